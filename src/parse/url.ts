@@ -1,0 +1,79 @@
+/** Parameters that only say where a visitor came from or which session they hold. None of them selects content. */
+const NOISE_NAMES = [
+  "utm_\\w+|mtm_\\w+|pk_(?:campaign|kwd|keyword|source|medium)|_openstat",
+  "gclid|gclsrc|dclid|gbraid|wbraid|gad_source|gad_campaignid|srsltid|_ga|_gl",
+  "fbclid|igshid|msclkid|twclid|ttclid|yclid|ysclid|li_fat_id|s_kwcid",
+  "mc_cid|mc_eid|mkt_tok|_hsenc|_hsmi|__hssc|__hstc|__hsfp|hsctatracking|vero_id|vero_conv|oly_anon_id|oly_enc_id",
+  "jsessionid|phpsessid|aspsessionid[a-z]{8}|oscsid|zenid",
+].join("|");
+/** These names also number stories and conference talks, so they go only when the value is a session token. */
+const SESSION_TOKEN = "(?:sid|sessid|session_?id)=[0-9a-f]{32}";
+const NOISE = `(?:(?:${NOISE_NAMES})(?:=|&|$)|${SESSION_TOKEN}(?:&|$))`;
+const NOISE_PARAMETER = new RegExp(`^${NOISE}`, "i");
+const NOISE_IN_QUERY = new RegExp(`[?&]${NOISE}`, "i");
+const SESSION_IN_PATH = /;(?:jsessionid|phpsessid)=[^/;]*/gi;
+
+/**
+ * Resolves a URL as a browser does, less its fragment, credentials and tracking or session parameters.
+ * Gives null if it is invalid or not http(s). Normalising the result again changes nothing.
+ */
+export function normalizeUrl(input: string, base?: string): string | null {
+  const url = parseUrl(input, base);
+  return url !== null && isHttp(url) ? normalizeParsed(url) : null;
+}
+
+export function parseUrl(input: string, base?: string): URL | null {
+  try {
+    return new URL(input, base);
+  } catch {
+    return null;
+  }
+}
+
+export function isHttp(url: URL): boolean {
+  return url.protocol === "https:" || url.protocol === "http:";
+}
+
+/** `normalizeUrl` for an http(s) URL that is already parsed. It may change `url`. */
+export function normalizeParsed(url: URL): string {
+  if (url.username !== "" || url.password !== "") {
+    url.username = "";
+    url.password = "";
+  }
+  // Through the setter, because what is left of a segment may be "..".
+  if (url.pathname.includes(";")) url.pathname = url.pathname.replace(SESSION_IN_PATH, "");
+  const { href } = url;
+  const hash = href.indexOf("#");
+  return dropNoiseParameters(hash < 0 ? href : href.slice(0, hash));
+}
+
+/** Takes tracking and session parameters out of a URL that has no fragment, and leaves the rest as written. */
+export function dropNoiseParameters(url: string): string {
+  const mark = url.indexOf("?");
+  if (mark < 0 || !NOISE_IN_QUERY.test(url)) return url;
+  const query = url
+    .slice(mark + 1)
+    .split("&")
+    .filter((parameter) => !NOISE_PARAMETER.test(parameter))
+    .join("&");
+  return query === "" ? url.slice(0, mark) : `${url.slice(0, mark)}?${query}`;
+}
+
+/** Splits a normalised URL. `host` has no port (an IPv6 address keeps its brackets); `target` is path and query. */
+export function splitUrl(url: string): { origin: string; host: string; target: string } {
+  const hostStart = url.indexOf(":") + 3;
+  const pathStart = url.indexOf("/", hostStart);
+  const origin = url.slice(0, pathStart);
+  const portMark = origin.indexOf(":", url[hostStart] === "[" ? origin.indexOf("]") : hostStart);
+  return { origin, host: origin.slice(hostStart, portMark < 0 ? pathStart : portMark), target: url.slice(pathStart) };
+}
+
+/** Where a Location header points, given its latin1 value. Null if it is empty, invalid or not http(s). */
+export function redirectTarget(location: string, base: string): string | null {
+  return /^[ \t]*$/.test(location) ? null : normalizeUrl(escapeHeaderBytes(location), base);
+}
+
+/** Browsers send the raw bytes of a URL in a header back as they came, whatever encoding the server meant. */
+export function escapeHeaderBytes(value: string): string {
+  return value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
