@@ -1,0 +1,115 @@
+import { refreshTarget } from "../refresh.js";
+import { ATTRIBUTE, type Attributes } from "./attributes.js";
+import type { Tag } from "./tags.js";
+
+const FEED_TYPE = /^\s*application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)\s*(?:;|$)/i;
+/** WordPress announces its REST API as alternate JSON, so these types need an address that says "feed". */
+const VAGUE_FEED_TYPE = /^\s*(?:application\/json|(?:application|text)\/xml)\s*(?:;|$)/i;
+const FEED_ADDRESS = /(?:^|[/.?=_-])(?:feeds?|rss2?|atom)(?:\.\w+|\/json)?\/?$/i;
+const ASSET_RELATIONS = ["stylesheet", "icon", "apple-touch-icon", "preload", "modulepreload"];
+const SRCSET_CANDIDATE = /([^\s,]\S*)(?:(?<=,)|[^,]*)/g;
+
+/** What a page's tags declare. Addresses are as written, because a `<base>` may still follow them. */
+export class PageFacts {
+  title: string | undefined;
+  description: string | undefined;
+  socialDescription: string | undefined;
+  language: string | undefined;
+  pragmaLanguage: string | undefined;
+  base: string | undefined;
+  canonical: string | undefined;
+  scripts = 0;
+  readonly links: string[] = [];
+  readonly feeds: string[] = [];
+  readonly assets: string[] = [];
+  /** The content of each robots meta tag that is meant for us. */
+  readonly directives: string[] = [];
+
+  constructor(
+    private readonly agent: string,
+    private readonly wantsAssets: boolean,
+  ) {}
+
+  addHtmlTag(tag: Tag, attributes: Attributes): void {
+    switch (tag.name) {
+      case "a":
+      case "area":
+        return this.addLink(attributes.get(ATTRIBUTE.href));
+      case "frame":
+      case "iframe":
+        // An empty `src` is a blank frame, where an empty `href` is the page itself.
+        return this.addLink(attributes.get(ATTRIBUTE.src) || undefined);
+      case "base":
+        this.base ??= attributes.get(ATTRIBUTE.href);
+        return;
+      case "html":
+        this.language ??= filled(attributes.get(ATTRIBUTE.lang)) ?? filled(attributes.get(ATTRIBUTE["xml:lang"]));
+        return;
+      case "link":
+        return this.addRelation(
+          attributes.get(ATTRIBUTE.href),
+          attributes.get(ATTRIBUTE.rel),
+          attributes.get(ATTRIBUTE.type),
+        );
+      case "meta":
+        return this.addMeta(attributes);
+      default:
+        if (tag.name === "script") this.scripts++;
+        if (this.wantsAssets) this.addAssets(tag, attributes);
+    }
+  }
+
+  addSvgTag(tag: Tag, attributes: Attributes): void {
+    const href = attributes.get(ATTRIBUTE.href) ?? attributes.get(ATTRIBUTE["xlink:href"]);
+    if (tag.name === "a") this.addLink(href);
+    else if (tag.name === "image" || tag.name === "script") this.addAsset(href);
+    if (tag.name === "script") this.scripts++;
+  }
+
+  /** A `<link>`, or an entry of the Link header. */
+  addRelation(href: string | undefined, rel: string | undefined, type = ""): void {
+    if (!href || rel === undefined) return;
+    const relations = rel.toLowerCase().split(/[\t\n\f\r ]+/);
+    if (relations.some((name) => name === "next" || name === "prev" || name === "previous")) this.addLink(href);
+    if (relations.includes("canonical")) this.canonical ??= href;
+    if (relations.includes("feed") || (relations.includes("alternate") && isFeed(href, type))) this.feeds.push(href);
+    if (this.wantsAssets && relations.some((name) => ASSET_RELATIONS.includes(name))) this.addAsset(href);
+  }
+
+  addLink(href: string | undefined): void {
+    if (href !== undefined) this.links.push(href);
+  }
+
+  private addMeta(attributes: Attributes): void {
+    const name = attributes.get(ATTRIBUTE.name)?.trim().toLowerCase();
+    const pragma = attributes.get(ATTRIBUTE["http-equiv"])?.trim().toLowerCase();
+    const content = () => attributes.get(ATTRIBUTE.content) ?? "";
+    if (name === "robots" || name === this.agent) this.directives.push(content());
+    else if (name === "description") this.description ??= filled(content());
+    else if ((attributes.raw(ATTRIBUTE.property) ?? name) === "og:description") {
+      this.socialDescription ??= filled(content());
+    }
+    if (pragma === "refresh") this.addLink(refreshTarget(content()));
+    else if (pragma === "content-language") this.pragmaLanguage ??= filled(content());
+  }
+
+  private addAssets(tag: Tag, attributes: Attributes): void {
+    if (tag.name === "video") return this.addAsset(attributes.get(ATTRIBUTE.poster));
+    if (tag.name !== "source") this.addAsset(attributes.get(ATTRIBUTE.src));
+    for (const [, address = ""] of (attributes.get(ATTRIBUTE.srcset) ?? "").matchAll(SRCSET_CANDIDATE)) {
+      this.addAsset(address.replace(/(?<!,),+$/, ""));
+    }
+  }
+
+  private addAsset(href: string | undefined): void {
+    if (this.wantsAssets && href?.trim()) this.assets.push(href);
+  }
+}
+
+function isFeed(href: string, type: string): boolean {
+  return FEED_TYPE.test(type) || (VAGUE_FEED_TYPE.test(type) && FEED_ADDRESS.test(href) && !/oembed/i.test(href));
+}
+
+function filled(value: string | undefined): string | undefined {
+  return value?.trim() ? value : undefined;
+}

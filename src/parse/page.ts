@@ -1,0 +1,104 @@
+import { LIMITS } from "../limits.js";
+import type { Headers } from "../model.js";
+import { utf8Source } from "./charset.js";
+import { headerValue, headerValues } from "./headers.js";
+import { PageFacts } from "./html/page-facts.js";
+import { readPage } from "./html/page-reader.js";
+import { detach, type Source, sourceOf } from "./html/source.js";
+import { parseLinkHeader } from "./link-header.js";
+import { LinkResolver } from "./link-resolver.js";
+import { type ContentType, contentType } from "./media-type.js";
+import { pageDirectives } from "./page-directives.js";
+import { refreshTarget } from "./refresh.js";
+import { escapeHeaderBytes, parseUrl } from "./url.js";
+
+export interface PageContext {
+  url: string;
+  headers: Headers;
+  /** Our product token in lower case, for `<meta name=AGENT>` and the prefixes of X-Robots-Tag. */
+  agent: string;
+  /** Whether to list images, scripts and styles. */
+  assets?: boolean;
+}
+
+/** What one pass over a page finds. URLs are normalised and distinct. No string keeps the page's source in memory. */
+export interface ParsedPage {
+  title: string | null;
+  description: string | null;
+  language: string | null;
+  canonical: string | null;
+  /** In document order, then those from headers; at most `LIMITS.linksPerPage`. Their length is not checked. */
+  links: string[];
+  /** Announced RSS, Atom and JSON feeds. */
+  feeds: string[];
+  /** Images, scripts and styles, if they were asked for. */
+  assets: string[];
+  /** How many links are not http(s). */
+  otherLinks: number;
+  /** What the page asks of us. Its links are listed all the same. */
+  nofollow: boolean;
+  noindex: boolean;
+  /** What a reader sees: a line per block, or per line of a `<pre>`. None is blank or holds a line feed. */
+  blocks: string[];
+  /** The blocks that count for change detection: the page's own content, or all of them if that cannot be told. */
+  mainBlocks: string[];
+  /** How many script elements there are, so that an empty shell can be noticed. */
+  scripts: number;
+}
+
+/** Reads an HTML response. It takes time linear in the size of the page, and no page makes it throw. */
+export function parsePage(input: PageContext & { bytes: Uint8Array }): ParsedPage {
+  const type = contentType(input.headers);
+  const { source, encoding } = utf8Source(input.bytes, type);
+  return parseSource(source, encoding, type, input);
+}
+
+/** `parsePage` for text that is already decoded. The queries of its links are encoded as UTF-8. */
+export function parseHtmlText(html: string, input: PageContext): ParsedPage {
+  const source = sourceOf(html.startsWith("\uFEFF") ? html.slice(1) : html);
+  return parseSource(source, "utf-8", contentType(input.headers), input);
+}
+
+function parseSource(source: Source, encoding: string, type: ContentType | null, context: PageContext): ParsedPage {
+  const { url, headers, agent } = context;
+  const facts = new PageFacts(agent, context.assets === true);
+  const { blocks, mainBlocks } = readPage(source, type?.essence === "application/xhtml+xml", facts);
+  addHeaderLinks(facts, context);
+
+  const resolver = new LinkResolver(url, facts.base, encoding);
+  const links = resolver.resolveAll(facts.links, LIMITS.linksPerPage);
+  const { nofollow, noindex } = pageDirectives(facts.directives, headerValues(headers, "x-robots-tag"), agent);
+  const language = facts.language ?? (facts.pragmaLanguage ?? headerValue(headers, "content-language"))?.split(",")[0];
+  return {
+    title: oneLine(facts.title),
+    description: oneLine(facts.description ?? facts.socialDescription),
+    language: oneLine(language),
+    canonical: facts.canonical === undefined ? null : resolver.resolve(facts.canonical),
+    links: links.urls,
+    feeds: resolver.resolveAll(facts.feeds, LIMITS.linksPerPage).urls,
+    assets: resolver.resolveAll(facts.assets, LIMITS.linksPerPage).urls,
+    otherLinks: links.others,
+    nofollow,
+    noindex,
+    blocks,
+    mainBlocks,
+    scripts: facts.scripts,
+  };
+}
+
+/** Addresses in headers are made absolute here, because the page's `<base>` does not apply to them. */
+function addHeaderLinks(facts: PageFacts, { url, headers }: PageContext): void {
+  for (const value of headerValues(headers, "refresh")) {
+    const href = refreshTarget(escapeHeaderBytes(value));
+    if (href !== undefined) facts.addLink(parseUrl(href, url)?.href);
+  }
+  for (const value of headerValues(headers, "link")) {
+    for (const { href, rel, type } of parseLinkHeader(value)) facts.addRelation(parseUrl(href, url)?.href, rel, type);
+  }
+}
+
+/** Collapses ASCII white space, as `document.title` does. */
+function oneLine(text: string | undefined): string | null {
+  const line = text?.replace(/[\t\n\f\r ]+/g, " ").trim();
+  return line ? detach(line) : null;
+}
