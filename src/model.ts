@@ -1,2 +1,214 @@
 /** Response headers by lower-case name. Values are latin1, as on the wire, and a repeated header is an array. */
 export type Headers = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+/** How the latest visit to a page ended. */
+export type PageState = "ok" | "redirect" | "missing" | "failed";
+
+export type SkipReason = "out-of-scope" | "excluded" | "too-deep" | "robots" | "trap" | "too-long" | "private-address";
+
+export const CHANGE_KINDS = ["added", "changed", "moved", "gone", "back"] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+/** What was last reported of a page that has had content. Failures leave it alone. */
+export type Presence = "live" | "gone" | "moved";
+
+export type StopReason = "done" | "max-pages" | "max-time" | "signal" | "offline" | "disk";
+
+export type Fields = Record<string, string | string[] | null>;
+
+/** A crawled URL as users get it. Times are ISO 8601 in UTC. */
+export interface PageRecord {
+  url: string;
+  state: PageState;
+  status: number | null;
+  contentType: string | null;
+  title: string | null;
+  description: string | null;
+  language: string | null;
+  canonical: string | null;
+  text: string | null;
+  fields: Fields | null;
+  depth: number;
+  foundOn: string | null;
+  redirectTo: string | null;
+  error: string | null;
+  firstCrawledAt: string;
+  lastCrawledAt: string;
+  lastChangedAt: string | null;
+}
+
+/** Visits of one run, by how they ended. */
+export interface Tally {
+  visited: number;
+  added: number;
+  /** Pages whose content differs, and pages that are back. */
+  changed: number;
+  unchanged: number;
+  gone: number;
+  moved: number;
+  failed: number;
+  /** URLs cut off as traps. */
+  trapped: number;
+  /** Links that are not http(s). */
+  otherLinks: number;
+}
+
+export interface Summary extends Tally {
+  stoppedBy: StopReason;
+  queued: number;
+  seconds: number;
+  /** What a person should know about this run, a sentence each. */
+  notes: string[];
+}
+
+/** A running crawl at one moment. */
+export interface Progress extends Tally {
+  /** URLs queued or due. */
+  queued: number;
+  inFlight: number;
+  pagesPerSecond: number;
+  secondsLeft: number | null;
+  /** Why nothing is being fetched just now, if that is so. */
+  waitingFor: string | null;
+}
+
+export interface SeedSpec {
+  url: string;
+  priority: number | null;
+  /** Infinity for never. */
+  everyMs: number | null;
+}
+
+/** A URL that gives the crawl its scope: a seed, or the target of a seed's redirect. */
+export interface Root extends SeedSpec {
+  /** The seed that redirected here; null for a seed itself. */
+  via: string | null;
+}
+
+export interface Validators {
+  etag: string | null;
+  lastModified: string | null;
+}
+
+export interface PackedBody {
+  hash: string;
+  /** `html` is the response as it came, less its content coding; `text` is what was read from it. */
+  kind: "html" | "text";
+  codec: string;
+  size: number;
+  data: Uint8Array;
+}
+
+/** One good response, as read. */
+export interface Content {
+  title: string | null;
+  description: string | null;
+  language: string | null;
+  canonical: string | null;
+  /** Of the title, main content and fields. */
+  fingerprint: string;
+  /** Names the way the fingerprint was made; two that were made differently cannot be compared. */
+  recipe: string;
+  /** Of the bytes, and of the headers that bear on reading them. */
+  digest: string;
+  /** The response headers as JSON, less any secret. */
+  headers: string;
+  body: PackedBody | null;
+}
+
+/** A row of the Crawled store. */
+export interface Crawled extends Validators {
+  state: PageState;
+  status: number | null;
+  contentType: string | null;
+  redirectTo: string | null;
+  error: string | null;
+  presence: Presence | null;
+  /** The number of the last good version; 0 if there has been none. */
+  version: number;
+  /** What was taken from that response. Validators are void once the settings ask for something else. */
+  capture: string | null;
+  visits: number;
+  firstCrawledAt: number;
+  lastCrawledAt: number;
+  lastChangedAt: number | null;
+  /** When the run of the last visit began. */
+  runAt: number;
+  /** The bucket that says when it is due again; null while it is skipped. */
+  rule: string | null;
+}
+
+/** What a revisit needs to know of the visits before it. */
+export interface Previous extends Crawled {
+  fingerprint: string | null;
+  recipe: string | null;
+  digest: string | null;
+  /** Steps taken so far round a redirect loop. */
+  laps: number;
+}
+
+/** A page handed out for a visit. It stays queued, or due, until that visit commits. */
+export interface PageClaim {
+  role: "page";
+  id: number;
+  originId: number;
+  url: string;
+  depth: number;
+  /** Redirects that led here. */
+  hops: number;
+  /** The seed that this URL is, or is the target of. */
+  seedId: number | null;
+  /** Goes before all else on its host. */
+  leads: boolean;
+  /** Has been found only on pages that said nothing new. */
+  doubtful: boolean;
+  previous: Previous | null;
+}
+
+/** A sitemap or feed handed out for reading. */
+export interface ListingClaim extends Validators {
+  role: "listing";
+  id: number;
+  originId: number;
+  url: string;
+  source: ListingSource;
+  /** Sitemap indexes above it. */
+  nesting: number;
+}
+
+export type ListingSource = "seed" | "sitemap" | "guess" | "feed";
+export type Claim = PageClaim | ListingClaim;
+
+/** A host's pace as it is kept between runs: a wait's start and length, so that a clock jump cannot stretch it. */
+export interface StoredPace {
+  pacedAt: number;
+  waitMs: number;
+  /** The wait is one that the site asked for with Retry-After. */
+  asked: boolean;
+  backoffMs: number;
+}
+
+export interface StoredRobots {
+  readAt: number;
+  /** `private` stands for an origin that could not be asked, because its address is private. */
+  state: "found" | "none" | "private";
+  body: Uint8Array | null;
+}
+
+/** What is known of a family of like URLs that has stopped yielding new content. */
+export interface Family {
+  shape: string;
+  /** First visits in a row that yielded nothing. */
+  dry: number;
+  /** First visits in a row that yielded only their own number, and the depth at which they began. */
+  numbered: number;
+  fromDepth: number;
+  /** Hashes of the latest page's text, so that the next run knows it again. */
+  marks: number[];
+}
+
+/** Which pages of a bucket are due: those whose run began by `runAt` and that were crawled by `crawledAt`. */
+export interface Cutoff {
+  runAt: number;
+  crawledAt: number;
+}

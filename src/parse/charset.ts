@@ -8,6 +8,7 @@ import { Tokenizer } from "./html/tokenizer.js";
 import { type ContentType, contentType } from "./media-type.js";
 
 const UTF8_BOM = "\xef\xbb\xbf";
+const PRESCAN_BYTES = 1024;
 const XML_DECLARATION = /^<\?xml[^>]{0,200}?encoding\s{0,20}=\s{0,20}["']([^"'>]{1,40})["']/;
 const CHARSET_IN_CONTENT = /charset[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"|'([^']*)'|([^\t\n\f\r ;]*))/i;
 /** The encodings in which ASCII bytes may not mean ASCII. */
@@ -41,13 +42,20 @@ function detectEncoding(raw: Source, type: ContentType | null): string {
   return metaEncoding(raw) ?? inXml ?? (isUtf8(raw.bytes) ? "utf-8" : "windows-1252");
 }
 
-/** The first usable `<meta>`, however late: a browser that meets one starts the page again. */
+/**
+ * The first usable `<meta>` element, however late: a browser that meets one starts the page again. Failing that, the
+ * guess of the standard's prescan, which also takes one written inside a script or a style.
+ */
 function metaEncoding(raw: Source): string | null {
   if (!/charset/i.test(raw.chars)) return null;
+  return firstMeta(raw, true) ?? firstMeta(sourceOf(raw.bytes.subarray(0, PRESCAN_BYTES)), false);
+}
+
+function firstMeta(raw: Source, skipRawText: boolean): string | null {
   const tokens = new Tokenizer(raw);
   for (let token = tokens.next(false); token !== "end"; token = tokens.next(false)) {
     if (token !== "start-tag") continue;
-    if (tokens.tag.flags & RAW && !tokens.attributes.selfClosing) tokens.readRawText();
+    if (skipRawText && tokens.tag.flags & RAW && !tokens.attributes.selfClosing) tokens.readRawText();
     const encoding = tokens.tag.name === "meta" ? encodingOfMeta(tokens.attributes) : null;
     if (encoding !== null) return encoding;
   }

@@ -8,6 +8,8 @@ import { dropNoiseParameters, isHttp, normalizeParsed, parseUrl } from "./url.js
 const PLAIN_TARGET = /(?:\/(?!\.|%2[eE])[\w!$%&()*+,.=@~-]*)+(?:\?[\w!$%&()*+,./:;=?@[\]~-]*)?$/y;
 /** Longer links take the slow path, which keeps the pattern's backtracking stack small. */
 const MAX_PLAIN_LENGTH = 2048;
+/** A long base multiplies with every link, so the characters resolved for one list are bounded as well as its length. */
+const MAX_RESOLVED_CHARS = 32 * 1024 * 1024;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const [HASH, SLASH, QUESTION_MARK] = [0x23, 0x2f, 0x3f];
 /** Stands for a valid URL that is not http(s). */
@@ -45,11 +47,13 @@ export class LinkResolver {
     const urls = new Set<string>();
     const seen = new Map<string, string | null>();
     let others = 0;
+    let resolvedChars = 0;
     for (const written of hrefs) {
       const href = withoutFragment(written);
       let url = seen.get(href);
       if (url === undefined) {
-        if (urls.size === limit) break;
+        if (urls.size === limit || resolvedChars > MAX_RESOLVED_CHARS) break;
+        resolvedChars += this.base.length + href.length;
         url = this.classify(href);
         seen.set(href, url);
         if (url) urls.add(url);

@@ -2,13 +2,10 @@ import { HOUR, MINUTE } from "./units.js";
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/** RFC 822's zones, and the unambiguous ones that feeds add, in hours east of Greenwich. */
-const ZONES = new Map(
-  Object.entries({
-    ...{ z: 0, ut: 0, utc: 0, gmt: 0, est: -5, edt: -4, cst: -6, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7 },
-    ...{ wet: 0, west: 1, bst: 1, cet: 1, cest: 2, eet: 2, eest: 3, msk: 3, jst: 9, kst: 9, aest: 10, aedt: 11 },
-  }),
-);
+const RFC_822_ZONES = { z: 0, ut: 0, gmt: 0, est: -5, edt: -4, cst: -6, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7 };
+const OTHER_ZONES = { utc: 0, bst: 1, cet: 1, cest: 2, eet: 2, eest: 3, msk: 3, jst: 9, kst: 9, aest: 10, aedt: 11 };
+/** In hours east of Greenwich. */
+const ZONES = new Map(Object.entries({ ...RFC_822_ZONES, ...OTHER_ZONES }));
 
 const W3C_DAY = /^(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[t ]|$|(?=[z+-]))|$)|$)(.*)/;
 const RFC_822_DAY = /^(?:[a-z]+,? ?)?(\d\d?)[ -]([a-z]{3})[a-z]*,?[ -](\d{4}|\d\d)(?: |$)(.*)/;

@@ -78,7 +78,7 @@ export function compileUrlPattern(pattern: string): (url: string) => boolean {
   };
 }
 
-/** The pattern as typed, since `*.PDF` holds no host, and with what may be its host spelled as in a normalised URL. */
+/** The pattern with its host spelled as in a normalised URL, and as typed too where a `*` may have passed the host. */
 function readingsOf(pattern: string): string[] {
   const [, scheme = "", authority = "", rest = ""] = /^([a-z*?]+:\/\/)?([^/?$]*)(.*)$/is.exec(pattern) ?? [];
   const host = authority.toLowerCase().replace(/[^.*:]+/g, (label) => {
@@ -86,8 +86,9 @@ function readingsOf(pattern: string): string[] {
   });
   if (scheme) {
     const origin = (scheme.toLowerCase() + host).replace(/^(http:.*):80$|^(https:.*):443$/, "$1$2");
-    const endsAtHost = /^[?$]/.test(rest) || origin.length < scheme.length + host.length;
-    return [pattern, origin + (endsAtHost && !rest.startsWith("/") && !host.endsWith("*") ? "/" : "") + rest];
+    if (host.includes("*")) return [pattern, origin + rest.replace(/^\$$/, host.endsWith("*") ? "$" : "/$")];
+    const hadDefaultPort = origin.length < scheme.length + host.length;
+    return [origin + (/^[?$]/.test(rest) || (hadDefaultPort && !rest) ? "/" : "") + rest];
   }
   if (!/[.:]/.test(host)) return [pattern];
   if (host.startsWith("*")) return rest.startsWith("/") || host.includes("xn--") ? [pattern, host + rest] : [pattern];

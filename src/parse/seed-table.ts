@@ -14,7 +14,7 @@ const QUALIFIED_URL_HEADING = /^\w+ (?:url|link|website)$/;
 /** The table that a header row announces, if the line plainly is one. A lone heading makes a table of width 1. */
 export function readHeader(line: string, delimiters = DELIMITERS, below: string[] = []): Table | null {
   if (line.includes("://")) return null;
-  const [delimiter = ",", cells = []] = delimiters
+  const [delimiter, cells] = delimiters
     .map((each) => [each, splitCells(line, each)] as const)
     .reduce((widest, each) => (each[1].length > widest[1].length ? each : widest));
   const names = cells.map((cell) =>

@@ -82,7 +82,7 @@ function* linesOf(text: string, isTable: boolean): Generator<[number, string]> {
 
 /** Spreadsheets quote a comment that holds a comma. */
 function isComment(line: string, table: Table | null): boolean {
-  return /^\s*#/.test(line) || (/^"#/.test(line) && !(table && line.includes("://")));
+  return /^\s*#/.test(line) || (line.startsWith('"#') && !(table && line.includes("://")));
 }
 
 function findLayout(text: string): Layout {

@@ -8,7 +8,7 @@ const SIZE_UNITS: Record<string, number> = { t: 2 ** 40, g: 2 ** 30, m: 2 ** 20,
 
 /** Milliseconds in `0`, `250ms`, `1h30m` or `2w`; null for anything else, a number with no unit included. */
 export function parseDuration(text: string): number | null {
-  const compact = text.toLowerCase().replace(/(?<![\d.])\s+|\s+(?![\d.])/g, "");
+  const compact = text.toLowerCase().trim().replace(/(?<=\d)\s+(?=[a-z])|(?<=[a-z])\s+(?=\d)/g, "");
   if (compact === "0") return 0;
   if (!/^(?:\d+(?:\.\d+)?(?:ms|[smhdw]))+$/.test(compact)) return null;
   let total = 0;
@@ -38,12 +38,13 @@ export function formatDuration(ms: number, parts = 2): string {
 
 /** Bytes in `512`, `64KB` or `1.5GB`, where a KB is 1,024 bytes; null for anything else. */
 export function parseSize(text: string): number | null {
-  const match = /^(\d+(?:\.\d+)?)\s*(?:([kmgt])i?)?b?$/.exec(text.trim().toLowerCase());
+  const match = /^(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])i?)?b?$/.exec(text.trim().toLowerCase());
   return match && Math.round(Number(match[1]) * (SIZE_UNITS[match[2] ?? ""] ?? 1));
 }
 
 export function formatSize(bytes: number): string {
-  const [unit, size] = Object.entries(SIZE_UNITS).find(([, least]) => bytes >= least) ?? ["", 1];
+  // What would round to 1024 of one unit is 1 of the next.
+  const [unit, size] = Object.entries(SIZE_UNITS).find(([, least]) => bytes >= least * (1023.95 / 1024)) ?? ["", 1];
   return `${Number((bytes / size).toFixed(1))}${unit.toUpperCase()}B`;
 }
 

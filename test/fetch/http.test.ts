@@ -20,7 +20,10 @@ describe("a request", () => {
     });
     expect(outcome(result)).toBe("moved");
     expect(site.requests).toMatchObject([
-      { path: "/A%2fb?", headers: { host: site.host, "user-agent": "t", "accept-encoding": expect.stringMatching(/^gzip, deflate, br/) } },
+      {
+        path: "/A%2fb?",
+        headers: { host: site.host, "user-agent": "t", "accept-encoding": expect.stringMatching(/^gzip, deflate, br/) },
+      },
     ]);
     expect(onSent).toHaveBeenCalledOnce();
   });

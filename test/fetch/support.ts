@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import type { AddressInfo, Server, Socket } from "node:net";
 import { onTestFinished } from "vitest";
 import type { FetchRequest, FetchResult } from "../../src/fetch/fetcher.js";
@@ -38,4 +39,10 @@ export async function listen(server: Server) {
     for (const socket of sockets) socket.destroy();
   });
   return { port: (server.address() as AddressInfo).port, sockets };
+}
+
+/** The options of a TLS server. A fetcher trusts it when given `cert` as its `ca`. */
+export function certificate(name: "valid" | "expired") {
+  const read = (file: string) => readFileSync(new URL(`certificates/${file}.pem`, import.meta.url), "utf8");
+  return { key: read("key"), cert: read(name) };
 }

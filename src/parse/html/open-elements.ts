@@ -62,7 +62,7 @@ export class OpenElements<State> {
     const depth = parent.depth + 1;
     const foreign = namespace !== "html";
     let { flags } = tag;
-    if (foreign) flags = holdsHtml || tag.name === "annotation-xml" ? SCOPE | SPECIAL : 0;
+    if (foreign) flags = holdsHtml || (namespace === "math" && tag.name === "annotation-xml") ? SCOPE | SPECIAL : 0;
     const special = (flags & SPECIAL) !== 0;
     const index = slot(tag, foreign);
     const element: OpenElement<State> = {

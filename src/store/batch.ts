@@ -1,0 +1,117 @@
+import type {
+  ChangeKind,
+  Content,
+  Crawled,
+  Family,
+  ListingSource,
+  SkipReason,
+  StoredPace,
+  Validators,
+} from "../model.js";
+
+/** A URL that was seen. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
+export interface Found {
+  url: string;
+  depth: number;
+  foundOn: number | null;
+  /** Redirects that led here; above 0, it goes to the front of the queue. */
+  hops: number;
+  skip: SkipReason | null;
+  doubtful: boolean;
+  /** The bucket that it returns to, should it be a crawled page whose skip is lifted. */
+  rule: string;
+}
+
+export interface FoundListing {
+  url: string;
+  source: ListingSource;
+  nesting: number;
+  foundOn: number | null;
+}
+
+/** All that one visit changes. */
+export interface Visit {
+  id: number;
+  originId: number;
+  /** The depth that its links were given theirs from. */
+  depth: number;
+  crawled: Crawled;
+  /** Stored as version `crawled.version`, in place of what was there. */
+  content: Content | null;
+  change: ChangeKind | null;
+  /** Each an id, or a URL that is in the batch's `found`; null keeps the links that are stored. */
+  links: readonly (number | string)[] | null;
+}
+
+export interface ListingRead extends Validators {
+  id: number;
+  at: number;
+  /** Null if it has turned out to be a page, and is to be queued as one. */
+  status: { entries: number | null; error: string | null } | null;
+}
+
+/** Where a known URL belongs. */
+export interface Placement {
+  id: number;
+  skip: SkipReason | null;
+  /** Its bucket, if it has been crawled and is not skipped. */
+  rule: string | null;
+}
+
+/** One transaction's worth of a crawl. */
+export interface Batch {
+  runId: number;
+  found: Found[];
+  visits: Visit[];
+  placements: Placement[];
+  listings: FoundListing[];
+  listingReads: ListingRead[];
+  /** URLs, each in `found`, that a seed redirects to. */
+  seedTargets: { seedId: number; url: string }[];
+  /** Pages on a redirect loop that are to be asked once more. */
+  laps: { url: string; laps: number; rule: string }[];
+  /** Pages on a redirect loop that has proved endless. */
+  loops: { url: string; error: string }[];
+  /** Pages whose lowered depth this batch passes on to their links. */
+  relaxed: { id: number; depth: number }[];
+  paces: { hostId: number; pace: StoredPace }[];
+  families: { originId: number; family: Family }[];
+  cookies: { domain: string; cookies: string }[];
+}
+
+export function emptyBatch(runId: number): Batch {
+  return {
+    runId,
+    found: [],
+    visits: [],
+    placements: [],
+    listings: [],
+    listingReads: [],
+    seedTargets: [],
+    laps: [],
+    loops: [],
+    relaxed: [],
+    paces: [],
+    families: [],
+    cookies: [],
+  };
+}
+
+export interface KnownUrl {
+  id: number;
+  depth: number;
+  /** Seeing it again, at no lower depth, could change nothing. */
+  settled: boolean;
+}
+
+export interface Committed {
+  /** For each of the batch's `found`, in order. */
+  found: KnownUrl[];
+  /** Origins that were given work, and whether any of it goes to the front. */
+  woken: Map<number, boolean>;
+  /** How many URLs joined the queue, and how many were first skipped as traps. */
+  queued: number;
+  trapped: number;
+  /** Some page's depth fell, and has yet to be passed on. */
+  lowered: boolean;
+}

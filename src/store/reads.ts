@@ -1,0 +1,61 @@
+import type { Content, Crawled, PackedBody, Root, StoredPace, StoredRobots } from "../model.js";
+import type { Timetable } from "./store.js";
+
+export interface Counts {
+  seeds: number;
+  queued: number;
+  crawled: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface StoredOrigin extends Omit<Counts, "seeds"> {
+  id: number;
+  origin: string;
+  priority: number;
+  /** Why it could not be reached when it was last tried. */
+  error: string | null;
+  robots: StoredRobots["state"] | null;
+  pace: StoredPace | null;
+}
+
+export interface StoredVersion extends Omit<Content, "body"> {
+  number: number;
+  at: number;
+  body: PackedBody | null;
+}
+
+export interface StoredPage extends Crawled {
+  id: number;
+  url: string;
+  depth: number;
+  foundOn: string | null;
+  /** The last good version. */
+  content: StoredVersion | null;
+}
+
+export interface PageQuery {
+  afterId: number;
+  limit: number;
+  changedSince?: number | undefined;
+  /** Without this, `content.body` is null. */
+  bodies: boolean;
+}
+
+/** The read side. Listings come in pages by id, because one long read would make the write-ahead log grow. */
+export interface ReadStore {
+  counts(): Promise<Counts>;
+  /** How many pages are due, on each origin that has any. */
+  due(timetable: Timetable): Promise<Map<number, number>>;
+  /** Origins that the crawl covers, those with the highest priority and then the most work first. */
+  origins(limit: number): Promise<StoredOrigin[]>;
+  /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
+  pages(query: PageQuery): Promise<StoredPage[]>;
+  page(url: string): Promise<StoredPage | null>;
+  /** The URL on which each of these was found. */
+  foundOn(ids: readonly number[]): Promise<(string | null)[]>;
+  links(pageId: number): Promise<string[]>;
+  /** Seeds that robots.txt keeps the crawl from. */
+  blockedSeeds(limit: number): Promise<Root["url"][]>;
+  bodies(afterId: number, limit: number): Promise<(PackedBody & { id: number })[]>;
+}

@@ -1,0 +1,55 @@
+import type { Cutoff } from "../../model.js";
+import type { Timetable } from "../store.js";
+import { count, NEVER, one, type Param, type Sql } from "./database.js";
+
+/** An origin's pages that fall due by one rule, and the oldest of them. */
+export interface Bucket {
+  rule: string;
+  run_at: number;
+  last_crawled_at: number;
+}
+
+const oldestWhere = (test: string): string => `SELECT rule, run_at, last_crawled_at FROM crawled
+  WHERE origin_id = ? AND rule ${test} ? ORDER BY rule, run_at, last_crawled_at LIMIT 1`;
+const FIRST_BUCKET = oldestWhere(">=");
+const NEXT_BUCKET = oldestWhere(">");
+
+/** Hops through the index from bucket to bucket, reading one row of each. */
+export async function bucketsOf(sql: Sql, originId: number): Promise<Bucket[]> {
+  const buckets: Bucket[] = [];
+  for (let next = await one<Bucket>(sql, FIRST_BUCKET, [originId, ""]); next; ) {
+    buckets.push(next);
+    next = await one<Bucket>(sql, NEXT_BUCKET, [originId, next.rule]);
+  }
+  return buckets;
+}
+
+/** The due rows of `crawled c` in one bucket. A `run_at` of 0 marks a visit whose date cannot be believed. */
+export const IS_DUE = `c.origin_id = ? AND c.rule = ? AND c.run_at <= ?
+  AND (c.last_crawled_at <= ? OR c.run_at = 0) AND c.run_id <> ?`;
+
+/** The parameters of IS_DUE for each of an origin's buckets that may hold a due page. */
+export async function dueBuckets(sql: Sql, originId: number, timetable: Timetable): Promise<Param[][]> {
+  return (await bucketsOf(sql, originId)).flatMap((bucket) => {
+    const cutoff = timetable.cutoff(bucket.rule);
+    if (!cutoff || !mayBeDue(bucket, cutoff)) return [];
+    // A page that was made due by hand is visited even if this run has had it already.
+    const exceptRun = cutoff.runAt >= NEVER ? 0 : (timetable.exceptRun ?? 0);
+    return [[originId, bucket.rule, cutoff.runAt, cutoff.crawledAt, exceptRun]];
+  });
+}
+
+function mayBeDue(oldest: Bucket, cutoff: Cutoff): boolean {
+  return oldest.run_at === 0 || (oldest.run_at <= cutoff.runAt && oldest.last_crawled_at <= cutoff.crawledAt);
+}
+
+export async function countDue(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<number> {
+  let due = 0;
+  for (const params of await dueBuckets(sql, originId, timetable)) {
+    due += await count(sql, `SELECT count(*) AS n FROM (SELECT 1 FROM crawled c WHERE ${IS_DUE} LIMIT ?) due`, [
+      ...params,
+      Math.min(limit, NEVER) - due,
+    ]);
+  }
+  return due;
+}

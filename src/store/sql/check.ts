@@ -1,0 +1,30 @@
+import { count, type Sql } from "./database.js";
+
+const miscounted = (counter: string, rows: string): string =>
+  `origin o WHERE o.${counter} <> (SELECT count(*) FROM ${rows} AND t.origin_id = o.id)`;
+
+/** Rows that no commit leaves behind, by what they mean. */
+const FAULTS: Record<string, string> = {
+  "URLs that are neither queued, crawled nor skipped": `url u WHERE role <> 'listing' AND skip IS NULL
+    AND NOT EXISTS (SELECT 1 FROM queue WHERE url_id = u.id) AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = u.id)`,
+  "queued URLs that are unknown, skipped or crawled": `queue q
+    WHERE NOT EXISTS (SELECT 1 FROM url WHERE id = q.url_id AND skip IS NULL)
+    OR EXISTS (SELECT 1 FROM crawled WHERE url_id = q.url_id)`,
+  "crawled pages with no URL": "crawled c WHERE NOT EXISTS (SELECT 1 FROM url WHERE id = c.url_id)",
+  "pages whose last good version is missing": `crawled c WHERE version > 0
+    AND NOT EXISTS (SELECT 1 FROM version WHERE url_id = c.url_id AND number = c.version)`,
+  "versions whose body is missing": `version v WHERE body_id IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM body WHERE id = v.body_id)`,
+  "origins with a wrong count of queued URLs": miscounted("queued", "queue t WHERE TRUE"),
+  "origins with a wrong count of failed pages": miscounted("failed", "crawled t WHERE t.state = 'failed'"),
+  "origins with a wrong count of skipped URLs": miscounted("skipped", "url t WHERE t.skip IS NOT NULL"),
+};
+
+export async function checkRows(sql: Sql): Promise<string[]> {
+  const problems: string[] = [];
+  for (const [meaning, rows] of Object.entries(FAULTS)) {
+    const faults = await count(sql, `SELECT count(*) AS n FROM ${rows}`);
+    if (faults > 0) problems.push(`${meaning}: ${faults}`);
+  }
+  return problems;
+}

@@ -1,0 +1,66 @@
+import type { Batch, Committed } from "../batch.js";
+import { type Sql, singles } from "./database.js";
+import { noteWork, recordFound } from "./found.js";
+import { recordListings } from "./listings.js";
+import { applyPlacements } from "./queue.js";
+import { addSeedTargets } from "./seeds.js";
+import { urlKey, wakeOrigins } from "./urls.js";
+import { recordVisits } from "./visits.js";
+
+const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
+
+/** The one transaction in which pages are stored, their links are queued and they leave the queue. */
+export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
+  const result: Committed = { found: [], woken: new Map(), queued: 0, trapped: 0, lowered: false };
+  // First, so that a sighting in this batch can undo a skip, and can mark a page as lowered again.
+  for (const originId of await applyPlacements(sql, batch.placements)) noteWork(result, originId, false);
+  await sql.runEach(
+    "DELETE FROM lowered WHERE url_id = ? AND (SELECT depth FROM url WHERE id = url_id) = ?",
+    batch.relaxed.map(({ id, depth }) => [id, depth]),
+  );
+  await recordFound(sql, batch.found, result);
+  await recordVisits(sql, batch, result);
+  await recordListings(sql, batch, result);
+  await addSeedTargets(sql, batch.seedTargets);
+  await recordLoops(sql, batch, result);
+  await recordSiteState(sql, batch);
+  await wakeOrigins(sql, result.woken.keys());
+  return result;
+}
+
+async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed): Promise<void> {
+  await sql.runEach(
+    `UPDATE crawled SET laps = ?, rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL`,
+    laps.map((lap) => [lap.laps, lap.rule, urlKey(lap.url)]),
+  );
+  const origins = await sql.allEach<{ origin_id: number }>(
+    "SELECT origin_id FROM url WHERE key = ?",
+    singles(laps.map(({ url }) => urlKey(url))),
+  );
+  for (const row of origins) noteWork(result, row.origin_id, true);
+  await sql.runEach(
+    `UPDATE crawled SET state = 'failed', error = ? WHERE ${BY_KEY}`,
+    loops.map(({ url, error }) => [error, urlKey(url)]),
+  );
+}
+
+async function recordSiteState(sql: Sql, { paces, families, cookies }: Batch): Promise<void> {
+  await sql.runEach(
+    "UPDATE host SET paced_at = ?, wait_ms = ?, asked = ?, backoff_ms = ? WHERE id = ?",
+    paces.map(({ hostId, pace }) => [pace.pacedAt, pace.waitMs, Number(pace.asked), pace.backoffMs, hostId]),
+  );
+  await sql.runEach(
+    "DELETE FROM family WHERE origin_id = ? AND shape = ?",
+    families.map(({ originId, family }) => [originId, family.shape]),
+  );
+  await sql.runEach(
+    "INSERT INTO family (origin_id, shape, dry, numbered, from_depth, marks) VALUES (?, ?, ?, ?, ?, ?)",
+    families
+      .filter(({ family }) => family.dry + family.numbered > 0)
+      .map(({ originId, family: f }) => [originId, f.shape, f.dry, f.numbered, f.fromDepth, JSON.stringify(f.marks)]),
+  );
+  await sql.runEach(
+    "INSERT INTO cookie_jar (domain, cookies) VALUES (?, ?) ON CONFLICT (domain) DO UPDATE SET cookies = excluded.cookies",
+    cookies.map((jar) => [jar.domain, jar.cookies]),
+  );
+}

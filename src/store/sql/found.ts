@@ -1,0 +1,61 @@
+import type { Committed, Found, Placement } from "../batch.js";
+import { type Param, type Sql, singles, sure } from "./database.js";
+import { applyPlacements, ENQUEUE, REDIRECT_PLACE } from "./queue.js";
+import { internUrls, type UrlRow } from "./urls.js";
+
+/** Records sightings of URLs: queues the new ones, and improves the standing of those already known. */
+export async function recordFound(sql: Sql, found: readonly Found[], result: Committed): Promise<void> {
+  const rows = await internUrls(sql, found, "page");
+  const joining: Param[][] = [];
+  const known: [Found, UrlRow][] = [];
+  found.forEach((sighting, index) => {
+    const row = sure(rows[index]);
+    const settled = !sighting.doubtful && sighting.skip !== "trap";
+    result.found.push({ id: row.id, depth: Math.min(row.depth, sighting.depth), settled });
+    if (!row.isNew) {
+      if (row.role !== "listing") known.push([sighting, row]);
+    } else if (sighting.skip === null) {
+      const leads = sighting.hops > 0;
+      joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : sighting.depth, Number(sighting.doubtful)]);
+      noteWork(result, row.origin_id, leads);
+    } else if (sighting.skip === "trap") {
+      result.trapped++;
+    }
+  });
+  await sql.runEach(ENQUEUE, joining);
+  result.queued += joining.length;
+  await improve(sql, known, result);
+}
+
+async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Committed): Promise<void> {
+  const nearer = known.filter(([sighting, row]) => sighting.depth < row.depth);
+  await sql.runEach(
+    "UPDATE url SET depth = ?, found_on = ? WHERE id = ?",
+    nearer.map(([{ depth, foundOn }, { id }]) => [depth, foundOn, id]),
+  );
+  await sql.runEach(
+    "UPDATE queue SET place = ? WHERE url_id = ? AND place > ?",
+    nearer.map(([{ depth }, { id }]) => [depth, id, depth]),
+  );
+  const marked = await sql.runEach(
+    "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
+    singles(nearer.map(([, { id }]) => id)),
+  );
+  result.lowered ||= marked.includes(1);
+
+  const trusted = known.filter(([{ skip, doubtful }]) => skip === null && !doubtful);
+  await sql.runEach(
+    "UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1",
+    singles(trusted.map(([, { id }]) => id)),
+  );
+  const cured = known.flatMap(([sighting, row]): Placement | [] => {
+    const admitted = sighting.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !sighting.doubtful));
+    return admitted ? { id: row.id, skip: null, rule: sighting.rule } : [];
+  });
+  for (const originId of await applyPlacements(sql, cured)) noteWork(result, originId, false);
+  result.queued += cured.length;
+}
+
+export function noteWork(result: Committed, originId: number, leads: boolean): void {
+  if (leads || !result.woken.has(originId)) result.woken.set(originId, leads);
+}

@@ -1,0 +1,79 @@
+import type { Counts, ReadStore, StoredOrigin } from "../reads.js";
+import { countDue } from "./buckets.js";
+import { type Database, NEVER, one, singles, sure } from "./database.js";
+import { BODY, pagesWhere } from "./pages.js";
+import { PACE, type PaceRow, paceOf } from "./rows.js";
+import { linksOf } from "./trails.js";
+import { urlKey } from "./urls.js";
+
+const TOTALS = ["seeds", "queued", "crawled", "failed", "skipped"]
+  .map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) AS ${name}`)
+  .join(", ");
+
+export function readStore(database: Database): ReadStore {
+  return {
+    counts: () => database.read(async (sql) => sure(await one<Counts>(sql, `SELECT ${TOTALS} FROM origin`))),
+
+    due: (timetable) =>
+      database.read(async (sql) => {
+        const due = new Map<number, number>();
+        for (const { id } of await sql.all<{ id: number }>("SELECT id FROM origin WHERE crawled > 0")) {
+          const pages = await countDue(sql, id, timetable, NEVER);
+          if (pages > 0) due.set(id, pages);
+        }
+        return due;
+      }),
+
+    origins: (limit) =>
+      database.read(async (sql) => {
+        const rows = await sql.all<Omit<StoredOrigin, "pace"> & PaceRow>(
+          `SELECT o.id, o.origin, o.priority, o.queued, o.crawled, o.failed, o.skipped, o.error, ${PACE},
+             (SELECT state FROM robots WHERE origin_id = o.id) AS robots
+           FROM origin o JOIN host h ON h.id = o.host_id WHERE o.seeds + o.queued + o.crawled > 0
+           ORDER BY o.priority DESC, o.queued DESC, o.crawled DESC, o.id LIMIT ?`,
+          [limit],
+        );
+        return rows.map((row) => {
+          const { id, origin, priority, queued, crawled, failed, skipped, error, robots } = row;
+          return { id, origin, priority, queued, crawled, failed, skipped, error, robots, pace: paceOf(row) };
+        });
+      }),
+
+    pages: ({ afterId, limit, changedSince, bodies }) =>
+      database.read((sql) =>
+        pagesWhere(sql, {
+          condition: "c.url_id > ? AND coalesce(c.last_changed_at, -1) >= ? ORDER BY c.url_id LIMIT ?",
+          params: [afterId, changedSince === undefined ? -1 : Math.max(0, changedSince), limit],
+          bodies,
+        }),
+      ),
+
+    page: (url) =>
+      database.read(
+        async (sql) => (await pagesWhere(sql, { condition: "u.key = ?", params: [urlKey(url)], bodies: true }))[0] ?? null,
+      ),
+
+    foundOn: (ids) =>
+      database.read(async (sql) => {
+        const rows = await sql.getEach<{ url: string }>(
+          "SELECT url FROM url WHERE id = (SELECT found_on FROM url WHERE id = ?)",
+          singles(ids),
+        );
+        return rows.map((row) => row?.url ?? null);
+      }),
+
+    links: (pageId) => database.read((sql) => linksOf(sql, pageId)),
+
+    blockedSeeds: (limit) =>
+      database.read(async (sql) => {
+        const rows = await sql.all<{ url: string }>(
+          `SELECT u.url FROM origin o JOIN url u ON u.origin_id = o.id
+           WHERE o.skipped > 0 AND o.crawled = 0 AND u.skip IN ('robots', 'private-address') AND u.depth = 0 LIMIT ?`,
+          [limit],
+        );
+        return rows.map(({ url }) => url);
+      }),
+
+    bodies: (afterId, limit) => database.read((sql) => sql.all(`${BODY} WHERE id > ? ORDER BY id LIMIT ?`, [afterId, limit])),
+  };
+}

@@ -1,0 +1,90 @@
+import type { SweepStore, UrlFacts } from "../store.js";
+import type { Database, Param, Sql } from "./database.js";
+import { applyPlacements } from "./queue.js";
+import { SEED_ID } from "./rows.js";
+
+const MARKS = {
+  ranks: "UPDATE origin SET ranked = 0 WHERE ranked = 1",
+  places: "UPDATE origin SET sweep_after = 0 WHERE queued + crawled + skipped > 0",
+  times: `UPDATE origin SET work_at = 0, rest_run = NULL
+    WHERE work_at IS NOT NULL OR crawled > 0 OR id IN (SELECT origin_id FROM listing)`,
+};
+
+async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
+  const rows = await sql.all<Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null; visits: number | null }>(
+    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule
+     FROM url u LEFT JOIN crawled c ON c.url_id = u.id
+     WHERE u.role <> 'listing' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
+    params,
+  );
+  return rows.map(({ id, originId, url, depth, skip, rule, seed_id, visits }) => {
+    return { id, originId, url, depth, skip, rule, isRoot: seed_id !== null, crawled: visits !== null };
+  });
+}
+
+export function sweepStore(database: Database): SweepStore {
+  return {
+    mark: (what) => database.write(async (sql) => void (await sql.run(MARKS[what]))),
+
+    unranked: (limit) =>
+      database.read((sql) =>
+        sql.all(
+          `SELECT o.id AS "originId", h.name AS host FROM origin o JOIN host h ON h.id = o.host_id
+           WHERE o.ranked = 0 AND o.work_at IS NOT NULL ORDER BY o.id LIMIT ?`,
+          [limit],
+        ),
+      ),
+
+    rank: (ranks) =>
+      database.write(async (sql) => {
+        await sql.runEach(
+          "UPDATE origin SET priority = ?, level = ?, ranked = 1 WHERE id = ?",
+          ranks.map(({ originId, priority, level }) => [priority, level, originId]),
+        );
+      }),
+
+    async step(limit, place) {
+      const { urls, moves } = await database.read((sql) => nextMarked(sql, limit));
+      if (moves.length === 0) return false;
+      const placements = await place(urls);
+      await database.write(async (sql) => {
+        await applyPlacements(sql, placements);
+        await sql.runEach("UPDATE origin SET sweep_after = ? WHERE id = ? AND sweep_after = ?", moves);
+      });
+      return true;
+    },
+
+    blocked: (originId, afterId, limit) =>
+      database.read((sql) =>
+        factsWhere(sql, "u.origin_id = ? AND u.skip IN ('robots', 'private-address')", [originId, afterId, limit]),
+      ),
+
+    requeueable: (afterId, limit, failedOnly) =>
+      database.read((sql) =>
+        factsWhere(
+          sql,
+          failedOnly ? "c.state = 'failed' AND c.rule IS NOT NULL" : "(c.rule IS NOT NULL OR u.skip = 'trap')",
+          [afterId, limit],
+        ),
+      ),
+
+    place: (placements) => database.write(async (sql) => void (await applyPlacements(sql, placements))),
+  };
+}
+
+/** The next URLs to sweep, and for each origin that they come from: its new mark, its id and its old mark. */
+async function nextMarked(sql: Sql, limit: number): Promise<{ urls: UrlFacts[]; moves: Param[][] }> {
+  const origins = await sql.all<{ id: number; sweep_after: number }>(
+    "SELECT id, sweep_after FROM origin WHERE sweep_after IS NOT NULL ORDER BY id LIMIT 200",
+  );
+  const urls: UrlFacts[] = [];
+  const moves: Param[][] = [];
+  for (const { id, sweep_after } of origins) {
+    const room = limit - urls.length;
+    if (room === 0) break;
+    const facts = await factsWhere(sql, "u.origin_id = ?", [id, sweep_after, room]);
+    urls.push(...facts);
+    moves.push([facts.length === room ? (facts.at(-1)?.id ?? null) : null, id, sweep_after]);
+  }
+  return { urls, moves };
+}

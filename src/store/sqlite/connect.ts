@@ -1,0 +1,49 @@
+import { createRequire } from "node:module";
+import type Sqlite from "better-sqlite3";
+import { CrawliteError, codeOf, DiskFullError, messageOf, StoreError } from "../../errors.js";
+
+export type Connection = Sqlite.Database;
+
+const require = createRequire(import.meta.url);
+
+/** Opens a SQLite file, explaining the two ways in which the native module goes wrong. */
+export function connect(path: string, options: Sqlite.Options): Connection {
+  const { version } = require("better-sqlite3/package.json") as { version: string };
+  if (Number.parseInt(version, 10) >= 13 && Number.parseInt(process.versions.node, 10) < 22) {
+    throw new StoreError(`better-sqlite3 ${version} crashes Node 20. Use Node 22, or install better-sqlite3@12.`);
+  }
+  try {
+    return new (require("better-sqlite3") as typeof Sqlite)(path, options);
+  } catch (error) {
+    if (!/bindings file|NODE_MODULE_VERSION|\.node\b/.test(messageOf(error))) throw error;
+    throw new StoreError(
+      "better-sqlite3 is not built for this Node. Allow its install script, then run: npm rebuild better-sqlite3",
+      { cause: error },
+    );
+  }
+}
+
+export function isBusy(error: unknown): boolean {
+  return codeOf(error).startsWith("SQLITE_BUSY");
+}
+
+/** Puts a SQLite or file system error in a user's terms. Any other error is a fault of ours, and passes through. */
+export function explain(error: unknown, name: string): unknown {
+  if (error instanceof CrawliteError) return error;
+  const code = codeOf(error);
+  const options = { cause: error };
+  if (/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE|FSYNC|TRUNCATE)|ENOSPC|EDQUOT|EFBIG)$/.test(code)) {
+    return new DiskFullError(`no disk space left to write ${name} (${code}). Free some and run again.`, options);
+  }
+  if (code === "SQLITE_NOTADB") {
+    return new StoreError(`${name} is not a database, and was left alone. Name a different file with --db.`, options);
+  }
+  if (code.startsWith("SQLITE_CORRUPT")) {
+    return new StoreError(`${name} is damaged (${messageOf(error)}). Restore it from a backup.`, options);
+  }
+  if (isBusy(error)) return new StoreError(`${name} is kept locked by another program. Close that one.`, options);
+  if (/^(SQLITE_(CANTOPEN|READONLY|PERM|IOERR)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST|EISDIR|ENOENT|ENAMETOOLONG)/.test(code)) {
+    return new StoreError(`cannot write ${name} (${messageOf(error)}). Check the file and its folder.`, options);
+  }
+  return error;
+}

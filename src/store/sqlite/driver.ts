@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type Sqlite from "better-sqlite3";
+import type { Database, Param, Sql } from "../sql/database.js";
+import { type Connection, explain, isBusy } from "./connect.js";
+
+const BUSY_PAUSE_MS = 20;
+const BUSY_TRIES = 60_000 / BUSY_PAUSE_MS;
+
+/** One connection, on which transactions take turns. */
+export class SqliteDatabase implements Database {
+  readonly #db: Connection;
+  readonly #name: string;
+  readonly #statements = new Map<string, Sqlite.Statement<[readonly Param[]]>>();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  readonly #sql: Sql = {
+    all: async <Row>(text: string, params: readonly Param[] = []) => this.#prepare(text).all(params) as Row[],
+    run: async (text, params = []) => this.#prepare(text).run(params).changes,
+    runEach: async (text, rows) => this.#each(text, rows, (statement, row) => statement.run(row).changes),
+    getEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
+      this.#each(text, rows, (statement, row) => statement.get(row) as Row | undefined),
+    allEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
+      this.#each(text, rows, (statement, row) => statement.all(row) as Row[]).flat(),
+    insertEach: async (text, rows) =>
+      this.#each(text, rows, (statement, row) => Number(statement.run(row).lastInsertRowid)),
+  };
+
+  constructor(db: Connection, name: string) {
+    this.#db = db;
+    this.#name = name;
+  }
+
+  read<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.alone(() => this.#transact("BEGIN", work));
+  }
+
+  write<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.alone(() => this.#transact("BEGIN IMMEDIATE", work));
+  }
+
+  /** Runs `work` with the connection to itself, waiting out other processes without blocking the event loop. */
+  async alone<T>(work: (db: Connection) => T | Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const result = this.#turn.then(() => work(this.#db));
+      this.#turn = result.catch(() => undefined);
+      try {
+        return await result;
+      } catch (error) {
+        if (!isBusy(error) || tries === BUSY_TRIES) throw explain(error, this.#name);
+        await sleep(BUSY_PAUSE_MS);
+      }
+    }
+  }
+
+  async #transact<T>(begin: string, work: (sql: Sql) => Promise<T>): Promise<T> {
+    this.#prepare(begin).run([]);
+    try {
+      const result = await work(this.#sql);
+      this.#prepare("COMMIT").run([]);
+      return result;
+    } finally {
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+    }
+  }
+
+  #each<T>(
+    text: string,
+    rows: readonly (readonly Param[])[],
+    apply: (statement: Sqlite.Statement<[readonly Param[]]>, row: readonly Param[]) => T,
+  ): T[] {
+    if (rows.length === 0) return [];
+    const statement = this.#prepare(text);
+    return rows.map((row) => apply(statement, row));
+  }
+
+  #prepare(text: string): Sqlite.Statement<[readonly Param[]]> {
+    let statement = this.#statements.get(text);
+    if (!statement) {
+      statement = this.#db.prepare<[readonly Param[]]>(text);
+      this.#statements.set(text, statement);
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, StoreError, UsageError } from "../../errors.js";
+import { sqlStore } from "../sql/sql-store.js";
+import type { Store } from "../store.js";
+import { type Connection, connect, explain } from "./connect.js";
+import { SqliteDatabase } from "./driver.js";
+import { CrawlLock } from "./lock.js";
+import { migrate, versionOf } from "./migrate.js";
+import { MIGRATIONS } from "./schema.js";
+import { sqliteUpkeep } from "./upkeep.js";
+
+export async function openSqliteStore(path: string, create: boolean): Promise<Store> {
+  const db = openFile(path, create);
+  const database = new SqliteDatabase(db, path);
+  const realPath = realpathSync(path);
+  const lock = new CrawlLock(realPath, path);
+  return sqlStore(database, {
+    name: path,
+    lock: () => lock.take(),
+    unlock: async () => lock.release(),
+    isRunning: async () => lock.isTaken(),
+    upkeep: sqliteUpkeep(database, realPath),
+    close: () => database.alone(() => void db.close()).finally(() => lock.release()),
+  });
+}
+
+function openFile(path: string, create: boolean): Connection {
+  const absent = new UsageError(`there is no crawl at ${path}. Start one with: crawlite crawl URL`);
+  let db: Connection | undefined;
+  try {
+    if (!existsSync(path)) {
+      if (!create) throw absent;
+      createPrivateFile(path);
+    }
+    if (!statSync(path).isFile()) throw new StoreError(`${path} is not a file. Name a database file with --db.`);
+    db = connect(realpathSync(path), { fileMustExist: true, timeout: 10_000 });
+    const version = versionOf(db, path);
+    if (version === 0) {
+      // SQLite takes a file of one byte for an empty database.
+      if (statSync(path).size === 1) throw Object.assign(new Error("not a database"), { code: "SQLITE_NOTADB" });
+      if (!create) throw absent;
+      // These two are ignored once the file is in WAL mode.
+      db.pragma("page_size = 4096");
+      db.pragma("auto_vacuum = INCREMENTAL");
+    }
+    if (create) db.pragma("journal_mode = WAL");
+    if (version < MIGRATIONS.length) migrate(db, path);
+    db.exec(`
+      PRAGMA synchronous = NORMAL;
+      PRAGMA cache_size = -32768;
+      PRAGMA temp_store = MEMORY;
+      PRAGMA wal_autocheckpoint = 4000;
+      PRAGMA journal_size_limit = 33554432;
+      PRAGMA busy_timeout = 0;
+    `);
+    return db;
+  } catch (error) {
+    db?.close();
+    throw explain(error, path);
+  }
+}
+
+/** It will hold cookies and pages from behind logins. SQLite gives its side files the same mode. */
+function createPrivateFile(path: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}

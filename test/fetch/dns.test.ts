@@ -1,0 +1,114 @@
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { DnsCache } from "../../src/fetch/dns-cache.js";
+import { createSystemLookup } from "../../src/fetch/system-lookup.js";
+import { startSite } from "../support/site.js";
+import { outcome, startFetcher } from "./support.js";
+
+const systemError = (code: string) => Object.assign(new Error(`getaddrinfo ${code}`), { code });
+const never = () => new Promise<never>(() => {});
+
+describe("a fetcher", () => {
+  test("looks a name up once for many connections", async () => {
+    const site = await startSite({ "/": { headers: { connection: "close" }, body: "ok" } });
+    const lookup = vi.fn(async () => [site.hostname]);
+    const { get } = startFetcher({ lookup });
+    const url = `http://site.test:${site.port}/`;
+    const results = [...(await Promise.all([get(url), get(url)])), await get(url)];
+    expect(results.map(outcome)).toEqual(["ok", "ok", "ok"]);
+    expect(site.requests[0]?.headers.host).toBe(`site.test:${site.port}`);
+    expect(lookup).toHaveBeenCalledOnce();
+  });
+
+  test("tries every address, and asks again when none connects", async () => {
+    const site = await startSite({ "/": { headers: { connection: "close" }, body: "ok" } });
+    const lookup = vi.fn(async () => ["::1", site.hostname]);
+    const { get } = startFetcher({ lookup });
+    const url = `http://site.test:${site.port}/`;
+    expect(outcome(await get(url))).toBe("ok");
+    await site.stop();
+    expect(await get(url)).toMatchObject({ code: "connect", message: "connection refused (ECONNREFUSED)" });
+    await site.start();
+    expect(outcome(await get(url))).toBe("ok");
+    expect(lookup).toHaveBeenCalledTimes(2);
+  });
+
+  test.each([
+    [() => Promise.reject(systemError("ENOTFOUND")), "dns", "no such host (ENOTFOUND)"],
+    [() => Promise.reject(systemError("EMFILE")), "connect", "too many open files (EMFILE)"],
+    [async () => [], "dns", "the host has no address"],
+    [never, "dns", "no answer from the name server"],
+  ])("names a failed lookup (%#)", async (lookup, code, message) => {
+    const { get } = startFetcher({ lookup, connectTimeoutMs: 20 });
+    expect(await get("http://site.test/")).toEqual({ kind: "failure", code, message });
+  });
+});
+
+describe("the cache", () => {
+  test("keeps a failure for a moment and an answer for minutes", async () => {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const lookup = vi.fn(async () => ["127.0.0.1"]).mockRejectedValueOnce(systemError("EAI_AGAIN"));
+    const cache = new DnsCache(lookup, 1000);
+    const after = (ms: number) => (vi.advanceTimersByTime(ms), cache.resolve("a.test").catch(() => "failed"));
+    expect([await after(0), await after(100), await after(500)]).toEqual(["failed", "failed", ["127.0.0.1"]]);
+    await after(60_000);
+    expect(lookup).toHaveBeenCalledTimes(2);
+    await after(600_000);
+    expect(lookup).toHaveBeenCalledTimes(3);
+  });
+
+  test("forgets the oldest of too many names", async () => {
+    const asked: string[] = [];
+    const cache = new DnsCache(async (name) => (asked.push(name), ["127.0.0.1"]), 60_000);
+    for (let i = 0; i <= 10_000; i++) await cache.resolve(`${i}.test`);
+    asked.length = 0;
+    for (const name of ["10000.test", "0.test"]) await cache.resolve(name);
+    expect(asked).toEqual(["0.test"]);
+  });
+});
+
+/** A name server that knows live.test as 127.0.0.9, and no other name. */
+async function startNameServer(): Promise<string> {
+  const server = createSocket("udp4").on("message", (query, peer) => {
+    const typeAt = query.indexOf(0, 12) + 1;
+    const known = query.toString("latin1").toLowerCase().includes("\x04live\x04test\0");
+    const answered = known && query.readUInt16BE(typeAt) === 1;
+    const header = [query[0]!, query[1]!, 0x81, known ? 0x80 : 0x83, 0, 1, 0, Number(answered), 0, 0, 0, 0];
+    const record = answered ? [0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 60, 0, 4, 127, 0, 0, 9] : [];
+    server.send(Buffer.from([...header, ...query.subarray(12, typeAt + 4), ...record]), peer.port, peer.address);
+  });
+  await once(server.bind(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return `127.0.0.1:${server.address().port}`;
+}
+
+test("while dead names hold every getaddrinfo thread, live ones are still found", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "crawlite-hosts-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const hostsFile = join(folder, "hosts");
+  writeFileSync(hostsFile, "# 127.0.0.6 nas.test\r\n127.0.0.7\tbox NAS.test # mine\r\n127.0.0.8 other.nas.test\n");
+  const asked: string[] = [];
+  let giveUp = () => {};
+  const stuck = new Promise<never>((_, reject) => (giveUp = () => reject(systemError("EAI_AGAIN"))));
+  const lookup = createSystemLookup({
+    getaddrinfo: async (name) => (asked.push(name), name === "dead.test" ? stuck : ["127.0.0.5"]),
+    slots: 1,
+    hostsFile,
+    servers: [await startNameServer()],
+  });
+  const find = (name: string, signal = new AbortController().signal) => lookup(name, signal);
+
+  const dead = find("dead.test").catch(() => "failed");
+  void find("unwanted.test", AbortSignal.timeout(1));
+  const onlyOnVpn = find("vpn.test");
+  const live = await Promise.all([find("live.test"), find("nas.test"), find("app.localhost")]);
+  expect(live).toEqual([["127.0.0.9"], ["127.0.0.7"], ["127.0.0.1", "::1"]]);
+  giveUp();
+  expect([await dead, await onlyOnVpn]).toEqual(["failed", ["127.0.0.5"]]);
+  expect(asked).toEqual(["dead.test", "vpn.test"]);
+});
