@@ -1,0 +1,78 @@
+import type { HTMLElement } from "node-html-parser";
+import type { Clock } from "./clock.js";
+import type { SettingOptions, SettingRow } from "./config/options.js";
+import type { Fetcher } from "./fetch/fetcher.js";
+import type { PageRecord, PageState, Progress, Summary } from "./model.js";
+import type { ExportOptions } from "./report/export.js";
+import type { PageFilter } from "./report/records.js";
+import type { SeedRow } from "./report/seeds.js";
+import type { Status } from "./report/status.js";
+
+export interface CrawlerOptions extends SettingOptions {
+  /** By default `CRAWLITE_DB`, else `data/crawl.db`. */
+  db?: string | undefined;
+  /** With `false`, a database that does not exist is an error and is not made. */
+  create?: boolean | undefined;
+  /** Any part that is left out is the system's. */
+  clock?: Partial<Clock> | undefined;
+  fetcher?: Fetcher | undefined;
+}
+
+export interface CrawledPage extends PageRecord {
+  /** The page's node-html-parser tree, built on first use. It is empty if the page has no HTML. */
+  readonly document: HTMLElement;
+}
+
+/** One visit, once it is stored. */
+export interface VisitEvent {
+  url: string;
+  state: PageState;
+  status: number | null;
+  /** What it was counted as in the summary, if anything. */
+  outcome: "added" | "changed" | "unchanged" | "gone" | "moved" | "failed" | null;
+  redirectTo: string | null;
+  error: string | null;
+}
+
+export interface CrawlOptions extends SettingOptions {
+  /** Stops the run cleanly, with `stoppedBy: "signal"`. */
+  signal?: AbortSignal | undefined;
+  /** Awaited before its page commits. If it throws, the run stops with that error and the page stays due. */
+  onPage?: ((page: CrawledPage) => unknown) | undefined;
+  onVisit?: ((visit: VisitEvent) => void) | undefined;
+  /** Called about four times a second. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Called with what a person should know at once, a sentence each: a bad seed line, a host that is waited for. */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface Crawler {
+  /** Where the crawl is kept, fit to print. */
+  readonly name: string;
+  /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */
+  crawl(options?: CrawlOptions): Promise<Summary>;
+  pages(filter?: PageFilter): AsyncIterable<PageRecord>;
+  /** Gives the number of records written. */
+  export(options?: ExportOptions): Promise<number>;
+  status(): Promise<Status>;
+  readonly seeds: {
+    /** Each is a line as in a seed file: a URL, optionally with `priority=N` and `every=DURATION`. Gives how many are new. */
+    add(lines: readonly string[]): Promise<number>;
+    /** Stops their crawl and keeps their pages. Gives the URLs that were seeds. */
+    remove(urls: readonly string[]): Promise<string[]>;
+    list(): AsyncIterable<SeedRow>;
+  };
+  /** Makes crawled pages due now, and gives URLs that were cut off as traps another chance. Gives their number. */
+  requeue(which?: { pattern?: string | undefined; failed?: boolean | undefined }): Promise<number>;
+  readonly config: {
+    list(): Promise<SettingRow[]>;
+    set(key: string, value: string): Promise<void>;
+    /** With `value`, takes just that entry out of a repeatable setting. */
+    unset(key: string, value?: string): Promise<void>;
+  };
+  /** What is wrong with the database, a line each. */
+  verify(): Promise<string[]>;
+  backup(path: string): Promise<void>;
+  /** Stops a running crawl first. */
+  close(): Promise<void>;
+}

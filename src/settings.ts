@@ -1,0 +1,50 @@
+export type Scope = "host" | "prefix" | "domain" | "any";
+
+/** What may differ from host to host. */
+export interface HostSettings {
+  delayMs: number;
+  perHost: number;
+  timeoutMs: number;
+  maxPagesPerHost: number;
+  maxTimePerHostMs: number;
+}
+
+/** A value for a host rule (`example.com`, `*.example.com`; lower case, ASCII) or, if it holds a `/`, a pattern. */
+export interface Ruled<Value> {
+  rule: string;
+  value: Value;
+}
+
+/** Every setting of a run, checked and with its default filled in. "None" and "never" are Infinity. */
+export interface Settings extends HostSettings {
+  /** Absolute, as are all paths here. */
+  seedFile: string | null;
+  /** Seeds named in the config file, normalised. They count as lines of the seed file. */
+  configSeeds: string[];
+  scope: Scope;
+  include: string[];
+  exclude: string[];
+  maxDepth: number;
+  priorities: Ruled<number>[];
+  order: "bfs" | "dfs";
+  recrawlMs: number;
+  recrawlRules: Ruled<number>[];
+  hosts: Ruled<Partial<HostSettings>>[];
+  concurrency: number;
+  retries: number;
+  patienceMs: number;
+  maxBodyBytes: number;
+  userAgent: string;
+  ignoreRobots: boolean;
+  allowPrivate: boolean;
+  sitemaps: boolean;
+  feeds: boolean;
+  trapGuard: boolean;
+  minFreeBytes: number;
+  cookieFile: string | null;
+  maxPages: number;
+  maxTimeMs: number;
+  /** By lower-case name. */
+  headers: Record<string, string>;
+  proxy: string | null;
+}
