@@ -1,0 +1,148 @@
+// @ts-check
+// Makes a checkout ready to run: installs what is missing and builds what is stale, or everything with --force.
+// It says nothing when there is nothing to do, and never writes to stdout, which belongs to the command that follows.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+process.chdir(root);
+
+const LOCK = ".setup-lock";
+const STAGE = ".setup-build";
+const STAMP = "dist/.source-hash";
+const TSC = "node_modules/typescript/bin/tsc";
+const ALREADY_RUNNING = "CRAWLITE_SETUP";
+/** npm sets these for the install that ran us. Passed on, they would bend the one that we run. */
+const INHERITED_MODES = /^npm_config_(global|location|prefix|omit|production|only|dry_run|json|force)$/i;
+const preparing = process.env.npm_lifecycle_event === "prepare";
+
+/** @param {string} message */
+const say = (message) => process.stderr.write(`crawlite: ${message}\n`);
+
+/** @param {string} file */
+const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "");
+
+/** @param {string} folder */
+const remove = (folder) => fs.rmSync(folder, { recursive: true, force: true });
+
+/** @param {string} folder */
+const filesIn = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => fs.statSync(path.join(folder, name), { throwIfNoEntry: false })?.isFile())
+    .sort();
+
+/** @param {string[]} args */
+function npm(args) {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED_MODES.test(name)));
+  const { status } = spawnSync("npm", [...args, "--no-audit", "--no-fund", "--loglevel=error"], {
+    env: { ...env, [ALREADY_RUNNING]: root },
+    stdio: ["ignore", 2, 2],
+    shell: process.platform === "win32",
+  });
+  if (status !== 0) throw new Error(`npm ${args.join(" ")} failed.`);
+}
+
+/** Compares versions rather than dates, which a checkout or a copy changes. */
+function isInstalled() {
+  /** @type {Record<string, {version: string, optional?: boolean}>} */
+  const packages = JSON.parse(read("package-lock.json")).packages;
+  return Object.entries(packages).every(
+    ([folder, { version, optional }]) =>
+      !folder || optional || JSON.parse(read(`${folder}/package.json`) || "{}").version === version,
+  );
+}
+
+function install() {
+  // npm has just installed what the user asked for, so `prepare` adds a compiler only if there is none.
+  if (preparing ? fs.existsSync(TSC) : isInstalled()) return;
+  say("installing dependencies. Where SQLite has to be compiled, that takes a few minutes.");
+  if (preparing) npm(["install", "--include=dev", "--no-save", "--ignore-scripts"]);
+  else npm(["ci", "--include=dev"]);
+}
+
+function ensureSqlite() {
+  const probe = 'new (require("better-sqlite3"))(":memory:").close()';
+  const loads = () => spawnSync(process.execPath, ["-e", probe], { stdio: "ignore" }).status === 0;
+  if (loads()) return;
+  say(`building better-sqlite3 for Node ${process.versions.node}. That can take a few minutes.`);
+  try {
+    npm(["rebuild", "better-sqlite3", "--ignore-scripts=false"]);
+  } catch {
+    // The advice below covers a failed build too.
+  }
+  if (loads()) return;
+  throw new Error(
+    "better-sqlite3 does not load. Install Python, make and a C++ compiler, then run: npm rebuild better-sqlite3",
+  );
+}
+
+function sourceHash() {
+  const hash = createHash("sha256");
+  const files = ["package.json", "package-lock.json", "tsconfig.json", ...filesIn("src").map((name) => `src/${name}`)];
+  for (const file of files) hash.update(`${file}\0${read(file)}\0`);
+  return hash.digest("hex");
+}
+
+/** Files are swapped in one by one, so that a command that is starting from dist never finds half of one. */
+function build() {
+  const hash = sourceHash();
+  if (!process.argv.includes("--force") && read(STAMP) === hash) return;
+  remove(STAGE);
+  const { status } = spawnSync(process.execPath, [TSC, "--outDir", STAGE], { stdio: ["ignore", 2, 2] });
+  if (fs.existsSync(STAGE)) {
+    const built = new Set(filesIn(STAGE));
+    for (const name of built) {
+      if (name === path.join("cli", "bin.cjs")) fs.chmodSync(path.join(STAGE, name), 0o755);
+      fs.mkdirSync(path.dirname(path.join("dist", name)), { recursive: true });
+      fs.renameSync(path.join(STAGE, name), path.join("dist", name));
+    }
+    for (const name of filesIn("dist")) if (!built.has(name)) remove(path.join("dist", name));
+    remove(STAGE);
+  }
+  if (status !== 0) throw new Error("the build failed.");
+  fs.writeFileSync(STAMP, hash);
+}
+
+/** The holder touches nothing while it works, so only its pid can tell a live lock from one that a kill left. */
+function isHeld() {
+  const pid = Number(read(LOCK));
+  if (!pid) return Date.now() - (fs.statSync(LOCK, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) < 5000;
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return /** @type {NodeJS.ErrnoException} */ (error).code === "EPERM";
+  }
+}
+
+async function lock() {
+  for (let tries = 0; ; tries++) {
+    try {
+      fs.writeFileSync(LOCK, String(process.pid), { flag: "wx" });
+      process.on("exit", () => remove(LOCK));
+      return;
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EEXIST") throw error;
+    }
+    if (tries === 100) say(`waiting for another set-up to end. If none is running, delete ${path.resolve(LOCK)}.`);
+    if (isHeld()) await sleep(100);
+    else remove(LOCK);
+  }
+}
+
+if (process.env[ALREADY_RUNNING] !== root) {
+  try {
+    await lock();
+    install();
+    // A package is built without SQLite; the install that receives it brings its own.
+    if (!preparing) ensureSqlite();
+    build();
+  } catch (error) {
+    say(error instanceof Error ? error.message : String(error));
+    process.exitCode = 1;
+  }
+}

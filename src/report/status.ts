@@ -1,0 +1,80 @@
+import type { Progress, StopReason, Summary } from "../model.js";
+import type { Counts, StoredOrigin } from "../store/reads.js";
+import type { Store, StoredRun, Timetable } from "../store/store.js";
+
+export interface HostStatus extends Omit<Counts, "seeds"> {
+  origin: string;
+  priority: number;
+  due: number;
+  /** Why it could not be reached when it was last tried. */
+  error: string | null;
+  /** When a pause that the site asked for ends. */
+  pausedUntil: string | null;
+}
+
+/** A run's summary. One that never ended is `killed`, with the counts and the time of its last sign of life. */
+export interface LastRun extends Omit<Summary, "stoppedBy"> {
+  startedAt: string;
+  endedAt: string;
+  stoppedBy: StopReason | "killed";
+}
+
+export interface Status extends Counts {
+  /** Crawled pages that the next run will revisit. */
+  due: number;
+  running: boolean;
+  /** The latest run that is over. */
+  lastRun: LastRun | null;
+  /** Of the run that is going on. */
+  progress: Progress | null;
+  /** At most 1,000: those with the highest priority, and then the most work. */
+  hosts: HostStatus[];
+}
+
+const MOST_HOSTS = 1000;
+
+export async function statusOf(store: Store, timetable: Timetable): Promise<Status> {
+  // Asked on both sides of the list, so that a run that starts or ends meanwhile is not taken for a killed one.
+  const wasRunning = await store.runs.isRunning();
+  const runs = await store.runs.list(2);
+  const running = wasRunning || (await store.runs.isRunning());
+  const current = running && runs[0]?.summary === null ? runs.shift() : undefined;
+  const { seeds, queued, crawled, failed, skipped } = await store.read.counts();
+  const due = await store.read.due(timetable);
+  const origins = await store.read.origins(MOST_HOSTS);
+  return {
+    seeds,
+    queued,
+    crawled,
+    due: [...due.values()].reduce((sum, pages) => sum + pages, 0),
+    failed,
+    skipped,
+    running,
+    lastRun: runs[0] ? lastRunOf(runs[0]) : null,
+    progress: current?.progress ?? null,
+    hosts: origins.map((origin) => hostOf(origin, due.get(origin.id) ?? 0, timetable.now)),
+  };
+}
+
+function hostOf(stored: StoredOrigin, due: number, now: number): HostStatus {
+  const { origin, priority, queued, crawled, failed, skipped, error, pace } = stored;
+  const resumesAt = pace?.asked ? Math.min(pace.pacedAt, now) + pace.waitMs : now;
+  const pausedUntil = resumesAt > now ? new Date(resumesAt).toISOString() : null;
+  return { origin, priority, queued, crawled, due, failed, skipped, error, pausedUntil };
+}
+
+function lastRunOf({ startedAt, seenAt, summary, progress }: StoredRun): LastRun {
+  const times = { startedAt: new Date(startedAt).toISOString(), endedAt: new Date(seenAt).toISOString() };
+  if (summary) return { ...times, ...summary };
+  const { visited = 0, added = 0, changed = 0, unchanged = 0, gone = 0, moved = 0, failed = 0 } = progress ?? {};
+  const { trapped = 0, otherLinks = 0, queued = 0 } = progress ?? {};
+  const tally = { visited, added, changed, unchanged, gone, moved, failed, trapped, otherLinks };
+  return {
+    ...times,
+    stoppedBy: "killed",
+    ...tally,
+    queued,
+    seconds: Math.max(0, seenAt - startedAt) / 1000,
+    notes: [],
+  };
+}
