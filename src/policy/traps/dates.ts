@@ -1,0 +1,47 @@
+import { wordsOf } from "./words.js";
+
+const YEAR = "(?:1[89]|2[01])\\d\\d";
+const MONTH_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
+const MONTH = `(?:0?[1-9]|1[0-2]|${MONTH_NAME})`;
+const DATE = new RegExp(
+  [
+    `${YEAR}[-/._](?:${MONTH}|w\\d\\d?)(?![a-z\\d])`,
+    `${MONTH}[-/._](?:\\d\\d?[-/._])?${YEAR}(?![a-z\\d])`,
+    `${YEAR}(?:0[1-9]|1[0-2])[0-3]\\d(?!\\d)`,
+    "(?:cal|[ck]alend[a-z]+|agenda)(?![a-z]).*\\d",
+    "(?:y|yr|year|jahr|m|ym|month|week|day|date|time|t|ts)[=/-](?:[12]\\d{9}|" + YEAR + "(?:[01]\\d)?(?!\\d))",
+  ]
+    .map((form) => `(?<![a-z\\d])${form}`)
+    .join("|"),
+);
+
+/** Whether a decoded, lower-case path and query name a date, as a calendar's do. */
+export function namesDate(target: string): boolean {
+  return DATE.test(target);
+}
+
+export const HAS_YEAR = new RegExp(`(?<!\\d)${YEAR}(?!\\d)`);
+
+const LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el ru uk id ar he hi th vi ja zh ko".split(" ");
+const DAY_MS = 86_400_000;
+let names: ReadonlySet<number> | undefined;
+
+/** The words that name months and weekdays. Loading their locales is slow, so it waits for the first calendar. */
+export function dateWords(): ReadonlySet<number> {
+  // Steps of 29 days from the 28th of January meet every month and every weekday.
+  const days = Array.from({ length: 12 }, (_, n) => (27 + 29 * n) * DAY_MS);
+  const forms: Intl.DateTimeFormatOptions[] = [
+    { month: "long" },
+    { month: "long", weekday: "long", day: "numeric" },
+    { month: "short", weekday: "short", day: "numeric" },
+  ];
+  names ??= wordsOf(
+    LANGUAGES.flatMap((language) =>
+      forms.map((form) => new Intl.DateTimeFormat(language, { ...form, timeZone: "UTC" })),
+    )
+      .flatMap((format) => days.map((day) => format.format(day)))
+      .join(" ")
+      .toLowerCase(),
+  );
+  return names;
+}

@@ -1,0 +1,74 @@
+import type { PageMarks } from "./marks.js";
+import { MARK_BITS } from "./words.js";
+
+/** What a page added to those before it: text or data, only a label such as "Item 17", or nothing. */
+export type Yield = "content" | "label" | "nothing";
+
+/** So many new figures on one page are data. */
+const DATA_FIGURES = 5;
+
+/** A set that forgets what it has not met for a long time. */
+class RecentSet {
+  readonly #capacity: number;
+  #young = new Set<number>();
+  #old: Set<number> | null = null;
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  has(mark: number): boolean {
+    return this.#young.has(mark) || this.#old?.has(mark) === true;
+  }
+
+  /** Gives whether the mark is new. */
+  add(mark: number): boolean {
+    const { size } = this.#young;
+    if (this.#young.add(mark).size === size) return false;
+    const isNew = !this.#old?.has(mark);
+    if (size >= this.#capacity) {
+      this.#old = this.#young;
+      this.#young = new Set();
+    }
+    return isNew;
+  }
+
+  latest(count: number): number[] {
+    return [...new Set([...(this.#old ?? []), ...this.#young])].slice(-count);
+  }
+}
+
+/** What an origin has said lately. Forgetting only makes a page look new, which costs requests and never a page. */
+export class TextMemory {
+  readonly #pieces = new RecentSet(2048);
+  /** Whole pages and labels. There are few to a page, so these reach much further back. */
+  readonly #pages = new RecentSet(8192);
+
+  constructor(saved: readonly number[]) {
+    for (const mark of saved) {
+      if (mark < 0) this.#pages.add(~mark);
+      else this.#pieces.add(mark);
+    }
+  }
+
+  /** Judges a page, and remembers it. */
+  hear({ words, tokenless, figures, labels }: PageMarks): Yield {
+    let whole = 0;
+    let newWords = false;
+    words.forEach((mark, index) => {
+      whole = (Math.imul(whole, 31) + mark) & MARK_BITS;
+      // A random token may happen to have no digit. It is known by standing where tokens have stood.
+      const like = tokenless[index] ?? mark;
+      if (this.#pieces.add(mark) && (like === mark || !this.#pieces.has(like))) newWords = true;
+    });
+    const newPage = this.#pages.add(whole);
+    const newFigures = figures.filter((mark) => this.#pieces.add(mark)).length;
+    const newLabels = labels.filter((mark) => this.#pages.add(mark)).length;
+    if ((newWords && newPage) || newFigures >= DATA_FIGURES) return "content";
+    return newLabels > 0 ? "label" : "nothing";
+  }
+
+  save(): number[] {
+    return [...this.#pieces.latest(1536), ...this.#pages.latest(512).map((mark) => ~mark)];
+  }
+}
