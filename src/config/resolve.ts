@@ -1,0 +1,128 @@
+import { UsageError } from "../errors.js";
+import type { Settings } from "../settings.js";
+import { salvageDb } from "./file.js";
+import type { Texts } from "./input.js";
+import { entriesOf, type Layers, loadLayers, localConfigFile, withFlags } from "./layers.js";
+import { formatMemory } from "./memory.js";
+import type { Given } from "./options.js";
+import { COMMAND_SETTINGS, type COMMAND_TABLE, SETTINGS, type Setting, type TABLE } from "./table.js";
+
+export { describeSettings, rememberSeedFile, setSetting, unsetSetting } from "./edit.js";
+
+type Table = typeof TABLE;
+type ValueOf<Row extends { kind: { read(text: string): unknown } }> = ReturnType<Row["kind"]["read"]>;
+type Fields = {
+  [Key in keyof Table as Table[Key] extends { field: infer Field extends string } ? Field : Key]: Table[Key] extends {
+    repeatable: true;
+  }
+    ? ValueOf<Table[Key]>[]
+    : ValueOf<Table[Key]> | (Table[Key] extends { default: string } ? never : null);
+};
+
+/** What the config file says about the flags that belong to the command line. Paths are absolute. */
+export type CommandDefaults = {
+  -readonly [Key in keyof typeof COMMAND_TABLE]?: ValueOf<(typeof COMMAND_TABLE)[Key]>;
+};
+
+export interface ResolveRequest {
+  given: Given;
+  /** The text that the database keeps; null for a new database, which takes up ./crawlite.toml. */
+  remembered: string | null;
+  /** A crawl must have its config file, and the headers and proxy that it had before. A reader does without. */
+  purpose: "crawl" | "read";
+  cwd?: string | undefined;
+}
+
+export interface Resolved {
+  settings: Settings;
+  /** The text for the database to keep. Resolving it again gives the same settings and the same text. */
+  remembered: string;
+  warnings: string[];
+  command: CommandDefaults;
+}
+
+export function resolveSettings({ given, remembered, purpose, cwd = process.cwd() }: ResolveRequest): Resolved {
+  const layers = loadLayers(given.texts, remembered, cwd);
+  const { fileProblem } = layers;
+  if (fileProblem && purpose === "crawl") {
+    const wayOut = remembered === null ? "" : " (to crawl without this file, run `crawlite config unset config`)";
+    throw new UsageError(fileProblem + wayOut);
+  }
+  const memory = withFlags(layers);
+  if (purpose === "crawl") memory.used = secretsInUse(layers);
+  const readerWarnings = fileProblem ? [`${fileProblem} (going on with the settings as last read)`] : [];
+  return {
+    settings: settingsOf(layers),
+    remembered: formatMemory(memory),
+    warnings: purpose === "crawl" ? crawlWarnings(layers, cwd) : readerWarnings,
+    command: fieldsIn(memory.file?.texts ?? {}, COMMAND_SETTINGS),
+  };
+}
+
+/** Works with a broken config file too, unless `given` names it: the commands that mend a crawl must still run. */
+export function commandDefaults(given: Given, remembered: string | null, cwd = process.cwd()): CommandDefaults {
+  const { memory, fileProblem } = loadLayers(given.texts, remembered, cwd);
+  if (!memory.file) return {};
+  return fieldsIn({ ...memory.file.texts, ...(fileProblem ? salvageDb(memory.file.path) : {}) }, COMMAND_SETTINGS);
+}
+
+/** The values of those settings that `texts` has, by their field names. */
+function fieldsIn(texts: Texts, settings: readonly Setting[]): Record<string, unknown> {
+  return Object.fromEntries(
+    settings.flatMap(
+      ({ key, field = key, kind }) => texts[key]?.map((text) => [field, kind.read(text)] as const) ?? [],
+    ),
+  );
+}
+
+function settingsOf(layers: Layers): Settings {
+  const { file } = layers.memory;
+  const fields = SETTINGS.map((setting) => {
+    const values = entriesOf(setting, layers).map(({ text }) => setting.kind.read(text));
+    return [setting.field ?? setting.key, setting.repeatable ? values : (values[0] ?? null)];
+  });
+  const { config: _, recrawlAfter, header, ...plain } = Object.fromEntries(fields) as Fields;
+  // The default is the first entry, and whatever replaces an entry takes its place.
+  const [general, ...recrawlRules] = recrawlAfter;
+  return {
+    ...plain,
+    configSeeds: file?.seeds ?? [],
+    recrawlMs: general?.value ?? Number.POSITIVE_INFINITY,
+    recrawlRules,
+    hosts: Object.entries(file?.hosts ?? {}).map(([rule, texts]) => ({ rule, value: fieldsIn(texts, SETTINGS) })),
+    headers: Object.fromEntries(header.map(({ rule, value }) => [rule, value])),
+  };
+}
+
+/** Without its login a crawl would store sign-in pages over good ones, and without its proxy it would go out bare. */
+function secretsInUse(layers: Layers): Record<string, string[]> {
+  const used: Record<string, string[]> = {};
+  for (const setting of SETTINGS.filter(({ kind }) => kind.mask)) {
+    const { key, name } = setting;
+    const ids = entriesOf(setting, layers).map(({ id }) => id);
+    const missing = layers.memory.used[key]?.filter((id) => !ids.includes(id)) ?? [];
+    if (missing.length > 0) {
+      const what = `--${name} ${missing.join(", ")}`.trim();
+      const advice = `give it again, or run \`crawlite config unset ${name}\` to go on without`;
+      throw new UsageError(`this crawl has used ${what}, which is never stored; ${advice}`);
+    }
+    used[key] = ids.sort();
+  }
+  return used;
+}
+
+function crawlWarnings(layers: Layers, cwd: string): string[] {
+  const { file, droppedFile } = layers.memory;
+  const warnings: string[] = [];
+  for (const setting of SETTINGS.filter(({ caution }) => caution)) {
+    const [entry] = entriesOf(setting, layers);
+    if (entry?.text !== "true" || entry.source === "flag") continue;
+    const origin = entry.source === "file" ? `set in ${file?.path}` : "remembered from an earlier run";
+    warnings.push(`${setting.caution}: --${setting.name} is ${origin}; --no-${setting.name} turns it off`);
+  }
+  const unused = file ? null : localConfigFile(cwd);
+  if (unused && unused !== droppedFile) {
+    warnings.push(`${unused} is not in use, since this crawl began without it; give --config crawlite.toml to use it`);
+  }
+  return warnings;
+}

@@ -1,0 +1,162 @@
+import {
+  choice,
+  count,
+  deadline,
+  duration,
+  durationOrNever,
+  inputFile,
+  type Kind,
+  limit,
+  outputPath,
+  size,
+  toggle,
+  word,
+} from "./kinds.js";
+import { header, proxy, userAgent } from "./request-kinds.js";
+import { hostPriority, pattern, ruledInterval } from "./rule-kinds.js";
+import { VERSION } from "./version.js";
+
+const WHAT = "What to crawl";
+const WHEN = "Order and revisits";
+const PACE = "Politeness";
+const ACCESS = "Access";
+const LIMITS = "Limits";
+const BUDGETS = "Budgets of this run";
+
+export interface Row {
+  kind: Kind;
+  /** As it would be typed. Without one the value is null, or an empty list. */
+  default?: string;
+  /** Its name in `Settings`, if that is not the row's own. */
+  field?: string;
+  remembered?: boolean;
+  repeatable?: boolean;
+  /** Whether a host's table in the config file may set it. */
+  byHost?: boolean;
+  /** What a run that has this switch on without being given it says about that. */
+  caution?: string;
+  alias?: string;
+  group?: string;
+  help?: string;
+}
+
+/** Every setting. Flags, keys of the config file, the library's options and `Settings` all come from here. */
+// biome-ignore format: a row is easier to find and to add when its facts are on one line and its help on the next
+export const TABLE = {
+  seeds: { kind: inputFile, field: "seedFile", remembered: true, group: WHAT,
+    help: "Seed file, read again at every later run" },
+  config: { kind: inputFile, remembered: true, group: WHAT,
+    help: "Config file; a new database takes ./crawlite.toml" },
+  scope: { kind: choice("host", "prefix", "domain", "any"), default: "host", remembered: true, group: WHAT,
+    help: "Stay on a seed's host, under its folder or in its domain, or go anywhere" },
+  include: { kind: pattern, remembered: true, repeatable: true, group: WHAT,
+    help: "Follow only links that match, such as /docs/" },
+  exclude: { kind: pattern, remembered: true, repeatable: true, group: WHAT,
+    help: "Skip links that match, such as /*.pdf$; wins over --include" },
+  maxDepth: { kind: limit, default: "none", remembered: true, group: WHAT,
+    help: "Most links from a seed, which is at depth 0" },
+  sitemaps: { kind: toggle, default: "true", remembered: true, group: WHAT,
+    help: "Find pages through sitemaps" },
+  feeds: { kind: toggle, default: "true", remembered: true, group: WHAT,
+    help: "Find pages through RSS, Atom and JSON feeds" },
+  trapGuard: { kind: toggle, default: "true", remembered: true, group: WHAT,
+    help: "Cut off endless families of URLs that bring nothing new" },
+
+  priority: { kind: hostPriority, field: "priorities", remembered: true, repeatable: true, byHost: true, group: WHEN,
+    help: "Hosts with a higher number go first; others have 0" },
+  order: { kind: choice("bfs", "dfs"), default: "bfs", remembered: true, group: WHEN,
+    help: "Breadth or depth first within a host" },
+  recrawlAfter: { kind: ruledInterval, default: "24h", remembered: true, repeatable: true, byHost: true, group: WHEN,
+    help: "When a page is due again, or never; RULE is a host rule, or a pattern if it holds a /" },
+
+  delay: { kind: duration, default: "500ms", field: "delayMs", remembered: true, byHost: true, group: PACE,
+    help: "Least gap between request starts on one host" },
+  perHost: { kind: count(1, 10_000), default: "2", remembered: true, byHost: true, group: PACE,
+    help: "Requests in flight on one host" },
+  concurrency: { kind: count(1, 10_000), default: "32", remembered: true, group: PACE,
+    help: "Requests in flight in all" },
+  userAgent: { kind: userAgent, default: `crawlite/${VERSION}`, remembered: true, group: PACE,
+    help: "Sent with each request; its first word picks the robots.txt group" },
+  ignoreRobots: { kind: toggle, default: "false", remembered: true, caution: "robots.txt is ignored", group: PACE,
+    help: "Fetch what robots.txt forbids" },
+
+  timeout: { kind: deadline, default: "60s", field: "timeoutMs", remembered: true, byHost: true, group: LIMITS,
+    help: "Deadline for one whole request" },
+  retries: { kind: count(0, 100), default: "2", remembered: true, group: LIMITS,
+    help: "Further tries of a failed request in the same run" },
+  patience: { kind: durationOrNever, default: "5m", field: "patienceMs", remembered: true, group: LIMITS,
+    help: "How long to wait for a host that stopped answering or sent Retry-After" },
+  maxBody: { kind: size(1, 2 ** 30), default: "10MB", field: "maxBodyBytes", remembered: true, group: LIMITS,
+    help: "Largest page, after decompression" },
+  minFree: { kind: size(), default: "500MB", field: "minFreeBytes", remembered: true, group: LIMITS,
+    help: "Free disk space at which a run stops cleanly" },
+
+  allowPrivate: { kind: toggle, default: "false", remembered: true, caution: "private addresses are allowed", group: ACCESS,
+    help: "Contact private addresses that no seed names" },
+  cookies: { kind: inputFile, field: "cookieFile", remembered: true, group: ACCESS,
+    help: "Cookie file in Netscape format" },
+  header: { kind: header, repeatable: true, alias: "H", group: ACCESS,
+    help: "Header for seed hosts only; never stored" },
+  proxy: { kind: proxy, group: ACCESS,
+    help: "HTTP or HTTPS proxy for every request; never stored" },
+
+  maxPages: { kind: limit, default: "none", group: BUDGETS,
+    help: "Stop after this many pages" },
+  maxTime: { kind: durationOrNever, default: "none", field: "maxTimeMs", group: BUDGETS,
+    help: "Stop after this long" },
+  maxPagesPerHost: { kind: limit, default: "none", byHost: true, group: BUDGETS,
+    help: "Leave a host after this many pages" },
+  maxTimePerHost: { kind: durationOrNever, default: "none", field: "maxTimePerHostMs", byHost: true, group: BUDGETS,
+    help: "Leave a host after this long" },
+} as const satisfies Record<string, Row & { group: string; help: string }>;
+
+/** Flags that the command line defines itself, for which the config file may hold a default. */
+export const COMMAND_TABLE = {
+  db: { kind: outputPath },
+  format: { kind: word },
+  output: { kind: outputPath },
+  json: { kind: toggle },
+  verbose: { kind: toggle },
+  quiet: { kind: toggle },
+} as const satisfies Record<string, Row>;
+
+export interface Setting extends Row {
+  /** In camel case, as the library and the database have it. */
+  key: string;
+  /** In kebab case, as flags and messages have it. */
+  name: string;
+}
+
+function settingsOf(table: Record<string, Row>): readonly Setting[] {
+  return Object.entries(table).map(([key, row]) => ({ ...row, key, name: key.replace(/[A-Z]/g, "-$&").toLowerCase() }));
+}
+
+export const SETTINGS = settingsOf(TABLE);
+export const COMMAND_SETTINGS = settingsOf(COMMAND_TABLE);
+export const ALL_SETTINGS = [...SETTINGS, ...COMMAND_SETTINGS];
+
+export interface Flag {
+  name: string;
+  type: "switch" | "value";
+  repeatable: boolean;
+  remembered: boolean;
+  /** Empty for a switch. */
+  placeholder: string;
+  /** "on" or "off" for a switch; empty if there is no default. */
+  defaultText: string;
+  help: string;
+  group: string;
+  alias?: string;
+}
+
+export const FLAGS: readonly Flag[] = SETTINGS.map(({ name, kind, alias, ...row }) => ({
+  name,
+  type: kind === toggle ? "switch" : "value",
+  repeatable: row.repeatable ?? false,
+  remembered: row.remembered ?? false,
+  placeholder: kind.placeholder,
+  defaultText: kind === toggle ? (row.default === "true" ? "on" : "off") : (row.default ?? ""),
+  help: row.help ?? "",
+  group: row.group ?? "",
+  ...(alias && { alias }),
+}));
