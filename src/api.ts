@@ -2,7 +2,7 @@ import type { HTMLElement } from "node-html-parser";
 import type { Clock } from "./clock.js";
 import type { SettingOptions, SettingRow } from "./config/options.js";
 import type { Fetcher } from "./fetch/fetcher.js";
-import type { PageRecord, PageState, Progress, Summary } from "./model.js";
+import type { PageRecord, PageState, Progress, Summary, VisitOutcome } from "./model.js";
 import type { ExportOptions } from "./report/export.js";
 import type { PageFilter } from "./report/records.js";
 import type { SeedRow } from "./report/seeds.js";
@@ -13,6 +13,8 @@ export interface CrawlerOptions extends SettingOptions {
   db?: string | undefined;
   /** With `false`, a database that does not exist is an error and is not made. */
   create?: boolean | undefined;
+  /** Where relative paths start, and where `seed.txt` and `crawlite.toml` are looked for. */
+  cwd?: string | undefined;
   /** Any part that is left out is the system's. */
   clock?: Partial<Clock> | undefined;
   fetcher?: Fetcher | undefined;
@@ -29,7 +31,7 @@ export interface VisitEvent {
   state: PageState;
   status: number | null;
   /** What it was counted as in the summary, if anything. */
-  outcome: "added" | "changed" | "unchanged" | "gone" | "moved" | "failed" | null;
+  outcome: VisitOutcome | null;
   redirectTo: string | null;
   error: string | null;
 }

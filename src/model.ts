@@ -53,6 +53,8 @@ export interface Tally {
   otherLinks: number;
 }
 
+export type VisitOutcome = "added" | "changed" | "unchanged" | "gone" | "moved" | "failed";
+
 export interface Summary extends Tally {
   stoppedBy: StopReason;
   queued: number;
@@ -172,6 +174,8 @@ export interface ListingClaim extends Validators {
   originId: number;
   url: string;
   source: ListingSource;
+  /** A URL of the site that it serves. It is read only while that site is in scope. */
+  owner: string;
   /** Sitemap indexes above it. */
   nesting: number;
 }
@@ -211,4 +215,24 @@ export interface Family {
 export interface Cutoff {
   runAt: number;
   crawledAt: number;
+}
+
+/** When stored work falls due, as policy has it. */
+export interface Timetable {
+  /** Null if nothing in that bucket is ever due. */
+  cutoff(rule: string): Cutoff | null;
+  dueAt(rule: string, runAt: number, crawledAt: number): number;
+  /** Pages visited by this run are not due again in it. */
+  exceptRun: number | null;
+  /** For each source of listings that is in use, how long after a reading the next is due. */
+  listingMs: ReadonlyMap<string, number>;
+  robotsMs: number;
+  now: number;
+}
+
+/** Up to `limit` of each kind, and of each bucket of stale pages, in order. */
+export interface Claims {
+  queued: PageClaim[];
+  stale: PageClaim[];
+  listings: ListingClaim[];
 }

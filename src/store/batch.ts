@@ -25,6 +25,7 @@ export interface Found {
 export interface FoundListing {
   url: string;
   source: ListingSource;
+  owner: string;
   nesting: number;
   foundOn: number | null;
 }
@@ -64,6 +65,8 @@ export interface Batch {
   found: Found[];
   visits: Visit[];
   placements: Placement[];
+  /** Queued pages to skip as traps, unless a sighting has cleared them of doubt since they were claimed. */
+  cuts: number[];
   listings: FoundListing[];
   listingReads: ListingRead[];
   /** URLs, each in `found`, that a seed redirects to. */
@@ -85,6 +88,7 @@ export function emptyBatch(runId: number): Batch {
     found: [],
     visits: [],
     placements: [],
+    cuts: [],
     listings: [],
     listingReads: [],
     seedTargets: [],
@@ -102,6 +106,7 @@ export interface KnownUrl {
   depth: number;
   /** Seeing it again, at no lower depth, could change nothing. */
   settled: boolean;
+  isNew: boolean;
 }
 
 export interface Committed {
@@ -109,7 +114,7 @@ export interface Committed {
   found: KnownUrl[];
   /** Origins that were given work, and whether any of it goes to the front. */
   woken: Map<number, boolean>;
-  /** How many URLs joined the queue, and how many were first skipped as traps. */
+  /** How many URLs joined the queue, and how many were cut. */
   queued: number;
   trapped: number;
   /** Some page's depth fell, and has yet to be passed on. */

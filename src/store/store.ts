@@ -1,8 +1,6 @@
 import type {
-  Cutoff,
+  Claims,
   Family,
-  ListingClaim,
-  PageClaim,
   Progress,
   Root,
   SeedSpec,
@@ -10,9 +8,12 @@ import type {
   StoredPace,
   StoredRobots,
   Summary,
+  Timetable,
 } from "../model.js";
 import type { Batch, Committed, Placement } from "./batch.js";
 import type { ReadStore } from "./reads.js";
+
+export type { Claims, Timetable };
 
 /**
  * The Seed, Queue and Crawled stores behind one contract, since a commit spans them. Each call is one transaction.
@@ -110,19 +111,6 @@ export interface OriginState {
   families: Family[];
 }
 
-/** When stored work falls due, as policy has it. */
-export interface Timetable {
-  /** Null if nothing in that bucket is ever due. */
-  cutoff(rule: string): Cutoff | null;
-  dueAt(rule: string, runAt: number, crawledAt: number): number;
-  /** Pages visited by this run are not due again in it. */
-  exceptRun: number | null;
-  /** For each source of listings that is in use, how long after a reading the next is due. */
-  listingMs: ReadonlyMap<string, number>;
-  robotsMs: number;
-  now: number;
-}
-
 export interface ClaimRequest {
   originId: number;
   limit: number;
@@ -131,13 +119,6 @@ export interface ClaimRequest {
   held: ReadonlySet<number>;
   /** Null asks for queued pages only. */
   timetable: Timetable | null;
-}
-
-/** Up to `limit` of each kind, and of each bucket of stale pages, in order. */
-export interface Claims {
-  queued: PageClaim[];
-  stale: PageClaim[];
-  listings: ListingClaim[];
 }
 
 export interface Release {

@@ -20,7 +20,7 @@ const STALE = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, ${CRA
   FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
   WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at LIMIT ?`;
 
-const LISTINGS = `SELECT 'listing' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.nesting, l.etag,
+const LISTINGS = `SELECT 'listing' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
     l.last_modified AS "lastModified"
   FROM listing l JOIN url u ON u.id = l.url_id
   WHERE l.origin_id = ? AND l.source = ? AND l.read_at <= ? AND l.run_id <> ? ORDER BY l.read_at, l.url_id LIMIT ?`;

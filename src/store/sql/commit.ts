@@ -18,6 +18,7 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
     "DELETE FROM lowered WHERE url_id = ? AND (SELECT depth FROM url WHERE id = url_id) = ?",
     batch.relaxed.map(({ id, depth }) => [id, depth]),
   );
+  await recordCuts(sql, batch, result);
   await recordFound(sql, batch.found, result);
   await recordVisits(sql, batch, result);
   await recordListings(sql, batch, result);
@@ -26,6 +27,13 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   await recordSiteState(sql, batch);
   await wakeOrigins(sql, result.woken.keys());
   return result;
+}
+
+async function recordCuts(sql: Sql, { cuts }: Batch, result: Committed): Promise<void> {
+  const removed = await sql.runEach("DELETE FROM queue WHERE url_id = ? AND doubtful = 1", singles(cuts));
+  const cut = cuts.filter((_, index) => removed[index] === 1);
+  await sql.runEach("UPDATE url SET skip = 'trap' WHERE id = ?", singles(cut));
+  result.trapped = cut.length;
 }
 
 async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed): Promise<void> {

@@ -10,16 +10,14 @@ export async function recordFound(sql: Sql, found: readonly Found[], result: Com
   const known: [Found, UrlRow][] = [];
   found.forEach((sighting, index) => {
     const row = sure(rows[index]);
-    const settled = !sighting.doubtful && sighting.skip !== "trap";
-    result.found.push({ id: row.id, depth: Math.min(row.depth, sighting.depth), settled });
+    const depth = Math.min(row.depth, sighting.depth);
+    result.found.push({ id: row.id, depth, settled: !sighting.doubtful, isNew: row.isNew === true });
     if (!row.isNew) {
       if (row.role !== "listing") known.push([sighting, row]);
     } else if (sighting.skip === null) {
       const leads = sighting.hops > 0;
       joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : sighting.depth, Number(sighting.doubtful)]);
       noteWork(result, row.origin_id, leads);
-    } else if (sighting.skip === "trap") {
-      result.trapped++;
     }
   });
   await sql.runEach(ENQUEUE, joining);

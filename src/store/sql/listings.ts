@@ -14,16 +14,17 @@ export async function recordListings(sql: Sql, batch: Batch, result: Committed):
   );
   // A URL that has proved to be a page stays one, whatever a site calls it.
   const added = await sql.runEach(
-    `INSERT INTO listing (url_id, origin_id, source, nesting)
-     SELECT id, origin_id, ?, ? FROM url
+    `INSERT INTO listing (url_id, origin_id, source, owner, nesting)
+     SELECT id, origin_id, ?, ?, ? FROM url
      WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id AND content_type LIKE '%html%')
        AND (? = 0 OR (SELECT count(*) FROM listing WHERE origin_id = url.origin_id AND source = 'feed') < ${LIMITS.feedsPerOrigin})
      ON CONFLICT DO NOTHING`,
-    batch.listings.map(({ source, nesting }, index) => [source, nesting, sure(rows[index]).id, Number(source === "feed")]),
+    batch.listings.map(({ source, owner, nesting }, index) => [source, owner, nesting, sure(rows[index]).id, Number(source === "feed")]),
   );
   const joined = rows.filter((_, index) => added[index] === 1);
   for (const row of joined) noteWork(result, row.origin_id, true);
   const formerPages = singles(joined.filter((row) => row.role !== "listing").map(({ id }) => id));
+  await sql.runEach("DELETE FROM crawled WHERE url_id = ? AND version = 0", formerPages);
   await sql.runEach(
     "UPDATE url SET role = 'listing', skip = NULL WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id)",
     formerPages,

@@ -179,6 +179,7 @@ CREATE TABLE listing (
   url_id INTEGER PRIMARY KEY,
   origin_id INTEGER NOT NULL,
   source TEXT NOT NULL,
+  owner TEXT NOT NULL,
   nesting INTEGER NOT NULL,
   read_at INTEGER NOT NULL DEFAULT 0,
   run_id INTEGER NOT NULL DEFAULT 0,
@@ -215,6 +216,9 @@ CREATE TRIGGER queue_left AFTER DELETE ON queue BEGIN
 END;
 CREATE TRIGGER crawled_added AFTER INSERT ON crawled BEGIN
   UPDATE origin SET crawled = crawled + 1, failed = failed + (new.state = 'failed') WHERE id = new.origin_id;
+END;
+CREATE TRIGGER crawled_removed AFTER DELETE ON crawled BEGIN
+  UPDATE origin SET crawled = crawled - 1, failed = failed - (old.state = 'failed') WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_state AFTER UPDATE OF state ON crawled WHEN old.state <> new.state BEGIN
   UPDATE origin SET failed = failed + (new.state = 'failed') - (old.state = 'failed') WHERE id = new.origin_id;

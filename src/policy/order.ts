@@ -1,0 +1,41 @@
+import type { Claim, Claims, PageClaim, Timetable } from "../model.js";
+
+export interface Ordering {
+  /** How many of each kind were asked for. A kind that came in full may have more behind it. */
+  limit: number;
+  /** Under a budget, the kind whose turn it is; otherwise null, and unvisited pages go before stale ones. */
+  turn: "queued" | "stale" | null;
+  timetable: Timetable;
+}
+
+/** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
+export function orderClaims({ queued, stale, listings }: Claims, { limit, turn, timetable }: Ordering): Claim[] {
+  const dueAt = ({ previous }: PageClaim): number =>
+    previous ? timetable.dueAt(previous.rule ?? "", previous.runAt, previous.lastCrawledAt) : 0;
+  const leading = [...queued, ...stale].filter(({ leads }) => leads);
+  const first = [...leading, ...listings];
+  if (leading.length >= limit) return [...listings, ...leading];
+  if (listings.length >= limit) return first;
+
+  const unvisited = queued.filter(({ leads }) => !leads);
+  const overdue = stale
+    .filter(({ leads }) => !leads)
+    .sort((a, b) => dueAt(a) - dueAt(b))
+    .slice(0, limit);
+  const moreUnvisited = queued.length >= limit;
+  if (turn === null) return [...first, ...unvisited, ...(moreUnvisited ? [] : overdue)];
+
+  const [one, other] = turn === "queued" ? [unvisited, overdue] : [overdue, unvisited];
+  const rounds = moreUnvisited ? unvisited.length : Math.max(unvisited.length, overdue.length);
+  return [...first, ...Array.from({ length: rounds }, (_, n) => [one[n] ?? [], other[n] ?? []].flat()).flat()];
+}
+
+interface Rank {
+  priority: number;
+  level: number;
+}
+
+/** Below 0 if `a` goes first: the higher priority, then a domain before its subdomains. */
+export function compareRanks(a: Rank, b: Rank): number {
+  return b.priority - a.priority || a.level - b.level;
+}

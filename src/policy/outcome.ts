@@ -1,0 +1,80 @@
+import { STATUS_CODES } from "node:http";
+import type { FetchResult } from "../fetch/fetcher.js";
+import { LIMITS } from "../limits.js";
+import type { Headers, PageClaim, Validators } from "../model.js";
+import { headerValue } from "../parse/headers.js";
+import { declaredType, isHtml, sniffType } from "../parse/media-type.js";
+import { formatSize } from "../parse/units.js";
+import { escapeHeaderBytes, parseUrl, redirectTarget } from "../parse/url.js";
+
+/** What the last try at a page came to. */
+export type Outcome =
+  /** `html` is null for any other type, whose body is not kept. */
+  | { kind: "content"; status: number; type: string | null; headers: Headers; html: Uint8Array | null }
+  | { kind: "unmodified"; headers: Headers }
+  | { kind: "redirect"; status: number; to: string | null }
+  | { kind: "missing"; status: number }
+  | { kind: "failed"; status: number | null; error: string };
+
+const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
+/** A seed of any other type may be a sitemap or a feed. */
+const NEVER_A_LISTING = /^(?:image|video|audio|font)\/|^application\/(?:pdf|zip)$/;
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}
+
+export function isPermanent(status: number | null): boolean {
+  return status === 301 || status === 308;
+}
+
+/** Where a response redirects to, if that is an http(s) URL. */
+export function redirectOf(result: FetchResult, url: string): string | null {
+  if (result.kind !== "response" || !REDIRECTS.has(result.status)) return null;
+  return redirectTarget(headerValue(result.headers, "location") ?? "", url);
+}
+
+export function validatorsOf(headers: Headers): Validators {
+  return { etag: headerValue(headers, "etag") || null, lastModified: headerValue(headers, "last-modified") || null };
+}
+
+/** One line for a result that is no success. It starts with the kind of failure. */
+export function errorOf(result: FetchResult): string {
+  if (result.kind === "failure") return `${result.code}: ${result.message}`;
+  return `HTTP ${result.status} ${STATUS_CODES[result.status] ?? ""}`.trim();
+}
+
+/** How much of a page's body to download. */
+export function pageBodyLimit(claim: PageClaim, status: number, headers: Headers, maxBodyBytes: number): number {
+  if (!isSuccess(status)) return 0;
+  const type = declaredType(headers);
+  if (claim.seedId !== null && !NEVER_A_LISTING.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.listingBytes);
+  return type === null || isHtml(type) ? maxBodyBytes : 0;
+}
+
+export function outcomeOf(claim: PageClaim, result: FetchResult, conditional: boolean, maxBodyBytes: number): Outcome {
+  const status = result.status ?? null;
+  const failed = (error: string): Outcome => ({ kind: "failed", status, error });
+  const tooLarge = (): Outcome => failed(`too-large: the page is over --max-body (${formatSize(maxBodyBytes)})`);
+
+  if (result.kind === "failure") {
+    if (result.code !== "too-large") return failed(errorOf(result));
+    const { headers = {} } = result;
+    const type = declaredType(headers);
+    return type === null || isHtml(type) ? tooLarge() : { kind: "content", status: status ?? 200, type, headers, html: null };
+  }
+  const { headers, body } = result;
+  if (isSuccess(result.status)) {
+    const type = declaredType(headers) ?? (body?.length ? sniffType(body) : null);
+    const html = isHtml(type) ? body : null;
+    return html && html.length > maxBodyBytes ? tooLarge() : { kind: "content", status: result.status, type, headers, html };
+  }
+  if (status === 304 && conditional) return { kind: "unmodified", headers };
+  if (status === 404 || status === 410) return { kind: "missing", status };
+  if (!REDIRECTS.has(result.status)) return failed(errorOf(result));
+
+  const location = headerValue(headers, "location")?.trim();
+  if (!location || !parseUrl(escapeHeaderBytes(location), claim.url)) return failed(`${errorOf(result)} with no valid Location`);
+  if (claim.hops >= LIMITS.redirectHops) return failed(`redirect: more than ${LIMITS.redirectHops} in a row`);
+  return { kind: "redirect", status: result.status, to: redirectOf(result, claim.url) };
+}

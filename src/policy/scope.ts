@@ -1,0 +1,45 @@
+import { LIMITS } from "../limits.js";
+import type { ListingClaim, SkipReason } from "../model.js";
+import { compileUrlPattern } from "../parse/pattern.js";
+import type { Settings } from "../settings.js";
+import type { Standing } from "./standing.js";
+
+/** Decides which URLs belong to the crawl, from the URL alone. robots.txt and traps are checked just before a visit. */
+export class ScopeRules {
+  readonly #settings: Settings;
+  readonly #include: ((url: string) => boolean)[];
+  readonly #exclude: ((url: string) => boolean)[];
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    this.#include = settings.include.map(compileUrlPattern);
+    this.#exclude = settings.exclude.map(compileUrlPattern);
+  }
+
+  /** Why a URL that is no root stays out; null if it does not. Only `too-deep` can be cured by another sighting. */
+  skipFor(url: string, depth: number, standing: Standing): SkipReason | null {
+    if (url.length > LIMITS.urlLength) return "too-long";
+    const inScope = this.#settings.scope === "prefix" ? standing.hasFolderOf(url) : this.coversOrigin(url, standing);
+    if (!inScope) return "out-of-scope";
+    if (this.#isExcluded(url) || (this.#include.length > 0 && !this.#include.some((matches) => matches(url)))) {
+      return "excluded";
+    }
+    return depth > this.#settings.maxDepth ? "too-deep" : null;
+  }
+
+  /** Whether any page on this URL's origin could be in scope. */
+  coversOrigin(url: string, standing: Standing): boolean {
+    return this.#settings.scope === "any" || standing.hasPortOf(url);
+  }
+
+  /** `standing` is that of the listing's owner, since a site may keep its sitemaps on another host. */
+  wantsListing({ url, source, owner }: Pick<ListingClaim, "url" | "source" | "owner">, standing: Standing): boolean {
+    if (source === "seed") return true;
+    if (url.length > LIMITS.urlLength || (source === "feed" && this.#isExcluded(url))) return false;
+    return this.coversOrigin(owner, standing);
+  }
+
+  #isExcluded(url: string): boolean {
+    return this.#exclude.some((matches) => matches(url));
+  }
+}

@@ -1,0 +1,105 @@
+import type { ChangeKind, Content, Crawled, PageClaim, Previous, VisitOutcome } from "../model.js";
+import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
+
+export interface VisitFacts {
+  claim: PageClaim;
+  outcome: Outcome;
+  /** What was read from a good response; null if it is what is stored already. */
+  content: Content | null;
+  capture: string;
+  now: number;
+  runAt: number;
+}
+
+/** All that a visit changes in its own page's record. Its recrawl rule is filled in at the commit. */
+export interface VisitPlan {
+  crawled: Crawled;
+  content: Content | null;
+  change: ChangeKind | null;
+}
+
+/** Whether the stored version can stand for a response that is the same, so that the site may answer 304. */
+export function isReusable(previous: Previous | null, capture: string): previous is Previous {
+  return previous !== null && previous.version > 0 && previous.capture === capture;
+}
+
+export function planVisit({ claim, outcome, content, capture, now, runAt }: VisitFacts): VisitPlan {
+  const { previous } = claim;
+  // The last good version and its validators outlive whatever else happens to the page.
+  const crawled: Crawled = {
+    state: "ok",
+    status: outcome.kind === "unmodified" ? 200 : outcome.status,
+    contentType: previous?.contentType ?? null,
+    redirectTo: null,
+    error: null,
+    etag: previous?.etag ?? null,
+    lastModified: previous?.lastModified ?? null,
+    presence: previous?.presence ?? null,
+    version: previous?.version ?? 0,
+    capture: previous?.capture ?? null,
+    visits: (previous?.visits ?? 0) + 1,
+    firstCrawledAt: previous?.firstCrawledAt ?? now,
+    lastCrawledAt: now,
+    lastChangedAt: previous?.lastChangedAt ?? null,
+    runAt,
+    rule: null,
+  };
+  let change: ChangeKind | null = null;
+  switch (outcome.kind) {
+    case "content":
+    case "unmodified": {
+      const { etag, lastModified } = validatorsOf(outcome.headers);
+      const isWhole = outcome.kind === "content";
+      crawled.etag = isWhole ? etag : (etag ?? crawled.etag);
+      crawled.lastModified = isWhole ? lastModified : (lastModified ?? crawled.lastModified);
+      if (isWhole) crawled.contentType = outcome.type;
+      const differs = content !== null && isNewVersion(previous, content);
+      if (differs) crawled.version++;
+      if (crawled.presence === null) change = "added";
+      else if (crawled.presence !== "live") change = "back";
+      else if (differs) change = "changed";
+      crawled.presence = "live";
+      crawled.capture = capture;
+      break;
+    }
+    case "redirect":
+      crawled.state = "redirect";
+      crawled.redirectTo = outcome.to;
+      if (crawled.presence === "live" && isPermanent(outcome.status)) change = crawled.presence = "moved";
+      break;
+    case "missing":
+      crawled.state = "missing";
+      if (crawled.presence === "live") change = crawled.presence = "gone";
+      break;
+    case "failed":
+      crawled.state = "failed";
+      crawled.error = outcome.error;
+  }
+  if (change !== null) crawled.lastChangedAt = now;
+  return { crawled, content, change };
+}
+
+/** Fingerprints that were made in different ways prove no change. */
+function isNewVersion(previous: Previous | null, content: Content): boolean {
+  if (previous === null || previous.version === 0) return true;
+  return previous.recipe === content.recipe && previous.fingerprint !== content.fingerprint;
+}
+
+/** A page on a redirect loop has not moved anywhere. */
+export function withoutMove(plan: VisitPlan, previous: Previous | null): VisitPlan {
+  if (plan.change !== "moved") return plan;
+  return { ...plan, change: null, crawled: { ...plan.crawled, presence: "live", lastChangedAt: previous?.lastChangedAt ?? null } };
+}
+
+/** Whether the target of this visit's redirect joins the scope. */
+export function movesSeed({ seedId, previous }: PageClaim, { status }: Crawled): boolean {
+  const isFirstAnswer = previous === null || (previous.version === 0 && previous.state === "failed");
+  return seedId !== null && (isFirstAnswer || isPermanent(status));
+}
+
+/** What a visit is counted as in the summary. */
+export function countedAs({ crawled, change }: VisitPlan): VisitOutcome | null {
+  if (change !== null) return change === "back" ? "changed" : change;
+  if (crawled.state === "failed") return "failed";
+  return crawled.state === "ok" ? "unchanged" : null;
+}
