@@ -3,6 +3,8 @@ export const LIMITS = {
   headerBytes: 256 * 1024,
   urlLength: 8192,
   linksPerPage: 100_000,
+  srcdocFrames: 100,
+  srcdocNesting: 3,
   redirectHops: 20,
   robotsBytes: 512 * 1024,
   robotsRedirectHops: 5,

@@ -1,16 +1,18 @@
 import ipaddr from "ipaddr.js";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+/** Besides ordinary addresses, the blocks set aside for a purpose that IANA lists as globally reachable. */
+const PUBLIC_RANGES = new Set(["unicast", "as112", "as112v6", "amt"]);
 
 /** Whether an IP address lies outside the public internet. Text that is no address counts as private. */
 export function isPrivateAddress(address: string): boolean {
   const bare = withoutBrackets(address).replace(/%.*/, "");
   if (!ipaddr.isValid(bare)) return true;
   const parsed = ipaddr.parse(bare);
-  if (parsed.kind() === "ipv4") return parsed.range() !== "unicast";
+  if (parsed.kind() === "ipv4") return !PUBLIC_RANGES.has(parsed.range());
   const inner = embeddedIpv4(parsed);
-  if (inner) return inner.range() !== "unicast";
-  return parsed.range() !== "unicast" || !parsed.match(GLOBAL_IPV6);
+  if (inner) return !PUBLIC_RANGES.has(inner.range());
+  return !PUBLIC_RANGES.has(parsed.range()) || !parsed.match(GLOBAL_IPV6);
 }
 
 /** The IPv4 address that packets to an IPv6 address end up at, if it stands for one. */

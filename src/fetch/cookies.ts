@@ -4,27 +4,27 @@ import { type Cookie, isSecureContext, isSendable, readSetCookie } from "./set-c
 
 /**
  * The cookies of one registrable domain. Those that sites set are kept from run to run, session cookies too. Those
- * from the user's file are secrets: neither they nor what a site replaces them with is ever in the stored text.
+ * from the user's file are secrets: no cookie with one of their names is ever in the stored text.
  */
 export class CookieJar {
   /** By `keyOf`, oldest first. */
   readonly #cookies = new Map<string, Cookie>();
-  readonly #secretKeys = new Set<string>();
-  /** The keys of the cookies that may be stored, least recently set first. */
-  readonly #storedKeys = new Set<string>();
+  readonly #fileKeys: ReadonlySet<string>;
+  readonly #secretNames: ReadonlySet<string>;
+  /** The keys of the cookies that only a site has set, least recently set first. */
+  readonly #siteKeys = new Set<string>();
   readonly #now: () => number;
   #changed = false;
 
   constructor(stored: string | null, fileCookies: readonly FileCookie[], now: () => number) {
     this.#now = now;
-    for (const cookie of readStored(stored)) this.#put(keyOf(cookie), cookie);
-    this.#changed = false;
-    for (const cookie of fileCookies.map(fromFile).filter(isSendable)) {
-      const key = keyOf(cookie);
-      this.#remove(key);
-      this.#secretKeys.add(key);
-      this.#put(key, cookie);
-    }
+    const secrets = fileCookies.map(fromFile).filter(isSendable);
+    this.#fileKeys = new Set(secrets.map(keyOf));
+    this.#secretNames = new Set(secrets.map(({ name }) => name));
+    const known = readStored(stored);
+    const kept = known.filter((cookie) => this.#mayStore(cookie));
+    for (const cookie of [...kept, ...secrets]) this.#put(keyOf(cookie), cookie);
+    this.#changed = kept.length < known.length;
   }
 
   /** The Cookie header for a request, if it needs one. */
@@ -65,24 +65,29 @@ export class CookieJar {
   takeChanges(): string | null {
     if (!this.#changed) return null;
     this.#changed = false;
-    return JSON.stringify([...this.#cookies].filter(([key]) => this.#storedKeys.has(key)).map(([, cookie]) => cookie));
+    return JSON.stringify([...this.#cookies.values()].filter((cookie) => this.#mayStore(cookie)));
+  }
+
+  #mayStore({ name }: Cookie): boolean {
+    return !this.#secretNames.has(name);
   }
 
   #put(key: string, cookie: Cookie): void {
     const old = this.#cookies.get(key);
     this.#cookies.set(key, cookie);
-    if (this.#secretKeys.has(key)) return;
-    if (!sendsTheSame(old, cookie) || old?.expiresAt !== cookie.expiresAt) this.#changed = true;
-    this.#storedKeys.delete(key);
-    this.#storedKeys.add(key);
+    if (this.#fileKeys.has(key)) return;
+    const differs = !sendsTheSame(old, cookie) || old?.expiresAt !== cookie.expiresAt;
+    if (differs && this.#mayStore(cookie)) this.#changed = true;
+    this.#siteKeys.delete(key);
+    this.#siteKeys.add(key);
     // Only what sites set counts, so that no site can push the user's login out of the jar.
-    const [oldest] = this.#storedKeys;
-    if (this.#storedKeys.size > LIMITS.cookiesPerDomain && oldest !== undefined) this.#remove(oldest);
+    const [oldest] = this.#siteKeys;
+    if (this.#siteKeys.size > LIMITS.cookiesPerDomain && oldest !== undefined) this.#remove(oldest);
   }
 
   #remove(key: string): void {
     this.#cookies.delete(key);
-    if (this.#storedKeys.delete(key)) this.#changed = true;
+    if (this.#siteKeys.delete(key)) this.#changed = true;
   }
 }
 

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { unescape } from "node:querystring";
 import { UsageError } from "../errors.js";
 import { isInBlock, withoutBrackets } from "./address.js";
@@ -71,5 +72,5 @@ function exempts(rule: string, { hostname, port }: Endpoint): boolean {
   const [, host = rule, rulePort] = /^(\[.*\]|[^:]*):(\d+)$/.exec(rule) ?? [];
   if (rulePort !== undefined && Number(rulePort) !== port) return false;
   const domain = withoutBrackets(host).replace(/^\*?\.|\.$/g, "");
-  return `.${hostname.replace(/\.$/, "")}`.endsWith(`.${domain}`) || isInBlock(hostname, domain);
+  return isIP(hostname) ? isInBlock(hostname, domain) : `.${hostname.replace(/\.$/, "")}`.endsWith(`.${domain}`);
 }

@@ -37,15 +37,19 @@ export function createSystemLookup(options: SystemLookupOptions = {}): Lookup {
   return (hostname, signal) =>
     new Promise((resolve, reject) => {
       if (isLocalhostName(hostname)) return resolve(["127.0.0.1", "::1"]);
-      let timer: NodeJS.Timeout | undefined;
+      const ask = () => {
+        running++;
+        getaddrinfo(hostname).finally(freeSlot).then(resolve, reject);
+      };
+      if (running < slots) return ask();
+
       const leaveQueue = () => {
         clearTimeout(timer);
         waiting.delete(start);
       };
       const start = () => {
         leaveQueue();
-        running++;
-        getaddrinfo(hostname).finally(freeSlot).then(resolve, reject);
+        ask();
       };
       const trySecondRoute = async () => {
         const listed = await readHostsFile(hostsFile, hostname);
@@ -55,9 +59,8 @@ export function createSystemLookup(options: SystemLookupOptions = {}): Lookup {
         resolve(addresses);
       };
 
-      if (running < slots) return start();
       waiting.add(start);
-      timer = setTimeout(() => void trySecondRoute().catch(reject), SLOT_WAIT_MS);
+      const timer = setTimeout(() => void trySecondRoute().catch(reject), SLOT_WAIT_MS);
       signal.addEventListener("abort", leaveQueue);
     });
 }

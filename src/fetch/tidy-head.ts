@@ -1,6 +1,7 @@
 import { Transform, type TransformCallback } from "node:stream";
 import { LIMITS } from "../limits.js";
 import { cutShort, FetchError, headersTooLarge } from "./failure.js";
+import { ChunkTidier } from "./tidy-chunks.js";
 import { trimBlanks } from "./transport.js";
 
 const STATUS_LINE = /^HTTP(?:\/[\d.]*)?[ \t]+([1-9]\d\d)(?!\d)/i;
@@ -10,15 +11,16 @@ const LEADING_JUNK = 4;
 
 type Field = [name: string, value: string];
 
-/** Passes a response on with its head rewritten in strict form and any interim (1xx) responses left out. */
+/** Passes a response on with its head and any chunks rewritten in strict form and any interim (1xx) responses left out. */
 export class HeadTidier extends Transform {
   /** What has come of the head, as latin1; null once it has been passed on. */
   #pending: string | null = "";
+  #chunks: ChunkTidier | undefined;
 
   override _transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
-    if (this.#pending === null) return done(null, chunk);
     try {
-      this.#pending = this.#read(this.#pending + chunk.toString("latin1"), this.#pending.length);
+      if (this.#pending === null) this.#pushBody(chunk);
+      else this.#pending = this.#read(this.#pending + chunk.toString("latin1"), this.#pending.length);
       done();
     } catch (error) {
       done(error as Error);
@@ -46,9 +48,16 @@ export class HeadTidier extends Transform {
       const head = tidyHead(text.slice(from + junk, end));
       from = blankLine.lastIndex;
       if (head === null) continue;
-      this.push(Buffer.from(head + text.slice(from), "latin1"));
+      if (head.includes("\ntransfer-encoding: chunked\r")) this.#chunks = new ChunkTidier();
+      this.push(Buffer.from(head, "latin1"));
+      this.#pushBody(Buffer.from(text.slice(from), "latin1"));
       return null;
     }
+  }
+
+  #pushBody(bytes: Buffer): void {
+    const body = this.#chunks?.tidy(bytes) ?? bytes;
+    if (body.length > 0) this.push(body);
   }
 }
 

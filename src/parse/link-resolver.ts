@@ -8,7 +8,7 @@ import { dropNoiseParameters, isHttp, normalizeParsed, parseUrl } from "./url.js
 const PLAIN_TARGET = /(?:\/(?!\.|%2[eE])[\w!$%&()*+,.=@~-]*)+(?:\?[\w!$%&()*+,./:;=?@[\]~-]*)?$/y;
 /** Longer links take the slow path, which keeps the pattern's backtracking stack small. */
 const MAX_PLAIN_LENGTH = 2048;
-/** A long base multiplies with every link, so the characters resolved for one list are bounded as well as its length. */
+/** A long base multiplies with every link, so the characters resolved for one page are bounded as well as the links. */
 const MAX_RESOLVED_CHARS = 32 * 1024 * 1024;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const [HASH, SLASH, QUESTION_MARK] = [0x23, 0x2f, 0x3f];
@@ -26,6 +26,7 @@ export class LinkResolver {
     pageUrl: string,
     baseHref: string | undefined,
     private readonly encoding: string,
+    private readonly resolved = { chars: 0 },
   ) {
     const declared = baseHref === undefined ? null : parseUrl(this.withEncodedQuery(baseHref), pageUrl);
     const base = declared === null || /^(?:data|javascript):/.test(declared.protocol) ? parseUrl(pageUrl) : declared;
@@ -35,6 +36,11 @@ export class LinkResolver {
       this.origin = base.origin;
       this.folder = pathname.slice(0, pathname.lastIndexOf("/") + 1);
     }
+  }
+
+  /** For a `srcdoc`, which inherits the base of the page around it and is always in UTF-8. */
+  forFrame(baseHref: string | undefined): LinkResolver {
+    return new LinkResolver(this.base, baseHref, "utf-8", this.resolved);
   }
 
   /** The normalised URL, or null if it is invalid or not http(s). */
@@ -47,13 +53,12 @@ export class LinkResolver {
     const urls = new Set<string>();
     const seen = new Map<string, string | null>();
     let others = 0;
-    let resolvedChars = 0;
     for (const written of hrefs) {
       const href = withoutFragment(written);
       let url = seen.get(href);
       if (url === undefined) {
-        if (urls.size === limit || resolvedChars > MAX_RESOLVED_CHARS) break;
-        resolvedChars += this.base.length + href.length;
+        if (urls.size === limit || this.resolved.chars > MAX_RESOLVED_CHARS) break;
+        this.resolved.chars += this.base.length + href.length;
         url = this.classify(href);
         seen.set(href, url);
         if (url) urls.add(url);

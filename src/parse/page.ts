@@ -9,6 +9,7 @@ import { parseLinkHeader } from "./link-header.js";
 import { LinkResolver } from "./link-resolver.js";
 import { type ContentType, contentType } from "./media-type.js";
 import { pageDirectives } from "./page-directives.js";
+import { pageLinks } from "./page-links.js";
 import { refreshTarget } from "./refresh.js";
 import { escapeHeaderBytes, parseUrl } from "./url.js";
 
@@ -27,7 +28,7 @@ export interface ParsedPage {
   description: string | null;
   language: string | null;
   canonical: string | null;
-  /** In document order, then those from headers; at most `LIMITS.linksPerPage`. Their length is not checked. */
+  /** In document order, then from headers and `srcdoc`; at most `LIMITS.linksPerPage`, each of any length. */
   links: string[];
   /** Announced RSS, Atom and JSON feeds. */
   feeds: string[];
@@ -66,7 +67,7 @@ function parseSource(source: Source, encoding: string, type: ContentType | null,
   addHeaderLinks(facts, context);
 
   const resolver = new LinkResolver(url, facts.base, encoding);
-  const links = resolver.resolveAll(facts.links, LIMITS.linksPerPage);
+  const links = pageLinks(facts, resolver);
   const { nofollow, noindex } = pageDirectives(facts.directives, headerValues(headers, "x-robots-tag"), agent);
   const language = facts.language ?? (facts.pragmaLanguage ?? headerValue(headers, "content-language"))?.split(",")[0];
   return {

@@ -7,7 +7,7 @@ import { SECOND } from "./units.js";
 /** What one robots.txt asks of one crawler. */
 export interface Robots {
   /** Takes a path and query. Null if allowed, else the rule that forbids it, such as `Disallow: /shut`. */
-  blockedBy(target: string): string | null;
+  blockedBy: (target: string) => string | null;
   /** 0 if the site asks for none. */
   crawlDelayMs: number;
   /** As written, so possibly relative. */

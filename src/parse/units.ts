@@ -8,7 +8,10 @@ const SIZE_UNITS: Record<string, number> = { t: 2 ** 40, g: 2 ** 30, m: 2 ** 20,
 
 /** Milliseconds in `0`, `250ms`, `1h30m` or `2w`; null for anything else, a number with no unit included. */
 export function parseDuration(text: string): number | null {
-  const compact = text.toLowerCase().trim().replace(/(?<=\d)\s+(?=[a-z])|(?<=[a-z])\s+(?=\d)/g, "");
+  const compact = text
+    .toLowerCase()
+    .trim()
+    .replace(/(?<=\d)\s+(?=[a-z])|(?<=[a-z])\s+(?=\d)/g, "");
   if (compact === "0") return 0;
   if (!/^(?:\d+(?:\.\d+)?(?:ms|[smhdw]))+$/.test(compact)) return null;
   let total = 0;

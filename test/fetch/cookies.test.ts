@@ -117,9 +117,19 @@ describe("cookies from the user's file", () => {
     expect(jar.takeChanges()).not.toContain("sesame");
   });
 
-  test("win over stored ones", () => {
+  test("leave a site no way around the limit", () => {
+    const jar = jarOf(null, [fileCookie({ path: "/account" })]);
+    for (let n = 0; n <= LIMITS.cookiesPerDomain; n++) jar.accept(HOME, [`login=${n}; Path=/${n}`]);
+    expect(["0", "1", "account"].map((path) => jar.header(HOME + path))).toEqual([
+      undefined,
+      "login=1",
+      "login=sesame",
+    ]);
+  });
+
+  test.each(["login=guest; Domain=example.com", "login=guest"])("win over a stored %s", (setCookie) => {
     const first = jarOf();
-    first.accept(HOME, ["login=guest; Domain=example.com"]);
+    first.accept(HOME, [setCookie]);
     expect(jarOf(first.takeChanges(), [fileCookie()]).header(HOME)).toBe("login=sesame");
   });
 });

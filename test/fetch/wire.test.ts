@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { HeadTidier } from "../../src/fetch/tidy-head.js";
 import { LIMITS } from "../../src/limits.js";
+import { fuzzing } from "../parse/fuzz-settings.js";
 import { startSite } from "../support/site.js";
 import { outcome, raw, startFetcher } from "./support.js";
 
@@ -22,6 +23,7 @@ const READABLE = {
   "bare LF": "HTTP/1.0 200 OK\nContent-Type: text/html\n\nok",
   "bare LF after a length": `${OK}${LENGTH}A: b\n\nok`,
   "bare LF in chunks": `${OK}${CHUNKED}\r\n2\nok\n0\n\n`,
+  "mixed line ends in chunks": `${OK}${CHUNKED}\r\n1\r\no\n01 ;a\nk\r\n0\nA: b\n\n`,
   "spaces after a chunk size": `${OK}${CHUNKED}\r\n2  \r\nok\r\n0\r\n\r\n`,
   "chunk extensions and trailers": `${OK}${CHUNKED}\r\n2;a=b\r\nok\r\n0\r\nA: b\r\n\r\n`,
   "a folded header": `${OK}A: b\r\n c\r\n${LENGTH}\r\nok`,
@@ -61,6 +63,8 @@ test.each([
   ["cut in its headers, sloppy", "HTTP/1.1 200 OK\nA: b\n", "reset"],
   ["with two lengths", `${OK}${LENGTH}Content-Length: 3\r\n\r\nok!`, "protocol"],
   ["with a bad chunk size", `${OK}${CHUNKED}\r\nzz\r\nok\r\n0\r\n\r\n`, "protocol"],
+  ["with a chunk longer than its size", `${OK}${CHUNKED}\r\n1\r\nok\r\n0\r\n\r\n`, "protocol"],
+  ["with an endless chunk size", `${OK}${CHUNKED}\r\n2\nok\n${" ".repeat(20_000)}`, "protocol"],
   ["that switches protocols", "HTTP/1.1 101 Go\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n", "protocol"],
   ["from a mail server", "220 mail.test ESMTP\r\n", "protocol"],
 ])("a response %s fails", async (_, bytes, code) => {
@@ -108,7 +112,13 @@ test("a sloppy origin is asked twice only once, and its headers arrive whole", a
   expect(site.requests[2]?.headers).toMatchObject({ host: site.host, cookie: "y=\xc3\xa0" });
 });
 
-test("a head is tidied the same however it is split into packets", async () => {
+test("a long chunked body with bare LF arrives whole", async () => {
+  const chunks = Array.from({ length: 300 }, (_, n) => `${n}\n0\r\n`.repeat(n + 400));
+  const body = chunks.map((chunk) => `${chunk.length.toString(16)}\n${chunk}\n`).join("");
+  expect(outcome(await fetchRaw(`${OK}${CHUNKED}\r\n${body}0\n\n`))).toBe(chunks.join(""));
+});
+
+test("a response is tidied the same however it is split into packets", async () => {
   const tidy = (packets: string[]) =>
     text(Readable.from(packets.map((packet) => Buffer.from(packet, "latin1"))).pipe(new HeadTidier()));
   const cuts = fc.uniqueArray(fc.nat(120), { maxLength: 40 });
@@ -117,6 +127,6 @@ test("a head is tidied the same however it is split into packets", async () => {
       const packets = [0, ...at.sort((a, b) => a - b)].map((from, i) => bytes.slice(from, at[i]));
       expect(await tidy(packets)).toBe(await tidy([bytes]));
     }),
-    { seed: 3, numRuns: 400 },
+    fuzzing,
   );
 });

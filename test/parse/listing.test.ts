@@ -186,7 +186,9 @@ describe("keeps what came before", () => {
 });
 
 test("a chunk may end anywhere", async () => {
-  const path = fc.string({ unit: fc.constantFrom(..."aé日😀&?=;"), maxLength: 8 }).map((text) => `/${text}`);
+  const path = fc
+    .string({ unit: fc.constantFrom(...Array.from("aé日😀&?=;")), maxLength: 8 })
+    .map((text) => `/${text}`);
   await fc.assert(
     fc.asyncProperty(
       fc.array(path, { minLength: 1 }),
@@ -224,21 +226,19 @@ test("any bytes give null or distinct, normalised URLs", async () => {
   );
   const rest = textOf([
     ...["url", "loc", "item", "link", "entry", "urlset"].flatMap((name) => [`<${name}>`, `</${name}>`]),
-    ...[
-      entry("/a"),
-      '<link href="',
-      ' xml:base="',
-      SITE,
-      '{"url":"/',
-      "<![CDATA[",
-      "]]>",
-      "<!--",
-      "-->",
-      "<!",
-      "&#",
-      "<?",
-      ...'<>/&;"{}[]:,\\\n',
-    ],
+    entry("/a"),
+    '<link href="',
+    ' xml:base="',
+    SITE,
+    '{"url":"/',
+    "<![CDATA[",
+    "]]>",
+    "<!--",
+    "-->",
+    "<!",
+    "&#",
+    "<?",
+    ...Array.from('<>/&;"{}[]:,\\\n'),
   ]);
   await fc.assert(
     fc.asyncProperty(starts, rest, fc.option(fc.nat(), { freq: 2 }), async (start, text, damageAt) => {

@@ -68,7 +68,7 @@ test("wildcards agree with a regular expression", () => {
 });
 
 test("a path as typed matches the URL that it becomes", () => {
-  const typed = fc.string({ unit: fc.constantFrom(..."aZ/?=&é日😀 '\"<>`{}|^[]~:@+"), maxLength: 12 });
+  const typed = fc.string({ unit: fc.constantFrom(...Array.from("aZ/?=&é日😀 '\"<>`{}|^[]~:@+")), maxLength: 12 });
   fc.assert(
     fc.property(typed, (path) => {
       const url = normalizeUrl(`https://a.example/${path}x`)!;

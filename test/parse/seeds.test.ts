@@ -188,7 +188,7 @@ describe("a file", () => {
       "h",
       "sep=",
       "\x1b",
-      ...'\n\n\r\t ,;"“”#/:@',
+      ...Array.from('\n\n\r\t ,;"“”#/:@'),
     ]);
     fc.assert(
       fc.property(text, (file) => {

@@ -23,10 +23,11 @@ export const ATTRIBUTE = {
   role: 16,
   size: 17,
   src: 18,
-  srcset: 19,
-  type: 20,
-  "xlink:href": 21,
-  "xml:lang": 22,
+  srcdoc: 19,
+  srcset: 20,
+  type: 21,
+  "xlink:href": 22,
+  "xml:lang": 23,
 } as const;
 export type Attribute = (typeof ATTRIBUTE)[keyof typeof ATTRIBUTE];
 

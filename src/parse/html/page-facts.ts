@@ -22,6 +22,8 @@ export class PageFacts {
   readonly links: string[] = [];
   readonly feeds: string[] = [];
   readonly assets: string[] = [];
+  /** The markup in each `srcdoc`. */
+  readonly inlineFrames: string[] = [];
   /** The content of each robots meta tag that is meant for us. */
   readonly directives: string[] = [];
 
@@ -37,8 +39,7 @@ export class PageFacts {
         return this.addLink(attributes.get(ATTRIBUTE.href));
       case "frame":
       case "iframe":
-        // An empty `src` is a blank frame, where an empty `href` is the page itself.
-        return this.addLink(attributes.get(ATTRIBUTE.src) || undefined);
+        return this.addFrame(tag, attributes);
       case "base":
         this.base ??= attributes.get(ATTRIBUTE.href);
         return;
@@ -78,6 +79,13 @@ export class PageFacts {
 
   addLink(href: string | undefined): void {
     if (href !== undefined) this.links.push(href);
+  }
+
+  private addFrame(tag: Tag, attributes: Attributes): void {
+    // An empty `src` is a blank frame, where an empty `href` is the page itself.
+    this.addLink(attributes.get(ATTRIBUTE.src) || undefined);
+    const html = tag.name === "iframe" ? attributes.get(ATTRIBUTE.srcdoc) : undefined;
+    if (html) this.inlineFrames.push(html);
   }
 
   private addMeta(attributes: Attributes): void {
