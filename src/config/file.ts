@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { UsageError } from "../errors.js";
 import { parseSeedText } from "../parse/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
-import { about, checkInput, distinct, type Texts } from "./input.js";
+import { about, checkInput, type Texts } from "./input.js";
 import { findSetting, type Named, shown, suggestion } from "./names.js";
 import { namesSeeds } from "./options.js";
 import { pathInFile, whyUnreadable } from "./paths.js";
@@ -48,11 +48,12 @@ function readText(path: string): string {
 
 class FileReader {
   readonly #toml: TomlFile;
-  readonly #file: ConfigFile;
+  readonly #file: Omit<ConfigFile, "hosts">;
+  readonly #hosts = new Map<string, Texts>();
 
   constructor(path: string, text: string) {
     this.#toml = parseToml(text, path);
-    this.#file = { path, texts: {}, hosts: {}, seeds: [] };
+    this.#file = { path, texts: {}, seeds: [] };
   }
 
   read(): ConfigFile {
@@ -61,7 +62,7 @@ class FileReader {
       else if (name.toLowerCase() === "seeds" && namesSeeds(value)) this.#readSeeds(name, value);
       else this.#readSetting(name, value);
     }
-    return this.#file;
+    return { ...this.#file, hosts: Object.fromEntries(this.#hosts) };
   }
 
   #fail(keys: string[], problem: string): never {
@@ -108,7 +109,8 @@ class FileReader {
     const texts = this.#at(keys, () =>
       checkInput(named, value, setting.name, "file").map((text) => this.#placed(setting, text)),
     );
-    into[setting.key] = distinct(setting, into[setting.key], texts);
+    const list = (into[setting.key] ??= []);
+    for (const text of texts) list.push(text);
   }
 
   #placed({ kind, name }: Setting, text: string): string {
@@ -131,6 +133,8 @@ class FileReader {
     for (const [path, value] of leavesOf(hosts)) {
       const keys = [...top, ...path];
       const host = path.slice(0, -1).join(".") || this.#fail(keys, advice);
+      const holder = path.length > 2 ? findSetting(path.at(-2) ?? "", FILE_SETTINGS)?.setting : undefined;
+      if (holder?.kind.joiner) this.#fail(keys.slice(0, -1), `a host's table cannot hold a table of ${holder.name}`);
       const rule = this.#at(keys.slice(0, -1), () => about(shown(host), () => readHostRule(host)));
       const named = this.#find(keys, path.at(-1) ?? "", value);
       const { setting } = named;
@@ -141,8 +145,9 @@ class FileReader {
   }
 
   #hostTexts(rule: string): Texts {
-    if (!Object.hasOwn(this.#file.hosts, rule)) this.#file.hosts = { ...this.#file.hosts, [rule]: {} };
-    return this.#file.hosts[rule] ?? {};
+    const texts = this.#hosts.get(rule) ?? {};
+    this.#hosts.set(rule, texts);
+    return texts;
   }
 }
 

@@ -5,7 +5,7 @@ import { BadValue, refuse, toggle } from "./kinds.js";
 import { type Named, shown } from "./names.js";
 import type { Setting } from "./table.js";
 
-/** Checked values as they would be typed, by the setting's key. Only a repeatable setting has more than one. */
+/** Checked values as they would be typed, by the setting's key. Of entries with one id, the last counts. */
 export type Texts = Record<string, string[]>;
 
 type Scalar = string | number | boolean;
@@ -31,7 +31,9 @@ export function checkInput(
   const { kind } = setting;
   const spell = (value: Scalar) => {
     if (value === Number.POSITIVE_INFINITY) return kind.joiner ? "never" : "none";
-    return typeof value === "number" && from === "code" && kind.spell ? kind.spell(value) : String(value).trim();
+    if (typeof value === "number" && from === "code" && kind.spell) return kind.spell(value);
+    // Trimming would hide that the start of "\reports" was read as an escape.
+    return kind.path ? String(value) : String(value).trim();
   };
   const texts = about(label, () => itemsOf(setting, input)).flatMap((item) => {
     if (typeof item !== "object") return spell(item);
@@ -47,7 +49,8 @@ export function checkInput(
       kind.read(text);
     });
   }
-  return kind === toggle ? texts.map((text) => String(toggle.read(text) !== negated)) : texts;
+  if (kind === toggle) return texts.map((text) => String(toggle.read(text) !== negated));
+  return kind.gather?.(texts) ?? texts;
 }
 
 function itemsOf(setting: Setting, input: unknown): Item[] {

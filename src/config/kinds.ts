@@ -18,11 +18,13 @@ export interface Kind<Value = unknown, Input = unknown> {
   spell?(number: number): string;
   /** Of two entries of a repeatable setting with the same id, the later replaces the earlier. */
   idOf?(value: Value): string;
+  /** Joins entries with the same id that were given together. */
+  gather?(texts: string[]): string[];
   /** Entries may be given as an object, whose names and values this joins. */
   joiner?: string;
   path?: "existing" | "any";
   /** The text of a value that is never stored or shown, made fit to show. */
-  mask?(text: string): string;
+  mask?: (text: string) => string;
   /** Never set: it carries the type of the library's option. */
   input?: Input;
 }

@@ -56,10 +56,14 @@ function takeUp(file: ConfigFile, memory: Memory): void {
   const before = memory.file?.path === file.path ? memory.file.texts : {};
   for (const setting of SETTINGS) {
     const { key } = setting;
-    const edited = file.texts[key]?.filter((text) => !before[key]?.includes(text)) ?? [];
-    const replaced = new Set(edited.map((text) => entryId(setting, text)));
-    const isKept = (text: string) => edited.includes(text) || !replaced.has(entryId(setting, text));
-    if (memory.flags[key]) memory.flags[key] = memory.flags[key].filter(isKept);
+    const flags = memory.flags[key];
+    if (!flags) continue;
+    const byId = (texts: string[] = []) => new Map(texts.map((text) => [entryId(setting, text), text]));
+    const [was, is] = [byId(before[key]), byId(file.texts[key])];
+    memory.flags[key] = flags.filter((text) => {
+      const id = entryId(setting, text);
+      return [undefined, text, was.get(id)].includes(is.get(id));
+    });
   }
   memory.file = file;
 }

@@ -17,6 +17,14 @@ export const header: Kind<Ruled<string>, string | Readonly<Record<string, string
   joiner: ": ",
   idOf: ({ rule }) => rule,
   mask: (text) => `${text.split(":", 1)[0]}: ${HIDDEN}`,
+  gather(texts) {
+    const values = new Map<string, string[]>();
+    for (const { rule, value } of texts.map((text) => header.read(text))) {
+      values.set(rule, [...(values.get(rule) ?? []), value]);
+    }
+    // RFC 9110, 5.3, and RFC 6265, 5.4.
+    return [...values].map(([name, list]) => `${name}: ${list.join(name === "cookie" ? "; " : ", ")}`);
+  },
   read(text) {
     const at = text.indexOf(":");
     const name = text.slice(0, Math.max(at, 0)).trim().toLowerCase();
@@ -41,7 +49,9 @@ export const userAgent: Kind<string, string> = {
 
 function proxyUrl(text: string): URL {
   const full = text.includes("://") ? text : `http://${text}`;
-  if (/^socks/i.test(full)) refuse("names a SOCKS proxy, which is not supported; use an http:// or https:// proxy");
+  if (/^(?:none|no|off|false)$/i.test(text)) refuse("takes a URL; for no proxy, leave it out and set NO_PROXY=*");
+  if (/^socks\w*:\/\//i.test(full))
+    refuse("names a SOCKS proxy, which is not supported; use an http:// or https:// proxy");
   const url = URL.canParse(full) ? new URL(full) : null;
   // An "@" after the host means that a "/", "?" or "#" in the password ended the host early.
   if (url && /^https?:$/.test(url.protocol) && !(url.pathname + url.search + url.hash).includes("@")) return url;

@@ -23,10 +23,11 @@ export function readHostRule(text: string): string {
 }
 
 function readPattern(text: string): string {
-  if (/^\^|^\.[*+]|\\/.test(text)) {
+  if (/^\^|(?:^|\/)\.[*+]|\\|\(.*\|.*\)/.test(text)) {
     refuse("looks like a regular expression; a pattern has only * for anything and a final $ for the end");
   }
-  if (/[“”]/.test(text)) refuse("holds a curly quote; use straight ones");
+  if (/[“”]|’,\s*‘/.test(text)) refuse("holds a curly quote; use straight ones");
+  if (/[,| ](?:\/|\*\.|https?:\/\/)/.test(text)) refuse("looks like several patterns; give each on its own");
   if (text.includes("#")) refuse("can never match, since URLs are compared without their #fragment");
   if (/^[/*]|^https?(?:\*|:\/{0,2}$)/i.test(text)) return text;
   const [, scheme, authority = ""] = /^(https?:\/\/)?([^/?$]*)/i.exec(text) ?? [];

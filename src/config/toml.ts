@@ -56,7 +56,8 @@ function causeOf(line: string, message: string): string {
   if (/^\s*[\w-]+\s*=\s*(?:true|false|yes|no|on|off)\s*(?:#|$)/i.test(line))
     return "write true or false, in lower case";
   if (/^[^="']*[*/][^="']*=/.test(line)) return 'put the name in quotes, as in "*.example.com" = 5';
-  if (/^[^=]*=[\s[]*[^\s"'[\]{]/.test(line)) return 'put text in quotes, as in delay = "1s" or exclude = ["/a", "/b"]';
+  if (/^(?:[^=]*=[\s[]*[^\s"'[\]{]|\s*[^\s"'[\]{])/.test(line) && reason.includes("value"))
+    return 'put text in quotes, as in delay = "1s" or exclude = ["/a", "/b"]';
   return `this is not valid TOML (${reason})`;
 }
 
