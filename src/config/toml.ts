@@ -46,6 +46,7 @@ function straighten(line: string): string {
 function causeOf(line: string, message: string): string {
   const reason = (message.split("\n", 1)[0] ?? "").replace(/^Invalid TOML document: /, "");
   if (/redefine|already defined/.test(reason)) return "this is set twice; set it once, with several values as [a, b]";
+  if (line.startsWith("```")) return "take out the lines of ``` that came with pasted text";
   if (/^\s*(?:;|\/\/)/.test(line)) return "a comment starts with #";
   if (/^\s*\[\s*hosts\./.test(line)) return 'put the host in quotes, as in [hosts."*.example.com"]';
   if (/"[^"]*\\[^"\\]|\\"\s*$/.test(line.replaceAll("\\\\", ""))) {
@@ -56,7 +57,7 @@ function causeOf(line: string, message: string): string {
   if (/^\s*[\w-]+\s*=\s*(?:true|false|yes|no|on|off)\s*(?:#|$)/i.test(line))
     return "write true or false, in lower case";
   if (/^[^="']*[*/][^="']*=/.test(line)) return 'put the name in quotes, as in "*.example.com" = 5';
-  if (/^(?:[^=]*=[\s[]*[^\s"'[\]{]|\s*[^\s"'[\]{])/.test(line) && reason.includes("value"))
+  if (/^(?:[^=]*=[\s[]*[^\s"'[\]{]|\s*[^\s"'[\]{])/.test(line) && /value|literal/.test(reason))
     return 'put text in quotes, as in delay = "1s" or exclude = ["/a", "/b"]';
   return `this is not valid TOML (${reason})`;
 }
