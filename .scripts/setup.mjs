@@ -62,7 +62,8 @@ function install() {
   if (preparing ? fs.existsSync(TSC) : isInstalled()) return;
   say("installing dependencies. Where SQLite has to be compiled, that takes a few minutes.");
   if (preparing) npm(["install", "--include=dev", "--no-save", "--ignore-scripts"]);
-  else npm(["ci", "--include=dev"]);
+  // Both follow the lockfile, but `ci` would throw away a SQLite that is already compiled.
+  else npm(fs.existsSync("node_modules") ? ["install", "--include=dev", "--no-save"] : ["ci", "--include=dev"]);
 }
 
 function ensureSqlite() {

@@ -1,0 +1,27 @@
+import type { Args, Flag } from "./args.js";
+import type { Terminal } from "./terminal.js";
+
+export interface Command {
+  /** Each way to call it, without the program's name. */
+  usage: readonly string[];
+  /** One line, for the list of commands. */
+  summary: string;
+  details?: string;
+  flags: readonly Flag[];
+  examples: readonly (readonly [args: string, meaning: string])[];
+  /** Gives the exit code. */
+  run(args: Args, terminal: Terminal): Promise<number>;
+}
+
+/** Each is loaded only when it is used. */
+export const COMMANDS: ReadonlyMap<string, () => Promise<{ command: Command }>> = new Map([
+  ["crawl", () => import("./commands/crawl.js")],
+  ["status", () => import("./commands/status.js")],
+  ["export", () => import("./commands/export.js")],
+  ["seed", () => import("./commands/seed.js")],
+  ["requeue", () => import("./commands/requeue.js")],
+  ["config", () => import("./commands/config.js")],
+  ["verify", () => import("./commands/verify.js")],
+  ["backup", () => import("./commands/backup.js")],
+  ["demo", () => import("./commands/demo.js")],
+]);

@@ -1,0 +1,122 @@
+import {
+  type Crawler,
+  checkExport,
+  commandDefaults,
+  type ExportOptions,
+  FLAGS,
+  isStandardOutput,
+  type SettingOptions,
+  type Summary,
+  UsageError,
+} from "../../index.js";
+import type { Args, Flag } from "../args.js";
+import type { Command } from "../command.js";
+import { COMMON_FLAGS, EXPORT_FLAGS } from "../flags.js";
+import { crawlCommand, withCrawler } from "../open.js";
+import { stoppable } from "../signals.js";
+import type { Terminal } from "../terminal.js";
+import { progressLines, summaryLine, visitLine } from "../wording.js";
+import { exportAndTell } from "./export.js";
+
+const OUTPUT_FLAGS: readonly Flag[] = [
+  ...EXPORT_FLAGS,
+  { name: "json", type: "switch", help: "Print the summary as JSON" },
+  { name: "verbose", alias: "v", type: "switch", help: "A line per URL" },
+];
+
+const SETTING_FLAGS = FLAGS.filter(({ name }) => ![...OUTPUT_FLAGS, ...COMMON_FLAGS].some((own) => own.name === name));
+
+export const command: Command = {
+  usage: ["crawl [URL...] [flags]"],
+  summary: "Start, resume or recrawl: visit what is queued or stale",
+  details:
+    "URLs are added as seeds. Stop it at any moment, and a bare crawl carries on with the same settings: all are " +
+    "remembered but for budgets, output, --header and --proxy. Every switch has an opposite that starts with --no-. " +
+    "A duration is 0, 250ms, 90m, 1h30m or 7d. A pattern matches as in robots.txt.",
+  flags: [...SETTING_FLAGS, ...OUTPUT_FLAGS.map((flag) => ({ ...flag, group: "Output" }))],
+  examples: [
+    ["crawl https://example.com", "Crawl one site"],
+    ["crawl", "Carry on, or revisit stale pages"],
+    ["crawl --seeds sites.txt --max-time 1h", "Many sites, an hour at a time"],
+    ["crawl --exclude '/tag/*' --max-depth 3", "Narrow the crawl from now on"],
+    ["crawl --recrawl-after 7d -o pages.csv", "Revisit weekly, and export"],
+  ],
+
+  async run(args, terminal) {
+    const defaults = await commandDefaults({ db: args.value("db"), config: args.value("config") });
+    const json = args.switch("json") ?? defaults.json ?? false;
+    const verbose = args.switch("verbose") ?? defaults.verbose ?? false;
+    terminal.quiet = args.switch("quiet") ?? (!args.switch("verbose") && defaults.quiet === true);
+    const output = args.value("output") ?? defaults.output;
+    // The file's format is meant for the file's output, and must not overrule the extension of another.
+    const format = args.value("format") ?? (args.value("output") === undefined ? defaults.format : undefined);
+
+    const use = async (crawler: Crawler): Promise<number> => {
+      const exporting = (output ?? format) === undefined ? null : checkExport({ format, output }, crawler.name);
+      const stdoutTaken = exporting !== null && isStandardOutput(output);
+      if (json && stdoutTaken) throw new UsageError("--json and the export cannot share stdout. Add --output FILE.");
+      const { summary, code } = await crawl(crawler, args.words, verbose, terminal);
+      for (const note of summary.notes) terminal[code === 1 || code === 4 ? "error" : "note"](note);
+      if (json) await terminal.printJson(summary);
+      else if (stdoutTaken) terminal.note(summaryLine(summary));
+      else await terminal.confirm(summaryLine(summary));
+      adviseOnStop(summary, args, terminal);
+      if (exporting) await exportAfter(summary, crawler, exporting, terminal);
+      return code;
+    };
+    return withCrawler(args, use, { ...settingsOf(args), create: true });
+  },
+};
+
+/** The flags that were given, as typed, under the library's names. */
+function settingsOf(args: Args): SettingOptions {
+  const settings: Record<string, unknown> = {};
+  for (const { name, type, repeatable } of SETTING_FLAGS) {
+    if (args.value(name) === undefined) continue;
+    const key = name.replace(/-(.)/g, (_dash, letter: string) => letter.toUpperCase());
+    settings[key] = type === "switch" ? args.switch(name) : repeatable ? args.values(name) : args.value(name);
+  }
+  return settings;
+}
+
+function crawl(
+  crawler: Crawler,
+  seeds: string[],
+  verbose: boolean,
+  terminal: Terminal,
+): Promise<{ summary: Summary; code: number }> {
+  return stoppable(async (signal) => {
+    signal.addEventListener("abort", () => terminal.live(["Stopping. Press Ctrl-C again to stop at once."]));
+    const summary = await crawler.crawl({
+      seeds,
+      signal,
+      onVisit: verbose ? (visit) => terminal.note(visitLine(visit)) : undefined,
+      onProgress: (progress) => {
+        if (!signal.aborted) terminal.live(progressLines(progress));
+      },
+      onWarning: (message) => terminal.note(message),
+    });
+    terminal.live([]);
+    const codes = { done: 0, "max-pages": 0, "max-time": 0, disk: 1, offline: 4, signal: Number(signal.reason) };
+    return { summary, code: codes[summary.stoppedBy] };
+  });
+}
+
+function adviseOnStop({ stoppedBy }: Summary, args: Args, terminal: Terminal): void {
+  const unstored = ["header", "proxy"].filter((name) => args.value(name) !== undefined).map((name) => `--${name}`);
+  const repeat = unstored.length > 0 ? `, repeat ${unstored.join(" and ")} and run` : ", run";
+  const how = `${repeat}: ${crawlCommand(args, terminal.program)}`;
+  if (stoppedBy === "offline") terminal.error(`no host answered, and nothing is lost. To try again${how}`);
+  else if (stoppedBy === "disk") terminal.error(`too little disk space, and nothing is lost. Once there is more${how}`);
+  else if (stoppedBy !== "done") terminal.note(`To carry on${how}`);
+}
+
+async function exportAfter(
+  summary: Summary,
+  crawler: Crawler,
+  options: ExportOptions,
+  terminal: Terminal,
+): Promise<void> {
+  if (summary.stoppedBy === "signal" || summary.stoppedBy === "disk") terminal.note("Nothing was exported.");
+  else await exportAndTell(crawler, options, terminal);
+}

@@ -1,0 +1,54 @@
+import { formatDuration, type HostStatus, type Status } from "../../index.js";
+import type { Command } from "../command.js";
+import { JSON_FLAG } from "../flags.js";
+import { withCrawler } from "../open.js";
+import { count, number, progressLines, summaryLine } from "../wording.js";
+
+const HOSTS_SHOWN = 20;
+const HOST_COLUMNS = ["host", "crawled", "queued", "due", "failed", "skipped"];
+
+export const command: Command = {
+  usage: ["status [flags]"],
+  summary: "Show how far the crawl is, host by host",
+  details: "It works while a crawl is running.",
+  flags: [JSON_FLAG],
+  examples: [["status --json", "For a script"]],
+
+  async run(args, terminal) {
+    args.atMost(0);
+    const [name, status] = await withCrawler(args, async (crawler) => [crawler.name, await crawler.status()] as const);
+    if (args.switch("json")) {
+      await terminal.printJson(status);
+      return 0;
+    }
+    await terminal.print(...overview(name, status));
+    const hosts = status.hosts
+      .slice(0, HOSTS_SHOWN)
+      .map((host) => ({ ...host, host: host.origin, note: noteOn(host) }));
+    if (hosts.length > 0) await terminal.print("");
+    await terminal.printRows("table", hosts, hosts.some(({ note }) => note) ? [...HOST_COLUMNS, "note"] : HOST_COLUMNS);
+    if (status.hosts.length > HOSTS_SHOWN) await terminal.print("More hosts are listed with --json.");
+    return 0;
+  },
+};
+
+function overview(name: string, status: Status): string[] {
+  const { running, progress, lastRun } = status;
+  const pages = (["crawled", "queued", "due", "failed", "skipped"] as const).map(
+    (key) => `${number(status[key])} ${key}`,
+  );
+  const lines = [
+    ["Database", `${name} (${count(status.seeds, "seed")})`],
+    ["Pages", pages.join(", ")],
+    ["Running", running ? (progress ? progressLines(progress).join(" · ") : "yes") : "no"],
+  ];
+  if (lastRun) {
+    const agoMs = Math.max(1000, Math.round((Date.now() - Date.parse(lastRun.endedAt)) / 1000) * 1000);
+    lines.push(["Last run", `${formatDuration(agoMs)} ago. ${summaryLine(lastRun)}`]);
+  }
+  return lines.map(([label = "", text]) => `${label.padEnd(10)}${text}`);
+}
+
+function noteOn({ error, pausedUntil }: HostStatus): string | null {
+  return pausedUntil === null ? error : `asked for a pause until ${pausedUntil}`;
+}

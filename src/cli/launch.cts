@@ -1,0 +1,25 @@
+import nodeModule = require("node:module");
+
+const manifest = require("../../package.json") as { version: string; engines: { node: string } };
+
+/**
+ * Runs before any ES module loads, since those may not parse on an old Node, and loading one starts the thread pool
+ * at its default size.
+ */
+function launch(run: (args: string[]) => Promise<void>): void {
+  const args = process.argv.slice(2);
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    process.stderr.write(`crawlite: Node ${process.versions.node} is too old. It needs ${manifest.engines.node}.\n`);
+    process.exitCode = 1;
+  } else if (args.includes("--version")) {
+    console.log(manifest.version);
+  } else {
+    // Name lookups share this pool. With the default of 4, two dead hosts would hold up every other.
+    process.env.UV_THREADPOOL_SIZE ||= "64";
+    (nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
+    void run(args);
+  }
+}
+
+export = launch;

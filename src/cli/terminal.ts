@@ -1,0 +1,73 @@
+import {
+  printable,
+  printableJson,
+  printableLine,
+  ROW_FORMATS,
+  type RowFormat,
+  type Rows,
+  writeOutput,
+} from "../index.js";
+
+/** All that the command prints passes through here, so no text from a site can give a terminal orders. */
+export class Terminal {
+  /** How the user starts crawlite, for the commands that messages suggest. */
+  readonly program: string;
+  quiet = false;
+  readonly #interactive = process.stderr.isTTY && process.env.TERM !== "dumb";
+  #live: readonly string[] = [];
+
+  constructor(program: string) {
+    this.program = program;
+    // With nowhere left to complain to, the work goes on.
+    process.stderr.on("error", () => {});
+  }
+
+  /** A result, on stdout. */
+  print(...lines: readonly string[]): Promise<void> {
+    return writeOutput(lines.map((line) => `${printable(line)}\n`));
+  }
+
+  printJson(value: unknown): Promise<void> {
+    return writeOutput([`${printableJson(value, process.stdout.isTTY ? 2 : 0)}\n`]);
+  }
+
+  printRows(format: RowFormat, rows: Rows, columns: readonly string[]): Promise<void> {
+    return writeOutput(ROW_FORMATS[format](rows, columns));
+  }
+
+  /** What a command did, on stdout, unless it is to be quiet. */
+  async confirm(line: string): Promise<void> {
+    if (!this.quiet) await this.print(printableLine(line));
+  }
+
+  /** Progress or advice, on stderr, unless it is to be quiet. */
+  note(line: string): void {
+    if (!this.quiet) this.#draw(`${printableLine(this.#asTyped(line))}\n`, this.#live);
+  }
+
+  error(line: string): void {
+    this.#draw(`crawlite: ${printableLine(this.#asTyped(line))}\n`, this.#live);
+  }
+
+  /** Lines that stay below all notes until they are replaced. Only a person at a terminal gets them. */
+  live(lines: readonly string[]): void {
+    if (this.#interactive && !this.quiet) this.#draw("", lines);
+  }
+
+  flush(): Promise<void> {
+    return new Promise((done) => process.stderr.write("", () => done()));
+  }
+
+  #asTyped(line: string): string {
+    return line.replace(/(?<=: )crawlite(?= )/, this.program);
+  }
+
+  #draw(text: string, live: readonly string[]): void {
+    const erase = this.#live.length > 0 ? `\r${"\x1b[A".repeat(this.#live.length - 1)}\x1b[J` : "";
+    const width = (process.stderr.columns || 80) - 1;
+    const fitted = live.map(printableLine).map((line) => (line.length > width ? `${line.slice(0, width - 1)}…` : line));
+    // Wrapping is off meanwhile: a line of wide characters that took two rows could not be erased.
+    process.stderr.write(erase + text + (live.length > 0 ? `\x1b[?7l${fitted.join("\n")}\x1b[?7h` : ""));
+    this.#live = live;
+  }
+}

@@ -1,0 +1,44 @@
+import { formatDuration, type LastRun, type Progress, type VisitEvent } from "../index.js";
+
+/** With commas, by hand: the first use of Intl costs more than the rest of a short command. */
+export function number(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function count(value: number, noun: string): string {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+const ENDINGS: Record<LastRun["stoppedBy"], string> = {
+  done: "Done",
+  "max-pages": "Stopped at the page budget",
+  "max-time": "Stopped at the time budget",
+  signal: "Stopped",
+  offline: "Stopped, no host answers",
+  disk: "Stopped, the disk is nearly full",
+  killed: "Cut short",
+};
+
+export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string {
+  if (run.stoppedBy === "done" && run.visited === 0 && run.queued === 0) return "Done: nothing was due.";
+  const outcomes = (["added", "changed", "unchanged", "moved", "gone", "failed"] as const)
+    .filter((outcome) => run[outcome] > 0)
+    .map((outcome) => `${number(run[outcome])} ${outcome}`);
+  const time = run.seconds < 10 ? `${run.seconds.toFixed(1)}s` : formatDuration(run.seconds * 1000);
+  const visits = `${number(run.visited)} visited in ${time}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`;
+  return `${ENDINGS[run.stoppedBy]}: ${visits}${run.queued > 0 ? `, ${number(run.queued)} queued` : ""}.`;
+}
+
+export function progressLines(progress: Progress): string[] {
+  const { visited, queued, pagesPerSecond, secondsLeft, failed, waitingFor } = progress;
+  const rate = pagesPerSecond < 10 ? pagesPerSecond.toFixed(1) : number(Math.round(pagesPerSecond));
+  const parts = [`${number(visited)} done`, `${number(queued)} queued`, `${rate} pages/s`];
+  if (secondsLeft !== null && secondsLeft > 0) parts.push(`${formatDuration(Math.ceil(secondsLeft) * 1000)} left`);
+  parts.push(`${number(failed)} failed`);
+  return waitingFor === null ? [parts.join(" · ")] : [parts.join(" · "), `Waiting for ${waitingFor}`];
+}
+
+export function visitLine({ url, state, status, outcome, redirectTo, error }: VisitEvent): string {
+  const detail = (redirectTo ? ` -> ${redirectTo}` : "") + (error ? ` (${error})` : "");
+  return `${status ?? "---"} ${(outcome ?? state).padEnd(9)} ${url}${detail}`;
+}

@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Args } from "../../src/cli/args.js";
+import { COMMANDS } from "../../src/cli/command.js";
+import { COMMON_FLAGS } from "../../src/cli/flags.js";
+import { COLUMNS, EXPORT_FORMATS, FLAGS } from "../../src/index.js";
+import { Cli, ROOT } from "../support/cli.js";
+
+const manual = readFileSync(join(ROOT, "docs/commands.md"), "utf8");
+const section = (heading: string): string => manual.split(`\n## ${heading}\n`)[1]?.split("\n## ")[0] ?? "";
+const flagsIn = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map((match) => match[1] ?? "");
+const common = COMMON_FLAGS.map(({ name }) => name);
+
+test.each([...COMMANDS])("the manual and the help of %s list the same flags", async (name, load) => {
+  const help = await new Cli().ok(name, "--help");
+  expect(help.split("\n").filter((line) => line.length > 100)).toEqual([]);
+  // The settings of a crawl have a page of their own.
+  const elsewhere = [...common, ...(name === "crawl" ? FLAGS.map((flag) => flag.name) : [])];
+  const helped = flagsIn(help, /^ {2,6}(?:-\w, )?--(?:\[no-\])?([\w-]+)/gm);
+  const documented = flagsIn(section(name), /^\| `(?:-\w`, `)?--([\w-]+)/gm);
+  expect(helped.sort()).toEqual(
+    [...elsewhere.filter((flag, index) => elsewhere.indexOf(flag) === index), ...documented].sort(),
+  );
+
+  const { command } = await load();
+  for (const call of command.usage) expect(section(name)).toContain(`crawlite ${call}`);
+  for (const [example] of command.examples) {
+    expect(() => new Args(name, example.split(" ").slice(1), [...command.flags, ...COMMON_FLAGS])).not.toThrow();
+  }
+});
+
+test("the main help lists every command, however it is asked for", async () => {
+  const cli = new Cli();
+  const help = await cli.ok("--help");
+  expect(flagsIn(help.split("Commands:")[1]?.split("\n\n")[0] ?? "", /^ {2}crawlite (\w+)/gm)).toEqual([
+    ...COMMANDS.keys(),
+  ]);
+  expect([await cli.ok(), await cli.ok("help")]).toEqual([help, help]);
+});
+
+test("the manual has every common flag, export format and column", () => {
+  for (const flag of common) expect(section("Every command")).toContain(`\`--${flag}`);
+  for (const format of EXPORT_FORMATS) expect(section("export")).toContain(`| \`${format}\` |`);
+  expect(flagsIn(section("A page record"), /^\| `(\w+)`/gm)).toEqual(COLUMNS);
+});
