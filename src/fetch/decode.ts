@@ -1,6 +1,7 @@
 import type { Transform } from "node:stream";
 import zlib from "node:zlib";
 import { codeOf } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import type { Headers } from "../model.js";
 import { bodyTooLarge, describe, FetchError } from "./failure.js";
 
@@ -31,8 +32,6 @@ export interface DecodeOptions {
   partial: boolean;
 }
 
-const MAX_CODINGS = 5;
-const MAX_GZIP_MEMBERS = 4096;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
 const GZIP_TRAILER_BYTES = 8;
 
@@ -66,7 +65,8 @@ export function encodedLimit(limit: number): number {
 
 /** Never holds much more than `limit` bytes of output. Rejects with a FetchError. */
 export async function decodeBody(body: Buffer, codings: readonly Coding[], options: DecodeOptions): Promise<Buffer> {
-  if (codings.length > MAX_CODINGS) throw new FetchError("decode", `the body has over ${MAX_CODINGS} content codings`);
+  if (codings.length > LIMITS.contentCodings)
+    throw new FetchError("decode", `the body has over ${LIMITS.contentCodings} content codings`);
   let bytes = body;
   let { partial } = options;
   for (const [index, coding] of codings.entries()) {
@@ -107,7 +107,7 @@ async function gunzip(input: Buffer, options: DecodeOptions): Promise<Buffer> {
   let rest = input;
   let room = options.limit;
   do {
-    if (members.length === MAX_GZIP_MEMBERS) throw new Error(`over ${MAX_GZIP_MEMBERS} members`);
+    if (members.length === LIMITS.gzipMembers) throw new Error(`over ${LIMITS.gzipMembers} members`);
     const start = gzipHeaderLength(rest);
     const { bytes, used } = await run(DEFLATE, rest.subarray(start), { ...options, limit: room });
     members.push(bytes);

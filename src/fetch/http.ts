@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.js";
 import { BufferBudget } from "./body-buffer.js";
 import { Dialer } from "./dialer.js";
 import type { Lookup } from "./dns-cache.js";
@@ -22,18 +23,16 @@ export interface HttpFetcherOptions {
   ca?: string;
 }
 
-const CONNECT_TIMEOUT_MS = 10_000;
-const BUFFER_BYTES = 96 * 1024 * 1024;
 const ABORTED = "no complete answer in time";
 
 /** The fetcher of an ordinary crawl. Throws a UsageError if a proxy URL is unusable. */
 export function createHttpFetcher(options: HttpFetcherOptions = {}): Required<Fetcher> {
-  const { lookup = createSystemLookup(), connectTimeoutMs = CONNECT_TIMEOUT_MS, ca } = options;
+  const { lookup = createSystemLookup(), connectTimeoutMs = LIMITS.connectSeconds * 1000, ca } = options;
   const chooseProxy = createProxyChooser(options.proxy, options.env ?? process.env);
   const network: Network = {
     dialer: new Dialer({ lookup, timeoutMs: connectTimeoutMs, ca }),
     pool: new ConnectionPool(),
-    budget: new BufferBudget(options.bufferBytes ?? BUFFER_BYTES),
+    budget: new BufferBudget(options.bufferBytes ?? LIMITS.bufferBytes),
     sloppyOrigins: new Set(),
   };
   const running = new Set<Exchange>();

@@ -1,8 +1,6 @@
 import type { Socket } from "node:net";
+import { LIMITS } from "../limits.js";
 import { Connection } from "./connection.js";
-
-/** Leaves most of the usual 1,024 file descriptors for requests in flight. */
-export const MAX_IDLE_CONNECTIONS = 256;
 
 /** The kept-alive connections of all origins. A key with no idle connection costs nothing. */
 export class ConnectionPool {
@@ -45,7 +43,7 @@ export class ConnectionPool {
     if (siblings) siblings.push(connection);
     else this.#idleByKey.set(key, [connection]);
     this.#idle.set(connection, key);
-    if (this.#idle.size > MAX_IDLE_CONNECTIONS) this.#shrinkTo(MAX_IDLE_CONNECTIONS);
+    if (this.#idle.size > LIMITS.idleConnections) this.#shrinkTo(LIMITS.idleConnections);
   }
 
   #remove(connection: Connection): void {

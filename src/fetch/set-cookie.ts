@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import type * as toughCookie from "tough-cookie";
+import { LIMITS } from "../limits.js";
 import { isLocalhostName } from "./address.js";
 import { trimBlanks } from "./transport.js";
 
@@ -16,9 +17,8 @@ export interface Cookie {
   value: string;
 }
 
-const MAX_COOKIE_BYTES = 4096;
 const MAX_PATH_BYTES = 1024;
-const MAX_LIFETIME_MS = 400 * 24 * 3_600_000;
+const MAX_LIFETIME_MS = LIMITS.cookieLifetimeDays * 24 * 3_600_000;
 
 let tough: typeof toughCookie | undefined;
 
@@ -70,7 +70,9 @@ function expiryOf({ maxAge, expires }: toughCookie.Cookie, now: number): number 
 /** Whether a cookie can go into a header and be read back as the same one. */
 export function isSendable({ name, value }: Cookie): boolean {
   const text = name + value;
-  return text.length > 0 && text.length <= MAX_COOKIE_BYTES && !name.includes("=") && !/[^\t -~\x80-\xff]|;/.test(text);
+  return (
+    text.length > 0 && text.length <= LIMITS.cookieBytes && !name.includes("=") && !/[^\t -~\x80-\xff]|;/.test(text)
+  );
 }
 
 /** Browsers trust this machine as they do https. */

@@ -1,6 +1,6 @@
 import { connect, isIPv6, type Socket } from "node:net";
+import { LIMITS } from "../limits.js";
 
-const MAX_ADDRESSES = 8;
 const HEAD_START_MS = 250;
 
 /**
@@ -10,7 +10,7 @@ const HEAD_START_MS = 250;
 export function connectToAny(addresses: readonly string[], port: number, signal: AbortSignal): Promise<Socket> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const untried = alternateFamilies(addresses).slice(0, MAX_ADDRESSES);
+    const untried = alternateFamilies(addresses).slice(0, LIMITS.addressesPerHost);
     const attempts = new Set<Socket>();
     let timer: NodeJS.Timeout | undefined;
     let failure: NodeJS.ErrnoException | undefined;

@@ -67,7 +67,7 @@ function notHttp(): FetchError {
 
 /** Null for an interim response. */
 function tidyHead(head: string): string | null {
-  const [statusLine = "", ...lines] = head.split(/\r*\n|\r/);
+  const [statusLine = "", ...lines] = head.split(/[\r\n]+/);
   const status = Number(STATUS_LINE.exec(statusLine)?.[1]);
   if (!status || status === 101) throw notHttp();
   if (status < 200) return null;

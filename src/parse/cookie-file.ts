@@ -1,4 +1,5 @@
 import { domainToASCII } from "node:url";
+import { splitCells } from "./seed-row.js";
 import { notPlainText } from "./text-file.js";
 import { SECOND } from "./units.js";
 
@@ -30,7 +31,8 @@ export function parseCookieFile(text: string): CookieFile {
   if (problem) return { cookies: [], problems: [{ line: 1, problem }] };
   const file: CookieFile = { cookies: [], problems: [] };
   for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
-    const line = written.trimStart().replace(/^#HttpOnly_/i, "");
+    const unquoted = written.startsWith('"') ? splitCells(written, "\t").join("\t") : written;
+    const line = unquoted.trimStart().replace(/^#HttpOnly_/i, "");
     if (!line || line.startsWith("#")) continue;
     const cookie = parseLine(line);
     if (typeof cookie === "string") file.problems.push({ line: index + 1, problem: cookie });

@@ -1,6 +1,6 @@
+import { LIMITS } from "../limits.js";
 import { CutShort, isAbsoluteUrl, type ListingBuilder, type ListingReader, VALUE_LENGTH } from "./listing-builder.js";
 
-const MAX_DEPTH = 256;
 const ITEM_KEYS = new Set(["url", "id", "date_modified", "date_published"]);
 
 /** `version` settles it, but comes last where keys are sorted. */
@@ -51,7 +51,8 @@ export class JsonFeedReader implements ListingReader {
     } else if (character === ",") this.#afterColon = false;
     else if (character === "{" || character === "[") {
       this.#afterColon = false;
-      if (keys.push("") > MAX_DEPTH) throw new CutShort(`its JSON nests deeper than the limit of ${MAX_DEPTH} levels`);
+      if (keys.push("") > LIMITS.listingDepth)
+        throw new CutShort(`its JSON nests deeper than the limit of ${LIMITS.listingDepth} levels`);
     } else if (character === "}" || character === "]") {
       if (this.#inItem()) this.#endItem();
       keys.pop();

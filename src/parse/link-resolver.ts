@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.js";
 import { encodeQuery, encodesQueries } from "./encodings.js";
 import { dropNoiseParameters, isHttp, normalizeParsed, parseUrl } from "./url.js";
 
@@ -8,8 +9,6 @@ import { dropNoiseParameters, isHttp, normalizeParsed, parseUrl } from "./url.js
 const PLAIN_TARGET = /(?:\/(?!\.|%2[eE])[\w!$%&()*+,.=@~-]*)+(?:\?[\w!$%&()*+,./:;=?@[\]~-]*)?$/y;
 /** Longer links take the slow path, which keeps the pattern's backtracking stack small. */
 const MAX_PLAIN_LENGTH = 2048;
-/** A long base multiplies with every link, so the characters resolved for one page are bounded as well as the links. */
-const MAX_RESOLVED_CHARS = 32 * 1024 * 1024;
 const NOT_ASCII = /[\u0080-\uffff]/;
 const [HASH, SLASH, QUESTION_MARK] = [0x23, 0x2f, 0x3f];
 /** Stands for a valid URL that is not http(s). */
@@ -57,7 +56,8 @@ export class LinkResolver {
       const href = withoutFragment(written);
       let url = seen.get(href);
       if (url === undefined) {
-        if (urls.size === limit || this.resolved.chars > MAX_RESOLVED_CHARS) break;
+        // A long base multiplies with every link, so the characters are bounded as well as the count.
+        if (urls.size === limit || this.resolved.chars > LIMITS.resolvedLinkBytes) break;
         this.resolved.chars += this.base.length + href.length;
         url = this.classify(href);
         seen.set(href, url);

@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.js";
 import { parseListingDate } from "./listing-date.js";
 import { formatSize } from "./units.js";
-import { normalizeUrl } from "./url.js";
+import { normalizeUrl, parseUrl } from "./url.js";
 
 export interface ListingEntry {
   url: string;
@@ -42,34 +42,47 @@ export class ListingBuilder {
 
   constructor(readonly url: string) {}
 
-  /** Says whether `written` was an http(s) URL. */
-  add(list: "entries" | "children", written: string, date = "", base = this.url): boolean {
+  /** Passes over what is not an http(s) URL. */
+  add(list: "entries" | "children", written: string, date = "", base = this.url): void {
     const text = written.trim();
-    const url = text && text.length <= VALUE_LENGTH ? normalizeUrl(text, base) : null;
-    if (url === null) return false;
+    if (!text || text.length > VALUE_LENGTH) return;
+    const neededBase = isAbsoluteUrl(text) ? undefined : base;
+    this.#spend(text.length + (neededBase?.length ?? 0));
+    const url = normalizeUrl(text, neededBase);
+    if (url === null) return;
     const modifiedAt = date ? parseListingDate(date) : null;
     const known = this.#found[list].get(url);
     if (known) {
       if (modifiedAt !== null) known.modifiedAt = Math.max(modifiedAt, known.modifiedAt ?? modifiedAt);
-      return true;
+      return;
     }
     if (this.#found.entries.size + this.#found.children.size >= LIMITS.listingEntries) {
       throw new CutShort(`it lists more than the limit of ${LIMITS.listingEntries.toLocaleString("en")} URLs`);
     }
-    // A long base makes many short relative links far larger than the file.
-    this.#urlBytes += url.length;
-    if (this.#urlBytes > LIMITS.listingBytes) {
-      throw new CutShort(`its URLs add up to more than the limit of ${formatSize(LIMITS.listingBytes)}`);
-    }
+    // Escapes make a URL longer than it was written.
+    this.#spend(Math.max(0, url.length - text.length - (neededBase?.length ?? 0)));
     // A substring would keep alive the whole chunk that it was cut from.
     const copy = Buffer.from(url).toString();
     this.#found[list].set(copy, { url: copy, modifiedAt });
-    return true;
+  }
+
+  /** The base that `xml:base` gives within `outer`. */
+  rebase(written: string, outer: string): string {
+    this.#spend(written.length + outer.length);
+    return parseUrl(written, outer)?.href ?? outer;
   }
 
   build(problem: string | null): Listing | null {
     const { entries, children } = this.#found;
     return this.kind && { kind: this.kind, entries: [...entries.values()], children: [...children.values()], problem };
+  }
+
+  /** A long base makes many short relative links far larger than the file, even if they all turn out the same. */
+  #spend(bytes: number): void {
+    this.#urlBytes += bytes;
+    if (this.#urlBytes > LIMITS.listingBytes) {
+      throw new CutShort(`its URLs add up to more than the limit of ${formatSize(LIMITS.listingBytes)}`);
+    }
   }
 }
 

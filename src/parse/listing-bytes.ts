@@ -7,7 +7,6 @@ import { CutShort } from "./listing-builder.js";
 import { formatSize } from "./units.js";
 
 const CHUNK_BYTES = 64 * 1024;
-const GZIP_LAYERS = 5;
 /** Deflate expands about a thousandfold at most, so one step puts no more than 4 MB in memory. */
 const GZIP_STEP_BYTES = 4096;
 
@@ -27,7 +26,7 @@ export async function* unpack(bytes: Uint8Array): Chunks {
     const first = await chunks.next();
     if (first.done) return;
     chunks = prepend(first.value, chunks);
-    if (!isGzip(first.value) || layers === GZIP_LAYERS) return yield* chunks;
+    if (!isGzip(first.value) || layers === LIMITS.listingGzipLayers) return yield* chunks;
     chunks = limited(gunzip(chunks));
   }
 }

@@ -15,8 +15,10 @@ export interface Table {
 }
 
 const OPTION = /^(?:priority|every)\s*=/i;
+/** Such as `#N/A` or `#DIV/0!`, which is a value gone wrong and not a comment. */
+const SPREADSHEET_ERROR = /^#(?:N\/A|[A-Z/0]+[!?])$/;
 const QUOTED_START = /^(?:"[^"]*"|'.*'|[“„‘«<][^“”‘’«»<>]*[“”’»>])(?=\s|$)/;
-const QUOTED_CELL = / *(?:"((?:[^"]|"")*)"|[“„]([^“”]*)[”“]) */y;
+const QUOTED_CELL = / *(?:"((?:[^"]|"")*)"|[“„]([^“”„]*)[”“]) */y;
 
 export function withoutComment(text: string): string {
   const at = text.search(/(?:^|\s)#/);
@@ -101,7 +103,7 @@ export function parseSeedRow(cells: string[], table: Table): SeedOrProblem {
   let seed = parseSeedText(cells[column] ?? "", true);
   for (const [index, written] of cells.entries()) {
     if ("problem" in seed) break;
-    const cell = withoutComment(written).trim();
+    const cell = SPREADSHEET_ERROR.test(written) ? written : withoutComment(written).trim();
     if (index === column || !cell) continue;
     if (OPTION.test(cell)) seed = withOptions(seed, cell);
     else if (index === table.priorityColumn) seed = withPriority(seed, cell);

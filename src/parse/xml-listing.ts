@@ -125,6 +125,6 @@ class XmlListingReader implements ListingReader {
     if (!element) return this.builder.url;
     const outer = this.#baseOf(element.parent);
     const base = this.#xml.decode(element.attributes["xml:base"]);
-    return base && URL.canParse(base, outer) ? new URL(base, outer).href : outer;
+    return base ? this.builder.rebase(base, outer) : outer;
   }
 }

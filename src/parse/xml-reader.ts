@@ -1,9 +1,9 @@
 import { decodeHTMLStrict } from "entities/decode";
 import sax from "sax";
+import { LIMITS } from "../limits.js";
 import { CutShort, VALUE_LENGTH } from "./listing-builder.js";
 
-/** sax takes time in proportion to the depth at each stray end tag, and to the square of a `<!…>` that it cannot name. */
-const MAX_DEPTH = 256;
+/** sax takes time in proportion to the square of a `<!…>` that it cannot name. */
 const MAX_STRAY_DECLARATION_LENGTH = 4096;
 const MAX_ATTRIBUTES = 1000;
 
@@ -38,7 +38,9 @@ export class XmlReader {
     parser.onopentag = (tag) => {
       const colon = tag.name.indexOf(":");
       const depth = (this.#element?.depth ?? 0) + 1;
-      if (depth > MAX_DEPTH) throw new CutShort(`its XML nests deeper than the limit of ${MAX_DEPTH} levels`);
+      // sax takes time in proportion to the depth at each stray end tag.
+      if (depth > LIMITS.listingDepth)
+        throw new CutShort(`its XML nests deeper than the limit of ${LIMITS.listingDepth} levels`);
       attributes = 0;
       this.#element = {
         prefix: tag.name.slice(0, Math.max(colon, 0)),

@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { BodyBuffer, BufferBudget } from "../../src/fetch/body-buffer.js";
 import { decodeBody } from "../../src/fetch/decode.js";
 import { FetchError } from "../../src/fetch/failure.js";
+import { fuzzing } from "../parse/fuzz-settings.js";
 import { type Route, startSite } from "../support/site.js";
 import { outcome, raw, startFetcher } from "./support.js";
 
@@ -76,7 +77,7 @@ describe.each([false, true])("content codings (truncate: %s)", (truncate) => {
         );
         expect(result instanceof FetchError || (result as Buffer).length <= limit).toBe(true);
       }),
-      { seed: 7, numRuns: 300 },
+      fuzzing,
     );
   });
 });

@@ -2,7 +2,7 @@ import { getEventListeners } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { describe, expect, test, vi } from "vitest";
-import { MAX_IDLE_CONNECTIONS } from "../../src/fetch/pool.js";
+import { LIMITS } from "../../src/limits.js";
 import { startSite } from "../support/site.js";
 import { listen, outcome, raw, startFetcher } from "./support.js";
 
@@ -101,8 +101,8 @@ describe("connections", () => {
     const server = createHttpServer({ keepAliveTimeout: 60_000 }, (_, response) => response.end("ok"));
     const { port, sockets } = await listen(server);
     const { get, fetcher } = startFetcher({ lookup: async () => ["127.0.0.1"] });
-    for (let i = 0; i < MAX_IDLE_CONNECTIONS + 50; i++) await get(`http://site${i}.test:${port}/`);
-    await expect.poll(() => sockets.size).toBe(MAX_IDLE_CONNECTIONS);
+    for (let i = 0; i < LIMITS.idleConnections + 50; i++) await get(`http://site${i}.test:${port}/`);
+    await expect.poll(() => sockets.size).toBe(LIMITS.idleConnections);
     await fetcher.close();
     await expect.poll(() => sockets.size).toBe(0);
   });

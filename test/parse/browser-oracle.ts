@@ -25,7 +25,7 @@ function hrefOf(element) {
   return isPaging ? attribute(element, "href") || undefined : undefined;
 }
 
-/** The title and sorted links of a page by parse5, which follows the standard to the letter. */
+/** The title and sorted links of a page, `srcdoc` aside, by parse5, which follows the standard to the letter. */
 export function readAsBrowser(html, url) {
   const all = [...elements(parse(html, { scriptingEnabled: false }))];
   const named = (name) => all.filter((element) => element.tagName === name && element.namespaceURI === HTML);

@@ -68,3 +68,11 @@ test("no text gives a cookie that would break a header, or a problem that quotes
     fuzzing,
   );
 });
+
+test("a file whose every cell a spreadsheet has quoted gives the same cookies", () => {
+  const plain = "# Netscape HTTP Cookie File\n#HttpOnly_.a.example\tTRUE\t/\tFALSE\t0\tlogin\tsesame\n";
+  expect(parseCookieFile(plain.replace(/[^\t\n]+/g, '"$&"'))).toEqual({
+    cookies: [expect.objectContaining({ domain: "a.example", name: "login", value: "sesame" })],
+    problems: [],
+  });
+});

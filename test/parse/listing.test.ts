@@ -174,6 +174,12 @@ describe("keeps what came before", () => {
     expect([pathsOf(listing), listing?.problem]).toEqual([["/a"], expect.stringMatching(problem)]);
   });
 
+  test("a long base under endless repeats of one link", async () => {
+    const entries = '<entry><link href="a"/></entry>'.repeat(3000);
+    const listing = await read(atom(entries).replace("/blog/", `/${"b".repeat(30_000)}/`));
+    expect([listing?.entries.length, listing?.problem]).toEqual([1, expect.stringMatching(/add up to/)]);
+  });
+
   test("the limit on entries", async () => {
     const lines = numbered(LIMITS.listingEntries + 1).map((path) => SITE + path);
     const [full, over] = [await read(lines.slice(1).join("\n")), await read(lines.join("\n"))];

@@ -122,7 +122,7 @@ test("any bytes give well-formed blocks and a tree", { timeout: NO_TIME_LIMIT },
       expect(blocks.filter((block) => !/^[^\n\0]*[^\n\0 \t]$/.test(block))).toEqual([]);
       expect(blocks).toEqual(expect.arrayContaining(mainBlocks));
       expect(mainBlocks.length > 0).toBe(blocks.length > 0);
-      expect(parseDocument(html).tagName).toBeFalsy();
+      expect(parseDocument(html).querySelectorAll("html > head, html > body")).toHaveLength(2);
     }),
     RUNS,
   );

@@ -203,3 +203,9 @@ describe("a file", () => {
     );
   });
 });
+
+test.each(["#N/A", "#DIV/0!"])("a priority of %s is reported, not taken for a comment", (cell) => {
+  expect([...parseSeedFile(`url,priority\nhttps://a.example/,${cell}\n`)]).toEqual([
+    { line: 2, problem: `priority must be a whole number, not "${cell}"` },
+  ]);
+});

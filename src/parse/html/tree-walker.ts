@@ -1,3 +1,4 @@
+import { LIMITS } from "../../limits.js";
 import { ATTRIBUTE, type Attributes } from "./attributes.js";
 import { endedByEndTag, endedByStartTag, openParagraph, tableParentDepth } from "./implied-ends.js";
 import { type Namespace, type OpenElement, OpenElements } from "./open-elements.js";
@@ -25,8 +26,6 @@ export interface TreeVisitor<State> {
   lineBreak(parent: OpenElement<State>): void;
 }
 
-/** Chromium stops nesting at this depth too. */
-const MAX_DEPTH = 512;
 const SVG_HOLDS_HTML = new Set(["foreignobject", "desc", "title"]);
 const MATH_HOLDS_HTML = new Set(["mi", "mo", "mn", "ms", "mtext"]);
 
@@ -106,7 +105,7 @@ export class TreeWalker<State> {
     const element = this.open.push(tag, namespace, holdsHtml);
     this.visitor.open(element);
     // Past the limit each tag may still open once, so a script or a template there keeps its meaning.
-    const tooDeep = element.depth > MAX_DEPTH && (element.sameTag?.depth ?? 0) > MAX_DEPTH;
+    const tooDeep = element.depth > LIMITS.htmlDepth && (element.sameTag?.depth ?? 0) > LIMITS.htmlDepth;
     if (empty || tooDeep) this.closeCurrent();
   }
 
