@@ -22,12 +22,19 @@ export function namesDate(target: string): boolean {
 
 export const HAS_YEAR = new RegExp(`(?<!\\d)${YEAR}(?!\\d)`);
 
+/** Whether a lower-case title holds a year, which is no number of the URL's, and the name of a month or a day. */
+export function headsDate(title: string, target: string): boolean {
+  const year = HAS_YEAR.exec(title)?.[0];
+  return year !== undefined && !target.includes(year) && [...wordsOf(title)].some((word) => dateWords().has(word));
+}
+
 const LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el ru uk id ar he hi th vi ja zh ko".split(" ");
 const DAY_MS = 86_400_000;
 let names: ReadonlySet<number> | undefined;
 
-/** The words that name months and weekdays. Loading their locales is slow, so it waits for the first calendar. */
+/** The words that name months and weekdays. Loading their locales is slow, so it waits for the first date. */
 export function dateWords(): ReadonlySet<number> {
+  if (names) return names;
   // Steps of 29 days from the 28th of January meet every month and every weekday.
   const days = Array.from({ length: 12 }, (_, n) => (27 + 29 * n) * DAY_MS);
   const forms: Intl.DateTimeFormatOptions[] = [
@@ -35,7 +42,7 @@ export function dateWords(): ReadonlySet<number> {
     { month: "long", weekday: "long", day: "numeric" },
     { month: "short", weekday: "short", day: "numeric" },
   ];
-  names ??= wordsOf(
+  names = wordsOf(
     LANGUAGES.flatMap((language) =>
       forms.map((form) => new Intl.DateTimeFormat(language, { ...form, timeZone: "UTC" })),
     )

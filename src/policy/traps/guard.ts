@@ -1,17 +1,18 @@
 import type { Family } from "../../model.js";
 import type { PageMarks } from "./marks.js";
 import { TextMemory } from "./memory.js";
-import { FamilyRecord } from "./record.js";
+import { FamilyRecord, LABEL_WORTH } from "./record.js";
 import { shapeOf } from "./shape.js";
 
 /** The stored row for the whole origin: `dry` is its strikes, `numbered` its wariness, `marks` its memory. */
 const ORIGIN_SHAPE = "*";
 /** The backstop for traps whose URLs keep changing shape. */
-const ORIGIN_STRIKES = 400;
-/** The memory is worth storing until so many pages with content have followed the last strike. */
+const ORIGIN_STRIKES = 300;
+/** The memory is worth storing until so many pages with content have followed the last sign of a trap. */
 const WARY_PAGES = 100;
+/** It is large, so while there are no strikes it is stored only once in so many pages. */
+const PAGES_PER_SAVE = 8;
 const MAX_FAMILIES = 200;
-const MAX_FEEDERS = 8;
 
 /** Notices when the URLs of one origin go on and on while their pages have stopped saying anything new. */
 export class TrapGuard {
@@ -23,6 +24,7 @@ export class TrapGuard {
   #strikes: number;
   #wariness: number;
   #originChanged = false;
+  #unsavedPages = 0;
 
   constructor(stored: readonly Family[]) {
     const origin = stored.find(({ shape }) => shape === ORIGIN_SHAPE);
@@ -42,48 +44,48 @@ export class TrapGuard {
   judge(url: string, depth: number, marks: PageMarks | null): boolean {
     const family = this.#family(shapeOf(url));
     if (!marks) {
-      family.noteNothing(false);
+      family.noteNothing(null);
       return false;
     }
+    const repetitive = this.#memory.knowsMostOf(marks);
     const result = this.#memory.hear(marks);
-    this.#originChanged ||= this.#wariness > 0;
+    if (result !== "label" && this.#wariness > 0 && ++this.#unsavedPages >= PAGES_PER_SAVE) this.#originChanged = true;
     if (result === "nothing") {
-      family.noteNothing(marks.dated);
+      family.noteNothing(marks);
       this.#dry++;
       return true;
     }
-    this.#dry = 0;
-    this.#strikes = 0;
-    this.#wariness = Math.max(0, this.#wariness - 1);
-    if (result === "label") family.noteLabel(depth, marks.item);
-    else family.revive();
-    return result === "label";
+    this.#originChanged ||= this.#strikes > 0;
+    const worth = result === "label" ? LABEL_WORTH : Infinity;
+    this.#dry = Math.max(0, this.#dry - worth);
+    this.#strikes = Math.max(0, this.#strikes - worth);
+    if (result === "label") {
+      family.noteLabel(depth, marks.item);
+      return true;
+    }
+    family.noteContent();
+    this.#setWariness(repetitive ? WARY_PAGES : Math.max(0, this.#wariness - 1));
+    return false;
   }
 
   /** Takes note of the URLs that a dry page was the first to link to. It may come many visits after `judge`. */
   credit(url: string, newUrls: readonly string[]): void {
     if (newUrls.length === 0) return;
     const shape = shapeOf(url);
-    const shapes = new Set(newUrls.map(shapeOf));
-    const own = shapes.delete(shape);
-    const familiar = [...shapes].some((other) => this.#families.get(other)?.promising);
-    const targets = [...shapes].slice(0, MAX_FAMILIES / 10).map((other) => this.#family(other));
-    const family = this.#family(shape);
-    for (const { feeders } of targets) if (feeders.size < MAX_FEEDERS) feeders.add(family);
-    family.noteLinks(
-      own,
-      targets.some((target) => target.promising),
-    );
+    const shapes = [...new Set(newUrls.map(shapeOf))].slice(0, MAX_FAMILIES / 4);
+    const familiar = shapes.some((other) => other !== shape && this.#families.get(other)?.unspoilt);
+    this.#family(shape).noteLinks(shapes.map((other) => this.#family(other)));
+    this.#setWariness(WARY_PAGES);
     if (this.#dry === 0) return;
     // Breadth first, a whole level of index pages is read before any of the items that they all lead to.
     this.#strikes = Math.min(this.#dry, this.#strikes + (familiar ? 1 / 16 : 1));
-    this.#wariness = WARY_PAGES;
     this.#originChanged = true;
   }
 
   /** Whether a URL that has been found only on dry pages is to be given up as a trap. */
   cuts(url: string, depth: number): boolean {
-    return this.#strikes >= ORIGIN_STRIKES || this.#families.get(shapeOf(url))?.cuts(depth) === true;
+    const family = this.#families.get(shapeOf(url));
+    return family?.cuts(depth) === true || (this.#strikes >= ORIGIN_STRIKES && !family?.labelling);
   }
 
   /** The rows to store, in order. One with neither `dry` nor `numbered` is to be deleted. */
@@ -99,10 +101,16 @@ export class TrapGuard {
       const marks = this.#wariness > 0 ? this.#memory.save() : [];
       const dry = Math.ceil(this.#strikes);
       rows.set(ORIGIN_SHAPE, { shape: ORIGIN_SHAPE, dry, numbered: this.#wariness, fromDepth: 0, marks });
+      this.#unsavedPages = 0;
     }
     this.#changed.clear();
     this.#originChanged = false;
     return [...rows.values()];
+  }
+
+  #setWariness(wariness: number): void {
+    this.#originChanged ||= (wariness === 0) !== (this.#wariness === 0);
+    this.#wariness = wariness;
   }
 
   #family(shape: string): FamilyRecord {
@@ -113,8 +121,7 @@ export class TrapGuard {
     for (const oldest of this.#families.values()) {
       if (this.#families.size < MAX_FAMILIES) break;
       this.#families.delete(oldest.shape);
-      oldest.clear();
-      oldest.feeders.clear();
+      oldest.forget();
       this.#changed.add(oldest);
     }
     return family;

@@ -1,5 +1,5 @@
 import type { ParsedPage } from "../../parse/page.js";
-import { dateWords, HAS_YEAR, namesDate } from "./dates.js";
+import { dateWords, HAS_YEAR, headsDate, namesDate } from "./dates.js";
 import { targetOf } from "./shape.js";
 import { eachWord, hashText, MARK_BITS, wordsOf } from "./words.js";
 
@@ -15,12 +15,14 @@ export interface PageMarks {
   labels: number[];
   /** It is labelled as an item is, and not as one more page of a list. */
   item: boolean;
-  /** Its URL names a date. */
+  /** Its URL, title or heading names a date. */
   dated: boolean;
+  /** The sample is a small part of its text, and may well have missed what is new. */
+  glimpsed: boolean;
 }
 
 const PIECE_CHARS = 96;
-const SAMPLE_CHARS = 1600;
+const SAMPLE_CHARS = 1280;
 /** What a piece costs beside its characters. */
 const PIECE_COST = 12;
 
@@ -34,10 +36,14 @@ const PAGING = /(?<![a-z])(?:page|paged|pg|seite|offset|start|skip)[=/_-]?\d/;
 const PICTURES = /(?<![a-z])(?:photo|foto|picture|pic|image|img|gallery|galerie|album)s?(?![a-z])/;
 
 export function readMarks(url: string, page: Pick<ParsedPage, "title" | "mainBlocks">): PageMarks {
-  const reader = new MarkReader(decode(targetOf(url).slice(0, 400)).toLowerCase());
+  const target = decode(targetOf(url).slice(-400)).toLowerCase();
   const title = (page.title ?? "").slice(0, 2 * PIECE_CHARS).toLowerCase();
+  const heading = (page.mainBlocks[0] ?? "").slice(0, PIECE_CHARS / 2).toLowerCase();
+  const reader = new MarkReader(target, namesDate(target) || headsDate(title, target) || headsDate(heading, target));
   reader.readTitle(title, page.mainBlocks.length === 0);
-  for (const piece of sample(page.mainBlocks)) reader.read(piece.toLowerCase(), false);
+  const { pieces, stride } = sample(page.mainBlocks);
+  reader.marks.glimpsed = stride > 4;
+  for (const piece of pieces) reader.read(piece, false);
   return reader.marks;
 }
 
@@ -50,29 +56,38 @@ function decode(target: string): string {
 }
 
 /**
- * Evenly spaced pieces of the text. Where they start depends on its length, so that two copies of a page give the same
+ * Evenly spaced pieces of the text. Where they start depends on the text, so that two copies of a page give the same
  * sample, while pages that differ in one block of many do not all hide that block.
  */
-function sample(blocks: readonly string[]): string[] {
+function sample(blocks: readonly string[]): { pieces: string[]; stride: number } {
   let cost = 0;
-  for (const block of blocks) cost += block.length + PIECE_COST;
+  let glance = 0;
+  for (const block of blocks) {
+    cost += block.length + PIECE_COST;
+    glance += block.length + block.charCodeAt(0) * 101 + block.charCodeAt(block.length >> 1) * 1009;
+  }
   const stride = Math.ceil(cost / SAMPLE_CHARS);
   const pieces: string[] = [];
-  let next = cost % stride;
+  let next = hashText("", glance) % stride;
   for (const block of blocks) {
     const count = Math.ceil(block.length / PIECE_CHARS);
     for (; next < count; next += stride) pieces.push(block.slice(pieceStart(block, next), pieceStart(block, next + 1)));
     next -= count;
   }
-  return pieces;
+  return { pieces, stride };
 }
 
 function pieceStart(block: string, index: number): number {
   if (index === 0) return 0;
   const from = index * PIECE_CHARS;
   const end = Math.min(block.length, from + PIECE_CHARS / 2);
-  for (let at = from; at < end; at++) if (block.charCodeAt(at) === 32) return at;
-  return end;
+  let slash = end;
+  for (let at = from; at < end; at++) {
+    const code = block.charCodeAt(at);
+    if (code === 32) return at;
+    if (code === 47) slash = at;
+  }
+  return slash;
 }
 
 class MarkReader {
@@ -84,9 +99,8 @@ class MarkReader {
   /** The last numbers in the URL, less their leading zeros. A date is nobody's own number. */
   readonly #ownNumbers: string[];
 
-  constructor(target: string) {
-    const dated = namesDate(target);
-    this.marks = { words: [], tokenless: [], figures: [], labels: [], item: false, dated };
+  constructor(target: string, dated: boolean) {
+    this.marks = { words: [], tokenless: [], figures: [], labels: [], item: false, dated, glimpsed: false };
     this.#target = target;
     this.#path = target.split("?", 1)[0] ?? "";
     this.#echoes = wordsOf(target);
@@ -107,8 +121,11 @@ class MarkReader {
     if (pictures || textless) marks.labels.push(hashText(`${name} ${this.#ownNumbers.at(-1)}`));
   }
 
-  read(piece: string, isTitle: boolean): void {
-    const figures = /\d/.test(piece) ? piece.match(FIGURE) : null;
+  read(text: string, isTitle: boolean): void {
+    const hasFigures = /\d/.test(text);
+    // Lowering the case of all text would take as long as everything else here.
+    const piece = hasFigures || this.#dateWords ? text.toLowerCase() : text;
+    const figures = hasFigures ? piece.match(FIGURE) : null;
     let sum = figures?.some((figure) => TOKEN.test(figure)) ? TOKEN_MARK : 0;
     let last = 0;
     let longest = 0;
@@ -133,15 +150,19 @@ class MarkReader {
     for (const figure of figures) {
       if (CLOCK_OR_DATE.test(figure) || (!isTitle && TOKEN.test(figure))) continue;
       const own = this.#ownNumbers.length > 0 && numbersIn(figure).find((number) => this.#ownNumbers.includes(number));
-      // One label a number, or else each combination of numeric filters would be a new page.
-      if (own)
-        marks.labels.push(hashText(this.#path.includes(own) ? numbersIn(this.#path).slice(-2).join() : own, words));
+      if (own) marks.labels.push(this.#ownLabel(own, piece, words));
       else if (!dated || !(HAS_YEAR.test(figure) || /^\D*\d\d?\D*$/.test(figure))) data += ` ${figure}`;
     }
     if (data === "") return;
-    const mark = hashText(data, words);
-    marks.figures.push(mark);
-    if (isTitle ? !marks.dated : PRICE.test(piece)) marks.labels.push(mark);
+    marks.figures.push(hashText(data, words));
+    if (isTitle ? !marks.dated : PRICE.test(piece)) marks.labels.push(hashText(`label${data}`, words));
+  }
+
+  /** Numbers in a query count one by one, or else each combination of numeric filters would be a new page. */
+  #ownLabel(own: string, piece: string, words: number): number {
+    const numbers = this.#path.includes(own) ? numbersIn(this.#path).slice(-2).join() : own;
+    // The first word tells "List 17" from "Item 17", though both echo their URLs.
+    return hashText(`${/^[a-z]*/.exec(piece)?.[0]} ${numbers}`, words);
   }
 }
 

@@ -23,10 +23,8 @@ class RecentSet {
 
   /** Gives whether the mark is new. */
   add(mark: number): boolean {
-    const { size } = this.#young;
-    if (this.#young.add(mark).size === size) return false;
-    const isNew = !this.#old?.has(mark);
-    if (size >= this.#capacity) {
+    const isNew = !this.#young.delete(mark) && !this.#old?.has(mark);
+    if (this.#young.add(mark).size > this.#capacity) {
       this.#old = this.#young;
       this.#young = new Set();
     }
@@ -34,14 +32,19 @@ class RecentSet {
   }
 
   latest(count: number): number[] {
-    return [...new Set([...(this.#old ?? []), ...this.#young])].slice(-count);
+    const young = [...this.#young].slice(-count);
+    if (young.length === count || !this.#old) return young;
+    return [...this.#old]
+      .filter((mark) => !this.#young.has(mark))
+      .concat(young)
+      .slice(-count);
   }
 }
 
 /** What an origin has said lately. Forgetting only makes a page look new, which costs requests and never a page. */
 export class TextMemory {
   readonly #pieces = new RecentSet(2048);
-  /** Whole pages and labels. There are few to a page, so these reach much further back. */
+  /** Whole pages. There is one to a page, so these reach much further back. */
   readonly #pages = new RecentSet(8192);
 
   constructor(saved: readonly number[]) {
@@ -49,6 +52,11 @@ export class TextMemory {
       if (mark < 0) this.#pages.add(~mark);
       else this.#pieces.add(mark);
     }
+  }
+
+  /** Whether a page of some length mostly repeats others, as the pages of a filtered list do. */
+  knowsMostOf({ words }: PageMarks): boolean {
+    return words.length >= 8 && words.filter((mark) => this.#pieces.has(mark)).length >= 0.75 * words.length;
   }
 
   /** Judges a page, and remembers it. */
@@ -63,7 +71,7 @@ export class TextMemory {
     });
     const newPage = this.#pages.add(whole);
     const newFigures = figures.filter((mark) => this.#pieces.add(mark)).length;
-    const newLabels = labels.filter((mark) => this.#pages.add(mark)).length;
+    const newLabels = labels.filter((mark) => this.#pieces.add(mark)).length;
     if ((newWords && newPage) || newFigures >= DATA_FIGURES) return "content";
     return newLabels > 0 ? "label" : "nothing";
   }

@@ -1,4 +1,5 @@
 import type { Family } from "../../model.js";
+import type { PageMarks } from "./marks.js";
 
 /** docs/traps.md gives these limits in words. */
 const STRIKES = 100;
@@ -7,23 +8,29 @@ const ITEM_RUN = 1000;
 const LABELLED_PAGES = 50_000;
 /** After so many visits in a row with no yield, a link into the family is no longer worth anything. */
 const PROMISE_VISITS = 8;
+const MAX_FEEDERS = 8;
+const LONGEST_CYCLE = 4;
+/** A label undoes only so many strikes, since a trap throws one up now and then by chance. */
+export const LABEL_WORTH = 10;
 const NO_CHAIN = -1;
 
 /** How a family of like URLs has done since it last yielded content. */
 export class FamilyRecord {
   readonly shape: string;
   /** Families whose dry pages have led here, and which share in this one's next yield. */
-  readonly feeders = new Set<FamilyRecord>();
+  readonly #feeders = new Set<FamilyRecord>();
+  #lastFeeder: FamilyRecord | null = null;
   /** First visits in a row that yielded nothing. */
   #dry: number;
   /** Those of them that count against it. Dead ends do not, since they end when what links to them does. */
   #strikes: number;
   #labelled: number;
-  /** The depth from which its labelled pages have been leading to more. */
+  /** The depth from which its labelled pages have been leading to more of their kind. */
   #chainFrom: number;
   #depth = 0;
   #longRun = true;
-  #dated = false;
+  /** What its latest dry page costs it, should that page lead on. */
+  #fine = 1;
   #saved: string;
 
   constructor(shape: string, stored?: Family) {
@@ -35,8 +42,14 @@ export class FamilyRecord {
     this.#saved = this.#state();
   }
 
-  get promising(): boolean {
-    return this.#dry < PROMISE_VISITS && this.#labelled < LABELLED_PAGES;
+  /** No visit has come to nothing since its last yield. */
+  get unspoilt(): boolean {
+    return this.#dry === 0;
+  }
+
+  /** Its pages have labels of their own. */
+  get labelling(): boolean {
+    return this.#dry === 0 && this.#labelled > 0;
   }
 
   cuts(depth: number): boolean {
@@ -45,44 +58,53 @@ export class FamilyRecord {
     return run >= (this.#longRun ? ITEM_RUN : LIST_RUN);
   }
 
-  /** It has yielded content, or has led to a page that did. */
-  revive(): void {
-    this.clear();
-    this.#reviveFeeders();
-  }
-
-  clear(): void {
-    this.#dry = 0;
-    this.#strikes = 0;
-    this.#labelled = 0;
-    this.#chainFrom = NO_CHAIN;
+  noteContent(): void {
+    this.#clear();
+    this.#reviveFeeders(() => true);
   }
 
   noteLabel(depth: number, item: boolean): void {
-    this.#dry = 0;
-    this.#strikes = 0;
+    this.#dry = Math.max(0, this.#dry - LABEL_WORTH);
+    this.#strikes = Math.max(0, this.#strikes - LABEL_WORTH);
+    this.#fine = 0;
     this.#labelled++;
     this.#depth = depth;
     this.#longRun = item;
-    // "Item 17" is worth being led to, unless it is just the next link of a chain.
-    if (this.#chainFrom === NO_CHAIN) this.#reviveFeeders(this);
+    // "Item 17" is worth being led to, but two chains must not keep each other alive.
+    const chained = this.#chainFrom !== NO_CHAIN;
+    this.#reviveFeeders((feeder) => !feeder.#comesFrom(this) && !(chained && feeder.#chainFrom !== NO_CHAIN));
   }
 
-  noteNothing(dated: boolean): void {
+  noteNothing(marks: PageMarks | null): void {
     this.#dry++;
-    this.#dated = dated;
+    if (!marks) return;
+    const fine = marks.glimpsed ? 0.5 : 1;
     // Empty days count although they lead nowhere, as each month brings thirty.
-    if (dated) this.#strikes++;
+    if (marks.dated) this.#strikes += fine;
+    this.#fine = marks.dated ? 0 : fine;
   }
 
-  /** One of its dry pages has led to new URLs: of its own family, of a promising one, both or neither. */
-  noteLinks(own: boolean, promising: boolean): void {
+  /** One of its dry pages has led to new URLs, of these families. */
+  noteLinks(targets: readonly FamilyRecord[]): void {
+    const others = targets.filter((target) => target !== this);
+    for (const target of others) {
+      target.#lastFeeder = this;
+      if (target.#feeders.size < MAX_FEEDERS) target.#feeders.add(this);
+    }
+    const promising = others.some((target) => target.#dry < PROMISE_VISITS && !target.cuts(this.#depth));
     // Links are reported late, so the page may be from before the latest yield: hence the cap.
-    if (!this.#dated) this.#strikes = Math.min(this.#dry, this.#strikes + (promising ? 0.25 : 1));
+    this.#strikes = Math.min(this.#dry, this.#strikes + this.#fine * (promising ? 0.25 : 1));
     if (this.#labelled === 0) return;
     this.#longRun ||= promising;
-    if (!own && !promising) this.#chainFrom = NO_CHAIN;
-    else if (this.#chainFrom === NO_CHAIN) this.#chainFrom = this.#depth;
+    if (this.#chainFrom === NO_CHAIN && targets.some((target) => this.#comesFrom(target)))
+      this.#chainFrom = this.#depth;
+  }
+
+  /** Makes room: its row is to be deleted, and it holds on to no other family. */
+  forget(): void {
+    this.#clear();
+    this.#feeders.clear();
+    this.#lastFeeder = null;
   }
 
   /** Its row for the store, if that has changed since it was last taken. */
@@ -98,15 +120,27 @@ export class FamilyRecord {
     return `${Math.ceil(this.#strikes)} ${this.#labelled} ${this.#chainFrom}`;
   }
 
-  #reviveFeeders(except?: FamilyRecord): void {
-    if (this.feeders.size === 0) return;
-    const feeders = new Set(this.feeders);
-    this.feeders.clear();
+  #clear(): void {
+    this.#dry = 0;
+    this.#strikes = 0;
+    this.#labelled = 0;
+    this.#chainFrom = NO_CHAIN;
+  }
+
+  /** Whether it is that family, or was last reached from it in a few steps. */
+  #comesFrom(family: FamilyRecord, steps = LONGEST_CYCLE): boolean {
+    return (
+      family === this || (steps > 0 && this.#lastFeeder !== null && this.#lastFeeder.#comesFrom(family, steps - 1))
+    );
+  }
+
+  #reviveFeeders(deserves: (feeder: FamilyRecord) => boolean): void {
+    if (this.#feeders.size === 0) return;
+    const feeders = [...this.#feeders].filter(deserves);
+    this.#feeders.clear();
     for (const feeder of feeders) {
-      if (feeder === except) continue;
-      feeder.clear();
-      for (const next of feeder.feeders) feeders.add(next);
-      feeder.feeders.clear();
+      feeder.#clear();
+      feeder.#reviveFeeders(deserves);
     }
   }
 }
