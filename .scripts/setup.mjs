@@ -19,6 +19,9 @@ const ALREADY_RUNNING = "CRAWLITE_SETUP";
 /** npm sets these for the install that ran us. Passed on, they would bend the one that we run. */
 const INHERITED_MODES = /^npm_config_(global|location|prefix|omit|production|only|dry_run|json|force)$/i;
 const preparing = process.env.npm_lifecycle_event === "prepare";
+/** npm is installing from a git URL, and has made this clone only to pack it. */
+const inNpmClone = /[\\/]_cacache[\\/]tmp[\\/]git-clone/.test(root);
+const packing = inNpmClone || /^(pack|publish)$/.test(process.env.npm_command ?? "");
 
 /** @param {string} message */
 const say = (message) => process.stderr.write(`crawlite: ${message}\n`);
@@ -27,7 +30,7 @@ const say = (message) => process.stderr.write(`crawlite: ${message}\n`);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "");
 
 /** @param {string} folder */
-const remove = (folder) => fs.rmSync(folder, { recursive: true, force: true });
+const remove = (folder) => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 
 /** @param {string} folder */
 const filesIn = (folder) =>
@@ -47,13 +50,17 @@ function npm(args) {
   if (status !== 0) throw new Error(`npm ${args.join(" ")} failed.`);
 }
 
+function lockedPackages() {
+  /** @type {Record<string, {version: string, dev?: boolean, optional?: boolean}>} */
+  const packages = JSON.parse(read("package-lock.json")).packages;
+  return Object.entries(packages).filter(([folder]) => folder !== "");
+}
+
 /** Compares versions rather than dates, which a checkout or a copy changes. */
 function isInstalled() {
-  /** @type {Record<string, {version: string, optional?: boolean}>} */
-  const packages = JSON.parse(read("package-lock.json")).packages;
-  return Object.entries(packages).every(
+  return lockedPackages().every(
     ([folder, { version, optional }]) =>
-      !folder || optional || JSON.parse(read(`${folder}/package.json`) || "{}").version === version,
+      optional || JSON.parse(read(`${folder}/package.json`) || "{}").version === version,
   );
 }
 
@@ -64,6 +71,34 @@ function install() {
   if (preparing) npm(["install", "--include=dev", "--no-save", "--ignore-scripts"]);
   // Both follow the lockfile, but `ci` would throw away a SQLite that is already compiled.
   else npm(fs.existsSync("node_modules") ? ["install", "--include=dev", "--no-save"] : ["ci", "--include=dev"]);
+}
+
+/**
+ * Under `npm install --global GIT_URL`, npm "installs the clone's dependencies" globally too. That puts a link to the
+ * clone in place of the package's folder, while dependencies are being unpacked there, and all of it would be deleted
+ * with the clone. This puts an empty folder back and gives its path, or null if there is no such link.
+ */
+function undoGlobalLink() {
+  const prefix = process.env.npm_config_global_prefix;
+  if (!inNpmClone || !prefix) return null;
+  const home = path.join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "crawlite");
+  if (!fs.existsSync(home) || fs.realpathSync(home) !== fs.realpathSync(root)) return null;
+  fs.unlinkSync(home);
+  fs.mkdirSync(home, { recursive: true });
+  remove("node_modules");
+  return home;
+}
+
+/**
+ * Makes good what the link swallowed. npm runs their install scripts afterwards, as usual.
+ * @param {string} home
+ */
+function copyDependencies(home) {
+  for (const [folder, { dev }] of lockedPackages()) {
+    if (dev || !fs.existsSync(folder)) continue;
+    remove(path.join(home, folder));
+    fs.cpSync(folder, path.join(home, folder), { recursive: true, verbatimSymlinks: true });
+  }
 }
 
 function ensureSqlite() {
@@ -138,10 +173,12 @@ async function lock() {
 if (process.env[ALREADY_RUNNING] !== root) {
   try {
     await lock();
+    const home = undoGlobalLink();
     install();
     // A package is built without SQLite; the install that receives it brings its own.
-    if (!preparing) ensureSqlite();
+    if (!packing) ensureSqlite();
     build();
+    if (home) copyDependencies(home);
   } catch (error) {
     say(error instanceof Error ? error.message : String(error));
     process.exitCode = 1;
