@@ -20,7 +20,7 @@ export const LIMITS = {
   cookieBytes: 4096,
   cookieLifetimeDays: 400,
   contentCodings: 5,
-  gzipMembers: 4096,
+  codedMembers: 4096,
   connectSeconds: 10,
   addressesPerHost: 8,
   bufferBytes: 96 * 1024 * 1024,

@@ -180,7 +180,8 @@ export interface ListingClaim extends Validators {
   nesting: number;
 }
 
-export type ListingSource = "seed" | "sitemap" | "guess" | "feed";
+/** A `part` is a sitemap that a seed's index names, or that a seed redirects to; a `guess` is `/sitemap.xml`. */
+export type ListingSource = "seed" | "part" | "sitemap" | "guess" | "feed";
 export type Claim = PageClaim | ListingClaim;
 
 /** A host's pace as it is kept between runs: a wait's start and length, so that a clock jump cannot stretch it. */

@@ -1,7 +1,9 @@
 import { UsageError } from "../errors.js";
 import { hasWebScheme } from "../parse/seed-url.js";
 import { checkInput, distinct, type Texts } from "./input.js";
+import { BadValue } from "./kinds.js";
 import { findSetting, shown, suggestion } from "./names.js";
+import { pattern } from "./rule-kinds.js";
 import { SETTINGS, type TABLE } from "./table.js";
 
 export type { Duration, Limit, Size } from "./kinds.js";
@@ -79,4 +81,13 @@ export function mergeGiven(base: Given, over: Given): Given {
     if (merged.length > 0) texts[setting.key] = merged;
   }
   return { texts, seedLines: [...new Set([...base.seedLines, ...over.seedLines])] };
+}
+
+/** A pattern that is no setting, checked as `--include` is. */
+export function checkPattern(text: string): string {
+  try {
+    return pattern.read(text.trim());
+  } catch (error) {
+    throw error instanceof BadValue ? new UsageError(`the pattern ${shown(text)} ${error.message}`) : error;
+  }
 }

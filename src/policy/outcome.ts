@@ -61,20 +61,25 @@ export function outcomeOf(claim: PageClaim, result: FetchResult, conditional: bo
     if (result.code !== "too-large") return failed(errorOf(result));
     const { headers = {} } = result;
     const type = declaredType(headers);
-    return type === null || isHtml(type) ? tooLarge() : { kind: "content", status: status ?? 200, type, headers, html: null };
+    return type === null || isHtml(type)
+      ? tooLarge()
+      : { kind: "content", status: status ?? 200, type, headers, html: null };
   }
   const { headers, body } = result;
   if (isSuccess(result.status)) {
     const type = declaredType(headers) ?? (body?.length ? sniffType(body) : null);
     const html = isHtml(type) ? body : null;
-    return html && html.length > maxBodyBytes ? tooLarge() : { kind: "content", status: result.status, type, headers, html };
+    return html && html.length > maxBodyBytes
+      ? tooLarge()
+      : { kind: "content", status: result.status, type, headers, html };
   }
   if (status === 304 && conditional) return { kind: "unmodified", headers };
   if (status === 404 || status === 410) return { kind: "missing", status };
   if (!REDIRECTS.has(result.status)) return failed(errorOf(result));
 
   const location = headerValue(headers, "location")?.trim();
-  if (!location || !parseUrl(escapeHeaderBytes(location), claim.url)) return failed(`${errorOf(result)} with no valid Location`);
+  if (!location || !parseUrl(escapeHeaderBytes(location), claim.url))
+    return failed(`${errorOf(result)} with no valid Location`);
   if (claim.hops >= LIMITS.redirectHops) return failed(`redirect: more than ${LIMITS.redirectHops} in a row`);
   return { kind: "redirect", status: result.status, to: redirectOf(result, claim.url) };
 }

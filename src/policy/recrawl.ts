@@ -45,7 +45,7 @@ export class RecrawlRules {
       .sort((a, b) => b.rule.length - a.rule.length)
       .map(({ rule }) => ({ rule, matches: compileUrlPattern(rule) }));
 
-    const sources: ListingSource[] = ["seed"];
+    const sources: ListingSource[] = ["seed", "part"];
     // What a listing names is at depth 1.
     if (settings.sitemaps && settings.maxDepth > 0) sources.push("sitemap", "guess");
     if (settings.feeds && settings.maxDepth > 0) sources.push("feed");

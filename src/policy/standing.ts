@@ -9,7 +9,8 @@ export function kinOf(host: string, scope: Scope): string[] {
   const sites = [siteOf(host)];
   if (scope === "domain") {
     const domain = domainOf(host);
-    for (let site = siteOf(host); site.endsWith(`.${domain}`); sites.push(site)) site = site.slice(site.indexOf(".") + 1);
+    for (let site = siteOf(host); site.endsWith(`.${domain}`); sites.push(site))
+      site = site.slice(site.indexOf(".") + 1);
   }
   return sites.flatMap((site) => [site, `www.${site}`]);
 }
@@ -65,7 +66,10 @@ export class Standing {
 }
 
 function highestPriority(roots: readonly Root[]): number | null {
-  return roots.reduce<number | null>((best, { priority }) => (priority === null ? best : Math.max(priority, best ?? priority)), null);
+  return roots.reduce<number | null>(
+    (best, { priority }) => (priority === null ? best : Math.max(priority, best ?? priority)),
+    null,
+  );
 }
 
 /** Empty for the scheme's own port, so that http and https count as the same. */

@@ -88,7 +88,11 @@ function isNewVersion(previous: Previous | null, content: Content): boolean {
 /** A page on a redirect loop has not moved anywhere. */
 export function withoutMove(plan: VisitPlan, previous: Previous | null): VisitPlan {
   if (plan.change !== "moved") return plan;
-  return { ...plan, change: null, crawled: { ...plan.crawled, presence: "live", lastChangedAt: previous?.lastChangedAt ?? null } };
+  return {
+    ...plan,
+    change: null,
+    crawled: { ...plan.crawled, presence: "live", lastChangedAt: previous?.lastChangedAt ?? null },
+  };
 }
 
 /** Whether the target of this visit's redirect joins the scope. */

@@ -32,6 +32,14 @@ export interface Store {
   close(): Promise<void>;
 }
 
+/** Where a crawl is kept, or would be. */
+export interface Location {
+  /** Fit to print. */
+  readonly name: string;
+  exists(): Promise<boolean>;
+  open(create: boolean): Promise<Store>;
+}
+
 /** Small named texts, such as the remembered settings. */
 export interface MetaStore {
   get(key: string): Promise<string | null>;

@@ -10,13 +10,13 @@ import { migrate, versionOf } from "./migrate.js";
 import { MIGRATIONS } from "./schema.js";
 import { sqliteUpkeep } from "./upkeep.js";
 
-export async function openSqliteStore(path: string, create: boolean): Promise<Store> {
-  const db = openFile(path, create);
-  const database = new SqliteDatabase(db, path);
+export async function openSqliteStore(path: string, create: boolean, name = path): Promise<Store> {
+  const db = openFile(path, create, name);
+  const database = new SqliteDatabase(db, name);
   const realPath = realpathSync(path);
-  const lock = new CrawlLock(realPath, path);
+  const lock = new CrawlLock(realPath, name);
   return sqlStore(database, {
-    name: path,
+    name,
     lock: () => lock.take(),
     unlock: async () => lock.release(),
     isRunning: async () => lock.isTaken(),
@@ -25,17 +25,17 @@ export async function openSqliteStore(path: string, create: boolean): Promise<St
   });
 }
 
-function openFile(path: string, create: boolean): Connection {
-  const absent = new UsageError(`there is no crawl at ${path}. Start one with: crawlite crawl URL`);
+function openFile(path: string, create: boolean, name: string): Connection {
+  const absent = new UsageError(`there is no crawl at ${name}. Start one with: crawlite crawl URL`);
   let db: Connection | undefined;
   try {
     if (!existsSync(path)) {
       if (!create) throw absent;
       createPrivateFile(path);
     }
-    if (!statSync(path).isFile()) throw new StoreError(`${path} is not a file. Name a database file with --db.`);
+    if (!statSync(path).isFile()) throw new StoreError(`${name} is not a file. Name a database file with --db.`);
     db = connect(realpathSync(path), { fileMustExist: true, timeout: 10_000 });
-    const version = versionOf(db, path);
+    const version = versionOf(db, name);
     if (version === 0) {
       // SQLite takes a file of one byte for an empty database.
       if (statSync(path).size === 1) throw Object.assign(new Error("not a database"), { code: "SQLITE_NOTADB" });
@@ -45,7 +45,7 @@ function openFile(path: string, create: boolean): Connection {
       db.pragma("auto_vacuum = INCREMENTAL");
     }
     if (create) db.pragma("journal_mode = WAL");
-    if (version < MIGRATIONS.length) migrate(db, path);
+    if (version < MIGRATIONS.length) migrate(db, name);
     db.exec(`
       PRAGMA synchronous = NORMAL;
       PRAGMA cache_size = -32768;
@@ -57,7 +57,7 @@ function openFile(path: string, create: boolean): Connection {
     return db;
   } catch (error) {
     db?.close();
-    throw explain(error, path);
+    throw explain(error, name);
   }
 }
 

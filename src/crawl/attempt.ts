@@ -1,0 +1,104 @@
+import type { FetchResult } from "../fetch/fetcher.js";
+import { LIMITS } from "../limits.js";
+import { SECOND } from "../parse/units.js";
+import { errorOf, isSuccess, pageBodyLimit } from "../policy/outcome.js";
+import { retryPauseMs, troubleOf, UNREACHABLE_ROUNDS } from "../policy/retry.js";
+import { isReusable } from "../policy/visit.js";
+import type { Context } from "./context.js";
+import type { Lane } from "./lane.js";
+import { isGivenUp, leave, leaveIfAskedTooLong, putBack } from "./leaving.js";
+import { concludeListing } from "./listing-visit.js";
+import { concludePage } from "./page-visit.js";
+import { captureOf } from "./reading.js";
+import type { Ask } from "./requests.js";
+import type { Suspect, Task } from "./task.js";
+
+/** For so long, an answer for robots.txt vouches that a 5xx is the page's own. */
+const VOUCHED_MS = 10 * SECOND;
+
+/** One try at a page or a listing: it ends in a result, another try, or a question about the origin. */
+export async function attempt(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
+  const listings = Number(task.claim.role === "listing");
+  lane.listingsInFlight += listings;
+  try {
+    await tryOnce(context, lane, task, onAnswer);
+  } finally {
+    lane.listingsInFlight -= listings;
+  }
+}
+
+async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
+  const { requests, rules, stopwatch, log } = context;
+  const { reach } = lane;
+  const { outages } = reach;
+  lane.inFlight++;
+  const answer = await requests.send(lane, askFor(context, lane, task), rules.settings);
+  lane.inFlight--;
+  context.pending.touch(lane);
+  if (!answer) return;
+  onAnswer();
+
+  const { result } = answer;
+  const trouble = troubleOf(result);
+  if (trouble === null && !isCutOff(lane, result)) {
+    if (result.kind === "response" && !reach.isDown) log.answered(lane);
+    reach.served();
+    return conclude(context, lane, task, result);
+  }
+  if (answer.slept || reach.isDown || reach.outages !== outages || isGivenUp(lane)) return putBack(context, lane, task);
+  if (trouble === "refused" || trouble === "server") log.answered(lane);
+  if (trouble === "refused" && leavesBusyOrigin(context, lane, result)) return putBack(context, lane, task);
+
+  const isLastTry = task.tries >= rules.settings.retries;
+  const isVouchedFor = stopwatch.read() - lane.probedAt < VOUCHED_MS;
+  if ((trouble === "refused" || trouble === "server") && (!isLastTry || isVouchedFor)) {
+    return holdAgainst(context, lane, { task, result });
+  }
+  lane.suspects.push({ task, result });
+  lane.mustProbe = true;
+}
+
+/** Spends a try on a failure that is known to be the page's own. */
+export async function holdAgainst(context: Context, lane: Lane, { task, result }: Suspect): Promise<void> {
+  if (troubleOf(result) === "unreachable") {
+    if (++task.misses < UNREACHABLE_ROUNDS) return putBack(context, lane, task, retryPauseMs(1));
+  } else if (task.tries++ < context.rules.settings.retries) {
+    return putBack(context, lane, task, retryPauseMs(task.tries));
+  }
+  return conclude(context, lane, task, result);
+}
+
+/** A site that we have crawled does not turn private: some network is answering DNS in its place. */
+export function isCutOff(lane: Lane, result: FetchResult): boolean {
+  return result.kind === "failure" && result.code === "private-address" && lane.hadPages;
+}
+
+function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): boolean {
+  if (leaveIfAskedTooLong(context, lane)) return true;
+  if (lane.reach.refused(context.stopwatch.read(), context.rules.settings)) return false;
+  lane.reach.error = `busy: ${errorOf(result)} for longer than --patience`;
+  leave(context, lane, "lost");
+  return true;
+}
+
+function askFor({ rules: { settings } }: Context, { standing }: Lane, { claim, url }: Task): Ask {
+  if (claim.role === "listing") {
+    return { url, standing, validators: claim, bodyLimit: (status) => (isSuccess(status) ? LIMITS.listingBytes : 0) };
+  }
+  return {
+    url,
+    standing,
+    validators: isReusable(claim.previous, captureOf(settings)) ? claim.previous : null,
+    bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings.maxBodyBytes),
+  };
+}
+
+function conclude(context: Context, lane: Lane, task: Task, result: FetchResult): Promise<void> {
+  const { claim } = task;
+  const bytes = result.kind === "response" ? (result.body?.length ?? 0) : 0;
+  return context.pending.whileReading(lane, bytes, () =>
+    claim.role === "page"
+      ? concludePage(context, lane, task, claim, result)
+      : concludeListing(context, lane, task, claim, result),
+  );
+}

@@ -1,0 +1,33 @@
+import type { CrawlOptions } from "../api.js";
+import type { Clock } from "../clock.js";
+import type { Timetable } from "../model.js";
+import type { Budget } from "../policy/budget.js";
+import type { Store } from "../store/store.js";
+import type { Log } from "./log.js";
+import type { Pending } from "./pending.js";
+import type { Requests } from "./requests.js";
+import type { Rules } from "./rules.js";
+import type { Stopwatch } from "./stopwatch.js";
+
+export type Hooks = Pick<CrawlOptions, "signal" | "onPage" | "onVisit" | "onProgress" | "onWarning">;
+
+/** What the parts of one run share. */
+export interface Context {
+  readonly runId: number;
+  readonly startedAt: number;
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly stopwatch: Stopwatch;
+  readonly requests: Requests;
+  readonly budget: Budget;
+  readonly pending: Pending;
+  readonly log: Log;
+  readonly hooks: Hooks;
+  /** Replaced when the settings or the seeds change. */
+  rules: Rules;
+  /** The run is ending, and takes no further results. */
+  abandoned: boolean;
+  /** The tail of the line of calls to `onPage`, which run one at a time. */
+  handover: Promise<unknown>;
+  timetable(): Timetable;
+}

@@ -1,0 +1,95 @@
+import { DUE_NOW, LEADING } from "../policy/recrawl.js";
+import { movesSeed, withoutMove } from "../policy/visit.js";
+import { type Batch, emptyBatch, type FoundListing } from "../store/batch.js";
+import type { Context } from "./context.js";
+import type { Lane } from "./lane.js";
+import { findLoops } from "./loops.js";
+import type { Entry, Result } from "./pending.js";
+import type { RecentUrls } from "./recent.js";
+import { Sightings } from "./sightings.js";
+
+type VisitResult = Extract<Result, { kind: "visit" }>;
+
+/** Turns results into one batch, under the rules as they are now. The plan of a page on a redirect loop is amended. */
+export async function fileEntries(context: Context, entries: readonly Entry[], recent: RecentUrls): Promise<Batch> {
+  const { rules, store } = context;
+  const batch = emptyBatch(context.runId);
+  const sightings = new Sightings(recent);
+  const visits = entries.flatMap(({ result }) => (result.kind === "visit" ? result : []));
+  const loops = await findLoops(store, new Map(visits.map(({ claim, plan }) => [claim.url, plan.crawled.redirectTo])));
+  const listings = new Map<string, FoundListing>();
+
+  for (const { lane, result } of entries) {
+    if (result.kind === "skip") batch.placements.push(result.placement);
+    else if (result.kind === "cut") batch.cuts.push(result.id);
+    else if (result.kind === "visit") {
+      const loop = loops.get(result.claim.url);
+      if (loop) fileLoop(batch, result, loop);
+      fileVisit(context, batch, sightings, lane, result);
+      for (const url of rules.recrawl.reads("feed") ? (result.reading?.feeds ?? []) : []) {
+        if (!listings.has(url))
+          listings.set(url, { url, source: "feed", owner: url, nesting: 0, foundOn: result.claim.id });
+      }
+    } else {
+      if (result.read) batch.listingReads.push(result.read);
+      const sighting = { depth: 1, foundOn: result.read?.id ?? null, hops: 0, doubtful: false };
+      for (const { url } of result.entries) sightings.add(url, sighting);
+      for (const listing of result.named) listings.set(listing.url, listing);
+    }
+  }
+  batch.found = await sightings.admit(rules);
+  const standingOf = await rules.standings(Array.from(listings.values(), ({ owner }) => owner));
+  batch.listings = [...listings.values()].filter((listing) =>
+    rules.scope.wantsListing(listing, standingOf(listing.owner)),
+  );
+  return batch;
+}
+
+function fileVisit({ rules }: Context, batch: Batch, sightings: Sightings, lane: Lane, visit: VisitResult): void {
+  const { claim, plan, reading, dry } = visit;
+  const { id, originId, url, depth, seedId } = claim;
+  const { redirectTo } = plan.crawled;
+  if (redirectTo !== null && redirectTo !== url) {
+    const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful };
+    if (seedId !== null && movesSeed(claim, plan.crawled)) {
+      sightings.addRoot(redirectTo, hop);
+      batch.seedTargets.push({ seedId, url: redirectTo });
+    } else {
+      sightings.add(redirectTo, hop);
+    }
+  }
+  const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: dry };
+  const links = reading?.links.map((link) => sightings.add(link, sighting)) ?? null;
+  plan.crawled.rule = rules.recrawl.ruleFor(url, seedId !== null, lane.standing);
+  batch.visits.push({ id, originId, depth, links, ...plan });
+}
+
+/** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */
+function fileLoop(batch: Batch, visit: VisitResult, loop: string[]): void {
+  const { previous } = visit.claim;
+  const laps = previous?.laps ?? 0;
+  const plan = withoutMove(visit.plan, previous);
+  visit.plan = plan;
+  if (laps <= loop.length) {
+    batch.laps.push({ url: loop[0] ?? visit.claim.url, laps: laps + 1, rule: LEADING + DUE_NOW });
+    return;
+  }
+  const error = loop.length === 1 ? "redirect: it loops to itself" : `redirect: it loops through ${loop.length} URLs`;
+  plan.crawled.state = "failed";
+  plan.crawled.error = error;
+  batch.loops.push(...loop.map((url) => ({ url, error })));
+}
+
+/** A batch that passes fallen depths on to the links of some of those pages; null if there are none. */
+export async function fileLowered({ store, rules, runId }: Context, recent: RecentUrls): Promise<Batch | null> {
+  const pages = await store.work.lowered(200);
+  if (pages.length === 0) return null;
+  const sightings = new Sightings(recent);
+  for (const { id, depth, links, redirectTo } of pages) {
+    // Doubtful, because a shorter route says nothing about traps.
+    const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: true };
+    for (const link of links) sightings.add(link, sighting);
+    if (redirectTo !== null) sightings.add(redirectTo, { ...sighting, depth });
+  }
+  return { ...emptyBatch(runId), found: await sightings.admit(rules), relaxed: pages };
+}

@@ -1,0 +1,50 @@
+import type { HTMLElement } from "node-html-parser";
+import type { CrawledPage } from "../api.js";
+import type { PageClaim } from "../model.js";
+import { decodeHtml } from "../parse/charset.js";
+import { parseDocument } from "../parse/document.js";
+import type { Outcome } from "../policy/outcome.js";
+import type { VisitPlan } from "../policy/visit.js";
+import { recordOf, storedHtml, storedText } from "../report/records.js";
+import type { StoredPage } from "../store/reads.js";
+import type { Context } from "./context.js";
+import type { Reading } from "./reading.js";
+
+/** Calls `onPage`, one page at a time. Gives false if the run ended first, in which case the page stays due. */
+export function handOver(
+  context: Context,
+  claim: PageClaim,
+  plan: VisitPlan,
+  outcome: Outcome,
+  reading: Reading | null,
+): Promise<boolean> {
+  const call = context.handover.then(async () => {
+    if (context.abandoned) return false;
+    await context.hooks.onPage?.(await pageFor(context, claim, plan, outcome, reading));
+    return true;
+  });
+  // After one call has thrown, no other is made.
+  context.handover = call.catch(() => (context.abandoned = true));
+  return call;
+}
+
+async function pageFor(
+  { store }: Context,
+  { id, url, depth }: PageClaim,
+  { crawled, content }: VisitPlan,
+  outcome: Outcome,
+  reading: Reading | null,
+): Promise<CrawledPage> {
+  const [foundOn = null] = await store.read.foundOn([id]);
+  const version = content
+    ? { ...content, number: crawled.version, at: crawled.lastCrawledAt }
+    : ((await store.read.page(url))?.content ?? null);
+  const page: StoredPage = { ...crawled, id, url, depth, foundOn, content: version };
+  const html = (): string | null =>
+    outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : storedHtml(page);
+  let document: HTMLElement | undefined;
+  // Not enumerable, so that printing or copying the page does not build the tree.
+  return Object.defineProperty(recordOf(page, reading ? reading.text : storedText(page)), "document", {
+    get: () => (document ??= parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" })),
+  }) as CrawledPage;
+}

@@ -1,0 +1,91 @@
+import type { Given } from "../config/options.js";
+import { rememberSeedFile, resolveSettings } from "../config/resolve.js";
+import { UsageError } from "../errors.js";
+import type { SeedSpec } from "../model.js";
+import type { FileCookie } from "../parse/cookie-file.js";
+import type { Settings } from "../settings.js";
+import type { Store } from "../store/store.js";
+import { addSeeds, followSeedList, parseSeedLines, readSeedList, type SeedList } from "./seeding.js";
+import { localSeedFile, readCookies } from "./user-files.js";
+
+/** The key under which a store keeps the remembered settings. */
+export const SETTINGS = "settings";
+const NO_FLAGS: Given = { texts: {}, seedLines: [] };
+
+/** All that a user has asked of one run, read and checked. */
+export interface Job {
+  settings: Settings;
+  remembered: string;
+  seeds: SeedSpec[];
+  list: SeedList;
+  cookiesByDomain: Map<string, FileCookie[]>;
+  warnings: string[];
+}
+
+/** Writes nothing, so that bad input harms nothing. `store` is null for a database that has yet to be made. */
+export async function prepareJob(store: Store | null, given: Given, cwd: string, now: number): Promise<Job> {
+  const seeds = parseSeedLines(given.seedLines);
+  const hasSeeds = seeds.length > 0 || (store !== null && (await store.seeds.list(0, 1)).length > 0);
+  const resolve = (remembered: string | null) => resolveSettings({ given, remembered, purpose: "crawl", cwd });
+  let resolved = resolve((await store?.meta.get(SETTINGS)) ?? null);
+  const { seedFile, configSeeds } = resolved.settings;
+  const local = seedFile === null ? localSeedFile(cwd) : null;
+  const takesLocal = local !== null && !hasSeeds && configSeeds.length === 0;
+  if (takesLocal) resolved = resolve(rememberSeedFile(resolved.remembered, local.path));
+
+  const { settings, remembered, warnings } = resolved;
+  if (local?.startsWithSeed && !takesLocal) {
+    warnings.push(`${local.path} holds URLs and is not in use; give --seeds ${local.path} to crawl them too`);
+  }
+  const list = readSeedList(settings);
+  if (!hasSeeds && list.isEmpty) throw noSeeds(list);
+  return {
+    settings,
+    remembered,
+    seeds,
+    list,
+    cookiesByDomain: readCookies(settings.cookieFile, now, warnings),
+    warnings,
+  };
+}
+
+/** Stores a job's settings and seeds. The lock must be held. */
+export async function storeJob(store: Store, job: Job, now: number, warn: (message: string) => void): Promise<void> {
+  await store.meta.update(SETTINGS, () => job.remembered);
+  for (const warning of job.warnings) warn(warning);
+  await addSeeds(store, job.seeds, job.settings, now);
+  for (const warning of await followSeedList(store, job.list, job.settings, now)) warn(warning);
+  // The text may be a million lines, and the run has no more use for it.
+  job.list.text = "";
+  if ((await store.seeds.list(0, 1)).length === 0) throw noSeeds(job.list);
+}
+
+/** What a new database remembers: the folder's config file, if there is one. */
+export function firstSettings(cwd: string): string {
+  return resolveSettings({ given: NO_FLAGS, remembered: null, purpose: "read", cwd }).remembered;
+}
+
+/** The settings as they are remembered, under any that are `given`. */
+export async function storedSettings(store: Store, cwd: string, given = NO_FLAGS): Promise<Settings> {
+  return resolveSettings({ given, remembered: await store.meta.get(SETTINGS), purpose: "read", cwd }).settings;
+}
+
+/** The settings of a run in progress, after the remembered ones were edited. */
+export async function reloadSettings(store: Store, cwd: string, running: Settings): Promise<Settings> {
+  const { maxPages, maxTimeMs, maxPagesPerHost, maxTimePerHostMs, headers, proxy } = running;
+  return {
+    ...(await storedSettings(store, cwd)),
+    maxPages,
+    maxTimeMs,
+    maxPagesPerHost,
+    maxTimePerHostMs,
+    headers,
+    proxy,
+  };
+}
+
+function noSeeds({ path }: SeedList): UsageError {
+  return new UsageError(
+    `no seeds: give a URL, as in \`crawlite crawl https://example.com\`, or list some in ${path ?? "seed.txt"}`,
+  );
+}

@@ -1,0 +1,103 @@
+import type { StopReason, Tally } from "../model.js";
+import type { Lane } from "./lane.js";
+
+const EXAMPLES = 3;
+
+/** A count of things of one kind, and the first few of them. */
+class Sample {
+  count = 0;
+  readonly #examples: string[] = [];
+
+  add(example: string): void {
+    if (this.count++ < EXAMPLES) this.#examples.push(example);
+  }
+
+  toString(): string {
+    const more = this.count - this.#examples.length;
+    return this.#examples.join("; ") + (more > 0 ? `; and ${more.toLocaleString("en")} more` : "");
+  }
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** What has happened in a run, for its summary. */
+export class Log {
+  readonly tally: Tally = {
+    visited: 0,
+    added: 0,
+    changed: 0,
+    unchanged: 0,
+    gone: 0,
+    moved: 0,
+    failed: 0,
+    trapped: 0,
+    otherLinks: 0,
+  };
+  /** URLs queued or due, kept up between counts. */
+  left = 0;
+  anyAnswered = false;
+  anyMissed = false;
+  /** Origins that have failed to answer since any origin last did. */
+  silence = 0;
+  /** The origin that answered last, which can tell a dead network from dead hosts. */
+  witness: Lane | null = null;
+  /** An origin has come back, so those that were left in the meantime may have too. */
+  recovered = false;
+  readonly listingProblems = new Sample();
+  readonly blockedSeeds = new Sample();
+  #left = new Sample();
+  #anyLost = false;
+  #hostBudget: StopReason | null = null;
+
+  constructor(private readonly onWarning: ((message: string) => void) | undefined) {}
+
+  warn(message: string): void {
+    this.onWarning?.(message);
+  }
+
+  answered(lane: Lane): void {
+    if (lane.reach.isDown) this.recovered = true;
+    lane.reach.answered();
+    this.anyAnswered = true;
+    this.silence = 0;
+    this.witness = lane;
+  }
+
+  released({ leaving, origin, reach }: Lane): void {
+    if (leaving === "max-pages" || leaving === "max-time") this.#hostBudget = leaving;
+    if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${reach.error})`);
+    if (leaving === "lost") this.#anyLost = true;
+  }
+
+  /** The origins that were left are about to be tried again. */
+  forgetLeft(): void {
+    this.#left = new Sample();
+    this.#anyLost = false;
+  }
+
+  get anyLeft(): boolean {
+    return this.#left.count > 0;
+  }
+
+  /** `stop` is what ended the run; null if it ran out of work that it could do. */
+  stoppedBy(stop: StopReason | null): StopReason {
+    if (stop === "signal" || stop === "disk") return stop;
+    if (this.anyMissed && !this.anyAnswered) return "offline";
+    return stop ?? (this.#anyLost ? "offline" : (this.#hostBudget ?? "done"));
+  }
+
+  notes(): string[] {
+    const { trapped } = this.tally;
+    return [
+      this.#left.count > 0 &&
+        `${counted(this.#left.count, "site")} left for the next run, with nothing lost: ${String(this.#left)}`,
+      this.blockedSeeds.count > 0 &&
+        `robots.txt forbids ${counted(this.blockedSeeds.count, "seed")}: ${String(this.blockedSeeds)}`,
+      trapped > 0 &&
+        `${counted(trapped, "URL")} cut off as a trap, since pages like them had stopped saying anything new; --no-trap-guard crawls them`,
+      this.listingProblems.count > 0 && `trouble with sitemaps or feeds: ${String(this.listingProblems)}`,
+    ].filter((note) => note !== false);
+  }
+}

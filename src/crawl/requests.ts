@@ -1,0 +1,151 @@
+import type { Clock } from "../clock.js";
+import { messageOf } from "../errors.js";
+import type { Fetcher, FetchRequest, FetchResult } from "../fetch/fetcher.js";
+import type { Validators } from "../model.js";
+import { domainOf } from "../parse/domain.js";
+import { headerValues, retryAfterMs } from "../parse/headers.js";
+import { formatDuration } from "../parse/units.js";
+import { splitUrl } from "../parse/url.js";
+import { troubleOf } from "../policy/retry.js";
+import type { Standing } from "../policy/standing.js";
+import type { Settings } from "../settings.js";
+import type { Lane } from "./lane.js";
+import type { Stopwatch } from "./stopwatch.js";
+
+const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
+
+export interface Ask extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate"> {
+  standing: Standing;
+  validators: Validators | null;
+}
+
+export interface Answer {
+  result: FetchResult;
+  /** The machine slept while it was on its way, so a failure proves nothing. */
+  slept: boolean;
+  /** How long the site asks us to stay away. */
+  retryAfterMs: number | null;
+}
+
+interface Open {
+  deadline: number;
+  end(result: FetchResult | null): void;
+  timeoutMs: number;
+}
+
+/** The requests in flight. Each gets its headers and cookies, counts toward its host's pace, and has one deadline. */
+export class Requests {
+  readonly #open = new Set<Open>();
+
+  constructor(
+    private readonly fetcher: Fetcher,
+    private readonly clock: Clock,
+    private readonly stopwatch: Stopwatch,
+  ) {}
+
+  get size(): number {
+    return this.#open.size;
+  }
+
+  /** Takes its place in the pace before it returns. Gives null if the run stopped first. */
+  async send(lane: Lane, ask: Ask, settings: Settings): Promise<Answer | null> {
+    const { clock, stopwatch } = this;
+    const { pace } = lane;
+    const hasJar = ask.url.startsWith(`${lane.origin}/`) || domainOf(splitUrl(ask.url).host) === lane.domain;
+    const deadline = stopwatch.read() + lane.limits.timeoutMs;
+    const { naps } = stopwatch;
+    const timing = { sentAt: clock.monotonic(), wasSent: false, headersAt: 0, ended: false };
+    const request: FetchRequest = {
+      url: ask.url,
+      headers: headersFor(ask, hasJar ? lane.jar.header(ask.url) : undefined, settings),
+      allowPrivate: settings.allowPrivate || ask.standing.named,
+      truncate: ask.truncate,
+      bodyLimit(status, headers) {
+        timing.headersAt = clock.monotonic();
+        return ask.bodyLimit(status, headers);
+      },
+      onSent: () => {
+        if (timing.wasSent || timing.ended) return;
+        timing.wasSent = true;
+        timing.sentAt = clock.monotonic();
+        pace.sent(timing.sentAt);
+        this.onSent();
+      },
+    };
+    pace.start(timing.sentAt, lane.delayMs);
+    const result = await this.#race(request, deadline, lane.limits.timeoutMs);
+    timing.ended = true;
+    pace.end(timing.wasSent);
+    if (!result) return null;
+
+    stopwatch.read();
+    const answer: Answer = { result, slept: stopwatch.naps !== naps, retryAfterMs: null };
+    if (result.kind === "failure") return answer;
+    if (hasJar) lane.jar.accept(ask.url, headerValues(result.headers, "set-cookie"));
+    if (troubleOf(result) === "refused") {
+      answer.retryAfterMs = retryAfterMs(result.headers, clock.now());
+      pace.refused(timing.sentAt, clock.monotonic(), answer.retryAfterMs);
+    } else if (!answer.slept) {
+      pace.served(timing.sentAt, timing.headersAt || clock.monotonic());
+    }
+    return answer;
+  }
+
+  /** Called when a request reaches the wire, which may free its host for the next. */
+  onSent: () => void = () => undefined;
+
+  /** Ends the requests that are past their deadline. */
+  expire(awakeMs: number): void {
+    for (const open of this.#open) {
+      if (awakeMs < open.deadline) continue;
+      const message = `no complete answer within --timeout (${formatDuration(open.timeoutMs)})`;
+      open.end({ kind: "failure", code: "timeout", message });
+    }
+  }
+
+  abandon(): void {
+    for (const open of this.#open) open.end(null);
+  }
+
+  /** Does not rely on the fetcher, which may be the user's, to heed its signal or not to throw. */
+  #race(request: FetchRequest, deadline: number, timeoutMs: number): Promise<FetchResult | null> {
+    return new Promise((resolve) => {
+      const controller = new AbortController();
+      const settle = (result: FetchResult | null): void => {
+        this.#open.delete(open);
+        resolve(result);
+      };
+      const open: Open = {
+        deadline,
+        timeoutMs,
+        end(result) {
+          settle(result);
+          controller.abort();
+        },
+      };
+      this.#open.add(open);
+      const fetch = async () => this.fetcher.fetch(request, controller.signal);
+      fetch().then(settle, (error: unknown) => settle({ kind: "failure", code: "connect", message: messageOf(error) }));
+    });
+  }
+}
+
+function headersFor(
+  { url, standing, validators }: Ask,
+  cookie: string | undefined,
+  settings: Settings,
+): Record<string, string> {
+  const headers: Record<string, string> = { "user-agent": settings.userAgent, accept: ACCEPT };
+  if (standing.trusts(url)) Object.assign(headers, settings.headers);
+  if (cookie) headers.cookie = headers.cookie ? mergeCookies(headers.cookie, cookie) : cookie;
+  if (validators?.etag) headers["if-none-match"] = validators.etag;
+  if (validators?.lastModified) headers["if-modified-since"] = validators.lastModified;
+  return headers;
+}
+
+/** The user's own Cookie header wins over the jar, which may hold a guest's session from an earlier run. */
+function mergeCookies(own: string, fromJar: string): string {
+  const nameOf = (pair: string): string => pair.slice(0, pair.indexOf("=")).trim();
+  const taken = new Set(own.split(";").map(nameOf));
+  return [own, ...fromJar.split("; ").filter((pair) => !taken.has(nameOf(pair)))].join("; ");
+}

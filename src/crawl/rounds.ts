@@ -1,0 +1,113 @@
+import type { StopReason } from "../model.js";
+import { formatSize, MINUTE, SECOND } from "../parse/units.js";
+import type { Settings } from "../settings.js";
+import type { Context } from "./context.js";
+import { editCount } from "./edits.js";
+import type { Lanes } from "./lanes.js";
+import { ProgressMeter } from "./progress.js";
+import { Rules } from "./rules.js";
+import { applyRules } from "./sweep.js";
+
+const PROGRESS_MS = 250;
+export const BEAT_MS = SECOND;
+const RECOUNT_MS = 5 * MINUTE;
+/** After so many origins in a row have failed to answer, one that did answer is asked whether it still does. */
+const SUSPICIOUS_SILENCE = 4;
+
+/** What a run does by the clock: deadlines, progress, a sign of life, and a look at the disk and for outside edits. */
+export class Rounds {
+  /** Why the disk stopped the run. */
+  diskProblem: string | null = null;
+  readonly #meter: ProgressMeter;
+  #edits: string | null = null;
+  #progressAt = 0;
+  #beatAt = 0;
+  /** Counting what is due can take a while, which a short run is spared. */
+  #recountAt = BEAT_MS;
+
+  constructor(
+    private readonly context: Context,
+    private readonly lanes: Lanes,
+    /** Gives the settings as they are remembered now. */
+    private readonly reload: () => Promise<Settings>,
+  ) {
+    this.#meter = new ProgressMeter(context);
+  }
+
+  /** Gives the reason if the run has to stop. `commit` stores all that is pending. */
+  async makeIfDue(commit: () => Promise<void>): Promise<StopReason | null> {
+    const { context, lanes } = this;
+    const { stopwatch, requests, hooks, store, clock } = context;
+    const awake = stopwatch.read();
+    requests.expire(awake);
+    if (awake >= context.rules.settings.maxTimeMs) return "max-time";
+    await this.#watchNetwork();
+    if (hooks.onProgress && awake >= this.#progressAt) {
+      this.#progressAt = awake + PROGRESS_MS;
+      hooks.onProgress(this.#meter.read(lanes.open.values()));
+    }
+    if (awake < this.#beatAt) return null;
+    this.#beatAt = awake + BEAT_MS;
+    if (await this.#diskIsShort()) return "disk";
+    await this.#followEdits(commit);
+    if (awake >= this.#recountAt) await this.#recount();
+    await store.runs.beat(context.runId, clock.now(), this.#meter.read(lanes.open.values()));
+    return null;
+  }
+
+  /** Takes in the roots that a seed's redirect has added. */
+  followRoots(): Promise<void> {
+    return this.#follow(this.context.rules.settings, false);
+  }
+
+  async #followEdits(commit: () => Promise<void>): Promise<void> {
+    const edits = await editCount(this.context.store);
+    const isFirstLook = this.#edits === null;
+    if (edits === this.#edits) return;
+    this.#edits = edits;
+    await commit();
+    await this.#follow(isFirstLook ? this.context.rules.settings : await this.reload(), true);
+    this.context.log.left = (await this.context.store.read.counts()).queued;
+    this.#recountAt = Math.max(BEAT_MS, this.context.stopwatch.read());
+  }
+
+  async #follow(settings: Settings, makeWay: boolean): Promise<void> {
+    const { context } = this;
+    context.rules = new Rules(context.store, settings);
+    const isStopping = (): boolean =>
+      context.hooks.signal?.aborted === true || context.stopwatch.read() >= settings.maxTimeMs;
+    await applyRules(context.store, context.rules, isStopping);
+    await this.lanes.applyRules(makeWay);
+  }
+
+  async #watchNetwork(): Promise<void> {
+    const { log, store, runId } = this.context;
+    if (log.silence >= SUSPICIOUS_SILENCE && log.witness?.leaving === null) {
+      log.witness.mustProbe = true;
+      log.silence = 0;
+    }
+    if (log.recovered && log.anyLeft) {
+      await store.work.endRests(runId);
+      log.forgetLeft();
+      this.lanes.lookAgain();
+    }
+    log.recovered = false;
+  }
+
+  async #diskIsShort(): Promise<boolean> {
+    const { store, rules } = this.context;
+    const { minFreeBytes } = rules.settings;
+    const free = await store.upkeep.freeBytes();
+    if (free === null || free >= minFreeBytes) return false;
+    const sizes = `${formatSize(free)} is free beside ${store.name}, under --min-free (${formatSize(minFreeBytes)})`;
+    this.diskProblem = `the disk is nearly full: ${sizes}. Free some space or lower --min-free, and run again.`;
+    return true;
+  }
+
+  async #recount(): Promise<void> {
+    const { store, log, stopwatch } = this.context;
+    const due = await store.read.due(this.context.timetable());
+    log.left = [...due.values()].reduce((sum, pages) => sum + pages, (await store.read.counts()).queued);
+    this.#recountAt = stopwatch.read() + RECOUNT_MS;
+  }
+}

@@ -1,0 +1,103 @@
+import type { Clock } from "../clock.js";
+import { DiskFullError } from "../errors.js";
+import type { Fetcher } from "../fetch/fetcher.js";
+import type { StopReason, Summary } from "../model.js";
+import { MINUTE, SECOND } from "../parse/units.js";
+import { Budget } from "../policy/budget.js";
+import type { Settings } from "../settings.js";
+import type { Store } from "../store/store.js";
+import type { Context, Hooks } from "./context.js";
+import { type LaneSources, Lanes } from "./lanes.js";
+import { Log } from "./log.js";
+import { Loop } from "./loop.js";
+import { Pending } from "./pending.js";
+import { Requests } from "./requests.js";
+import { BEAT_MS, Rounds } from "./rounds.js";
+import { Rules } from "./rules.js";
+import { Stopwatch } from "./stopwatch.js";
+
+export interface RunParts extends Pick<LaneSources, "cookiesByDomain"> {
+  /** Its lock must be held. */
+  store: Store;
+  clock: Clock;
+  fetcher: Fetcher;
+  settings: Settings;
+  hooks: Hooks;
+  /** Gives the settings as they are remembered now. */
+  reload(): Promise<Settings>;
+}
+
+/** One run, from its entry in the log to its summary. */
+export async function runCrawl(parts: RunParts): Promise<Summary> {
+  const { store, clock, hooks } = parts;
+  const [last] = await store.runs.list(1);
+  const now = clock.now();
+  const clockWentBack = last !== undefined && last.seenAt > now + MINUTE;
+  if (clockWentBack) await store.runs.forgetFuture(now);
+  // No two runs share a start, since pages are told from this run's by it.
+  const startedAt = last && !clockWentBack ? Math.max(now, last.startedAt + 1) : now;
+  const context = contextOf(parts, await store.runs.begin(startedAt), startedAt, startedAt - now);
+  const unrecordedAt = last?.summary === null ? Math.min(now, last.seenAt + 2 * BEAT_MS) : null;
+  const lanes = new Lanes(context, { cookiesByDomain: parts.cookiesByDomain, unrecordedAt });
+  const rounds = new Rounds(context, lanes, () => parts.reload());
+  const loop = new Loop(context, lanes, rounds);
+
+  const onAbort = (): void => loop.stop("signal");
+  hooks.signal?.addEventListener("abort", onAbort);
+  if (hooks.signal?.aborted) onAbort();
+  try {
+    return await close(context, await loop.run(), rounds.diskProblem);
+  } catch (error) {
+    // If the store cannot note that the run ended, the next one takes it for killed, which is as good.
+    await close(context, "signal", null).catch(() => undefined);
+    throw error;
+  } finally {
+    hooks.signal?.removeEventListener("abort", onAbort);
+  }
+}
+
+function contextOf(
+  { store, clock, fetcher, settings, hooks }: RunParts,
+  runId: number,
+  startedAt: number,
+  aheadMs: number,
+): Context {
+  const stopwatch = new Stopwatch(clock);
+  const context: Context = {
+    runId,
+    startedAt,
+    store,
+    clock,
+    stopwatch,
+    hooks,
+    requests: new Requests(fetcher, clock, stopwatch),
+    budget: new Budget(settings),
+    pending: new Pending(() => clock.monotonic()),
+    log: new Log(hooks.onWarning),
+    rules: new Rules(store, settings),
+    abandoned: false,
+    handover: Promise.resolve(),
+    timetable: () => context.rules.recrawl.timetable(clock.now() + aheadMs, { id: runId, startedAt }),
+  };
+  return context;
+}
+
+async function close(context: Context, stop: StopReason | null, diskProblem: string | null): Promise<Summary> {
+  const { store, clock, log, stopwatch, runId } = context;
+  const summary: Summary = {
+    stoppedBy: log.stoppedBy(stop),
+    ...log.tally,
+    queued: (await store.read.counts()).queued,
+    seconds: Math.round(stopwatch.read()) / SECOND,
+    notes: [...(diskProblem === null ? [] : [diskProblem]), ...log.notes()],
+  };
+  try {
+    if (stopwatch.wentBack) await store.runs.forgetFuture(clock.now());
+    await store.work.closeBaselines();
+    await store.runs.end(runId, clock.now(), summary, log.anyAnswered);
+  } catch (error) {
+    if (!(error instanceof DiskFullError)) throw error;
+    if (diskProblem === null) return { ...summary, stoppedBy: "disk", notes: [error.message, ...summary.notes] };
+  }
+  return summary;
+}

@@ -1,0 +1,99 @@
+import type { CrawlOptions } from "../api.js";
+import type { Clock } from "../clock.js";
+import { checkOptions, type Given, mergeGiven } from "../config/options.js";
+import { CrawliteError, LockedError } from "../errors.js";
+import type { Fetcher } from "../fetch/fetcher.js";
+import type { Summary } from "../model.js";
+import type { Settings } from "../settings.js";
+import type { Location, Store } from "../store/store.js";
+import { announceEdit } from "./edits.js";
+import { firstSettings, prepareJob, reloadSettings, SETTINGS, storedSettings, storeJob } from "./job.js";
+
+/** Owns the store and the run in progress. */
+export class Session {
+  #store: Promise<Store> | null = null;
+  #running: { stop(): void; ended: Promise<unknown> } | null = null;
+  #closed = false;
+
+  constructor(
+    readonly location: Location,
+    readonly given: Given,
+    readonly cwd: string,
+    readonly clock: Clock,
+    /** The user's fetcher, which lives as long as the session; or else a way to make one for each run. */
+    private readonly fetcher: Fetcher | ((settings: Settings) => Promise<Fetcher>),
+  ) {}
+
+  async store(create = true): Promise<Store> {
+    if (this.#closed) throw new CrawliteError("this crawler is closed");
+    this.#store ??= this.location.open(create).catch((error: unknown) => {
+      this.#store = null;
+      throw error;
+    });
+    return this.#store;
+  }
+
+  /** Null if there is no database yet. */
+  async existing(): Promise<Store | null> {
+    return this.#closed || this.#store || (await this.location.exists()) ? this.store() : null;
+  }
+
+  /** Makes a change from outside a run, and lets it take effect. */
+  async edit<T>(change: (store: Store, settings: Settings) => Promise<T>): Promise<T> {
+    const store = await this.store();
+    await store.meta.update(SETTINGS, (remembered) => remembered ?? firstSettings(this.cwd));
+    const result = await change(store, await storedSettings(store, this.cwd));
+    await announceEdit(store, await storedSettings(store, this.cwd));
+    return result;
+  }
+
+  async editSettings(change: (remembered: string | null) => string): Promise<void> {
+    if (!(await this.existing())) change(null);
+    await this.edit((store) => store.meta.update(SETTINGS, change));
+  }
+
+  async crawl({ signal, ...options }: CrawlOptions): Promise<Summary> {
+    if (this.#running) throw new LockedError(`this crawler is already running on ${this.location.name}`);
+    const controller = new AbortController();
+    const stop = (): void => controller.abort();
+    signal?.addEventListener("abort", stop);
+    if (signal?.aborted) stop();
+    const run = this.#run({ ...options, signal: controller.signal });
+    this.#running = { stop, ended: run.catch(() => undefined) };
+    try {
+      return await run;
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      this.#running = null;
+    }
+  }
+
+  async #run({ signal, onPage, onVisit, onProgress, onWarning, ...options }: CrawlOptions): Promise<Summary> {
+    const { clock, cwd } = this;
+    const given = mergeGiven(this.given, checkOptions(options));
+    const job = await prepareJob(await this.existing(), given, cwd, clock.now());
+    const { settings, cookiesByDomain } = job;
+    const own = typeof this.fetcher === "function" ? await this.fetcher(settings) : this.fetcher;
+    const { runCrawl } = await import("./run.js");
+    const store = await this.store();
+    await store.runs.lock();
+    try {
+      await storeJob(store, job, clock.now(), (message) => onWarning?.(message));
+      const hooks = { signal, onPage, onVisit, onProgress, onWarning };
+      const reload = () => reloadSettings(store, cwd, settings);
+      return await runCrawl({ store, clock, fetcher: own, settings, cookiesByDomain, hooks, reload });
+    } finally {
+      if (own !== this.fetcher) await own.close?.();
+      await store.runs.unlock();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#running?.stop();
+    await this.#running?.ended;
+    if (this.#closed) return;
+    this.#closed = true;
+    if (typeof this.fetcher !== "function") await this.fetcher.close?.();
+    await (await this.#store)?.close();
+  }
+}

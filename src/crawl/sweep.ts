@@ -1,0 +1,113 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { subdomainLevel } from "../parse/domain.js";
+import { compileUrlPattern } from "../parse/pattern.js";
+import { priorityOf } from "../policy/host-rules.js";
+import { DUE_NOW, isDueNow, LEADING } from "../policy/recrawl.js";
+import type { Placement } from "../store/batch.js";
+import type { Store, UrlFacts } from "../store/store.js";
+import type { Rules } from "./rules.js";
+
+const BATCH = 5000;
+const APPLIED = "applied";
+const KINDS = ["ranks", "places", "times"] as const;
+
+/** The settings that each kind of stored decision rests on. */
+function grounds({ settings: s, agent }: Rules): Record<(typeof KINDS)[number], string> {
+  const ruleNames = s.recrawlRules.map(({ rule }) => rule);
+  const robots = s.ignoreRobots || agent;
+  return {
+    ranks: JSON.stringify([s.priorities, s.scope]),
+    places: JSON.stringify([s.scope, s.include, s.exclude, s.maxDepth, ruleNames, robots, s.allowPrivate, s.trapGuard]),
+    times: JSON.stringify([s.recrawlMs, s.recrawlRules, s.sitemaps, s.feeds, s.maxDepth > 0]),
+  };
+}
+
+/** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
+export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {
+  const now = grounds(rules);
+  const before = JSON.parse((await store.meta.get(APPLIED)) ?? "{}") as Partial<typeof now>;
+  const changed = KINDS.filter((kind) => before[kind] !== now[kind]);
+  for (const kind of changed) await store.sweep.mark(kind);
+  if (changed.length > 0) await store.meta.update(APPLIED, () => JSON.stringify(now));
+  while (!isStopping() && (await store.sweep.step(BATCH, (urls) => misplaced(urls, rules)))) await breathe();
+  await rankOrigins(store, rules);
+}
+
+export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
+  for (
+    let origins = await store.sweep.unranked(BATCH);
+    origins.length > 0;
+    origins = await store.sweep.unranked(BATCH)
+  ) {
+    const standingOf = await rules.ofHosts(origins.map(({ host }) => host));
+    await store.sweep.rank(
+      origins.map(({ originId, host }) => ({
+        originId,
+        priority: priorityOf(rules.settings.priorities, host, standingOf(host).priority),
+        level: subdomainLevel(host),
+      })),
+    );
+  }
+}
+
+/** Where these URLs belong. One that robots.txt or its address blocked is let in, to be checked again before a visit. */
+export async function placementsOf(urls: readonly UrlFacts[], rules: Rules): Promise<Placement[]> {
+  const standingOf = await rules.standings(urls.map(({ url }) => url));
+  return urls.map(({ id, url, depth, isRoot, crawled, skip: was, rule }) => {
+    const standing = standingOf(url);
+    const trapped = was === "trap" && rules.settings.trapGuard ? was : null;
+    const skip = isRoot ? null : (rules.scope.skipFor(url, depth, standing) ?? trapped);
+    if (skip !== null || !crawled) return { id, skip, rule: null };
+    return { id, skip, rule: rule !== null && isDueNow(rule) ? rule : rules.recrawl.ruleFor(url, isRoot, standing) };
+  });
+}
+
+async function misplaced(urls: UrlFacts[], rules: Rules): Promise<Placement[]> {
+  const placements = await placementsOf(urls, rules);
+  return placements.filter(({ skip, rule }, index) => skip !== urls[index]?.skip || rule !== urls[index].rule);
+}
+
+/** Lets in those of an origin's blocked URLs that `isAllowed` now passes. */
+export async function reconsider(
+  store: Store,
+  rules: Rules,
+  originId: number,
+  isAllowed: (url: string) => boolean,
+): Promise<void> {
+  await eachBatch(
+    (afterId) => store.sweep.blocked(originId, afterId, BATCH),
+    async (urls) =>
+      store.sweep.place(
+        await placementsOf(
+          urls.filter(({ url }) => isAllowed(url)),
+          rules,
+        ),
+      ),
+  );
+}
+
+export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {
+  const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
+  let requeued = 0;
+  await eachBatch(
+    (afterId) => store.sweep.requeueable(afterId, BATCH, failedOnly),
+    async (urls) => {
+      const chosen = urls.filter(({ url }) => matches(url));
+      await store.sweep.place(
+        chosen.map(({ id, isRoot }) => ({ id, skip: null, rule: (isRoot ? LEADING : "") + DUE_NOW })),
+      );
+      requeued += chosen.length;
+    },
+  );
+  return requeued;
+}
+
+async function eachBatch(
+  after: (id: number) => Promise<UrlFacts[]>,
+  handle: (urls: UrlFacts[]) => Promise<void>,
+): Promise<void> {
+  for (let urls = await after(0), last = urls.at(-1); last; urls = await after(last.id), last = urls.at(-1)) {
+    await handle(urls);
+    await breathe();
+  }
+}

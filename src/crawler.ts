@@ -1,0 +1,92 @@
+import { resolve } from "node:path";
+import type { Crawler, CrawlerOptions } from "./api.js";
+import { type Clock, systemClock } from "./clock.js";
+import { checkOptions, checkPattern } from "./config/options.js";
+import * as config from "./config/resolve.js";
+import { SETTINGS, storedSettings } from "./crawl/job.js";
+import { addSeeds, parseSeedLines, removeSeeds } from "./crawl/seeding.js";
+import { Session } from "./crawl/session.js";
+import { requeue } from "./crawl/sweep.js";
+import type { Fetcher } from "./fetch/fetcher.js";
+import { RecrawlRules } from "./policy/recrawl.js";
+import { exportPages } from "./report/export.js";
+import { pageRecords } from "./report/records.js";
+import { seedRows } from "./report/seeds.js";
+import { statusOf } from "./report/status.js";
+import { verify } from "./report/verify.js";
+import type { Settings } from "./settings.js";
+import { locate } from "./store/open.js";
+
+/** Opens a crawl. A database that does not exist yet is made when it is first needed. */
+export async function openCrawler(options: CrawlerOptions = {}): Promise<Crawler> {
+  const { db, create = true, cwd, clock, fetcher, ...settings } = options;
+  const given = checkOptions(settings);
+  const session = new Session(locate(db, cwd), given, resolve(cwd ?? ""), clockOf(clock), fetcher ?? httpFetcher);
+  if (!create || (await session.location.exists())) await session.store(create);
+  return facade(session);
+}
+
+/** What the config file of a crawl says about the flags that belong to the command line. Makes no database. */
+export async function commandDefaults(
+  options: Pick<CrawlerOptions, "db" | "config" | "cwd">,
+): Promise<config.CommandDefaults> {
+  const location = locate(options.db, options.cwd);
+  // A database that cannot be opened is reported by whatever needs it.
+  const store = (await location.exists()) ? await location.open(false).catch(() => null) : null;
+  const remembered = (await store?.meta.get(SETTINGS).finally(() => store.close())) ?? null;
+  return config.commandDefaults(checkOptions({ config: options.config }), remembered, options.cwd);
+}
+
+function clockOf(clock: Partial<Clock> = {}): Clock {
+  return {
+    now: () => Math.round(clock.now?.() ?? systemClock.now()),
+    monotonic: () => clock.monotonic?.() ?? systemClock.monotonic(),
+    after: (ms, wake) => clock.after?.(ms, wake) ?? systemClock.after(ms, wake),
+  };
+}
+
+async function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
+  return (await import("./fetch/http.js")).createHttpFetcher({ proxy: proxy ?? undefined });
+}
+
+function facade(session: Session): Crawler {
+  const { clock, cwd, given } = session;
+  return {
+    name: session.location.name,
+    crawl: (options = {}) => session.crawl(options),
+    async *pages(filter = {}) {
+      yield* pageRecords(await session.store(), filter, clock.now());
+    },
+    export: async (options = {}) => exportPages(await session.store(), options, clock.now()),
+    async status() {
+      const store = await session.store();
+      return statusOf(store, new RecrawlRules(await storedSettings(store, cwd, given)).timetable(clock.now(), null));
+    },
+    seeds: {
+      async add(lines) {
+        const seeds = parseSeedLines(lines);
+        return session.edit((store, settings) => addSeeds(store, seeds, settings, clock.now()));
+      },
+      async remove(lines) {
+        const urls = parseSeedLines(lines).map(({ url }) => url);
+        return session.edit((store, settings) => removeSeeds(store, urls, settings));
+      },
+      async *list() {
+        yield* seedRows(await session.store());
+      },
+    },
+    async requeue({ pattern, failed = false } = {}) {
+      const checked = pattern === undefined ? undefined : checkPattern(pattern);
+      return session.edit((store) => requeue(store, checked, failed));
+    },
+    config: {
+      list: async () =>
+        config.describeSettings((await (await session.existing())?.meta.get(SETTINGS)) ?? null, given, cwd),
+      set: (key, value) => session.editSettings((remembered) => config.setSetting(remembered, key, value, cwd)),
+      unset: (key, value) => session.editSettings((remembered) => config.unsetSetting(remembered, key, value, cwd)),
+    },
+    verify: async () => verify(await session.store()),
+    backup: async (path) => (await session.store()).upkeep.backup(resolve(cwd, path)),
+    close: () => session.close(),
+  };
+}
