@@ -1,5 +1,11 @@
-import { type Crawler, type CrawlerOptions, openCrawler } from "../index.js";
+import { type Crawler, type CrawlerOptions, commandDefaults, openCrawler } from "../index.js";
 import type { Args } from "./args.js";
+
+/** The database is the one that --db names, else CRAWLITE_DB, else the config file. */
+export async function placesOf(args: Args): Promise<Pick<CrawlerOptions, "db" | "config">> {
+  const config = args.value("config");
+  return { config, db: args.value("db") ?? (process.env.CRAWLITE_DB || (await commandDefaults({ config })).db) };
+}
 
 /** Lends `use` the crawl that the command line names. Only with `create: true` can that make a database. */
 export async function withCrawler<Result>(
@@ -7,7 +13,7 @@ export async function withCrawler<Result>(
   use: (crawler: Crawler) => Promise<Result>,
   options: CrawlerOptions = {},
 ): Promise<Result> {
-  const crawler = await openCrawler({ db: args.value("db"), config: args.value("config"), create: false, ...options });
+  const crawler = await openCrawler({ ...(await placesOf(args)), create: false, ...options });
   try {
     return await use(crawler);
   } finally {

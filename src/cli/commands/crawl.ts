@@ -12,7 +12,7 @@ import {
 import type { Args, Flag } from "../args.js";
 import type { Command } from "../command.js";
 import { COMMON_FLAGS, EXPORT_FLAGS } from "../flags.js";
-import { crawlCommand, withCrawler } from "../open.js";
+import { crawlCommand, placesOf, withCrawler } from "../open.js";
 import { stoppable } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 import { progressLines, summaryLine, visitLine } from "../wording.js";
@@ -43,7 +43,7 @@ export const command: Command = {
   ],
 
   async run(args, terminal) {
-    const defaults = await commandDefaults({ db: args.value("db"), config: args.value("config") });
+    const defaults = await commandDefaults(await placesOf(args));
     const json = args.switch("json") ?? defaults.json ?? false;
     const verbose = args.switch("verbose") ?? defaults.verbose ?? false;
     terminal.quiet = args.switch("quiet") ?? (!args.switch("verbose") && defaults.quiet === true);

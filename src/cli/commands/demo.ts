@@ -67,7 +67,7 @@ async function tour(site: DemoSite, crawler: Crawler, terminal: Terminal): Promi
   await step("2. Carry on. No page is fetched twice, and robots.txt keeps /staff out.", "", {});
   site.edit();
   await step(
-    "3. The baker edits the menu, adds a recipe and drops another. Recrawl.\n   A page that answers 304 is not downloaded again.",
+    "3. The baker edits the menu, adds a recipe and drops another. Recrawl.\n   A page that has not changed is not downloaded again.",
     " --recrawl-after 0",
     { recrawlAfter: "0" },
   );
