@@ -33,8 +33,12 @@ export async function commandDefaults(
   const location = locate(options.db, options.cwd);
   // A database that cannot be opened is reported by whatever needs it.
   const store = (await location.exists()) ? await location.open(false).catch(() => null) : null;
-  const remembered = (await store?.meta.get(SETTINGS).finally(() => store.close())) ?? null;
-  return config.commandDefaults(checkOptions({ config: options.config }), remembered, options.cwd);
+  try {
+    const remembered = (await store?.meta.get(SETTINGS)) ?? null;
+    return config.commandDefaults(checkOptions({ config: options.config }), remembered, options.cwd);
+  } finally {
+    await store?.close();
+  }
 }
 
 function clockOf(clock: Partial<Clock> = {}): Clock {

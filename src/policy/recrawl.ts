@@ -31,7 +31,7 @@ export function isDueNow(rule: string): boolean {
 /** Says when a crawled page is due again. */
 export class RecrawlRules {
   readonly #settings: Settings;
-  readonly #patterns: { rule: string; matches(url: string): boolean }[];
+  readonly #patterns: { rule: string; matches: (url: string) => boolean }[];
   readonly #hostRules: Settings["recrawlRules"];
   readonly #intervals: Map<string, number>;
   readonly #listingMs = new Map<ListingSource, number>();

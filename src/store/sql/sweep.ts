@@ -24,7 +24,10 @@ async function factsWhere(sql: Sql, condition: string, params: readonly Param[])
 
 export function sweepStore(database: Database): SweepStore {
   return {
-    mark: (what) => database.write(async (sql) => void (await sql.run(MARKS[what]))),
+    mark: (what) =>
+      database.write(async (sql) => {
+        await sql.run(MARKS[what]);
+      }),
 
     unranked: (limit) =>
       database.read((sql) =>
@@ -68,7 +71,10 @@ export function sweepStore(database: Database): SweepStore {
         ),
       ),
 
-    place: (placements) => database.write(async (sql) => void (await applyPlacements(sql, placements))),
+    place: (placements) =>
+      database.write(async (sql) => {
+        await applyPlacements(sql, placements);
+      }),
   };
 }
 
