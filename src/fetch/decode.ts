@@ -4,6 +4,7 @@ import { codeOf } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import type { Headers } from "../model.js";
 import { bodyTooLarge, describe, FetchError } from "./failure.js";
+import { startsZstdFrame, zstdFrameLength } from "./zstd-frame.js";
 
 export type Coding = "gzip" | "deflate" | "br" | "zstd";
 
@@ -96,24 +97,48 @@ function endsEarly(coding: Coding): FetchError {
 async function undo(coding: Coding, input: Buffer, options: DecodeOptions): Promise<Buffer> {
   if (coding === "gzip") return gunzip(input, options);
   if (coding === "deflate") return inflate(input, options);
-  const algorithm = coding === "br" ? BROTLI : ZSTD;
-  if (!algorithm) throw new FetchError("decode", "the body is in zstd, which needs Node 22.15 or later");
-  return (await run(algorithm, input, options)).bytes;
+  if (coding === "zstd") return unzstd(input, options);
+  return (await run(BROTLI, input, options)).bytes;
+}
+
+/** Node takes a frame that is cut short for a whole one, so frames are measured here and given to it one by one. */
+async function unzstd(input: Buffer, options: DecodeOptions): Promise<Buffer> {
+  if (!ZSTD) throw new FetchError("decode", "the body is in zstd, which needs Node 22.15 or later");
+  if (!startsZstdFrame(input)) throw new Error("no zstd header");
+  return joinMembers(input, options.limit, startsZstdFrame, async (rest, limit) => {
+    const used = zstdFrameLength(rest);
+    if (used > rest.length && !options.partial) throw endsEarly("zstd");
+    return { bytes: (await run(ZSTD, rest.subarray(0, used), { ...options, limit })).bytes, used };
+  });
 }
 
 /** Like a browser, reads the deflate stream inside and minds neither the checksum nor what comes after it. */
 async function gunzip(input: Buffer, options: DecodeOptions): Promise<Buffer> {
+  const startsMember = (rest: Buffer) => rest.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC);
+  return joinMembers(input, options.limit, startsMember, async (rest, limit) => {
+    const start = gzipHeaderLength(rest);
+    const { bytes, used } = await run(DEFLATE, rest.subarray(start), { ...options, limit });
+    return { bytes, used: start + used + GZIP_TRAILER_BYTES };
+  });
+}
+
+/** Reads compressed streams that follow one another, until something else follows or the limit is passed. */
+async function joinMembers(
+  input: Buffer,
+  limit: number,
+  startsMember: (rest: Buffer) => boolean,
+  readMember: (rest: Buffer, room: number) => Promise<Output>,
+): Promise<Buffer> {
   const members: Buffer[] = [];
   let rest = input;
-  let room = options.limit;
+  let room = limit;
   do {
-    if (members.length === LIMITS.gzipMembers) throw new Error(`over ${LIMITS.gzipMembers} members`);
-    const start = gzipHeaderLength(rest);
-    const { bytes, used } = await run(DEFLATE, rest.subarray(start), { ...options, limit: room });
+    if (members.length === LIMITS.codedMembers) throw new Error(`over ${LIMITS.codedMembers} members`);
+    const { bytes, used } = await readMember(rest, room);
     members.push(bytes);
     room -= bytes.length;
-    rest = rest.subarray(start + used + GZIP_TRAILER_BYTES);
-  } while (room >= 0 && rest.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC));
+    rest = rest.subarray(used);
+  } while (room >= 0 && startsMember(rest));
   return members.length === 1 && members[0] ? members[0] : Buffer.concat(members);
 }
 

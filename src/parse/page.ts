@@ -4,10 +4,10 @@ import { utf8Source } from "./charset.js";
 import { headerValue, headerValues } from "./headers.js";
 import { PageFacts } from "./html/page-facts.js";
 import { readPage } from "./html/page-reader.js";
-import { detach, type Source, sourceOf } from "./html/source.js";
+import { detach } from "./html/source.js";
 import { parseLinkHeader } from "./link-header.js";
 import { LinkResolver } from "./link-resolver.js";
-import { type ContentType, contentType } from "./media-type.js";
+import { contentType } from "./media-type.js";
 import { pageDirectives } from "./page-directives.js";
 import { pageLinks } from "./page-links.js";
 import { refreshTarget } from "./refresh.js";
@@ -48,20 +48,10 @@ export interface ParsedPage {
 }
 
 /** Reads an HTML response. It takes time linear in the size of the page, and no page makes it throw. */
-export function parsePage(input: PageContext & { bytes: Uint8Array }): ParsedPage {
-  const type = contentType(input.headers);
-  const { source, encoding } = utf8Source(input.bytes, type);
-  return parseSource(source, encoding, type, input);
-}
-
-/** `parsePage` for text that is already decoded. The queries of its links are encoded as UTF-8. */
-export function parseHtmlText(html: string, input: PageContext): ParsedPage {
-  const source = sourceOf(html.startsWith("\uFEFF") ? html.slice(1) : html);
-  return parseSource(source, "utf-8", contentType(input.headers), input);
-}
-
-function parseSource(source: Source, encoding: string, type: ContentType | null, context: PageContext): ParsedPage {
-  const { url, headers, agent } = context;
+export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedPage {
+  const { url, headers, agent, bytes } = context;
+  const type = contentType(headers);
+  const { source, encoding } = utf8Source(bytes, type);
   const facts = new PageFacts(agent, context.assets === true);
   const { blocks, mainBlocks } = readPage(source, type?.essence === "application/xhtml+xml", facts);
   addHeaderLinks(facts, context);

@@ -62,6 +62,8 @@ describe.each([false, true])("content codings (truncate: %s)", (truncate) => {
     const compress = (zlib as { zstdCompressSync?: (text: string) => Buffer }).zstdCompressSync;
     const body = compress?.(TEXT) ?? GZIP;
     expect(outcome(await fetchRoute(coded("zstd", body), 1e6, truncate))).toBe(compress ? TEXT : "<decode>");
+    const frames = coded("zstd", join(body, "\x50\x2a\x4d\x18\0\0\0\0", body, "\n"));
+    expect(outcome(await fetchRoute(frames, 1e6, truncate))).toBe(compress ? TEXT + TEXT : "<decode>");
     const cut = coded("zstd", body.subarray(0, 900));
     expect(outcome(await fetchRoute(cut, 1e6, truncate))).toBe(compress ? "<reset>" : "<decode>");
   });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDocument } from "../../src/parse/document.js";
 import { LinkResolver } from "../../src/parse/link-resolver.js";
-import { parseHtmlText, parsePage } from "../../src/parse/page.js";
+import { parsePage } from "../../src/parse/page.js";
 import { normalizeUrl } from "../../src/parse/url.js";
 import { readAsBrowser } from "./browser-oracle.js";
 import { fuzzing } from "./fuzz-settings.js";
@@ -20,7 +20,7 @@ const soup = (pieces, maxLength = 30) =>
 const pairs = (names) => names.split(" ").flatMap((name) => [`<${name}>`, `</${name}>`]);
 
 function expectAsBrowser(html) {
-  const { title, links } = parseHtmlText(html, context);
+  const { title, links } = parsePage({ ...context, bytes: Buffer.from(html) });
   expect({ title, links: links.toSorted() }).toEqual(readAsBrowser(html, context.url));
 }
 

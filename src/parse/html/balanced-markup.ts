@@ -1,5 +1,6 @@
 import type { OpenElement } from "./open-elements.js";
 import { type Source, sourceOf } from "./source.js";
+import { tidyStartTag } from "./start-tag.js";
 import { RAW, SKELETON, TABLE_PART, VOID } from "./tags.js";
 import { Tokenizer } from "./tokenizer.js";
 import { type TreeVisitor, TreeWalker } from "./tree-walker.js";
@@ -12,7 +13,7 @@ export const TEXT_ELEMENTS: readonly string[] = ["script", "style", "textarea", 
 
 /**
  * Rewrites a page so that a simple parser nests it as a browser would, and no deeper: every element gets its end tag,
- * stray end tags, comments and what is in templates go, and a `<` in text is escaped. Start tags stay as written.
+ * stray end tags, comments and what is in templates go, and a `<` in text is escaped.
  * The elements that a browser adds are added, because selectors copied from one name them.
  */
 export function balanceMarkup(html: string, xhtml: boolean): string {
@@ -47,8 +48,8 @@ class MarkupWriter implements TreeVisitor<boolean> {
     const { name, flags } = element.tag;
     if (element.state || !ORDINARY_NAME.test(name)) return;
     if (element.depth === 1 && !BEFORE_BODY.has(name)) this.enterBody();
-    const written = this.token();
-    const tag = this.tokens.attributes.selfClosing && !(flags & VOID) ? written.replace(/(?<!\/)\/+>$/, ">") : written;
+    // A parser that knows `<plaintext>` would take the end tags after it for text.
+    const tag = name === "plaintext" ? "<pre>" : tidyStartTag(this.token(), name);
     if (flags & SKELETON) {
       const index = this.standIns.get(name);
       if (index !== undefined) this.parts[index] = tag;
@@ -65,7 +66,7 @@ class MarkupWriter implements TreeVisitor<boolean> {
     if (element.parent?.state || !ORDINARY_NAME.test(name)) return;
     if (this.added.has(element)) this.setAdded(element, []);
     // `<image>` is void in HTML, but simple parsers do not know it.
-    if (!(flags & (VOID | SKELETON)) || name === "image") this.parts.push(`</${name}>`);
+    if (!(flags & (VOID | SKELETON)) || name === "image") this.parts.push(`</${name === "plaintext" ? "pre" : name}>`);
   }
 
   text(parent: Element, literal: boolean): void {
@@ -76,8 +77,10 @@ class MarkupWriter implements TreeVisitor<boolean> {
       if (text.trim() === "") return;
       this.enterBody();
     }
-    if (flags & RAW && parent.namespace === "html" && TEXT_ELEMENTS.includes(name)) this.parts.push(text);
-    else this.parts.push((literal ? text.replaceAll("&", "&amp;") : text).replaceAll("<", "&lt;"));
+    if (flags & RAW && parent.namespace === "html" && TEXT_ELEMENTS.includes(name)) {
+      // Between `<!--` and `-->` a script may hold its own end tag. To JavaScript the escaped one is the same.
+      this.parts.push(name === "script" ? text.replace(/<(?=\/script)/gi, "<\\") : text);
+    } else this.parts.push((literal ? text.replaceAll("&", "&amp;") : text).replaceAll("<", "&lt;"));
   }
 
   lineBreak(parent: Element): void {
