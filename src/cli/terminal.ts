@@ -63,8 +63,10 @@ export class Terminal {
   }
 
   #draw(text: string, live: readonly string[]): void {
-    const erase = this.#live.length > 0 ? `\r${"\x1b[A".repeat(this.#live.length - 1)}\x1b[J` : "";
-    const width = (process.stderr.columns || 80) - 1;
+    // Line by line: erasing to the end of the screen from its top makes some terminals save each frame as history.
+    const erase = this.#live.map(() => "\r\x1b[K").join("\x1b[A");
+    // Room is left for the ^C that the terminal echoes.
+    const width = (process.stderr.columns || 80) - 3;
     const fitted = live.map(printableLine).map((line) => (line.length > width ? `${line.slice(0, width - 1)}…` : line));
     // Wrapping is off meanwhile: a line of wide characters that took two rows could not be erased.
     process.stderr.write(erase + text + (live.length > 0 ? `\x1b[?7l${fitted.join("\n")}\x1b[?7h` : ""));

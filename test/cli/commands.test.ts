@@ -39,7 +39,7 @@ test("requeue makes pages due, and status counts them", async () => {
   expect(await cli.json("requeue", "--failed")).toEqual({ requeued: 1 });
   expect(await cli.json("requeue", "/a")).toEqual({ requeued: 1 });
   const text = await cli.ok("status");
-  expect(text).toMatch(/Last run .* Done: 3 visited/);
+  expect(text).toMatch(/Last run .* ago\n +Done: 3 visited/);
   expect(text).toMatch(new RegExp(`${site.origin} +3 `));
   await cli.crawl();
   expect(site.takePages()).toEqual(["/a", "/bad"]);

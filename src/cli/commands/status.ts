@@ -37,14 +37,15 @@ function overview(name: string, status: Status): string[] {
   const pages = (["crawled", "queued", "due", "failed", "skipped"] as const).map(
     (key) => `${number(status[key])} ${key}`,
   );
+  const activity = progress ? progressLines(progress) : [running ? "yes" : "no"];
   const lines = [
     ["Database", `${name} (${count(status.seeds, "seed")})`],
     ["Pages", pages.join(", ")],
-    ["Running", running ? (progress ? progressLines(progress).join(" · ") : "yes") : "no"],
+    ...activity.map((text, index) => [index === 0 ? "Running" : "", text]),
   ];
   if (lastRun) {
     const agoMs = Math.max(1000, Math.round((Date.now() - Date.parse(lastRun.endedAt)) / 1000) * 1000);
-    lines.push(["Last run", `${formatDuration(agoMs)} ago. ${summaryLine(lastRun)}`]);
+    lines.push(["Last run", `${formatDuration(agoMs)} ago`], ["", summaryLine(lastRun)]);
   }
   return lines.map(([label = "", text]) => `${label.padEnd(10)}${text}`);
 }
