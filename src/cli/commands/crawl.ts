@@ -105,10 +105,7 @@ function crawl(
 function adviseOnStop({ stoppedBy }: Summary, args: Args, terminal: Terminal): void {
   const unstored = ["header", "proxy"].filter((name) => args.value(name) !== undefined).map((name) => `--${name}`);
   const repeat = unstored.length > 0 ? `, repeat ${unstored.join(" and ")} and run` : ", run";
-  const how = `${repeat}: ${crawlCommand(args, terminal.program)}`;
-  if (stoppedBy === "offline") terminal.error(`no host answered, and nothing is lost. To try again${how}`);
-  else if (stoppedBy === "disk") terminal.error(`too little disk space, and nothing is lost. Once there is more${how}`);
-  else if (stoppedBy !== "done") terminal.note(`To carry on${how}`);
+  if (stoppedBy !== "done") terminal.note(`To carry on${repeat}: ${crawlCommand(args, terminal.program)}`);
 }
 
 async function exportAfter(
