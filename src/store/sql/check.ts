@@ -15,6 +15,8 @@ const FAULTS: Record<string, string> = {
     AND NOT EXISTS (SELECT 1 FROM version WHERE url_id = c.url_id AND number = c.version)`,
   "versions whose body is missing": `version v WHERE body_id IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM body WHERE id = v.body_id)`,
+  "origins with a wrong count of seeds": miscounted("seeds", "seed t WHERE TRUE"),
+  "origins with a wrong count of crawled pages": miscounted("crawled", "crawled t WHERE TRUE"),
   "origins with a wrong count of queued URLs": miscounted("queued", "queue t WHERE TRUE"),
   "origins with a wrong count of failed pages": miscounted("failed", "crawled t WHERE t.state = 'failed'"),
   "origins with a wrong count of skipped URLs": miscounted("skipped", "url t WHERE t.skip IS NOT NULL"),

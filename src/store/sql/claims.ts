@@ -49,9 +49,20 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   );
   return {
     queued,
-    stale: stale.filter(free).map((row) => pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row)),
-    listings: listings.filter(free),
+    stale: firstOfEach(stale.filter(free), ({ rule }) => rule, request.limit).map((row) =>
+      pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row),
+    ),
+    listings: firstOfEach(listings.filter(free), ({ source }) => source, request.limit),
   };
+}
+
+function firstOfEach<Row>(rows: readonly Row[], groupOf: (row: Row) => string | null, limit: number): Row[] {
+  const counts = new Map<string | null, number>();
+  return rows.filter((row) => {
+    const before = counts.get(groupOf(row)) ?? 0;
+    counts.set(groupOf(row), before + 1);
+    return before < limit;
+  });
 }
 
 async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: number): Promise<PageClaim[]> {
@@ -67,7 +78,13 @@ async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: n
   return rows.map((row) => pageClaim(row, originId, row.place < 0, row.doubtful === 1, null));
 }
 
-function pageClaim(row: UrlRow, originId: number, leads: boolean, doubtful: boolean, previous: Previous | null): PageClaim {
+function pageClaim(
+  row: UrlRow,
+  originId: number,
+  leads: boolean,
+  doubtful: boolean,
+  previous: Previous | null,
+): PageClaim {
   const { id, url, depth, hops, seed_id: seedId } = row;
   return { role: "page", id, originId, url, depth, hops, seedId, leads, doubtful, previous };
 }

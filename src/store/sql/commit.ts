@@ -52,7 +52,9 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
 }
 
-async function recordSiteState(sql: Sql, { paces, families, cookies }: Batch): Promise<void> {
+async function recordSiteState(sql: Sql, { paces, cookies, ...batch }: Batch): Promise<void> {
+  // Of several rows for one family, the last holds.
+  const families = [...new Map(batch.families.map((row) => [`${row.originId} ${row.family.shape}`, row])).values()];
   await sql.runEach(
     "UPDATE host SET paced_at = ?, wait_ms = ?, asked = ?, backoff_ms = ? WHERE id = ?",
     paces.map(({ hostId, pace }) => [pace.pacedAt, pace.waitMs, Number(pace.asked), pace.backoffMs, hostId]),

@@ -51,7 +51,8 @@ async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Comm
     return admitted ? { id: row.id, skip: null, rule: sighting.rule } : [];
   });
   for (const originId of await applyPlacements(sql, cured)) noteWork(result, originId, false);
-  result.queued += cured.length;
+  const joined = await sql.allEach("SELECT 1 FROM queue WHERE url_id = ?", singles(cured.map(({ id }) => id)));
+  result.queued += joined.length;
 }
 
 export function noteWork(result: Committed, originId: number, leads: boolean): void {

@@ -7,9 +7,10 @@ import { internUrls } from "./urls.js";
 
 /** Adds the sitemaps and feeds that were announced, and records those that were read. */
 export async function recordListings(sql: Sql, batch: Batch, result: Committed): Promise<void> {
+  const listings = [...new Map(batch.listings.map((listing) => [listing.url, listing])).values()];
   const rows = await internUrls(
     sql,
-    batch.listings.map(({ url, foundOn }) => ({ url, foundOn, depth: 0, hops: 0, skip: null })),
+    listings.map(({ url, foundOn }) => ({ url, foundOn, depth: 0, hops: 0, skip: null })),
     "listing",
   );
   // A URL that has proved to be a page stays one, whatever a site calls it.
@@ -19,7 +20,13 @@ export async function recordListings(sql: Sql, batch: Batch, result: Committed):
      WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id AND content_type LIKE '%html%')
        AND (? = 0 OR (SELECT count(*) FROM listing WHERE origin_id = url.origin_id AND source = 'feed') < ${LIMITS.feedsPerOrigin})
      ON CONFLICT DO NOTHING`,
-    batch.listings.map(({ source, owner, nesting }, index) => [source, owner, nesting, sure(rows[index]).id, Number(source === "feed")]),
+    listings.map(({ source, owner, nesting }, index) => [
+      source,
+      owner,
+      nesting,
+      sure(rows[index]).id,
+      Number(source === "feed"),
+    ]),
   );
   const joined = rows.filter((_, index) => added[index] === 1);
   for (const row of joined) noteWork(result, row.origin_id, true);

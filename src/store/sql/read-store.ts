@@ -50,7 +50,8 @@ export function readStore(database: Database): ReadStore {
 
     page: (url) =>
       database.read(
-        async (sql) => (await pagesWhere(sql, { condition: "u.key = ?", params: [urlKey(url)], bodies: true }))[0] ?? null,
+        async (sql) =>
+          (await pagesWhere(sql, { condition: "u.key = ?", params: [urlKey(url)], bodies: true }))[0] ?? null,
       ),
 
     foundOn: (ids) =>
@@ -66,14 +67,16 @@ export function readStore(database: Database): ReadStore {
 
     blockedSeeds: (limit) =>
       database.read(async (sql) => {
+        // CROSS JOIN makes SQLite begin with the origins, and not with every blocked URL.
         const rows = await sql.all<{ url: string }>(
-          `SELECT u.url FROM origin o JOIN url u ON u.origin_id = o.id
-           WHERE o.skipped > 0 AND o.crawled = 0 AND u.skip IN ('robots', 'private-address') AND u.depth = 0 LIMIT ?`,
+          `SELECT u.url FROM origin o CROSS JOIN url u
+           WHERE u.origin_id = o.id AND o.skipped > 0 AND o.crawled = 0 AND u.skip IN ('robots', 'private-address') AND u.depth = 0 LIMIT ?`,
           [limit],
         );
         return rows.map(({ url }) => url);
       }),
 
-    bodies: (afterId, limit) => database.read((sql) => sql.all(`${BODY} WHERE id > ? ORDER BY id LIMIT ?`, [afterId, limit])),
+    bodies: (afterId, limit) =>
+      database.read((sql) => sql.all(`${BODY} WHERE id > ? ORDER BY id LIMIT ?`, [afterId, limit])),
   };
 }

@@ -44,7 +44,9 @@ export function seedStore(database: Database): SeedStore {
 
     list: (afterId, limit) =>
       database.read(async (sql) =>
-        (await sql.all<StoredSeed>(`${SEED} WHERE url_id > ? ORDER BY url_id LIMIT ?`, [afterId, limit])).map(withInfinity),
+        (await sql.all<StoredSeed>(`${SEED} WHERE url_id > ? ORDER BY url_id LIMIT ?`, [afterId, limit])).map(
+          withInfinity,
+        ),
       ),
 
     roots: (hosts, all) =>
@@ -85,7 +87,10 @@ async function add(
   const before = await sql.allEach<StoredSeed>(`${SEED} WHERE url_id = ?`, singles(known.map(({ id }) => id)));
   const olds = new Map(before.map((seed) => [seed.id, seed]));
   const originIds = [...new Set(urls.map((row) => row.origin_id))];
-  const seeded = await sql.allEach<{ id: number }>("SELECT id FROM origin WHERE id = ? AND seeds > 0", singles(originIds));
+  const seeded = await sql.allEach<{ id: number }>(
+    "SELECT id FROM origin WHERE id = ? AND seeds > 0",
+    singles(originIds),
+  );
   const seededIds = new Set(seeded.map(({ id }) => id));
 
   const seeds = specs.map((spec, index) => {
@@ -103,16 +108,36 @@ async function add(
     `INSERT INTO seed (url_id, origin_id, url, priority, every_ms, source, edition, added_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT (url_id) DO UPDATE SET priority = excluded.priority, every_ms = excluded.every_ms,
        edition = coalesce(excluded.edition, seed.edition)`,
-    seeds.map(({ url, row, priority, everyMs }) => [row.id, row.origin_id, url, priority, everyMs, source, edition, at]),
+    seeds.map(({ url, row, priority, everyMs }) => [
+      row.id,
+      row.origin_id,
+      url,
+      priority,
+      everyMs,
+      source,
+      edition,
+      at,
+    ]),
   );
   const fresh = seeds.filter(({ old }) => !old).map(({ row }) => row);
   await sql.runEach(
     ENQUEUE,
     fresh.filter((row) => row.isNew).map((row) => [row.id, row.origin_id, SEED_PLACE, 0]),
   );
-  await promote(sql, fresh.filter((row) => !row.isNew).map(({ id }) => id));
-  await wakeOrigins(sql, fresh.map((row) => row.origin_id));
-  await markForSweep(sql, seeds.filter(({ matters }) => matters).map(({ url }) => url), reach, "widened");
+  await promote(
+    sql,
+    fresh.filter((row) => !row.isNew).map(({ id }) => id),
+  );
+  await wakeOrigins(
+    sql,
+    fresh.map((row) => row.origin_id),
+  );
+  await markForSweep(
+    sql,
+    seeds.filter(({ matters }) => matters).map(({ url }) => url),
+    reach,
+    "widened",
+  );
   return fresh.length;
 }
 
@@ -122,7 +147,10 @@ async function promote(sql: Sql, ids: readonly number[]): Promise<void> {
   await sql.runEach("UPDATE url SET depth = 0, found_on = NULL, hops = 0, skip = NULL WHERE id = ?", rows);
   await sql.runEach(`UPDATE queue SET place = ${SEED_PLACE}, doubtful = 0 WHERE url_id = ?`, rows);
   await sql.runEach("UPDATE listing SET source = 'seed', nesting = 0 WHERE url_id = ?", rows);
-  await sql.runEach("INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING", rows);
+  await sql.runEach(
+    "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
+    rows,
+  );
   await enqueueKnown(sql, ids);
 }
 
@@ -135,9 +163,21 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
   await sql.runEach("DELETE FROM seed_target WHERE seed_id = ?", ids);
   await sql.runEach("DELETE FROM seed WHERE url_id = ?", ids);
   const roots = [...seeds, ...targets];
-  await sql.runEach("DELETE FROM listing WHERE url_id = ?", singles(roots.map(({ id }) => id)));
-  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", singles(roots.map(({ id }) => id)));
-  await markForSweep(sql, roots.map(({ url }) => url), reach, "narrowed");
+  const rootIds = singles(roots.map(({ id }) => id));
+  await sql.runEach("DELETE FROM listing WHERE url_id = ?", rootIds);
+  const changed = await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
+  const listed = roots.filter((_, index) => changed[index] === 1);
+  // One that was a listing has to be somewhere, for the sweep to place it.
+  await enqueueKnown(
+    sql,
+    listed.map(({ id }) => id),
+  );
+  await markForSweep(
+    sql,
+    roots.map(({ url }) => url),
+    reach,
+    "narrowed",
+  );
 }
 
 export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): Promise<void> {
@@ -150,7 +190,12 @@ export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): P
 }
 
 /** A wider scope can change nothing on an origin whose URLs are all still queued, as are those of a new seed list. */
-async function markForSweep(sql: Sql, urls: readonly string[], reach: SeedReach, how: "widened" | "narrowed"): Promise<void> {
+async function markForSweep(
+  sql: Sql,
+  urls: readonly string[],
+  reach: SeedReach,
+  how: "widened" | "narrowed",
+): Promise<void> {
   const sites = [...new Set(urls.map((url) => splitUrl(url).host.replace(/^www\./, "")))];
   const mark = `UPDATE origin SET ranked = 0, rest_run = NULL,
     sweep_after = CASE WHEN crawled + skipped > 0 ${how === "narrowed" ? "OR queued > 0" : ""} THEN 0 ELSE sweep_after END`;

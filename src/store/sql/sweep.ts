@@ -1,5 +1,5 @@
 import type { SweepStore, UrlFacts } from "../store.js";
-import type { Database, Param, Sql } from "./database.js";
+import { type Database, one, type Param, type Sql } from "./database.js";
 import { applyPlacements } from "./queue.js";
 import { SEED_ID } from "./rows.js";
 
@@ -47,8 +47,9 @@ export function sweepStore(database: Database): SweepStore {
       }),
 
     async step(limit, place) {
-      const { urls, moves } = await database.read((sql) => nextMarked(sql, limit));
-      if (moves.length === 0) return false;
+      if (!(await database.read((sql) => one(sql, "SELECT 1 FROM origin WHERE sweep_after IS NOT NULL LIMIT 1"))))
+        return false;
+      const { urls, moves } = await database.write((sql) => nextMarked(sql, limit));
       const placements = await place(urls);
       await database.write(async (sql) => {
         await applyPlacements(sql, placements);
@@ -90,7 +91,9 @@ async function nextMarked(sql: Sql, limit: number): Promise<{ urls: UrlFacts[]; 
     if (room === 0) break;
     const facts = await factsWhere(sql, "u.origin_id = ?", [id, sweep_after, room]);
     urls.push(...facts);
-    moves.push([facts.length === room ? (facts.at(-1)?.id ?? null) : null, id, sweep_after]);
+    // A new mark is 0. Taking it up as -1 tells it from another that is made before this step ends.
+    if (sweep_after === 0) await sql.run("UPDATE origin SET sweep_after = -1 WHERE id = ?", [id]);
+    moves.push([facts.length === room ? (facts.at(-1)?.id ?? null) : null, id, sweep_after || -1]);
   }
   return { urls, moves };
 }

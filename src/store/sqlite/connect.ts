@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type Sqlite from "better-sqlite3";
 import { CrawliteError, codeOf, DiskFullError, messageOf, StoreError } from "../../errors.js";
@@ -23,6 +24,15 @@ export function connect(path: string, options: Sqlite.Options): Connection {
   }
 }
 
+/** Makes an empty file unless there is one, which it does not even open. */
+export function createFile(path: string, mode: number): void {
+  try {
+    writeFileSync(path, "", { flag: "wx", mode });
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}
+
 export function isBusy(error: unknown): boolean {
   return codeOf(error).startsWith("SQLITE_BUSY");
 }
@@ -42,7 +52,9 @@ export function explain(error: unknown, name: string): unknown {
     return new StoreError(`${name} is damaged (${messageOf(error)}). Restore it from a backup.`, options);
   }
   if (isBusy(error)) return new StoreError(`${name} is kept locked by another program. Close that one.`, options);
-  if (/^(SQLITE_(CANTOPEN|READONLY|PERM|IOERR)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST|EISDIR|ENOENT|ENAMETOOLONG)/.test(code)) {
+  if (
+    /^(SQLITE_(CANTOPEN|READONLY|PERM|IOERR)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST|EISDIR|ENOENT|ENAMETOOLONG)/.test(code)
+  ) {
     return new StoreError(`cannot write ${name} (${messageOf(error)}). Check the file and its folder.`, options);
   }
   return error;

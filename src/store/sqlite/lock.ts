@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LockedError } from "../../errors.js";
-import { type Connection, connect, explain, isBusy } from "./connect.js";
+import { type Connection, connect, createFile, explain, isBusy } from "./connect.js";
 
 /** Keeps each held lock from the garbage collector, which would release it silently. */
 const held = new Set<Connection>();
@@ -12,11 +12,14 @@ const held = new Set<Connection>();
  */
 export class CrawlLock {
   readonly #path: string;
+  readonly #mode: number;
   readonly #name: string;
   #db: Connection | null = null;
 
   constructor(realPath: string, name: string) {
     this.#path = `${realPath}-lock`;
+    // Whoever can open the file can hold the lock, so it is no more open than the database.
+    this.#mode = statSync(realPath).mode & 0o666;
     this.#name = name;
   }
 
@@ -50,6 +53,7 @@ export class CrawlLock {
   #try(statement: string, readonly: boolean): Connection | null {
     let db: Connection | undefined;
     try {
+      if (!readonly) createFile(this.#path, this.#mode);
       db = connect(this.#path, { timeout: 0, readonly });
       return db.exec(statement);
     } catch (error) {

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, StoreError, UsageError } from "../../errors.js";
+import { StoreError, UsageError } from "../../errors.js";
 import { sqlStore } from "../sql/sql-store.js";
 import type { Store } from "../store.js";
-import { type Connection, connect, explain } from "./connect.js";
+import { type Connection, connect, createFile, explain } from "./connect.js";
 import { SqliteDatabase } from "./driver.js";
 import { CrawlLock } from "./lock.js";
 import { migrate, versionOf } from "./migrate.js";
@@ -64,9 +64,5 @@ function openFile(path: string, create: boolean, name: string): Connection {
 /** It will hold cookies and pages from behind logins. SQLite gives its side files the same mode. */
 function createPrivateFile(path: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  try {
-    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
-  } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
-  }
+  createFile(path, 0o600);
 }
