@@ -8,6 +8,7 @@ import { addSeeds, parseSeedLines, removeSeeds } from "./crawl/seeding.js";
 import { Session } from "./crawl/session.js";
 import { requeue } from "./crawl/sweep.js";
 import type { Fetcher } from "./fetch/fetcher.js";
+import type { HttpFetcherOptions } from "./fetch/http.js";
 import { RecrawlRules } from "./policy/recrawl.js";
 import { exportPages } from "./report/export.js";
 import { pageRecords } from "./report/records.js";
@@ -49,8 +50,13 @@ function clockOf(clock: Partial<Clock> = {}): Clock {
   };
 }
 
-async function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
-  return (await import("./fetch/http.js")).createHttpFetcher({ proxy: proxy ?? undefined });
+/** The built-in fetcher, for those who wrap it. It is loaded on demand, since commands that only read have no use for it. */
+export async function createHttpFetcher(options?: HttpFetcherOptions): Promise<Required<Fetcher>> {
+  return (await import("./fetch/http.js")).createHttpFetcher(options);
+}
+
+function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
+  return createHttpFetcher({ proxy: proxy ?? undefined });
 }
 
 function facade(session: Session): Crawler {
