@@ -1,0 +1,118 @@
+import { expect } from "vitest";
+import { A, B, DAY, found, HOUR, NOW, only } from "./bench.js";
+import type { ContractTest } from "./types.js";
+
+const C = "http://c.test";
+
+export function leaseTests(test: ContractTest): void {
+  test("an origin is leased once until it is released, or until the next run", async (t) => {
+    await t.seed(["/"]);
+    expect([await t.lease(), await t.lease()]).toEqual([[A], []]);
+    await t.release(A, NOW);
+    expect(await t.lease()).toEqual([A]);
+    await t.nextRun();
+    expect(await t.lease()).toEqual([A]);
+  });
+
+  test("origins go by priority, then level", async (t) => {
+    await t.seed([`${A}/`, `${B}/`, `${C}/`]);
+    const standing: Record<string, object> = { "b.test": { level: 0 }, "c.test": { priority: 1 } };
+    const unranked = await t.store.sweep.unranked(10);
+    await t.store.sweep.rank(
+      unranked.map(({ originId, host }) => ({ originId, priority: 0, level: 1, ...standing[host] })),
+    );
+    expect(await t.store.sweep.unranked(10)).toEqual([]);
+    expect(await t.lease(NOW, 10, 1)).toEqual([]);
+    expect([await t.lease(NOW, 1), await t.lease(NOW, 10)]).toEqual([[C], [B, A]]);
+    await t.store.sweep.mark("ranks");
+    expect(await t.store.sweep.unranked(2)).toHaveLength(2);
+  });
+
+  test("a released origin goes to the back of the line", async (t) => {
+    await t.seed([`${A}/`, `${B}/`]);
+    await t.lease();
+    await t.release(B, NOW);
+    await t.release(A, NOW + 1);
+    expect(await t.lease(NOW + 1)).toEqual([B, A]);
+  });
+
+  test("an origin with only skipped URLs has no work", async (t) => {
+    await t.find(found("/", 1, { skip: "out-of-scope" }));
+    expect([await t.lease(), await t.store.work.nextWorkAt(t.runId)]).toEqual([[], null]);
+  });
+
+  test("an origin that is done is offered again when its first page is due", async (t) => {
+    await t.crawl("/daily");
+    await t.crawl("/hourly", NOW, "Hourly", { rule: "hourly" });
+    await t.release(A, NOW);
+    expect(await t.store.work.nextWorkAt(t.runId)).toBe(NOW + HOUR);
+    expect([await t.lease(NOW + HOUR - 1), await t.lease(NOW + HOUR)]).toEqual([[], [A]]);
+  });
+
+  test("an origin with nothing ever due waits for new URLs or new settings", async (t) => {
+    await t.crawl("/", NOW, "Home", { rule: "never" });
+    await t.release(A, NOW);
+    expect([await t.lease(NOW + 999 * DAY), await t.store.work.nextWorkAt(t.runId)]).toEqual([[], null]);
+    await t.store.sweep.mark("times");
+    expect(await t.lease()).toEqual([A]);
+    await t.release(A, NOW);
+    await t.find(found("/new"));
+    expect(await t.lease()).toEqual([A]);
+  });
+
+  test("an origin with blocked URLs is due when its robots.txt is", async (t) => {
+    await t.seed(["/"]);
+    const { id, originId } = await t.claimOf("/");
+    await t.store.work.saveRobots(originId, { readAt: NOW, state: "found", body: null });
+    await t.commit({ placements: [{ id, skip: "robots", rule: null }] });
+    await t.release(A, NOW);
+    expect(await t.store.work.nextWorkAt(t.runId)).toBe(NOW + DAY);
+  });
+
+  test("a timed rest outlasts new work, but not its time or its run", async (t) => {
+    await t.seed([`${A}/`, `${B}/`]);
+    await t.release(A, NOW, { rest: NOW + HOUR });
+    await t.release(B, NOW, { rest: Infinity });
+    await t.find(found("/new"), found(`${B}/new`));
+    expect([await t.lease(), await t.store.work.nextWorkAt(t.runId)]).toEqual([[], NOW + HOUR]);
+    expect(await t.lease(NOW + HOUR)).toEqual([A]);
+    await t.nextRun();
+    expect((await t.lease()).sort()).toEqual([A, B]);
+  });
+
+  test("a rest until woken ends with new work, and any rest with endRests", async (t) => {
+    await t.seed([`${A}/`, `${B}/`]);
+    await t.release(A, NOW, { rest: "until-woken" });
+    await t.release(B, NOW, { rest: NOW + DAY });
+    expect(await t.lease(NOW + HOUR)).toEqual([]);
+    await t.find(found("/new"));
+    expect(await t.lease()).toEqual([A]);
+    await t.store.work.endRests(t.runId);
+    expect(await t.lease()).toEqual([B]);
+  });
+
+  test("a lease tells whether the origin has answered in this run, and its host's pace", async (t) => {
+    const lease = async () => only(await t.store.work.lease(t.runId, NOW, 1, null));
+    await t.seed(["/"]);
+    const first = await lease();
+    expect(first).toMatchObject({ origin: A, host: "a.test", queued: 1, crawled: 0, answered: false, pace: null });
+    const pace = { pacedAt: NOW, waitMs: 1500, asked: true, backoffMs: 250 };
+    await t.commit({ paces: [{ hostId: first.hostId, pace }] });
+    await t.release(A, NOW);
+    expect(await lease()).toMatchObject({ answered: true, pace });
+    await t.seed([`${A}:81/`]);
+    expect(await lease()).toMatchObject({ origin: `${A}:81`, hostId: first.hostId, answered: false, pace });
+    await t.nextRun();
+    expect((await t.store.work.lease(t.runId, NOW, 2, null)).map(({ answered }) => answered)).toEqual([false, false]);
+  });
+
+  test("an origin's error stays until it is tried again", async (t) => {
+    await t.seed(["/"]);
+    const errors = [];
+    for (const error of ["refused", undefined, null]) {
+      await t.release(A, NOW, { error });
+      errors.push(only(await t.store.read.origins(1)).error);
+    }
+    expect(errors).toEqual(["refused", "refused", null]);
+  });
+}

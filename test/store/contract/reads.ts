@@ -1,0 +1,103 @@
+import { expect } from "vitest";
+import { A, B, content, DAY, found, HOUR, NOW, only, pathsOf, timetable, visit } from "./bench.js";
+import type { ContractTest } from "./types.js";
+
+const ALL = { afterId: 0, limit: 100, bodies: false };
+
+export function readTests(test: ContractTest): void {
+  test("an empty store reads as empty", async ({ store: { read } }) => {
+    expect(await read.counts()).toEqual({ seeds: 0, queued: 0, crawled: 0, failed: 0, skipped: 0 });
+    expect([await read.pages(ALL), await read.origins(9), await read.links(1), await read.bodies(0, 9)]).toEqual([
+      [],
+      [],
+      [],
+      [],
+    ]);
+    expect(await read.page(`${A}/`)).toBeNull();
+  });
+
+  test("a page reads back as it was committed", async (t) => {
+    const text = "Ünïcödé 日本語 😀 '; DROP TABLE url; --";
+    await t.find(found("/page", 2, { foundOn: await t.crawl("/parent") }));
+    const sent = visit(await t.claimOf("/page"), NOW, text);
+    await t.commit({ visits: [sent] });
+    expect(await t.store.read.page(`${A}/page`)).toMatchObject({
+      ...sent.crawled,
+      id: sent.id,
+      url: `${A}/page`,
+      depth: 2,
+      foundOn: `${A}/parent`,
+      content: { ...content(text), number: 1, at: NOW },
+    });
+  });
+
+  test("pages come in order of id, with bodies only if those are asked for", async (t) => {
+    const first = await t.crawl("/1");
+    await t.crawl("/2", NOW, "");
+    await t.crawl("/missing", NOW, null, { state: "missing", status: 404 });
+    await t.find(found("/queued"));
+    expect(await t.store.read.pages({ ...ALL, limit: 1 })).toMatchObject([{ id: first, content: { body: null } }]);
+    expect(await t.store.read.pages({ ...ALL, afterId: first, bodies: true })).toMatchObject([
+      { url: `${A}/2`, content: content("") },
+      { url: `${A}/missing`, content: null },
+    ]);
+  });
+
+  test("reading in pages misses none, however large their bodies", async (t) => {
+    await t.find(found("/0"), found("/1"), found("/2"), found("/3"));
+    const visits = (await t.claim()).queued.map((claim) => visit(claim, NOW, claim.url));
+    visits.forEach(({ content }, n) => Object.assign(content?.body ?? {}, { size: n % 2 ? 1e8 : 1 }));
+    await t.commit({ visits });
+    const seen = [];
+    for (let pages = await t.store.read.pages({ ...ALL, bodies: true }); pages.length > 0; ) {
+      seen.push(pathsOf(pages));
+      pages = await t.store.read.pages({ ...ALL, bodies: true, afterId: pages.at(-1)?.id ?? 0 });
+    }
+    expect(seen).toEqual([["/0"], ["/1"], ["/2"], ["/3"]]);
+  });
+
+  test("pages can be narrowed to those that changed since an instant", async (t) => {
+    await t.crawl("/old", NOW);
+    await t.crawl("/new", NOW + DAY);
+    await t.crawl("/old", NOW + DAY, null);
+    await t.crawl("/never", NOW + DAY, null, { state: "failed" });
+    const since = async (changedSince: number) => pathsOf(await t.store.read.pages({ ...ALL, changedSince }));
+    expect([await since(NOW + DAY), await since(-5)]).toEqual([["/new"], ["/old", "/new"]]);
+  });
+
+  test("links keep their order, however far apart their ids", async (t) => {
+    const ids = await t.find(...Array.from({ length: 300 }, (_, n) => found(`/${n}`)));
+    const claim = await t.claimOf("/0");
+    const order = [299, 1, 200, 199, 0];
+    await t.commit({ visits: [{ ...visit(claim, NOW, "Hub"), links: order.map((n) => ids[n] ?? 0) }] });
+    expect(await t.store.read.links(claim.id)).toEqual(order.map((n) => `${A}/${n}`));
+  });
+
+  test("origins come with their counts, the busiest first, and without those that are only linked to", async (t) => {
+    await t.crawl("/failed", NOW, null, { state: "failed" });
+    await t.find(
+      found("/x", 1, { skip: "excluded" }),
+      found(`${B}/`),
+      found("http://c.test/", 1, { skip: "out-of-scope" }),
+    );
+    expect(await t.store.read.origins(10)).toMatchObject([
+      { origin: B, queued: 1, crawled: 0, robots: null, pace: null },
+      { origin: A, queued: 0, crawled: 1, failed: 1, skipped: 1 },
+    ]);
+  });
+
+  test("due pages are counted by origin", async (t) => {
+    await t.crawl("/1");
+    await t.crawl("/2");
+    await t.crawl(`${B}/`, NOW, "B", { rule: "hourly" });
+    const [a, b] = [await t.originId(A), await t.originId(B)];
+    expect([...(await t.store.read.due(timetable(NOW + HOUR)))]).toEqual([[b, 1]]);
+    expect((await t.store.read.due(timetable(NOW + DAY))).get(a)).toBe(2);
+  });
+
+  test("a seed that robots.txt blocks is named", async (t) => {
+    await t.seed(["/", `${B}/`]);
+    await t.commit({ placements: [{ id: only((await t.claim()).queued).id, skip: "robots", rule: null }] });
+    expect(await t.store.read.blockedSeeds(10)).toEqual([`${A}/`]);
+  });
+}

@@ -1,0 +1,88 @@
+import { expect } from "vitest";
+import { A, B, DAY, found, NOW, pathsOf } from "./bench.js";
+import type { ContractTest } from "./types.js";
+
+export function sweepTests(test: ContractTest): void {
+  test("a sweep offers each URL once, and nothing unless it was marked", async (t) => {
+    await t.find(found("/1"), found(`${B}/1`), found("/2", 1, { skip: "excluded" }), found("/3"), found("/4"));
+    expect(await t.swept()).toEqual([]);
+    await t.store.sweep.mark("places");
+    expect((await t.swept()).sort()).toEqual(["/1", "/2", "/3", "/4", `${B}/1`]);
+    expect(await t.swept()).toEqual([]);
+  });
+
+  test("a sweep is given the facts that a URL's place depends on", async (t) => {
+    await t.seed(["/"]);
+    await t.crawl("/page");
+    await t.find(found("/deep", 9, { skip: "too-deep" }));
+    await t.store.sweep.mark("places");
+    const facts: unknown[] = [];
+    await t.store.sweep.step(10, async (urls) => {
+      facts.push(...urls);
+      return [];
+    });
+    expect(facts).toMatchObject([
+      { url: `${A}/`, depth: 0, skip: null, isRoot: true, crawled: false, rule: null },
+      { url: `${A}/page`, depth: 5, skip: null, isRoot: false, crawled: true, rule: "daily" },
+      { url: `${A}/deep`, depth: 9, skip: "too-deep", isRoot: false, crawled: false, rule: null },
+    ]);
+  });
+
+  test("a sweep that is broken off carries on from its last whole step", async (t, openAgain) => {
+    await t.find(found("/1"), found("/2"), found("/3"));
+    await t.store.sweep.mark("places");
+    const other = await openAgain();
+    await other.sweep.step(1, async (urls) => urls.map(({ id }) => ({ id, skip: "excluded", rule: null })));
+    await expect(other.sweep.step(1, () => Promise.reject(new Error("killed")))).rejects.toThrow("killed");
+    expect([await t.swept(), await t.queue()]).toEqual([
+      ["/2", "/3"],
+      ["/2", "/3"],
+    ]);
+  });
+
+  test("a mark that is made during a step is not lost", async (t) => {
+    await t.find(found("/1"), found("/2"));
+    await t.store.sweep.mark("places");
+    await t.store.sweep.step(10, async () => {
+      await t.store.sweep.mark("places");
+      return [];
+    });
+    expect(await t.swept()).toEqual(["/1", "/2"]);
+  });
+
+  test("a skipped page is parked with its content, and comes back as it was", async (t) => {
+    const ids = [await t.crawl("/crawled"), ...(await t.find(found("/queued")))];
+    const work = async () => [await t.queue(), await t.stale(NOW + DAY), (await t.store.read.counts()).skipped];
+    await t.store.sweep.place(ids.map((id) => ({ id, skip: "excluded", rule: null })));
+    expect(await work()).toEqual([[], [], 2]);
+    expect(await t.store.read.page(`${A}/crawled`)).toMatchObject({ rule: null, content: { title: "/crawled" } });
+    await t.release(A, NOW);
+    await t.store.sweep.place(ids.map((id) => ({ id, skip: null, rule: "daily" })));
+    expect(await work()).toEqual([["/queued"], ["/crawled"], 0]);
+    expect(await t.lease()).toEqual([A]);
+  });
+
+  test("blocked URLs are listed by origin, in pages", async (t) => {
+    const [first = 0] = await t.find(
+      found("/robots", 1, { skip: "robots" }),
+      found("/excluded", 1, { skip: "excluded" }),
+      found("/private", 1, { skip: "private-address" }),
+      found(`${B}/robots`, 1, { skip: "robots" }),
+      found("/queued"),
+    );
+    const originId = await t.originId();
+    expect(pathsOf(await t.store.sweep.blocked(originId, 0, 1))).toEqual(["/robots"]);
+    expect(pathsOf(await t.store.sweep.blocked(originId, first, 10))).toEqual(["/private"]);
+  });
+
+  test("crawled pages and traps can be requeued, and parked pages cannot", async (t) => {
+    await t.crawl("/ok");
+    await t.crawl("/failed", NOW, null, { state: "failed" });
+    await t.store.sweep.place([
+      { id: await t.crawl("/parked", NOW, null, { state: "failed" }), skip: "robots", rule: null },
+    ]);
+    await t.find(found("/trap", 1, { skip: "trap" }), found("/queued"));
+    expect(pathsOf(await t.store.sweep.requeueable(0, 10, false))).toEqual(["/ok", "/failed", "/trap"]);
+    expect(pathsOf(await t.store.sweep.requeueable(0, 10, true))).toEqual(["/failed"]);
+  });
+}
