@@ -4,7 +4,8 @@ import { TrapGuard } from "../../src/policy/traps/guard.js";
 import { readMarks } from "../../src/policy/traps/marks.js";
 import { shapeOf } from "../../src/policy/traps/shape.js";
 import { MANNERS, type Manner, ORIGIN, SimulatedCrawl, type Site } from "./traps-crawl.js";
-import { REAL_SITES, TRAPS } from "./traps-sites.js";
+import { TRAPS } from "./traps-endless-sites.js";
+import { REAL_SITES } from "./traps-sites.js";
 
 const PLAIN: Manner = { order: "bfs", group: 1, runPages: Infinity };
 
