@@ -1,0 +1,68 @@
+// Many slow hosts: how near a crawl comes to the rate that politeness allows, and whether it ever passes it.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { crawlite, emptyFolder, median, printTable } from "./measure.mjs";
+import { seededRandom, writer } from "./site.mjs";
+
+/** Serves `pages` linked pages on each of `hosts` loopback addresses. `arrivals` has the times of each host's requests. */
+export async function slowHosts({ hosts, pages, latencyMs }) {
+  const text = writer(seededRandom(2));
+  const links = Array.from({ length: pages - 1 }, (_, n) => `<a href="/${n + 1}">more</a>`).join("");
+  const bodies = Array.from({ length: pages }, () => `<title>${text(4)}</title><p>${text(300)}</p>${links}`);
+  const arrivals = Array.from({ length: hosts }, () => []);
+  const servers = arrivals.map((log, n) =>
+    createServer((request, response) => {
+      log.push({ at: performance.now(), path: request.url });
+      const body = bodies[Number(request.url.slice(1))];
+      setTimeout(() => response.writeHead(body ? 200 : 404, { "content-type": "text/html" }).end(body), latencyMs);
+    }).listen(0, `127.0.${10 + Math.floor(n / 250)}.${1 + (n % 250)}`),
+  );
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  return {
+    seeds: servers.map((server) => `http://${server.address().address}:${server.address().port}/`).join("\n"),
+    /** What has arrived since the last call. */
+    take() {
+      const logs = arrivals.map((log) => log.splice(0));
+      const gaps = logs.flatMap((log) => log.slice(1).map(({ at }, n) => at - log[n].at));
+      const served = logs.reduce(
+        (sum, log) => sum + new Set(log.map(({ path }) => path).filter((path) => /^\/\d*$/.test(path))).size,
+        0,
+      );
+      return {
+        served,
+        mostRequests: Math.max(...logs.map((log) => log.length)),
+        shortestGapMs: gaps.reduce((a, b) => Math.min(a, b)),
+      };
+    },
+    close: () => servers.forEach((server) => server.close().closeAllConnections()),
+  };
+}
+
+export async function polite({ runs, scratch }) {
+  const [hosts, pages, latencyMs, delayMs] = [200, 40, 80, 500];
+  const sites = await slowHosts({ hosts, pages, latencyMs });
+  const results = [];
+  try {
+    for (let run = 0; run < runs; run++) {
+      const cwd = emptyFolder(join(scratch, "work"));
+      writeFileSync(join(cwd, "seed.txt"), sites.seeds);
+      const result = await crawlite(["crawl", "--delay", `${delayMs}ms`, "--concurrency", "128"], { cwd });
+      const { served, mostRequests, shortestGapMs } = sites.take();
+      if (served !== hosts * pages) throw new Error(`crawlite got ${served} of ${hosts * pages} pages`);
+      // robots.txt and the guess at a sitemap are requests too.
+      results.push({ ...result, shortestGapMs, idealSeconds: ((mostRequests - 1) * delayMs + latencyMs) / 1000 });
+    }
+  } finally {
+    sites.close();
+  }
+  const middle = (key) => median(results.map((result) => result[key]));
+  printTable(`${hosts} hosts of ${pages} pages, ${latencyMs} ms latency, --delay ${delayMs}ms`, [
+    ["seconds", middle("seconds").toFixed(2)],
+    ["seconds that politeness requires", middle("idealSeconds").toFixed(2)],
+    ["share of the allowed rate", `${((100 * middle("idealSeconds")) / middle("seconds")).toFixed(1)}%`],
+    ["shortest gap at a server, ms", Math.min(...results.map((result) => result.shortestGapMs)).toFixed(0)],
+    ["CPU s", middle("cpuSeconds").toFixed(2)],
+  ]);
+}

@@ -1,0 +1,45 @@
+// npm run bench -- [SCENARIO...] [--runs N] [--peers FOLDER] [--slow-peers]
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir, totalmem } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+
+/** Those marked `long` run only when they are named. */
+const SCENARIOS = {
+  large: { file: "./speed.mjs" },
+  manuals: { file: "./speed.mjs" },
+  polite: { file: "./polite.mjs" },
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    runs: { type: "string", default: "3" },
+    peers: { type: "string", default: process.env.BENCH_PEERS ?? "" },
+    "slow-peers": { type: "boolean", default: false },
+  },
+});
+const unknown = positionals.find((name) => !Object.hasOwn(SCENARIOS, name));
+if (unknown || !/^[1-9]\d*$/.test(values.runs)) {
+  console.error(`Give --runs a number, and name any of: ${Object.keys(SCENARIOS).join(", ")}`);
+  process.exit(2);
+}
+
+const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS).filter((name) => !SCENARIOS[name].long);
+// Generated inputs are kept between runs, since the largest take minutes to make.
+const cache = join(tmpdir(), `crawlite-bench-${process.getuid()}`);
+mkdirSync(cache, { recursive: true });
+const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
+console.log(
+  `Node ${process.versions.node}, ${cpus().length} x ${cpus()[0].model}, ${memory}; medians of ${values.runs}`,
+);
+
+for (const name of names) {
+  const scratch = mkdtempSync(join(cache, "scratch-"));
+  try {
+    const options = { runs: Number(values.runs), peers: values.peers, slowPeers: values["slow-peers"], cache, scratch };
+    await (await import(SCENARIOS[name].file))[name](options);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

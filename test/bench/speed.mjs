@@ -1,0 +1,77 @@
+// Whole crawls of one host, by crawlite and its peers in turns.
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { crawlite, emptyFolder, FLAT_OUT, median, printTable } from "./measure.mjs";
+import { withNginx } from "./nginx.mjs";
+import { installedPeers } from "./peers.mjs";
+import { generatedSite } from "./site.mjs";
+
+const MANUALS = [
+  { title: "Python 3.11 manual", root: "/usr/share/doc/python3.11/html", pages: 526, from: "python3.11-doc" },
+  {
+    title: "PostgreSQL 15 manual",
+    root: "/usr/share/doc/postgresql-doc-15/html",
+    pages: 1169,
+    from: "postgresql-doc-15",
+  },
+];
+
+export function large(options) {
+  return race(
+    { title: "Generated pages of 16 KB", root: generatedSite(options.cache, 20_000), pages: 20_000 },
+    options,
+  );
+}
+
+export async function manuals(options) {
+  for (const manual of MANUALS) {
+    if (existsSync(manual.root)) await race({ ...manual, root: realpathSync(manual.root) }, options);
+    else console.log(`\n${manual.title}: left out, since Debian's ${manual.from} is not installed`);
+  }
+}
+
+async function race({ title, root, pages }, options) {
+  const cwd = join(options.scratch, "work");
+  const contenders = [
+    { name: "crawlite", crawl: (url) => crawlite(["crawl", url, ...FLAT_OUT], { cwd }) },
+    { name: "crawlite, recrawl", status: 304, crawl: () => crawlite(["crawl", "--recrawl-after", "0"], { cwd }) },
+    ...installedPeers(options),
+  ].map((contender) => ({ ...contender, results: [] }));
+  let share = 0;
+  await withNginx(root, options.scratch, async (server) => {
+    for (let run = 0; run < options.runs; run++) {
+      for (const { name, crawl, results, status = 200, slow } of contenders) {
+        if (slow && run > 0) continue;
+        if (status === 200) emptyFolder(cwd);
+        const result = await crawl(server.url, cwd);
+        const served = await server.takeServed(status);
+        if (name.startsWith("crawlite") && served.pages !== pages)
+          throw new Error(`${name} got ${served.pages} of ${pages} pages`);
+        if (name === "crawlite") share = statSync(join(cwd, "data/crawl.db")).size / served.bytes;
+        results.push({ ...result, pages: served.pages });
+      }
+    }
+  });
+  const middle = (results, key) => median(results.map((result) => result[key]));
+  const ours = middle(contenders[0].results, "seconds");
+  printTable(
+    `${title}, ${pages.toLocaleString("en")} pages; the database is ${(100 * share).toFixed(1)}% of the HTML`,
+    [
+      ["", "pages", "seconds", "x crawlite's", "CPU s", "peak MB"],
+      ...contenders.map(({ name, results }) => {
+        const fewest = Math.min(...results.map((result) => result.pages));
+        const seconds = middle(results, "seconds");
+        const usage = results[0].megabytes
+          ? [middle(results, "cpuSeconds").toFixed(2), middle(results, "megabytes").toFixed(0)]
+          : [];
+        return [
+          name,
+          fewest,
+          seconds.toFixed(2),
+          fewest < pages ? "missed pages" : (seconds / ours).toFixed(2),
+          ...usage,
+        ];
+      }),
+    ],
+  );
+}
