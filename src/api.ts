@@ -1,10 +1,11 @@
 import type { HTMLElement } from "node-html-parser";
 import type { Clock } from "./clock.js";
 import type { SettingOptions, SettingRow } from "./config/options.js";
+import type { ContentApi } from "./facade/content.js";
+import type { HistoryApi } from "./facade/history.js";
+import type { InquiryApi } from "./facade/inquiry.js";
 import type { Fetcher } from "./fetch/fetcher.js";
 import type { PageRecord, PageState, Progress, Summary, VisitOutcome } from "./model.js";
-import type { ExportOptions } from "./report/export.js";
-import type { PageFilter } from "./report/records.js";
 import type { SeedRow } from "./report/seeds.js";
 import type { Status } from "./report/status.js";
 
@@ -48,14 +49,11 @@ export interface CrawlOptions extends SettingOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Crawler {
+export interface Crawler extends ContentApi, HistoryApi, InquiryApi {
   /** Where the crawl is kept, fit to print. */
   readonly name: string;
   /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */
   crawl(options?: CrawlOptions): Promise<Summary>;
-  pages(filter?: PageFilter): AsyncIterable<PageRecord>;
-  /** Gives the number of records written. */
-  export(options?: ExportOptions): Promise<number>;
   status(): Promise<Status>;
   readonly seeds: {
     /** Each is a line as in a seed file: a URL, optionally with `priority=N` and `every=DURATION`. Gives how many are new. */

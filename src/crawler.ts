@@ -7,11 +7,13 @@ import { SETTINGS, storedSettings } from "./crawl/job.js";
 import { addSeeds, parseSeedLines, removeSeeds } from "./crawl/seeding.js";
 import { Session } from "./crawl/session.js";
 import { requeue } from "./crawl/sweep.js";
+import { contentApi } from "./facade/content.js";
+import { historyApi } from "./facade/history.js";
+import { inquiryApi } from "./facade/inquiry.js";
+import type { Parts } from "./facade/parts.js";
 import type { Fetcher } from "./fetch/fetcher.js";
 import type { HttpFetcherOptions } from "./fetch/http.js";
 import { RecrawlRules } from "./policy/recrawl.js";
-import { exportPages } from "./report/export.js";
-import { pageRecords } from "./report/records.js";
 import { seedRows } from "./report/seeds.js";
 import { statusOf } from "./report/status.js";
 import { verify } from "./report/verify.js";
@@ -61,16 +63,20 @@ function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
 
 function facade(session: Session): Crawler {
   const { clock, cwd, given } = session;
+  const parts: Parts = {
+    clock,
+    cwd,
+    store: () => session.store(),
+    settings: async () => storedSettings(await session.store(), cwd, given),
+  };
   return {
     name: session.location.name,
     crawl: (options = {}) => session.crawl(options),
-    async *pages(filter = {}) {
-      yield* pageRecords(await session.store(), filter, clock.now());
-    },
-    export: async (options = {}) => exportPages(await session.store(), options, clock.now()),
+    ...contentApi(parts),
+    ...historyApi(parts),
+    ...inquiryApi(parts),
     async status() {
-      const store = await session.store();
-      return statusOf(store, new RecrawlRules(await storedSettings(store, cwd, given)).timetable(clock.now(), null));
+      return statusOf(await session.store(), new RecrawlRules(await parts.settings()).timetable(clock.now(), null));
     },
     seeds: {
       async add(lines) {

@@ -10,11 +10,11 @@ export type { FailureCode, Fetcher, FetchFailure, FetchRequest, FetchResponse, F
 export type { HttpFetcherOptions } from "./fetch/http.js";
 export type { Fields, Headers, PageRecord, PageState, Progress, StopReason, Summary, Tally } from "./model.js";
 export { formatDuration } from "./parse/units.js";
-export { COLUMNS, type Column } from "./report/columns.js";
-export { checkExport, EXPORT_FORMATS, type ExportFormat, type ExportOptions } from "./report/export.js";
 export { checkOutput, isStandardOutput, type Output, writeOutput } from "./report/output.js";
 export { printable, printableJson, printableLine } from "./report/printable.js";
-export type { FullRecord, PageFilter } from "./report/records.js";
 export { ROW_FORMATS, type RowFormat, type Rows } from "./report/rows.js";
 export type { SeedRow } from "./report/seeds.js";
 export type { HostStatus, LastRun, Status } from "./report/status.js";
+export * from "./facade/history-exports.js";
+export * from "./facade/inquiry-exports.js";
+export * from "./facade/content-exports.js";

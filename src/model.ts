@@ -107,6 +107,8 @@ export interface Content {
   description: string | null;
   language: string | null;
   canonical: string | null;
+  /** As JSON; null if no selector applied. */
+  fields: string | null;
   /** Of the title, main content and fields. */
   fingerprint: string;
   /** Names the way the fingerprint was made; two that were made differently cannot be compared. */

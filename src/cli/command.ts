@@ -1,4 +1,6 @@
 import type { Args, Flag } from "./args.js";
+import { HISTORY_COMMANDS } from "./history-commands.js";
+import { INQUIRY_COMMANDS } from "./inquiry-commands.js";
 import type { Terminal } from "./terminal.js";
 
 export interface Command {
@@ -13,11 +15,15 @@ export interface Command {
   run(args: Args, terminal: Terminal): Promise<number>;
 }
 
+type Loader = () => Promise<{ command: Command }>;
+
 /** Each is loaded only when it is used. */
-export const COMMANDS: ReadonlyMap<string, () => Promise<{ command: Command }>> = new Map([
+export const COMMANDS: ReadonlyMap<string, Loader> = new Map<string, Loader>([
   ["crawl", () => import("./commands/crawl.js")],
   ["status", () => import("./commands/status.js")],
   ["export", () => import("./commands/export.js")],
+  ...HISTORY_COMMANDS,
+  ...INQUIRY_COMMANDS,
   ["seed", () => import("./commands/seed.js")],
   ["requeue", () => import("./commands/requeue.js")],
   ["config", () => import("./commands/config.js")],

@@ -1,8 +1,9 @@
+import { isIP } from "node:net";
+import { withoutBrackets } from "../fetch/address.js";
 import type { FetchResult } from "../fetch/fetcher.js";
 import { LIMITS } from "../limits.js";
-import { SECOND } from "../parse/units.js";
 import { errorOf, isSuccess, pageBodyLimit } from "../policy/outcome.js";
-import { retryPauseMs, troubleOf, UNREACHABLE_ROUNDS } from "../policy/retry.js";
+import { OUTAGE_ROUNDS, retryPauseMs, troubleOf, UNREACHABLE_ROUNDS } from "../policy/retry.js";
 import { isReusable } from "../policy/visit.js";
 import type { Context } from "./context.js";
 import type { Lane } from "./lane.js";
@@ -12,9 +13,6 @@ import { concludePage } from "./page-visit.js";
 import { captureOf } from "./reading.js";
 import type { Ask } from "./requests.js";
 import type { Suspect, Task } from "./task.js";
-
-/** For so long, an answer for robots.txt vouches that a 5xx is the page's own. */
-const VOUCHED_MS = 10 * SECOND;
 
 /** One try at a page or a listing: it ends in a result, another try, or a question about the origin. */
 export async function attempt(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
@@ -31,9 +29,12 @@ async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () =>
   const { requests, rules, stopwatch, log } = context;
   const { reach } = lane;
   const { outages } = reach;
+  const startedAt = stopwatch.read();
   lane.inFlight++;
+  lane.isTrying = task.outages > 0;
   const answer = await requests.send(lane, askFor(context, lane, task), rules.settings);
   lane.inFlight--;
+  lane.isTrying = false;
   context.pending.touch(lane);
   if (!answer) return;
   onAnswer();
@@ -42,16 +43,20 @@ async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () =>
   const trouble = troubleOf(result);
   if (trouble === null && !isCutOff(lane, result)) {
     if (result.kind === "response" && !reach.isDown) log.answered(lane);
+    lane.upAt = Math.max(lane.upAt, startedAt);
     reach.served();
     return conclude(context, lane, task, result);
   }
   if (answer.slept || reach.isDown || reach.outages !== outages || isGivenUp(lane)) return putBack(context, lane, task);
-  if (trouble === "refused" || trouble === "server") log.answered(lane);
+  // A bare 5xx may come from a gateway in front of a dead site, so it is no sign of life.
+  if (result.status === 429 || answer.retryAfterMs !== null) log.answered(lane);
   if (trouble === "refused" && leavesBusyOrigin(context, lane, result)) return putBack(context, lane, task);
 
   const isLastTry = task.tries >= rules.settings.retries;
-  const isVouchedFor = stopwatch.read() - lane.probedAt < VOUCHED_MS;
-  if ((trouble === "refused" || trouble === "server") && (!isLastTry || isVouchedFor)) {
+  // Only a good answer since its previous try shows that the status is the page's own.
+  const isVouchedFor = task.failedAt !== null && lane.upAt > task.failedAt;
+  task.failedAt = stopwatch.read();
+  if ((trouble === "refused" || trouble === "server") && (isLastTry ? isVouchedFor : reach.patient)) {
     return holdAgainst(context, lane, { task, result });
   }
   lane.suspects.push({ task, result });
@@ -60,6 +65,7 @@ async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () =>
 
 /** Spends a try on a failure that is known to be the page's own. */
 export async function holdAgainst(context: Context, lane: Lane, { task, result }: Suspect): Promise<void> {
+  if (task.outages >= OUTAGE_ROUNDS) return conclude(context, lane, task, result);
   if (troubleOf(result) === "unreachable") {
     if (++task.misses < UNREACHABLE_ROUNDS) return putBack(context, lane, task, retryPauseMs(1));
   } else if (task.tries++ < context.rules.settings.retries) {
@@ -70,7 +76,8 @@ export async function holdAgainst(context: Context, lane: Lane, { task, result }
 
 /** A site that we have crawled does not turn private: some network is answering DNS in its place. */
 export function isCutOff(lane: Lane, result: FetchResult): boolean {
-  return result.kind === "failure" && result.code === "private-address" && lane.hadPages;
+  if (result.kind !== "failure" || result.code !== "private-address" || isIP(withoutBrackets(lane.host))) return false;
+  return lane.hadPages || lane.upAt > Number.NEGATIVE_INFINITY;
 }
 
 function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): boolean {
@@ -81,13 +88,13 @@ function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): bo
   return true;
 }
 
-function askFor({ rules: { settings } }: Context, { standing }: Lane, { claim, url }: Task): Ask {
+function askFor({ rules: { settings } }: Context, { standing }: Lane, { claim, url, tries }: Task): Ask {
+  const asked = { url, standing, isRepeat: tries > 0 };
   if (claim.role === "listing") {
-    return { url, standing, validators: claim, bodyLimit: (status) => (isSuccess(status) ? LIMITS.listingBytes : 0) };
+    return { ...asked, validators: claim, bodyLimit: (status) => (isSuccess(status) ? LIMITS.listingBytes : 0) };
   }
   return {
-    url,
-    standing,
+    ...asked,
     validators: isReusable(claim.previous, captureOf(settings)) ? claim.previous : null,
     bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings.maxBodyBytes),
   };

@@ -5,7 +5,7 @@ import { attempt } from "./attempt.js";
 import type { Context } from "./context.js";
 import type { Lane } from "./lane.js";
 import type { Lanes } from "./lanes.js";
-import { isGivenUp, leave } from "./leaving.js";
+import { isGivenUp, leave, leaveIfAskedTooLong, leaveIfDelayIsEndless } from "./leaving.js";
 import { unreadListing } from "./listing-visit.js";
 import type { Result } from "./pending.js";
 import { needsRobots, probe } from "./robots-visit.js";
@@ -78,12 +78,15 @@ export class Dispatcher {
 
   /** What the lane can do now. If it can do something later, that goes into `waitMs`. */
   #stepOf(lane: Lane, mayPay: boolean): Step | null {
-    if (lane.probing || isGivenUp(lane)) return null;
+    if (lane.probing || lane.isTrying || isGivenUp(lane)) return null;
     const step = lane.mustProbe ? "probe" : this.#workOf(lane, mayPay);
     if (!step) return null;
     const ownMs = step === "probe" ? lane.reach.nextProbeAt - this.#awake : 0;
     const waitMs = Math.max(lane.pace.readyAt(lane.delayMs, lane.limits.perHost) - this.#now, ownMs);
     if (waitMs <= 0) return step;
+    // The wait may have been asked of another origin on the same host.
+    if (leaveIfAskedTooLong(this.context, lane)) return null;
+    if (step !== "store" && leaveIfDelayIsEndless(this.context, lane)) return null;
     this.#state.waitMs = Math.min(this.#state.waitMs, waitMs);
     return null;
   }
@@ -95,7 +98,9 @@ export class Dispatcher {
       leave(this.context, lane, "max-time");
       return null;
     }
-    if (nextAgain && nextAgain.notBefore <= this.#awake) return nextAgain;
+    if (nextAgain && nextAgain.notBefore <= this.#awake) {
+      return nextAgain.outages > 0 && lane.inFlight > 0 ? null : nextAgain;
+    }
     if (nextAgain) this.#state.waitMs = Math.min(this.#state.waitMs, nextAgain.notBefore - this.#awake);
     if (lane.leaving !== null) return null;
     if (!nextReady || lane.outdated) return lane.needsClaims || lane.uncommitted > 0 ? "store" : null;

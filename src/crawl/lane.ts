@@ -45,7 +45,10 @@ export class Lane {
   /** robots.txt is to be asked for even if no page waits: to see if the origin is up, or if blocked URLs are free. */
   mustProbe = false;
   probing = false;
-  probedAt = Number.NEGATIVE_INFINITY;
+  /** When the latest request that the origin answered well was started, in time awake. */
+  upAt = Number.NEGATIVE_INFINITY;
+  /** The request in flight goes alone, so that if it brings the origin down, no other page shares the blame. */
+  isTrying = false;
 
   /** The ids of all claims in hand, from their claim to their commit. */
   readonly held = new Set<number>();
@@ -145,6 +148,11 @@ export class Lane {
   again(task: Task, notBefore: number): void {
     task.notBefore = notBefore;
     this.#again.splice(this.#again.findLastIndex((other) => other.notBefore <= notBefore) + 1, 0, task);
+  }
+
+  /** Gives back the tries that waiting tasks have spent, since an outage has turned out to be the cause. */
+  forgive(): void {
+    for (const task of this.#again) Object.assign(task, { tries: 0, misses: 0, failedAt: null });
   }
 
   /** Lets go of all that is not under way, and gives the number of pages that were paid for in vain. */

@@ -32,6 +32,8 @@ export class Lanes {
   mayLease = true;
   /** Origins outside the window have gained work since the last lease, and may outrank those in it. */
   #newcomers = true;
+  /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
+  #releasedAt = 0;
   readonly #paces = new Shared<number, Pace>();
   readonly #jars = new Shared<string, CookieJar>();
 
@@ -54,8 +56,9 @@ export class Lanes {
     const { store, runId, rules } = this.context;
     if (this.#newcomers) await rankOrigins(store, rules);
     const hasRoom = this.#hasRoom(hungry);
+    const now = Math.max(this.#releasedAt, this.context.timetable().now);
     const above = hasRoom ? null : this.#lowestPriority();
-    const leases = await store.work.lease(runId, this.context.timetable().now, FEWEST_LANES, above);
+    const leases = await store.work.lease(runId, now, FEWEST_LANES, above);
     this.#newcomers = !hasRoom && leases.length === FEWEST_LANES && this.open.size < MOST_LANES;
     if (hasRoom) this.mayLease = leases.length === FEWEST_LANES;
     const opened: Lane[] = [];
@@ -123,7 +126,9 @@ export class Lanes {
       if (log.witness === lane) log.witness = null;
       if (lane.leaving === "turn") this.lookAgain();
     }
-    await store.work.release(runId, lanes.map(releaseOf), this.context.timetable());
+    const timetable = this.context.timetable();
+    this.#releasedAt = Math.max(this.#releasedAt, timetable.now);
+    await store.work.release(runId, lanes.map(releaseOf), timetable);
   }
 
   /** Makes the open lanes follow new rules. They also make way, as their priority may have changed. */

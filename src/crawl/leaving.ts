@@ -1,4 +1,6 @@
 import { formatDuration } from "../parse/units.js";
+import { ROBOTS_MS } from "../policy/recrawl.js";
+import { OUTAGE_ROUNDS } from "../policy/retry.js";
 import type { Context } from "./context.js";
 import type { Lane, Leaving } from "./lane.js";
 import type { Task } from "./task.js";
@@ -28,20 +30,30 @@ export function leaveIfAskedTooLong(context: Context, lane: Lane): boolean {
   return true;
 }
 
+/** Leaves an origin whose robots.txt would always have expired by the time its Crawl-delay allowed a page. */
+export function leaveIfDelayIsEndless(context: Context, lane: Lane): boolean {
+  const delayMs = lane.robots?.rules?.crawlDelayMs ?? 0;
+  if (delayMs < ROBOTS_MS) return false;
+  lane.reach.error = `robots: its Crawl-delay of ${formatDuration(delayMs)} leaves no time for a page`;
+  leave(context, lane, "lost");
+  return true;
+}
+
 /** Notes a try that found no one at the origin. What had failed there waits with all its retries. */
 export function noteOutage(context: Context, lane: Lane, error: string, slept: boolean): void {
   const { log, rules, stopwatch } = context;
   const { reach } = lane;
   if (!reach.isDown) {
     log.silence++;
-    const patience = formatDuration(rules.settings.patienceMs);
-    if (reach.patient) log.warn(`${lane.origin} does not answer (${error}); waiting up to ${patience} for it`);
+    if (reach.patient) log.waitsFor(lane, error, rules.settings.patienceMs);
   }
   log.anyMissed = true;
-  for (const { task } of lane.suspects.splice(0)) {
-    task.tries = 0;
-    lane.again(task, 0);
+  for (const suspect of lane.suspects.splice(0)) {
+    // A page that brings its server down each time is judged when the origin is back, or the run would never end.
+    if (++suspect.task.outages >= OUTAGE_ROUNDS) lane.suspects.push(suspect);
+    else lane.again(suspect.task, 0);
   }
+  lane.forgive();
   lane.mustProbe = true;
   if (!reach.missed(error, stopwatch.read(), slept, rules.settings)) {
     leave(context, lane, reach.patient ? "lost" : "unreachable");

@@ -1,7 +1,10 @@
 import type { StopReason, Tally } from "../model.js";
+import { formatDuration, SECOND } from "../parse/units.js";
 import type { Lane } from "./lane.js";
 
 const EXAMPLES = 3;
+/** From here on, a site that is crawled at its own pace looks like a run that hangs. */
+const NOTABLE_DELAY_MS = 10 * SECOND;
 
 /** A count of things of one kind, and the first few of them. */
 class Sample {
@@ -49,6 +52,9 @@ export class Log {
   readonly blockedSeeds = new Sample();
   #left = new Sample();
   #anyLost = false;
+  /** The origins that are waited for, and whether the user was told of each. */
+  readonly #awaited = new Map<Lane, boolean>();
+  #slowSites = 0;
   #hostBudget: StopReason | null = null;
 
   constructor(private readonly onWarning: ((message: string) => void) | undefined) {}
@@ -57,7 +63,24 @@ export class Log {
     this.onWarning?.(message);
   }
 
+  /** Names the first few origins only, since a lost network silences hundreds at once. */
+  waitsFor(lane: Lane, error: string, patienceMs: number): void {
+    const others = this.#awaited.size;
+    const waiting = `waiting up to ${formatDuration(patienceMs)}`;
+    this.#awaited.set(lane, others < EXAMPLES);
+    if (others < EXAMPLES) this.warn(`${lane.origin} does not answer (${error}); ${waiting} for it`);
+    else if (others === EXAMPLES)
+      this.warn(`more sites do not answer, so the network may be down; ${waiting} for each`);
+  }
+
+  crawlDelay({ origin, delayMs }: Lane): void {
+    if (delayMs < NOTABLE_DELAY_MS || this.#slowSites++ >= EXAMPLES) return;
+    this.warn(`${origin} asks for ${formatDuration(delayMs)} between requests (Crawl-delay in its robots.txt)`);
+  }
+
   answered(lane: Lane): void {
+    if (this.#awaited.get(lane)) this.warn(`${lane.origin} answers again`);
+    this.#awaited.delete(lane);
     if (lane.reach.isDown) this.recovered = true;
     lane.reach.answered();
     this.anyAnswered = true;
@@ -65,7 +88,9 @@ export class Log {
     this.witness = lane;
   }
 
-  released({ leaving, origin, reach }: Lane): void {
+  released(lane: Lane): void {
+    const { leaving, origin, reach } = lane;
+    this.#awaited.delete(lane);
     if (leaving === "max-pages" || leaving === "max-time") this.#hostBudget = leaving;
     if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${reach.error})`);
     if (leaving === "lost") this.#anyLost = true;

@@ -51,6 +51,7 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
       description,
       language,
       canonical,
+      fields: null,
       fingerprint: shortHash(`${title ?? ""}\n${page.mainBlocks.join("\n")}`),
       recipe: RECIPE,
       digest,
@@ -67,7 +68,7 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
 
 /** A response of a type that is not read: all there is to know is that it exists. */
 export function unreadContent(headers: Headers): Reading {
-  const nothing = { title: null, description: null, language: null, canonical: null, body: null };
+  const nothing = { title: null, description: null, language: null, canonical: null, fields: null, body: null };
   const content = { ...nothing, fingerprint: "", recipe: RECIPE, digest: "", headers: storedHeaders(headers) };
   return { content, links: [], feeds: [], otherLinks: 0, marks: null, text: null };
 }

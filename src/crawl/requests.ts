@@ -17,6 +17,10 @@ const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 export interface Ask extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate"> {
   standing: Standing;
   validators: Validators | null;
+  /** It has failed before, and has growing pauses of its own. */
+  isRepeat?: boolean;
+  /** robots.txt is mostly a static file, whose speed says nothing of a site's pages. */
+  isRobots?: boolean;
 }
 
 export interface Answer {
@@ -82,9 +86,13 @@ export class Requests {
     const answer: Answer = { result, slept: stopwatch.naps !== naps, retryAfterMs: null };
     if (result.kind === "failure") return answer;
     if (hasJar) lane.jar.accept(ask.url, headerValues(result.headers, "set-cookie"));
-    if (troubleOf(result) === "refused") {
-      answer.retryAfterMs = retryAfterMs(result.headers, clock.now());
-      pace.refused(timing.sentAt, clock.monotonic(), answer.retryAfterMs);
+    const trouble = troubleOf(result);
+    if (trouble === "refused" || trouble === "server") answer.retryAfterMs = retryAfterMs(result.headers, clock.now());
+    if (answer.retryAfterMs !== null) pace.asked(clock.monotonic(), answer.retryAfterMs);
+    if (ask.isRobots) return answer;
+    if (trouble === "refused") {
+      // A few pages that always give 503 must not bring their whole host to a standstill.
+      if (result.status === 429 || !ask.isRepeat) pace.refused(timing.sentAt, clock.monotonic());
     } else if (!answer.slept) {
       pace.served(timing.sentAt, timing.headersAt || clock.monotonic());
     }

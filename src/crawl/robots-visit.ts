@@ -26,7 +26,9 @@ export function needsRobots({ rules, clock }: Context, { robots, standing }: Lan
 export function adoptRobots(context: Context, lane: Lane, stored: StoredRobots): void {
   const { settings, agent, scope, recrawl } = context.rules;
   const parsed = stored.body && parseRobots(stored.body, agent);
+  const delayBefore = lane.delayMs;
   lane.robots = { ...stored, rules: settings.ignoreRobots ? null : parsed };
+  if (lane.delayMs > delayBefore) context.log.crawlDelay(lane);
 
   const owner = `${lane.origin}/`;
   const isCrawled = stored.state !== "private" && scope.coversOrigin(owner, lane.standing);
@@ -57,10 +59,11 @@ async function askForRobots(context: Context, lane: Lane): Promise<void> {
   };
   // Only a request that started after a failure can show that the origin outlived it.
   const vouchedFor = lane.suspects.length;
+  const startedAt = stopwatch.read();
   const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.robotsBytes + 1 : 0);
   const answer = await requests.send(
     lane,
-    { url, standing, validators: null, bodyLimit, truncate: true },
+    { url, standing, validators: null, bodyLimit, truncate: true, isRobots: true },
     rules.settings,
   );
   context.pending.touch(lane);
@@ -74,23 +77,23 @@ async function askForRobots(context: Context, lane: Lane): Promise<void> {
     return;
   }
   const trouble = troubleOf(result);
-  const isIgnored = rules.settings.ignoreRobots && (trouble === "refused" || trouble === "server");
-  if ((trouble !== null && !isIgnored) || (hops === 0 && isCutOff(lane, result))) {
+  // RFC 9309, section 2.3.1.4: a garbled answer is a server error, and no leave to go ahead.
+  const isUnread = trouble !== null || (result.kind === "failure" && result.code !== "private-address");
+  const isSilent = hops === 0 && (trouble === "unreachable" || trouble === "broken-off");
+  const isIgnored = isUnread && !isSilent && rules.settings.ignoreRobots;
+  if ((isUnread && !isIgnored) || (hops === 0 && isCutOff(lane, result))) {
     if (answer.retryAfterMs !== null) lane.reach.patient = true;
-    noteOutage(
-      context,
-      lane,
-      result.kind === "response" ? `robots: ${errorOf(result)}` : errorOf(result),
-      answer.slept,
-    );
+    noteOutage(context, lane, isSilent || !isUnread ? errorOf(result) : `robots: ${errorOf(result)}`, answer.slept);
     if (!isGivenUp(lane)) leaveIfAskedTooLong(context, lane);
     return;
   }
 
   const robots = robotsFrom(result, hops, context.clock.now());
   if (robots.state === "private") lane.reach.answered();
-  else log.answered(lane);
-  lane.probedAt = stopwatch.read();
+  else {
+    log.answered(lane);
+    lane.upAt = startedAt;
+  }
   const suspects = lane.suspects.splice(0, vouchedFor);
   lane.mustProbe = lane.suspects.length > 0;
   const verdicts = suspects.map((suspect) => holdAgainst(context, lane, suspect));

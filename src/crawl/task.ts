@@ -14,6 +14,10 @@ export interface Task {
   tries: number;
   /** Times that it could not be reached although robots.txt could. */
   misses: number;
+  /** Outages of its origin that began as it failed. */
+  outages: number;
+  /** When it last failed, if that was since the last outage, in time awake. */
+  failedAt: number | null;
   sawMissing: boolean;
   /** In time awake. */
   notBefore: number;
@@ -21,7 +25,8 @@ export interface Task {
 
 export function taskFor(claim: Claim): Task {
   const paid = !costsBudget(claim);
-  return { claim, url: claim.url, hops: 0, paid, tries: 0, misses: 0, sawMissing: false, notBefore: 0 };
+  const failures = { tries: 0, misses: 0, outages: 0, failedAt: null, sawMissing: false };
+  return { claim, url: claim.url, hops: 0, paid, ...failures, notBefore: 0 };
 }
 
 /** Listings are not pages, and another lap of a redirect loop is a retry. */

@@ -67,11 +67,13 @@ export class Pace {
     if (!wasSent) this.#connecting--;
   }
 
+  /** A Retry-After. A shorter one does not cut an earlier wait short. */
+  asked(now: number, retryAfterMs: number): void {
+    this.#askedUntil = Math.max(this.#askedUntil, now + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+  }
+
   /** A 429 or 503. Requests that were already on their way when the host was slowed do not slow it again. */
-  refused(sentAt: number, now: number, retryAfterMs: number | null): void {
-    if (retryAfterMs !== null) {
-      this.#askedUntil = Math.max(this.#askedUntil, now + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
-    }
+  refused(sentAt: number, now: number): void {
     if (sentAt < this.#backedOffAt) return;
     this.#backedOffAt = now;
     const doubled = 2 * Math.max(this.#backoffMs, this.#gapMs);
@@ -84,7 +86,8 @@ export class Pace {
     const latencyMs = now - sentAt;
     const usualMs = this.#usualLatencyMs ?? latencyMs;
     const isSlow = latencyMs > Math.max(3 * usualMs, usualMs + 200);
-    this.#usualLatencyMs = usualMs + (latencyMs - usualMs) * (isSlow ? 0.01 : 0.1);
+    // Slow to rise, or a latency that creeps up would carry what is usual along with it.
+    this.#usualLatencyMs = usualMs + (latencyMs - usualMs) * (latencyMs > usualMs ? 0.02 : 0.1);
     if (!isSlow) {
       this.#slowRounds = 0;
       this.#slowGapMs = shrunk(this.#slowGapMs, 0.5);

@@ -33,3 +33,6 @@ export function retryPauseMs(tries: number): number {
 
 /** How often a page may be unreachable on a host that answers for robots.txt, before that is the page's failure. */
 export const UNREACHABLE_ROUNDS = 5;
+
+/** How many outages in a row may begin with a request for one page, before that page is taken to be their cause. */
+export const OUTAGE_ROUNDS = 5;

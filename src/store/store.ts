@@ -11,6 +11,8 @@ import type {
   Timetable,
 } from "../model.js";
 import type { Batch, Committed, Placement } from "./batch.js";
+import type { HistoryStore } from "./history.js";
+import type { InquiryStore } from "./inquiry.js";
 import type { ReadStore } from "./reads.js";
 
 export type { Claims, Timetable };
@@ -28,6 +30,8 @@ export interface Store {
   readonly work: WorkStore;
   readonly sweep: SweepStore;
   readonly read: ReadStore;
+  readonly history: HistoryStore;
+  readonly inquiry: InquiryStore;
   readonly upkeep: Upkeep;
   close(): Promise<void>;
 }
@@ -190,6 +194,8 @@ export interface SweepStore {
 }
 
 export interface Upkeep {
+  /** Where this machine keeps the crawl's search index, which can be deleted at any time. */
+  readonly indexPath: string;
   /** Null where the store cannot tell. */
   freeBytes(): Promise<number | null>;
   /** What is wrong with the store's own structures, a line each. */

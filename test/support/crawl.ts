@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { type Clock, type Crawler, type CrawlerOptions, openCrawler, type PageRecord } from "../../src/index.js";
-import type { Site } from "./site.js";
+import type { Reply, Site } from "./site.js";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -87,4 +87,13 @@ async function open(cwd: string, clock: TestClock, options: CrawlerOptions): Pro
 /** A page that links to each of `hrefs`. */
 export function links(...hrefs: string[]): string {
   return hrefs.map((href) => `<a href="${href}">${href}</a>`).join("\n");
+}
+
+/** `/p0`, `/p1` and so on. */
+export function paths(count: number, prefix = "/p"): string[] {
+  return Array.from({ length: count }, (_, n) => prefix + String(n));
+}
+
+export function redirect(location: string, status = 302, headers: Reply["headers"] = {}): Reply {
+  return { status, headers: { location, ...headers } };
 }

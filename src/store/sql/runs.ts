@@ -9,10 +9,10 @@ export function metaStore(database: Database): MetaStore {
     get: (key) => database.read((sql) => get(sql, key)),
     update: (key, change) =>
       database.write(async (sql) => {
-        await sql.run("INSERT INTO meta (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value", [
-          key,
-          change(await get(sql, key)),
-        ]);
+        await sql.run(
+          "INSERT INTO meta (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+          [key, change(await get(sql, key))],
+        );
       }),
   };
 }

@@ -2,6 +2,8 @@ import type { RunStore, Store } from "../store.js";
 import { claim, backlog } from "./claims.js";
 import { commit } from "./commit.js";
 import type { Database } from "./database.js";
+import { historyStore } from "./history-store.js";
+import { inquiryStore } from "./inquiry-store.js";
 import { originWork } from "./origins.js";
 import { readStore } from "./read-store.js";
 import { metaStore, runLog } from "./runs.js";
@@ -23,6 +25,8 @@ export function sqlStore(database: Database, platform: Platform): Store {
     runs: { ...runLog(database), lock, unlock, isRunning },
     sweep: sweepStore(database),
     read: readStore(database),
+    history: historyStore(database),
+    inquiry: inquiryStore(database),
     work: {
       ...originWork(database),
       ...trails(database),

@@ -29,7 +29,10 @@ export const urlKey = shortHash;
 /** Gives the row of each URL, adding those that are new. The URLs must be distinct. */
 export async function internUrls(sql: Sql, urls: readonly NewUrl[], role: Role): Promise<UrlRow[]> {
   const keys = urls.map(({ url }) => urlKey(url));
-  const rows = await sql.getEach<UrlRow>("SELECT id, origin_id, role, depth, skip FROM url WHERE key = ?", singles(keys));
+  const rows = await sql.getEach<UrlRow>(
+    "SELECT id, origin_id, role, depth, skip FROM url WHERE key = ?",
+    singles(keys),
+  );
   const absent = urls.flatMap((url, index) => (rows[index] ? [] : { url, index, origin: splitUrl(url.url).origin }));
   const originIds = await internOrigins(sql, [...new Set(absent.map(({ origin }) => origin))]);
   const ids = await sql.insertEach(
@@ -53,7 +56,9 @@ export async function internUrls(sql: Sql, urls: readonly NewUrl[], role: Role):
 
 async function internOrigins(sql: Sql, origins: readonly string[]): Promise<Map<string, number>> {
   const rows = await sql.getEach<{ id: number }>("SELECT id FROM origin WHERE origin = ?", singles(origins));
-  const absent = origins.flatMap((origin, index) => (rows[index] ? [] : { origin, index, host: splitUrl(`${origin}/`).host }));
+  const absent = origins.flatMap((origin, index) =>
+    rows[index] ? [] : { origin, index, host: splitUrl(`${origin}/`).host },
+  );
   await sql.runEach(
     "INSERT INTO host (name, domain) VALUES (?, ?) ON CONFLICT DO NOTHING",
     absent.map(({ host }) => [host, domainOf(host)]),

@@ -29,10 +29,10 @@ const SAVE_CRAWLED = `
 
 const SAVE_VERSION = `
   INSERT INTO version
-    (url_id, number, at, title, description, language, canonical, fingerprint, recipe, digest, headers, body_id)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM body WHERE hash = ?))
+    (url_id, number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers, body_id)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM body WHERE hash = ?))
   ON CONFLICT (url_id, number) DO UPDATE SET title = excluded.title, description = excluded.description,
-    language = excluded.language, canonical = excluded.canonical, fingerprint = excluded.fingerprint,
+    language = excluded.language, canonical = excluded.canonical, fields = excluded.fields, fingerprint = excluded.fingerprint,
     recipe = excluded.recipe, digest = excluded.digest, headers = excluded.headers, body_id = excluded.body_id`;
 
 /** Stores each visit with its content, links and change, and takes its page out of the queue. */
@@ -44,7 +44,10 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
   const visits = batch.visits.filter((visit, index) => visit.crawled.visits > (stored[index]?.visits ?? 0));
   // A shorter route may have turned up while the page was being fetched.
   const lowered = batch.visits.filter((visit, index) => sure(stored[index]).depth < visit.depth);
-  await sql.runEach("INSERT INTO lowered (url_id) VALUES (?) ON CONFLICT DO NOTHING", singles(lowered.map(({ id }) => id)));
+  await sql.runEach(
+    "INSERT INTO lowered (url_id) VALUES (?) ON CONFLICT DO NOTHING",
+    singles(lowered.map(({ id }) => id)),
+  );
   result.lowered ||= lowered.length > 0;
 
   await sql.runEach(
@@ -78,8 +81,8 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
   await saveVersions(sql, visits);
   await saveLinks(sql, visits, new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])));
   await sql.runEach(
-    `INSERT INTO change (url_id, kind, at, version, baseline)
-     VALUES (?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
+    `INSERT INTO change (url_id, kind, at, version, moved_to, baseline)
+     VALUES (?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
     visits
       .filter(({ change }) => change !== null)
       .map(({ id, originId, change, crawled }) => [
@@ -87,6 +90,7 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
         change,
         crawled.lastCrawledAt,
         crawled.version,
+        change === "moved" ? crawled.redirectTo : null,
         Number(change === "added"),
         originId,
       ]),
@@ -113,6 +117,7 @@ async function saveVersions(sql: Sql, visits: readonly Visit[]): Promise<void> {
       c.description,
       c.language,
       c.canonical,
+      c.fields,
       c.fingerprint,
       c.recipe,
       c.digest,

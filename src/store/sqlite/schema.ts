@@ -144,8 +144,9 @@ CREATE TABLE crawled (
 -- An origin's stale pages, oldest first in each bucket.
 CREATE INDEX crawled_due ON crawled (origin_id, rule, run_at, last_crawled_at, run_id);
 
+-- A row takes a new id whenever its words change, so the search index can catch up by id.
 CREATE TABLE version (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   url_id INTEGER NOT NULL,
   number INTEGER NOT NULL,
   at INTEGER NOT NULL,
@@ -153,6 +154,7 @@ CREATE TABLE version (
   description TEXT,
   language TEXT,
   canonical TEXT,
+  fields TEXT,
   fingerprint TEXT NOT NULL,
   recipe TEXT NOT NULL,
   digest TEXT NOT NULL,
@@ -172,7 +174,7 @@ CREATE TABLE body (
   data BLOB NOT NULL
 );
 
-CREATE TABLE link (url_id INTEGER PRIMARY KEY, targets BLOB NOT NULL);
+CREATE TABLE link (url_id INTEGER PRIMARY KEY, targets BLOB NOT NULL, assets BLOB);
 CREATE TABLE lowered (url_id INTEGER PRIMARY KEY);
 
 CREATE TABLE listing (
@@ -191,15 +193,33 @@ CREATE TABLE listing (
 -- An origin's sitemaps and feeds that are due.
 CREATE INDEX listing_due ON listing (origin_id, source, read_at);
 
--- AUTOINCREMENT, because a cursor must never meet an id a second time after a prune.
+-- URLs that are asked for their status only. read_at is 0 until they have been.
+CREATE TABLE checked (
+  url_id INTEGER PRIMARY KEY,
+  origin_id INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  read_at INTEGER NOT NULL DEFAULT 0,
+  run_id INTEGER NOT NULL DEFAULT 0,
+  status INTEGER,
+  redirect_to TEXT,
+  error TEXT
+);
+-- An origin's checks that are due.
+CREATE INDEX checked_due ON checked (origin_id, kind, read_at);
+
+-- Rows are never deleted, so a cursor never misses one.
 CREATE TABLE change (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   url_id INTEGER NOT NULL,
   kind TEXT NOT NULL,
   at INTEGER NOT NULL,
   baseline INTEGER NOT NULL,
-  version INTEGER NOT NULL
+  version INTEGER NOT NULL,
+  moved_to TEXT
 );
+-- A page's history.
+CREATE INDEX change_url ON change (url_id);
+CREATE TABLE change_cursor (name TEXT PRIMARY KEY, change_id INTEGER NOT NULL);
 
 -- Counters, so that nothing is counted at start-up.
 CREATE TRIGGER seed_added AFTER INSERT ON seed BEGIN

@@ -9,6 +9,8 @@ import type { SqliteDatabase } from "./driver.js";
 
 export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep {
   return {
+    indexPath: `${realPath}-search`,
+
     async freeBytes() {
       const disk = await statfs(dirname(realPath)).catch(() => null);
       return disk && disk.blocks > 0 ? disk.bavail * disk.bsize : null;

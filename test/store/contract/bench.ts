@@ -46,6 +46,7 @@ export function content(text: string): Content {
     description: `About ${text}`,
     language: "en",
     canonical: null,
+    fields: null,
     fingerprint: `fingerprint of ${text}`,
     recipe: "plain",
     digest: `digest of ${text}`,

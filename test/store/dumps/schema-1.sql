@@ -101,7 +101,7 @@ CREATE TABLE crawled (
   rule TEXT
 );
 CREATE TABLE version (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   url_id INTEGER NOT NULL,
   number INTEGER NOT NULL,
   at INTEGER NOT NULL,
@@ -109,6 +109,7 @@ CREATE TABLE version (
   description TEXT,
   language TEXT,
   canonical TEXT,
+  fields TEXT,
   fingerprint TEXT NOT NULL,
   recipe TEXT NOT NULL,
   digest TEXT NOT NULL,
@@ -124,7 +125,7 @@ CREATE TABLE body (
   size INTEGER NOT NULL,
   data BLOB NOT NULL
 );
-CREATE TABLE link (url_id INTEGER PRIMARY KEY, targets BLOB NOT NULL);
+CREATE TABLE link (url_id INTEGER PRIMARY KEY, targets BLOB NOT NULL, assets BLOB);
 CREATE TABLE lowered (url_id INTEGER PRIMARY KEY);
 CREATE TABLE listing (
   url_id INTEGER PRIMARY KEY,
@@ -139,14 +140,26 @@ CREATE TABLE listing (
   entries INTEGER,
   error TEXT
 );
+CREATE TABLE checked (
+  url_id INTEGER PRIMARY KEY,
+  origin_id INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  read_at INTEGER NOT NULL DEFAULT 0,
+  run_id INTEGER NOT NULL DEFAULT 0,
+  status INTEGER,
+  redirect_to TEXT,
+  error TEXT
+);
 CREATE TABLE change (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   url_id INTEGER NOT NULL,
   kind TEXT NOT NULL,
   at INTEGER NOT NULL,
   baseline INTEGER NOT NULL,
-  version INTEGER NOT NULL
+  version INTEGER NOT NULL,
+  moved_to TEXT
 );
+CREATE TABLE change_cursor (name TEXT PRIMARY KEY, change_id INTEGER NOT NULL);
 INSERT INTO meta VALUES ('note', 'kept');
 INSERT INTO run VALUES (1, 1767225600000, 1767225600000, 0, NULL, NULL);
 INSERT INTO host VALUES (1, 'a.test', 'a.test', NULL, 0, 0, 0);
@@ -162,14 +175,14 @@ INSERT INTO seed VALUES (1, 1, 'http://a.test/', 2, 86400000, 'command', NULL, 1
 INSERT INTO queue VALUES (2, 1, 1, 0);
 INSERT INTO crawled VALUES (1, 1, 'ok', 200, 'text/html', NULL, NULL, '"1"', NULL, 'live', 2, 'html', 2, 0, 1767225600000, 1767312000000, 1767312000000, 1, 1767312000000, 'daily');
 INSERT INTO crawled VALUES (5, 1, 'failed', 500, 'text/html', NULL, 'HTTP 500', '"1"', NULL, 'live', 0, 'html', 1, 0, 1767225600000, 1767225600000, NULL, 1, 1767225600000, 'daily');
-INSERT INTO version VALUES (1, 1, 1, 1767225600000, 'First', 'About First', 'en', NULL, 'fingerprint of First', 'plain', 'digest of First', 1, '{}');
-INSERT INTO version VALUES (2, 1, 2, 1767312000000, 'Home', 'About Home', 'en', NULL, 'fingerprint of Home', 'plain', 'digest of Home', 2, '{}');
+INSERT INTO version VALUES (1, 1, 1, 1767225600000, 'First', 'About First', 'en', NULL, NULL, 'fingerprint of First', 'plain', 'digest of First', 1, '{}');
+INSERT INTO version VALUES (2, 1, 2, 1767312000000, 'Home', 'About Home', 'en', NULL, NULL, 'fingerprint of Home', 'plain', 'digest of Home', 2, '{}');
 INSERT INTO body VALUES (1, 'hash of First', 'html', 'none', 5, X'4669727374');
 INSERT INTO body VALUES (2, 'hash of Home', 'html', 'none', 4, X'486F6D65');
-INSERT INTO link VALUES (1, X'0402');
+INSERT INTO link VALUES (1, X'0402', NULL);
 INSERT INTO listing VALUES (4, 1, 'sitemap', 'http://a.test/', 0, 0, 0, NULL, NULL, NULL, NULL);
-INSERT INTO change VALUES (1, 1, 'added', 1767225600000, 1, 1);
-INSERT INTO change VALUES (2, 1, 'changed', 1767312000000, 0, 2);
+INSERT INTO change VALUES (1, 1, 'added', 1767225600000, 1, 1, NULL);
+INSERT INTO change VALUES (2, 1, 'changed', 1767312000000, 0, 2, NULL);
 CREATE INDEX host_domain ON host (domain);
 CREATE INDEX origin_host ON origin (host_id);
 CREATE INDEX origin_work ON origin (priority DESC, level, work_at) WHERE work_at IS NOT NULL;
@@ -186,6 +199,8 @@ CREATE INDEX queue_next ON queue (origin_id, place);
 CREATE INDEX crawled_due ON crawled (origin_id, rule, run_at, last_crawled_at, run_id);
 CREATE INDEX version_body ON version (body_id);
 CREATE INDEX listing_due ON listing (origin_id, source, read_at);
+CREATE INDEX checked_due ON checked (origin_id, kind, read_at);
+CREATE INDEX change_url ON change (url_id);
 CREATE TRIGGER seed_added AFTER INSERT ON seed BEGIN
   UPDATE origin SET seeds = seeds + 1 WHERE id = new.origin_id;
 END;

@@ -101,6 +101,7 @@ test("the pages view shows each crawled URL with its last good version", async (
       description: "About Two",
       language: "en",
       canonical: null,
+      fields: null,
       depth: 1,
       found_on: `${A}/gone`,
       redirect_to: null,

@@ -1,0 +1,1 @@
+export type { HistoryApi } from "./history.js";

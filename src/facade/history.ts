@@ -1,0 +1,7 @@
+import type { Parts } from "./parts.js";
+
+export type HistoryApi = object;
+
+export function historyApi(_parts: Parts): HistoryApi {
+  return {};
+}

@@ -1,0 +1,1 @@
+export type { InquiryApi } from "./inquiry.js";

@@ -1,0 +1,1 @@
+export type HistoryStore = object;
