@@ -92,13 +92,27 @@ export interface Validators {
   lastModified: string | null;
 }
 
-export interface PackedBody {
+export interface Body {
+  /** The `shortHash` of its bytes. */
   hash: string;
   /** `html` is the response as it came, less its content coding; `text` is what was read from it. */
   kind: "html" | "text";
+  bytes: Uint8Array;
+}
+
+/** Bodies compressed as one, since the pages of a site have much in common. */
+export interface Pack {
   codec: string;
+  /** Before compression. */
   size: number;
   data: Uint8Array;
+}
+
+export interface PackedBody extends Omit<Body, "bytes"> {
+  /** Bodies that share a pack share this object. */
+  pack: Pack;
+  start: number;
+  size: number;
 }
 
 /** One good response, as read. */

@@ -24,7 +24,7 @@ export class Committer {
   async commitPending(): Promise<void> {
     const { context } = this;
     if (context.pending.isEmpty) return;
-    const { entries, touched, chores } = context.pending.take();
+    const { entries, touched, chores } = await context.pending.take();
     const batch = await fileEntries(context, entries, this.#recent);
     this.#addSiteState(batch, touched);
     const committed = await this.#commit(batch);

@@ -5,6 +5,7 @@ import type { Budget } from "../policy/budget.js";
 import type { Store } from "../store/store.js";
 import type { Log } from "./log.js";
 import type { Pending } from "./pending.js";
+import type { Readers } from "./readers.js";
 import type { Requests } from "./requests.js";
 import type { Rules } from "./rules.js";
 import type { Stopwatch } from "./stopwatch.js";
@@ -19,6 +20,7 @@ export interface Context {
   readonly clock: Clock;
   readonly stopwatch: Stopwatch;
   readonly requests: Requests;
+  readonly readers: Readers;
   readonly budget: Budget;
   readonly pending: Pending;
   readonly log: Log;

@@ -9,7 +9,7 @@ import { handOver } from "./handover.js";
 import type { Lane } from "./lane.js";
 import { putBack } from "./leaving.js";
 import { listingResult } from "./listing-visit.js";
-import { captureOf, type Reading, readHtml, unreadContent } from "./reading.js";
+import { captureOf, type Reading, unreadContent } from "./reading.js";
 import type { Task } from "./task.js";
 
 /** Turns the last try at a page into its result: reads it, plans what it changes, and hands it to the user. */
@@ -34,7 +34,7 @@ export async function concludePage(
   const capture = captureOf(settings);
   const reusable = isReusable(claim.previous, capture);
   const outcome = outcomeOf(claim, result, reusable, settings.maxBodyBytes);
-  const reading = read(context, claim, outcome, reusable);
+  const reading = await read(context, claim, outcome, reusable);
   const now = clock.now();
   const content = reading?.content ?? null;
   const plan = planVisit({ claim, outcome, content, capture, now, runAt: Math.min(context.startedAt, now) });
@@ -42,19 +42,21 @@ export async function concludePage(
 
   const isJudged = settings.trapGuard && claim.previous === null && outcome.kind !== "failed";
   const dry = isJudged && lane.guard.judge(claim.url, claim.depth, reading?.marks ?? null);
+  const bytes = reading?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
+  if (reading?.body && bytes) pending.pack(reading.content, { ...reading.body, bytes });
   pending.add(lane, task, { kind: "visit", claim, plan, reading, dry });
 }
 
 function read(
-  { rules, hooks }: Context,
+  { rules, hooks, readers }: Context,
   { url, previous }: PageClaim,
   outcome: Outcome,
   reusable: boolean,
-): Reading | null {
+): Reading | null | Promise<Reading | null> {
   if (outcome.kind !== "content") return null;
   const { headers, html } = outcome;
   if (!html) return unreadContent(headers);
-  return readHtml({
+  return readers.read({
     url,
     headers,
     html,

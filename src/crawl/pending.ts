@@ -1,8 +1,9 @@
-import type { PageClaim } from "../model.js";
+import type { Body, Content, PageClaim } from "../model.js";
 import type { ListingEntry } from "../parse/listing.js";
 import type { VisitPlan } from "../policy/visit.js";
 import type { FoundListing, ListingRead, Placement } from "../store/batch.js";
 import type { Lane } from "./lane.js";
+import { Packer } from "./packer.js";
 import type { Reading } from "./reading.js";
 import type { Task } from "./task.js";
 
@@ -39,7 +40,11 @@ export class Pending {
   #unread = 0;
   #unreadBytes = 0;
 
-  constructor(private readonly monotonic: () => number) {}
+  readonly #packer: Packer;
+
+  constructor(private readonly monotonic: () => number) {
+    this.#packer = new Packer(monotonic);
+  }
 
   /** When the next commit is due, by the monotonic clock. */
   get dueAt(): number {
@@ -82,6 +87,12 @@ export class Pending {
     this.touch(lane);
   }
 
+  /** Gives `content` its body by the time that it is taken. Its result must be added before anything is awaited. */
+  pack(content: Content, body: Body): void {
+    this.#bytes += body.bytes.length;
+    this.#packer.add(content, body);
+  }
+
   /** Holds a lane open, and counts `bytes` as held, while a response is turned into a result. */
   async whileReading(lane: Lane, bytes: number, read: () => Promise<void>): Promise<void> {
     lane.uncommitted++;
@@ -103,13 +114,14 @@ export class Pending {
     this.touch(lane);
   }
 
-  take(): { entries: Entry[]; touched: Set<Lane>; chores: (() => Promise<void>)[] } {
+  async take(): Promise<{ entries: Entry[]; touched: Set<Lane>; chores: (() => Promise<void>)[] }> {
     const taken = { entries: this.#entries, touched: this.#touched, chores: this.#chores };
     this.#entries = [];
     this.#touched = new Set();
     this.#chores = [];
     this.#bytes = 0;
     this.#since = null;
+    await this.#packer.finish();
     return taken;
   }
 }
@@ -117,5 +129,5 @@ export class Pending {
 function bytesOf(result: Result): number {
   if (result.kind === "listing") return (result.entries.length + result.named.length) * BYTES_PER_URL;
   if (result.kind !== "visit" || !result.reading) return 0;
-  return (result.reading.content.body?.data.length ?? 0) + result.reading.links.length * BYTES_PER_URL;
+  return result.reading.links.length * BYTES_PER_URL;
 }

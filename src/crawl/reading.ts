@@ -1,5 +1,4 @@
-import type { Content, Headers } from "../model.js";
-import { packBody } from "../parse/body.js";
+import type { Body, Content, Headers } from "../model.js";
 import { shortHash } from "../parse/hash.js";
 import { parsePage } from "../parse/page.js";
 import { type PageMarks, readMarks } from "../policy/traps/marks.js";
@@ -24,7 +23,10 @@ export interface ReadJob {
 }
 
 export interface Reading {
+  /** Its `body` is null until `body` here has been packed. */
   content: Content;
+  /** With no bytes if they are those of the response, which then need not travel back from a worker. */
+  body: (Omit<Body, "bytes"> & Partial<Body>) | null;
   /** To be followed. */
   links: string[];
   feeds: string[];
@@ -38,7 +40,7 @@ export function captureOf(settings: Settings): string {
   return settings.feeds ? RECIPE : `${RECIPE} no-feeds`;
 }
 
-/** Reads, fingerprints and compresses a page. Gives null if it is the stored version over again. */
+/** Reads and fingerprints a page. Gives null if it is the stored version over again. */
 export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, wantsText }: ReadJob): Reading | null {
   const hash = shortHash(html);
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
@@ -56,8 +58,9 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
       recipe: RECIPE,
       digest,
       headers: storedHeaders(headers),
-      body: packBody(html, hash, "html"),
+      body: null,
     },
+    body: { hash, kind: "html" },
     links: page.nofollow ? [] : page.links,
     feeds: page.nofollow ? [] : page.feeds,
     otherLinks: page.otherLinks,
@@ -70,9 +73,9 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
 export function unreadContent(headers: Headers): Reading {
   const nothing = { title: null, description: null, language: null, canonical: null, fields: null, body: null };
   const content = { ...nothing, fingerprint: "", recipe: RECIPE, digest: "", headers: storedHeaders(headers) };
-  return { content, links: [], feeds: [], otherLinks: 0, marks: null, text: null };
+  return { content, body: null, links: [], feeds: [], otherLinks: 0, marks: null, text: null };
 }
 
 function storedHeaders(headers: Headers): string {
-  return JSON.stringify(Object.fromEntries(Object.entries(headers).filter(([name]) => !UNSTORED_HEADER.test(name))));
+  return JSON.stringify(headers, Object.keys(headers).filter((name) => !UNSTORED_HEADER.test(name)));
 }

@@ -10,6 +10,7 @@ import { applyRules } from "./sweep.js";
 
 const PROGRESS_MS = 250;
 export const BEAT_MS = SECOND;
+const IDLE_PAGES_PER_BEAT = 200;
 const RECOUNT_MS = 5 * MINUTE;
 /** After so many origins in a row have failed to answer, one that did answer is asked whether it still does. */
 const SUSPICIOUS_SILENCE = 4;
@@ -22,6 +23,7 @@ export class Rounds {
   #edits: string | null = null;
   #progressAt = 0;
   #beatAt = 0;
+  #visited = 0;
   /** Counting what is due can take a while, which a short run is spared. */
   #recountAt = BEAT_MS;
 
@@ -51,6 +53,7 @@ export class Rounds {
     if (await this.#diskIsShort()) return "disk";
     await this.#followEdits(commit);
     if (awake >= this.#recountAt) await this.#recount();
+    await this.#tidyIfIdle();
     await store.runs.beat(context.runId, clock.now(), this.#meter.read(lanes.open.values()));
     return null;
   }
@@ -102,6 +105,14 @@ export class Rounds {
     const sizes = `${formatSize(free)} is free beside ${store.name}, under --min-free (${formatSize(minFreeBytes)})`;
     this.diskProblem = `the disk is nearly full: ${sizes}. Free some space or lower --min-free, and run again.`;
     return true;
+  }
+
+  /** A slow crawl stores its pages one by one, and has the time to pack them tightly afterwards. */
+  async #tidyIfIdle(): Promise<void> {
+    const { visited } = this.context.log.tally;
+    const pages = visited - this.#visited;
+    this.#visited = visited;
+    if (pages > 0 && pages < IDLE_PAGES_PER_BEAT) await this.context.store.upkeep.tidy();
   }
 
   async #recount(): Promise<void> {

@@ -11,6 +11,7 @@ import { type LaneSources, Lanes } from "./lanes.js";
 import { Log } from "./log.js";
 import { Loop } from "./loop.js";
 import { Pending } from "./pending.js";
+import { Readers } from "./readers.js";
 import { Requests } from "./requests.js";
 import { BEAT_MS, Rounds } from "./rounds.js";
 import { Rules } from "./rules.js";
@@ -53,6 +54,7 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
     throw error;
   } finally {
     hooks.signal?.removeEventListener("abort", onAbort);
+    await context.readers.close();
   }
 }
 
@@ -71,6 +73,7 @@ function contextOf(
     stopwatch,
     hooks,
     requests: new Requests(fetcher, clock, stopwatch),
+    readers: new Readers(),
     budget: new Budget(settings),
     pending: new Pending(() => clock.monotonic()),
     log: new Log(hooks.onWarning),

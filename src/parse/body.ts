@@ -1,19 +1,56 @@
-import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { promisify } from "node:util";
+import { type BrotliOptions, brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { messageOf, StoreError } from "../errors.js";
-import type { PackedBody } from "../model.js";
+import type { Body, Pack, PackedBody } from "../model.js";
 
-const QUALITY = 4;
+/** A pack is closed at this size. A larger one would gain little, and reading one page means unpacking all of it. */
+export const PACK_BYTES = 256 * 1024;
+/** Higher qualities cost several times as much for a few percent. */
+export const BEST_QUALITY = 5;
 
-/** `hash` is the `shortHash` of the bytes. */
-export function packBody(bytes: Uint8Array, hash: string, kind: PackedBody["kind"]): PackedBody {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: QUALITY, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length };
-  return { hash, kind, codec: "br", size: bytes.length, data: brotliCompressSync(bytes, { params }) };
+const unpacked = new WeakMap<Pack, Buffer>();
+
+function optionsFor(size: number, quality: number): BrotliOptions {
+  const windowBits = Math.min(22, Math.max(16, Math.ceil(Math.log2(size + 16))));
+  return {
+    // Room for all of the output, so that the thread pool is asked once.
+    chunkSize: Math.max(1024, Math.ceil(size * 0.6)),
+    params: {
+      [constants.BROTLI_PARAM_QUALITY]: quality,
+      [constants.BROTLI_PARAM_SIZE_HINT]: size,
+      [constants.BROTLI_PARAM_LGWIN]: windowBits,
+    },
+  };
 }
 
-export function unpackBody({ codec, data, size }: PackedBody): Buffer {
+/** One body in a pack of its own. */
+export function packBody(bytes: Uint8Array, hash: string, kind: Body["kind"]): PackedBody {
+  const size = bytes.length;
+  const data = brotliCompressSync(bytes, optionsFor(size, BEST_QUALITY));
+  return { hash, kind, start: 0, size, pack: { codec: "br", size, data } };
+}
+
+/** Puts bodies in one pack, which is compressed off this thread. */
+export async function packBodies(bodies: readonly Body[], quality: number): Promise<PackedBody[]> {
+  const joined = Buffer.concat(bodies.map(({ bytes }) => bytes));
+  const pack: Pack = { codec: "br", size: joined.length, data: new Uint8Array() };
+  let end = 0;
+  const packed = bodies.map(({ hash, kind, bytes: { length: size } }) => {
+    return { hash, kind, pack, start: (end += size) - size, size };
+  });
+  pack.data = await promisify(brotliCompress)(joined, optionsFor(pack.size, quality));
+  return packed;
+}
+
+/** The result shares its memory with the rest of the pack, and must not be written to. */
+export function unpackBody({ pack, start, size }: PackedBody): Buffer {
   try {
-    if (codec !== "br") throw new Error(`unknown codec ${codec}`);
-    return brotliDecompressSync(data, { maxOutputLength: Math.max(1, size) });
+    if (pack.codec !== "br") throw new Error(`unknown codec ${pack.codec}`);
+    const limits = { maxOutputLength: Math.max(1, pack.size), chunkSize: Math.max(1024, pack.size + 1) };
+    const bytes = unpacked.get(pack) ?? brotliDecompressSync(pack.data, limits);
+    if (start + size > bytes.length) throw new Error("it is cut short");
+    unpacked.set(pack, bytes);
+    return bytes.subarray(start, start + size);
   } catch (error) {
     throw new StoreError(`a stored page is damaged (${messageOf(error)}). Run: crawlite verify`, { cause: error });
   }

@@ -200,6 +200,10 @@ export interface Upkeep {
   freeBytes(): Promise<number | null>;
   /** What is wrong with the store's own structures, a line each. */
   check(): Promise<string[]>;
+  /** Packs some stored bodies more tightly, and gives false if too few were loose. It takes a moment. */
+  tidy(): Promise<boolean>;
+  /** Gives back the room of all that has been deleted, without needing more, and gives the bytes gained. */
+  shrink(): Promise<number>;
   /** Writes a whole copy to a new file, while the store stays in use. */
   backup(path: string): Promise<void>;
 }

@@ -15,6 +15,7 @@ const FAULTS: Record<string, string> = {
     AND NOT EXISTS (SELECT 1 FROM version WHERE url_id = c.url_id AND number = c.version)`,
   "versions whose body is missing": `version v WHERE body_id IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM body WHERE id = v.body_id)`,
+  "bodies whose pack is missing": "body b WHERE NOT EXISTS (SELECT 1 FROM pack WHERE id = b.pack_id)",
   "origins with a wrong count of seeds": miscounted("seeds", "seed t WHERE TRUE"),
   "origins with a wrong count of crawled pages": miscounted("crawled", "crawled t WHERE TRUE"),
   "origins with a wrong count of queued URLs": miscounted("queued", "queue t WHERE TRUE"),

@@ -1,6 +1,9 @@
 import type { Batch, Committed, Visit } from "../batch.js";
+import { dropUnusedBodies, saveBodies } from "./bodies.js";
 import { type Sql, singles, sure } from "./database.js";
 import { packIds } from "./link-codec.js";
+
+export { dropUnusedBodies };
 
 const CRAWLED_COLUMNS = [
   "state",
@@ -103,10 +106,7 @@ async function saveVersions(sql: Sql, visits: readonly Visit[]): Promise<void> {
     "SELECT body_id FROM version WHERE url_id = ? AND number = ? AND body_id IS NOT NULL",
     read.filter(({ crawled }) => crawled.visits > 1).map(({ id, crawled }) => [id, crawled.version]),
   );
-  await sql.runEach(
-    "INSERT INTO body (hash, kind, codec, size, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-    read.flatMap(({ content: { body } }) => (body ? [[body.hash, body.kind, body.codec, body.size, body.data]] : [])),
-  );
+  await saveBodies(sql, read.flatMap(({ content }) => content.body ?? []));
   await sql.runEach(
     SAVE_VERSION,
     read.map(({ id, crawled, content: c }) => [
@@ -126,13 +126,6 @@ async function saveVersions(sql: Sql, visits: readonly Visit[]): Promise<void> {
     ]),
   );
   await dropUnusedBodies(sql, replaced);
-}
-
-export async function dropUnusedBodies(sql: Sql, candidates: readonly { body_id: number | null }[]): Promise<void> {
-  await sql.runEach(
-    "DELETE FROM body WHERE id = ? AND NOT EXISTS (SELECT 1 FROM version WHERE body_id = body.id)",
-    singles(candidates.map((row) => row.body_id)),
-  );
 }
 
 async function saveLinks(sql: Sql, visits: readonly Visit[], ids: ReadonlyMap<string, number>): Promise<void> {

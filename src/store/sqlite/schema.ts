@@ -169,10 +169,19 @@ CREATE TABLE body (
   id INTEGER PRIMARY KEY,
   hash TEXT NOT NULL UNIQUE,
   kind TEXT NOT NULL,
-  codec TEXT NOT NULL,
-  size INTEGER NOT NULL,
-  data BLOB NOT NULL
+  pack_id INTEGER NOT NULL,
+  start INTEGER NOT NULL,
+  size INTEGER NOT NULL
 );
+-- What is left in a pack.
+CREATE INDEX body_pack ON body (pack_id);
+
+-- AUTOINCREMENT, so that a repack never mistakes a new pack for one that it has read.
+CREATE TABLE pack (id INTEGER PRIMARY KEY AUTOINCREMENT, codec TEXT NOT NULL, size INTEGER NOT NULL, data BLOB NOT NULL);
+-- Packs that are small (fill 0), or of which only fill percent is still in use.
+CREATE TABLE loose_pack (pack_id INTEGER PRIMARY KEY, fill INTEGER NOT NULL, size INTEGER NOT NULL, live INTEGER NOT NULL);
+-- The packs most worth making anew.
+CREATE INDEX loose_pack_fill ON loose_pack (fill);
 
 CREATE TABLE link (url_id INTEGER PRIMARY KEY, targets BLOB NOT NULL, assets BLOB);
 CREATE TABLE lowered (url_id INTEGER PRIMARY KEY);
