@@ -30,6 +30,7 @@ export interface CrawledPage extends PageRecord {
 export interface VisitEvent {
   url: string;
   state: PageState;
+  /** As answered: 304 where the record says 200. */
   status: number | null;
   /** What it was counted as in the summary, if anything. */
   outcome: VisitOutcome | null;

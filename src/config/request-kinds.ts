@@ -1,3 +1,4 @@
+import { parseProxyUrl } from "../parse/proxy-url.js";
 import type { Ruled } from "../settings.js";
 import { type Kind, refuse } from "./kinds.js";
 
@@ -48,16 +49,9 @@ export const userAgent: Kind<string, string> = {
 };
 
 function proxyUrl(text: string): URL {
-  const full = text.includes("://") ? text : `http://${text}`;
   if (/^(?:none|no|off|false)$/i.test(text)) refuse("takes a URL; for no proxy, leave it out and set NO_PROXY=*");
-  if (/^socks\w*:\/\//i.test(full))
-    refuse("names a SOCKS proxy, which is not supported; use an http:// or https:// proxy");
-  const url = URL.canParse(full) ? new URL(full) : null;
-  // An "@" after the host means that a "/", "?" or "#" in the password ended the host early.
-  if (url && /^https?:$/.test(url.protocol) && !(url.pathname + url.search + url.hash).includes("@")) return url;
-  return refuse(
-    "is not a proxy URL; write http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, percent-encoding the password",
-  );
+  const url = parseProxyUrl(text);
+  return url instanceof URL ? url : refuse(url.problem);
 }
 
 export const proxy: Kind<string, string> = {

@@ -16,12 +16,12 @@ import type { Suspect, Task } from "./task.js";
 
 /** One try at a page or a listing: it ends in a result, another try, or a question about the origin. */
 export async function attempt(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
-  const listings = Number(task.claim.role === "listing");
-  lane.listingsInFlight += listings;
+  const sources = Number(task.claim.role === "listing" || task.claim.seedId !== null);
+  lane.sourcesInFlight += sources;
   try {
     await tryOnce(context, lane, task, onAnswer);
   } finally {
-    lane.listingsInFlight -= listings;
+    lane.sourcesInFlight -= sources;
   }
 }
 

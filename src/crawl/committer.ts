@@ -4,7 +4,7 @@ import type { Context } from "./context.js";
 import { fileEntries, fileLowered } from "./filing.js";
 import type { Lane } from "./lane.js";
 import type { Lanes } from "./lanes.js";
-import type { Entry } from "./pending.js";
+import { type Entry, isOfSource } from "./pending.js";
 import { RecentUrls } from "./recent.js";
 import { costsBudget } from "./task.js";
 
@@ -29,6 +29,7 @@ export class Committer {
     this.#addSiteState(batch, touched);
     const committed = await this.#commit(batch);
     this.rootsChanged ||= batch.seedTargets.length > 0;
+    for (const { url } of batch.loops) context.log.looped(url);
     creditDryPages(entries, batch, committed);
     for (const entry of entries) this.#settle(entry);
     for (const chore of chores) await chore();
@@ -68,7 +69,7 @@ export class Committer {
   #settle({ lane, task, result }: Entry): void {
     const { log, hooks } = this.context;
     lane.uncommitted--;
-    if (result.kind === "listing") lane.listingsOut--;
+    if (isOfSource(result)) lane.sourcesOut--;
     // The store may have declined the cut, and then the page is still queued.
     if (result.kind === "cut") lane.exhausted = false;
     if (!task) return;
@@ -80,10 +81,11 @@ export class Committer {
 
     const outcome = countedAs(result.plan);
     if (isPage) log.tally.visited++;
-    if (outcome) log.tally[outcome]++;
+    const isOnLoop = outcome === "failed" && result.plan.crawled.redirectTo !== null;
+    if (outcome && !isOnLoop) log.tally[outcome]++;
     log.tally.otherLinks += result.reading?.otherLinks ?? 0;
-    const { state, status, redirectTo, error } = result.plan.crawled;
-    hooks.onVisit?.({ url: result.claim.url, state, status, outcome, redirectTo, error });
+    const { state, redirectTo, error } = result.plan.crawled;
+    hooks.onVisit?.({ url: result.claim.url, state, status: result.status, outcome, redirectTo, error });
   }
 }
 

@@ -111,11 +111,11 @@ export class Dispatcher {
     else if (budget.hostPagesLeft(host, limits) <= 0) {
       if (!lane.isBusy) leave(this.context, lane, "max-pages");
     } else if (mayPay) {
-      // What a listing says may change which pages a budget is best spent on.
-      const awaitsListing =
-        nextReady.claim.role === "page" && !nextReady.claim.leads && hasBudget(rules.settings, limits);
-      if (awaitsListing && lane.listingsOut > 0) return "store";
-      return awaitsListing && lane.listingsInFlight > 0 ? null : nextReady;
+      // What a seed or a listing says may go before a stale page, or be a better use of a budget.
+      const { claim } = nextReady;
+      const mayYield = claim.role === "page" && !claim.leads && (claim.previous || hasBudget(rules.settings, limits));
+      if (mayYield && lane.sourcesOut > 0) return "store";
+      return mayYield && lane.sourcesInFlight > 0 ? null : nextReady;
     }
     return null;
   }
@@ -140,6 +140,8 @@ export class Dispatcher {
     const { context } = this;
     if (step === "probe" || needsRobots(context, lane)) {
       lane.turn = ++this.#turns;
+      // Starts the host's clock, or a long Crawl-delay would come before its time budget.
+      context.budget.spend(0, lane.host, lane.limits, this.#awake);
       this.watch(probe(context, lane));
       return;
     }

@@ -70,7 +70,8 @@ function fileLoop(batch: Batch, visit: VisitResult, loop: string[]): void {
   const laps = previous?.laps ?? 0;
   const plan = withoutMove(visit.plan, previous);
   visit.plan = plan;
-  if (laps <= loop.length) {
+  const isKnown = previous?.state === "failed" && previous.redirectTo === plan.crawled.redirectTo;
+  if (laps <= loop.length && !isKnown) {
     batch.laps.push({ url: loop[0] ?? visit.claim.url, laps: laps + 1, rule: LEADING + DUE_NOW });
     return;
   }

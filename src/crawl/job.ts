@@ -5,7 +5,9 @@ import type { SeedSpec } from "../model.js";
 import type { FileCookie } from "../parse/cookie-file.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
+import { Rules } from "./rules.js";
 import { addSeeds, followSeedList, parseSeedLines, readSeedList, type SeedList } from "./seeding.js";
+import { applyRules } from "./sweep.js";
 import { localSeedFile, readCookies } from "./user-files.js";
 
 /** The key under which a store keeps the remembered settings. */
@@ -57,7 +59,9 @@ export async function storeJob(store: Store, job: Job, now: number, warn: (messa
   for (const warning of await followSeedList(store, job.list, job.settings, now)) warn(warning);
   // The text may be a million lines, and the run has no more use for it.
   job.list.text = "";
-  if ((await store.seeds.list(0, 1)).length === 0) throw noSeeds(job.list);
+  if ((await store.seeds.list(0, 1)).length > 0) return;
+  await applyRules(store, new Rules(store, job.settings));
+  throw noSeeds(job.list);
 }
 
 /** What a new database remembers: the folder's config file, if there is one. */

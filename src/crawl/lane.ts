@@ -54,10 +54,11 @@ export class Lane {
   readonly held = new Set<number>();
   suspects: Suspect[] = [];
   inFlight = 0;
-  listingsInFlight = 0;
-  /** Results that have yet to commit, and how many of them bear on listings. */
+  /** Seeds and listings among them. */
+  sourcesInFlight = 0;
+  /** Results that have yet to commit, and how many of them are of seeds and listings. */
   uncommitted = 0;
-  listingsOut = 0;
+  sourcesOut = 0;
   /** Pages in hand that the budget has been charged for. */
   paid = 0;
   /** Pages queued or due when last counted, those in hand included. */

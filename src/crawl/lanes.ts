@@ -182,7 +182,13 @@ export class Lanes {
   }
 }
 
-function releaseOf({ id, reach, leaving }: Lane): Release {
+function releaseOf({ id, reach, leaving, pagesStarted }: Lane): Release {
   const rest = leaving === "turn" ? null : leaving === null ? "until-woken" : Number.POSITIVE_INFINITY;
-  return { originId: id, answered: reach.patient, error: reach.error, rest };
+  return {
+    originId: id,
+    answered: reach.patient,
+    error: reach.error,
+    rest,
+    keepsPlace: pagesStarted === 0 && !reach.error,
+  };
 }

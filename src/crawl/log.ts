@@ -54,6 +54,7 @@ export class Log {
   #anyLost = false;
   /** The origins that are waited for, and whether the user was told of each. */
   readonly #awaited = new Map<Lane, boolean>();
+  readonly #looped = new Set<string>();
   #slowSites = 0;
   #hostBudget: StopReason | null = null;
 
@@ -71,6 +72,12 @@ export class Log {
     if (others < EXAMPLES) this.warn(`${lane.origin} does not answer (${error}); ${waiting} for it`);
     else if (others === EXAMPLES)
       this.warn(`more sites do not answer, so the network may be down; ${waiting} for each`);
+  }
+
+  /** A page of a redirect loop is one failure, however many visits find that loop. */
+  looped(url: string): void {
+    if (!this.#looped.has(url)) this.tally.failed++;
+    this.#looped.add(url);
   }
 
   crawlDelay({ origin, delayMs }: Lane): void {

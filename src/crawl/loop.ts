@@ -51,7 +51,10 @@ export class Loop {
         this.#nudged = false;
         const didWork = await this.#serve();
         this.#dispatch();
-        if (!didWork && !this.#nudged && this.#isOver()) break;
+        if (!didWork && !this.#nudged && this.#isOver()) {
+          if (this.#stop !== null || !(await this.rounds.followEdits(this.#committer))) break;
+          continue;
+        }
         if (!this.#nudged && (!didWork || this.context.requests.size > 0)) await this.#rest(didWork ? 0 : TICK_MS);
       }
     } catch (error) {
@@ -73,7 +76,7 @@ export class Loop {
     const { pending, clock } = this.context;
     const committer = this.#committer;
     const { starved, hungry } = this.#still;
-    const stop = await rounds.makeIfDue(() => committer.commitPending());
+    const stop = await rounds.makeIfDue(committer);
     if (stop) this.#stop ??= stop;
     if (this.#isEnding()) return true;
 

@@ -40,7 +40,10 @@ export class Packer {
   #close(): void {
     const entries = [...this.#open.values()];
     const owners = entries.map((entry) => entry.owners);
-    const packing = packBodies(entries.map(({ body }) => body), this.#quality()).then((packed) => {
+    const packing = packBodies(
+      entries.map(({ body }) => body),
+      this.#quality(),
+    ).then((packed) => {
       for (const [index, body] of packed.entries()) for (const content of owners[index] ?? []) content.body = body;
     });
     // A failure is reported by `finish`.

@@ -44,7 +44,7 @@ export async function concludePage(
   const dry = isJudged && lane.guard.judge(claim.url, claim.depth, reading?.marks ?? null);
   const bytes = reading?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
   if (reading?.body && bytes) pending.pack(reading.content, { ...reading.body, bytes });
-  pending.add(lane, task, { kind: "visit", claim, plan, reading, dry });
+  pending.add(lane, task, { kind: "visit", claim, status: result.status ?? null, plan, reading, dry });
 }
 
 function read(

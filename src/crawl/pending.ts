@@ -9,7 +9,7 @@ import type { Task } from "./task.js";
 
 /** Something that has happened and has yet to be committed. */
 export type Result =
-  | { kind: "visit"; claim: PageClaim; plan: VisitPlan; reading: Reading | null; dry: boolean }
+  | { kind: "visit"; claim: PageClaim; status: number | null; plan: VisitPlan; reading: Reading | null; dry: boolean }
   | { kind: "listing"; read: ListingRead | null; entries: ListingEntry[]; named: FoundListing[] }
   | { kind: "skip"; placement: Placement }
   | { kind: "cut"; id: number };
@@ -83,7 +83,7 @@ export class Pending {
     this.#entries.push({ lane, task, result });
     this.#bytes += bytesOf(result);
     lane.uncommitted++;
-    if (result.kind === "listing") lane.listingsOut++;
+    if (isOfSource(result)) lane.sourcesOut++;
     this.touch(lane);
   }
 
@@ -124,6 +124,10 @@ export class Pending {
     await this.#packer.finish();
     return taken;
   }
+}
+
+export function isOfSource(result: Result): boolean {
+  return result.kind === "listing" || (result.kind === "visit" && result.claim.seedId !== null);
 }
 
 function bytesOf(result: Result): number {

@@ -77,5 +77,8 @@ export function unreadContent(headers: Headers): Reading {
 }
 
 function storedHeaders(headers: Headers): string {
-  return JSON.stringify(headers, Object.keys(headers).filter((name) => !UNSTORED_HEADER.test(name)));
+  return JSON.stringify(
+    headers,
+    Object.keys(headers).filter((name) => !UNSTORED_HEADER.test(name)),
+  );
 }

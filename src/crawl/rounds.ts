@@ -1,6 +1,7 @@
 import type { StopReason } from "../model.js";
 import { formatSize, MINUTE, SECOND } from "../parse/units.js";
 import type { Settings } from "../settings.js";
+import type { Committer } from "./committer.js";
 import type { Context } from "./context.js";
 import { editCount } from "./edits.js";
 import type { Lanes } from "./lanes.js";
@@ -36,8 +37,8 @@ export class Rounds {
     this.#meter = new ProgressMeter(context);
   }
 
-  /** Gives the reason if the run has to stop. `commit` stores all that is pending. */
-  async makeIfDue(commit: () => Promise<void>): Promise<StopReason | null> {
+  /** Gives the reason if the run has to stop. */
+  async makeIfDue(committer: Committer): Promise<StopReason | null> {
     const { context, lanes } = this;
     const { stopwatch, requests, hooks, store, clock } = context;
     const awake = stopwatch.read();
@@ -51,7 +52,7 @@ export class Rounds {
     if (awake < this.#beatAt) return null;
     this.#beatAt = awake + BEAT_MS;
     if (await this.#diskIsShort()) return "disk";
-    await this.#followEdits(commit);
+    await this.followEdits(committer);
     if (awake >= this.#recountAt) await this.#recount();
     await this.#tidyIfIdle();
     await store.runs.beat(context.runId, clock.now(), this.#meter.read(lanes.open.values()));
@@ -63,15 +64,19 @@ export class Rounds {
     return this.#follow(this.context.rules.settings, false);
   }
 
-  async #followEdits(commit: () => Promise<void>): Promise<void> {
+  /** Takes in what other commands have changed, and says whether there was any. */
+  async followEdits(committer: Committer): Promise<boolean> {
     const edits = await editCount(this.context.store);
     const isFirstLook = this.#edits === null;
-    if (edits === this.#edits) return;
+    if (edits === this.#edits) return false;
     this.#edits = edits;
-    await commit();
+    await committer.commitPending();
+    committer.anyLowered = true;
+    if (!isFirstLook) await this.#endRests();
     await this.#follow(isFirstLook ? this.context.rules.settings : await this.reload(), true);
     this.context.log.left = (await this.context.store.read.counts()).queued;
     this.#recountAt = Math.max(BEAT_MS, this.context.stopwatch.read());
+    return true;
   }
 
   async #follow(settings: Settings, makeWay: boolean): Promise<void> {
@@ -84,17 +89,20 @@ export class Rounds {
   }
 
   async #watchNetwork(): Promise<void> {
-    const { log, store, runId } = this.context;
+    const { log } = this.context;
     if (log.silence >= SUSPICIOUS_SILENCE && log.witness?.leaving === null) {
       log.witness.mustProbe = true;
       log.silence = 0;
     }
-    if (log.recovered && log.anyLeft) {
-      await store.work.endRests(runId);
-      log.forgetLeft();
-      this.lanes.lookAgain();
-    }
+    if (log.recovered && log.anyLeft) await this.#endRests();
     log.recovered = false;
+  }
+
+  async #endRests(): Promise<void> {
+    const { log, store, runId } = this.context;
+    await store.work.endRests(runId);
+    log.forgetLeft();
+    this.lanes.lookAgain();
   }
 
   async #diskIsShort(): Promise<boolean> {

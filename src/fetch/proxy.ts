@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { unescape } from "node:querystring";
 import { UsageError } from "../errors.js";
+import { parseProxyUrl } from "../parse/proxy-url.js";
 import { isInBlock, withoutBrackets } from "./address.js";
 
 export interface Endpoint {
@@ -51,17 +52,8 @@ function proxyFromEnv(env: NodeJS.ProcessEnv, lowerCaseName: string): Proxy | nu
 
 /** No message repeats `text`: in a malformed URL there is no telling which part is the password. */
 function parseProxy(text: string, source: string): Proxy {
-  const full = text.includes("://") ? text.trim() : `http://${text.trim()}`;
-  if (/^socks\w*:/i.test(full)) {
-    throw new UsageError(`${source} names a SOCKS proxy, which is not supported; use an http:// or https:// proxy`);
-  }
-  const url = URL.canParse(full) ? new URL(full) : null;
-  // An "@" after the host means that a "/", "?" or "#" in the password ended the host early.
-  if (!url || !/^https?:$/.test(url.protocol) || (url.pathname + url.search + url.hash).includes("@")) {
-    throw new UsageError(
-      `${source} is not a proxy URL; write http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, percent-encoding the password`,
-    );
-  }
+  const url = parseProxyUrl(text);
+  if (!(url instanceof URL)) throw new UsageError(`${source} ${url.problem}`);
   if (!url.username && !url.password) return { ...endpointOf(url), headers: {} };
   const credentials = Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString("base64");
   return { ...endpointOf(url), headers: { "proxy-authorization": `Basic ${credentials}` } };

@@ -97,7 +97,8 @@ export function withoutMove(plan: VisitPlan, previous: Previous | null): VisitPl
 
 /** Whether the target of this visit's redirect joins the scope. */
 export function movesSeed({ seedId, previous }: PageClaim, { status }: Crawled): boolean {
-  const isFirstAnswer = previous === null || (previous.version === 0 && previous.state === "failed");
+  const isFirstAnswer =
+    previous === null || (previous.version === 0 && (previous.state === "failed" || previous.laps > 0));
   return seedId !== null && (isFirstAnswer || isPermanent(status));
 }
 

@@ -1,4 +1,4 @@
-import type { Content, Crawled, PackedBody, Root, StoredPace, StoredRobots } from "../model.js";
+import type { Content, Crawled, PackedBody, StoredPace, StoredRobots } from "../model.js";
 import type { Timetable } from "./store.js";
 
 export interface Counts {
@@ -55,7 +55,5 @@ export interface ReadStore {
   /** The URL on which each of these was found. */
   foundOn(ids: readonly number[]): Promise<(string | null)[]>;
   links(pageId: number): Promise<string[]>;
-  /** Seeds that robots.txt keeps the crawl from. */
-  blockedSeeds(limit: number): Promise<Root["url"][]>;
   bodies(afterId: number, limit: number): Promise<(PackedBody & { id: number })[]>;
 }

@@ -136,6 +136,8 @@ export interface ClaimRequest {
 export interface Release {
   originId: number;
   answered: boolean;
+  /** Its pages had no turn, so it keeps its place in the line. */
+  keepsPlace?: boolean;
   /** Why it could not be reached; null if it could, undefined if it was not tried. */
   error: string | null | undefined;
   /** This run is not offered it again before that instant, or before it gets new work. */

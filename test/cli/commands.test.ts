@@ -57,7 +57,7 @@ test("verify finds a damaged page", async () => {
   const cli = new Cli();
   await cli.crawl((await startSite(PAGES)).url());
   expect(await cli.json("verify")).toEqual({ ok: true, problems: [] });
-  new Sqlite(cli.path("data/crawl.db")).exec("UPDATE body SET data = x'010203'").close();
+  new Sqlite(cli.path("data/crawl.db")).exec("UPDATE pack SET data = x'010203'").close();
   for (const command of ["verify", "export"]) {
     const { code, stderr } = await cli.run(command);
     expect(stderr).toMatch(/^crawlite: .*damaged.*\n$/);

@@ -77,7 +77,7 @@ test("a bad certificate is named, and fails no page", async () => {
 });
 
 test("a private host that no seed names is skipped, for as long as --allow-private is off", async () => {
-  const other = await startSite({ "*": "Other" });
+  const other = await startSite({ "*": "Other", "/map.xml": { status: 404 } });
   const site = await startSite({ "/hop": redirect(other.url("/x")) });
   site.serve({ "/": links(other.url(), "/hop"), "/robots.txt": robots(`Sitemap: ${other.url("/map.xml")}`) });
   const crawler = await startCrawler({ speed: 10, seeds: [site.url()], scope: "any", recrawlAfter: 0 });

@@ -87,7 +87,7 @@ test("under a budget, unvisited and stale pages take turns", async () => {
 
 test("a disk under min-free stops the run before any request", async () => {
   const site = await siteOf(2);
-  const summary = await (await startCrawler({ seeds: [site.url()] })).crawl({ minFree: 2 ** 52 });
+  const summary = await (await startCrawler({ seeds: [site.url()] })).crawl({ minFree: "1000TB" });
   expect(summary).toMatchObject({ stoppedBy: "disk", queued: 1, notes: [expect.stringContaining("--min-free")] });
   expect(site.requests).toEqual([]);
 });

@@ -69,8 +69,8 @@ test("timers and signals get their turn although the fetcher never waits", async
   const stop = new AbortController();
   let pages = 0;
   const fetcher: Fetcher = {
-    fetch({ onSent }) {
-      onSent?.();
+    fetch(request) {
+      request.onSent?.();
       if (++pages === 10) setTimeout(() => stop.abort());
       return Promise.resolve(htmlResponse(links(`/${pages}a`, `/${pages}b`)));
     },
@@ -96,7 +96,9 @@ test("close stops a run whose fetcher never answers, closes that fetcher once an
   const calls = { fetch: 0, close: 0 };
   const fetcher: Fetcher = {
     fetch: () => new Promise(() => calls.fetch++),
-    close: () => Promise.resolve(void calls.close++),
+    async close() {
+      calls.close++;
+    },
   };
   const crawler = await startCrawler({ seeds: ["https://a.test/"], fetcher, speed: 10, timeout: "1h" });
   const running = crawler.crawl();

@@ -52,8 +52,9 @@ test("a domain goes before its subdomains", async () => {
 });
 
 test("equal hosts take turns", async () => {
-  const web = webOf(5);
-  await (await startCrawler({ seeds: homes("a.test", "b.test", "c.test"), concurrency: 1, fetcher: web })).crawl();
+  const web = new Web(() => "page");
+  const seeds = ["a", "b", "c"].flatMap((name) => paths(6, `https://${name}.test/`));
+  await (await startCrawler({ seeds, concurrency: 1, sitemaps: false, fetcher: web })).crawl();
   expect(web.asked).toHaveLength(18);
   for (let at = 0; at < 18; at += 3) expect(new Set(web.hostsAsked.slice(at, at + 3)).size).toBe(3);
 });

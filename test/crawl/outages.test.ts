@@ -137,5 +137,6 @@ test("a run that waits for hundreds of hosts sleeps between looks", async () => 
   let looks = 0;
   crawler.clock.monotonic = () => (looks++, monotonic());
   expect(await crawler.crawl()).toMatchObject({ stoppedBy: "offline", failed: 0 });
-  console.log("looks", looks);
+  // A loop that spun while it waited would read the clock millions of times.
+  expect(looks).toBeLessThan(1_000_000);
 });

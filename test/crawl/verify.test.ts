@@ -33,7 +33,7 @@ test.each<[string, (file: Buffer) => Buffer]>([
 test("verify finds a stored page that is no longer what was stored", async () => {
   const cli = new Cli();
   cli.write("data/crawl.db", await soundDatabase());
-  new Sqlite(cli.path("data/crawl.db")).exec("UPDATE body SET data = x'00ff' WHERE id = 3").close();
+  new Sqlite(cli.path("data/crawl.db")).exec("UPDATE body SET start = start + 1, size = size - 1 WHERE id = 3").close();
   const { code, stdout } = await cli.run("verify", "--json");
   expect([code, JSON.parse(stdout)]).toEqual([1, { ok: false, problems: ["stored pages that are damaged: 1"] }]);
 });

@@ -57,6 +57,7 @@ export const command: Command = {
       if (json && stdoutTaken) throw new UsageError("--json and the export cannot share stdout. Add --output FILE.");
       const { summary, code } = await crawl(crawler, args.words, verbose, terminal);
       for (const note of summary.notes) terminal[code === 1 || code === 4 ? "error" : "note"](note);
+      if (code === 4 && summary.notes.length === 0) terminal.error("no host answered. Nothing is lost.");
       if (json) await terminal.printJson(summary);
       else if (stdoutTaken) terminal.note(summaryLine(summary));
       else await terminal.confirm(summaryLine(summary));

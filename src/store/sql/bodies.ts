@@ -28,10 +28,15 @@ export async function readBodies(sql: Sql, ids: readonly (number | null)[]): Pro
     }
     rows.push(row);
   }
-  const packs = await sql.allEach<Pack & { id: number }>("SELECT id, codec, size, data FROM pack WHERE id = ?", singles(packIds));
+  const packs = await sql.allEach<Pack & { id: number }>(
+    "SELECT id, codec, size, data FROM pack WHERE id = ?",
+    singles(packIds),
+  );
   const byId = new Map(packs.map((pack) => [pack.id, pack]));
   return rows.map((row) =>
-    row ? { hash: row.hash, kind: row.kind, start: row.start, size: row.size, pack: sure(byId.get(row.pack_id)) } : null,
+    row
+      ? { hash: row.hash, kind: row.kind, start: row.start, size: row.size, pack: sure(byId.get(row.pack_id)) }
+      : null,
   );
 }
 

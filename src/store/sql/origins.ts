@@ -35,13 +35,18 @@ export function originWork(database: Database): OriginWork {
 
     async release(runId, releases, timetable) {
       await database.write(async (sql) => {
-        for (const { originId, answered, error, rest } of releases) {
-          await sql.run("UPDATE origin SET work_at = ?, rest_run = ?, rest_until = ? WHERE id = ?", [
-            await nextWorkOf(sql, originId, timetable),
-            rest === null ? null : runId,
-            typeof rest === "number" ? Math.min(rest, NEVER) : null,
-            originId,
-          ]);
+        for (const { originId, answered, error, rest, keepsPlace } of releases) {
+          const workAt = await nextWorkOf(sql, originId, timetable);
+          await sql.run(
+            "UPDATE origin SET work_at = CASE WHEN ? = 1 THEN work_at ELSE ? END, rest_run = ?, rest_until = ? WHERE id = ?",
+            [
+              Number(keepsPlace === true && workAt === timetable.now),
+              workAt,
+              rest === null ? null : runId,
+              typeof rest === "number" ? Math.min(rest, NEVER) : null,
+              originId,
+            ],
+          );
           if (answered) await sql.run("UPDATE origin SET answered_run = ? WHERE id = ?", [runId, originId]);
           if (error === undefined) continue;
           await sql.run("UPDATE origin SET error = ?, error_run = ? WHERE id = ?", [error, runId, originId]);

@@ -20,7 +20,12 @@ export async function pagesWhere(
      WHERE ${query.condition}`,
     query.params,
   );
-  const bodies = query.bodies ? await readBodies(sql, all.map((row) => row.body_id)) : [];
+  const bodies = query.bodies
+    ? await readBodies(
+        sql,
+        all.map((row) => row.body_id),
+      )
+    : [];
   const rows = query.bodies ? all.slice(0, bodies.length) : all;
   return rows.map((row, index) => {
     const { number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers } = row;
@@ -32,4 +37,3 @@ export async function pagesWhere(
     return Object.assign(row, { content });
   });
 }
-export const BODY = "SELECT id FROM body";

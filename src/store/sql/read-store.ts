@@ -1,7 +1,8 @@
 import type { Counts, ReadStore, StoredOrigin } from "../reads.js";
+import { readBodies } from "./bodies.js";
 import { countDue } from "./buckets.js";
 import { type Database, NEVER, one, singles, sure } from "./database.js";
-import { BODY, pagesWhere } from "./pages.js";
+import { pagesWhere } from "./pages.js";
 import { PACE, type PaceRow, paceOf } from "./rows.js";
 import { linksOf } from "./trails.js";
 import { urlKey } from "./urls.js";
@@ -65,18 +66,17 @@ export function readStore(database: Database): ReadStore {
 
     links: (pageId) => database.read((sql) => linksOf(sql, pageId)),
 
-    blockedSeeds: (limit) =>
-      database.read(async (sql) => {
-        // CROSS JOIN makes SQLite begin with the origins, and not with every blocked URL.
-        const rows = await sql.all<{ url: string }>(
-          `SELECT u.url FROM origin o CROSS JOIN url u
-           WHERE u.origin_id = o.id AND o.skipped > 0 AND o.crawled = 0 AND u.skip IN ('robots', 'private-address') AND u.depth = 0 LIMIT ?`,
-          [limit],
-        );
-        return rows.map(({ url }) => url);
-      }),
-
     bodies: (afterId, limit) =>
-      database.read((sql) => sql.all(`${BODY} WHERE id > ? ORDER BY id LIMIT ?`, [afterId, limit])),
+      database.read(async (sql) => {
+        const rows = await sql.all<{ id: number }>(
+          "SELECT id FROM body WHERE id > ? AND pack_id IN (SELECT id FROM pack) ORDER BY id LIMIT ?",
+          [afterId, limit],
+        );
+        const bodies = await readBodies(
+          sql,
+          rows.map(({ id }) => id),
+        );
+        return bodies.flatMap((body, index) => (body ? { ...body, id: sure(rows[index]).id } : []));
+      }),
   };
 }

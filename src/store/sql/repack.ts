@@ -76,6 +76,9 @@ async function nextMoves(sql: Sql, thorough: boolean): Promise<Move[]> {
     singles(packs.map((pack) => pack.pack_id)),
   );
   rows.sort((a, b) => (a.origin_id ?? 0) - (b.origin_id ?? 0) || a.id - b.id);
-  const bodies = await readBodies(sql, rows.map(({ id }) => id));
+  const bodies = await readBodies(
+    sql,
+    rows.map(({ id }) => id),
+  );
   return bodies.flatMap((body, index) => (body ? { ...sure(rows[index]), body } : []));
 }

@@ -182,7 +182,8 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
 
 export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): Promise<void> {
   const added = await sql.runEach(
-    "INSERT INTO seed_target (url_id, origin_id, seed_id) SELECT id, origin_id, ? FROM url WHERE key = ? ON CONFLICT DO NOTHING",
+    `INSERT INTO seed_target (url_id, origin_id, seed_id)
+     SELECT u.id, u.origin_id, s.url_id FROM seed s, url u WHERE s.url_id = ? AND u.key = ? ON CONFLICT DO NOTHING`,
     targets.map(({ seedId, url }) => [seedId, urlKey(url)]),
   );
   const urls = targets.filter((_, index) => added[index] === 1).map(({ url }) => url);

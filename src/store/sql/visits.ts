@@ -3,8 +3,6 @@ import { dropUnusedBodies, saveBodies } from "./bodies.js";
 import { type Sql, singles, sure } from "./database.js";
 import { packIds } from "./link-codec.js";
 
-export { dropUnusedBodies };
-
 const CRAWLED_COLUMNS = [
   "state",
   "status",
@@ -106,7 +104,10 @@ async function saveVersions(sql: Sql, visits: readonly Visit[]): Promise<void> {
     "SELECT body_id FROM version WHERE url_id = ? AND number = ? AND body_id IS NOT NULL",
     read.filter(({ crawled }) => crawled.visits > 1).map(({ id, crawled }) => [id, crawled.version]),
   );
-  await saveBodies(sql, read.flatMap(({ content }) => content.body ?? []));
+  await saveBodies(
+    sql,
+    read.flatMap(({ content }) => content.body ?? []),
+  );
   await sql.runEach(
     SAVE_VERSION,
     read.map(({ id, crawled, content: c }) => [

@@ -260,7 +260,7 @@ CREATE TRIGGER url_skip AFTER UPDATE OF skip ON url WHEN (old.skip IS NULL) <> (
 END;
 
 CREATE VIEW pages AS
-SELECT u.url, c.state, c.status, c.content_type, v.title, v.description, v.language, v.canonical, u.depth,
+SELECT u.url, c.state, c.status, c.content_type, v.title, v.description, v.language, v.canonical, v.fields, u.depth,
   parent.url AS found_on, c.redirect_to, c.error,
   ${iso("c.first_crawled_at")} AS first_crawled_at,
   ${iso("c.last_crawled_at")} AS last_crawled_at,

@@ -10,7 +10,8 @@ import { explain } from "./connect.js";
 import type { SqliteDatabase } from "./driver.js";
 
 export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep {
-  const numberOf = (pragma: string): Promise<number> => database.alone((db) => Number(db.pragma(pragma, { simple: true })));
+  const numberOf = (pragma: string): Promise<number> =>
+    database.alone((db) => Number(db.pragma(pragma, { simple: true })));
   const size = async (): Promise<number> => (await numberOf("page_count")) * (await numberOf("page_size"));
   /** A few at a time, since each one that moves goes through the write-ahead log. Says whether it did any. */
   const giveBackPages = async (): Promise<boolean> => {

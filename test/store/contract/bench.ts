@@ -41,6 +41,7 @@ export function found(path: string, depth = 1, rest: Partial<Found> = {}): Found
 
 export function content(text: string): Content {
   const data = Buffer.from(text);
+  const size = data.length;
   return {
     title: text,
     description: `About ${text}`,
@@ -51,7 +52,7 @@ export function content(text: string): Content {
     recipe: "plain",
     digest: `digest of ${text}`,
     headers: "{}",
-    body: { hash: `hash of ${text}`, kind: "html", codec: "none", size: data.length, data },
+    body: { hash: `hash of ${text}`, kind: "html", start: 0, size, pack: { codec: "none", size, data } },
   };
 }
 

@@ -151,7 +151,7 @@ export function commitTests(test: ContractTest): void {
   });
 
   test("a body is stored once, and for as long as any version has it", async (t) => {
-    const bodies = async () => (await t.store.read.bodies(0, 10)).map(({ data }) => Buffer.from(data).toString());
+    const bodies = async () => (await t.store.read.bodies(0, 10)).map(({ pack }) => Buffer.from(pack.data).toString());
     await t.crawl("/1", NOW, "Same");
     await t.crawl("/2", NOW, "Same");
     await t.crawl("/1", NOW + DAY, "In place", { version: 1 });

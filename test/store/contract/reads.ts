@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { A, B, content, DAY, found, HOUR, NOW, only, pathsOf, timetable, visit } from "./bench.js";
+import { A, B, content, DAY, found, HOUR, NOW, pathsOf, timetable, visit } from "./bench.js";
 import type { ContractTest } from "./types.js";
 
 const ALL = { afterId: 0, limit: 100, bodies: false };
@@ -46,7 +46,7 @@ export function readTests(test: ContractTest): void {
   test("reading in pages misses none, however large their bodies", async (t) => {
     await t.find(found("/0"), found("/1"), found("/2"), found("/3"));
     const visits = (await t.claim()).queued.map((claim) => visit(claim, NOW, claim.url));
-    visits.forEach(({ content }, n) => Object.assign(content?.body ?? {}, { size: n % 2 ? 1e8 : 1 }));
+    visits.forEach(({ content }, n) => Object.assign(content?.body?.pack ?? {}, { size: n % 2 ? 1e8 : 1 }));
     await t.commit({ visits });
     const seen = [];
     for (let pages = await t.store.read.pages({ ...ALL, bodies: true }); pages.length > 0; ) {
@@ -93,11 +93,5 @@ export function readTests(test: ContractTest): void {
     const [a, b] = [await t.originId(A), await t.originId(B)];
     expect([...(await t.store.read.due(timetable(NOW + HOUR)))]).toEqual([[b, 1]]);
     expect((await t.store.read.due(timetable(NOW + DAY))).get(a)).toBe(2);
-  });
-
-  test("a seed that robots.txt blocks is named", async (t) => {
-    await t.seed(["/", `${B}/`]);
-    await t.commit({ placements: [{ id: only((await t.claim()).queued).id, skip: "robots", rule: null }] });
-    expect(await t.store.read.blockedSeeds(10)).toEqual([`${A}/`]);
   });
 }

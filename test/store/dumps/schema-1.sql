@@ -121,10 +121,12 @@ CREATE TABLE body (
   id INTEGER PRIMARY KEY,
   hash TEXT NOT NULL UNIQUE,
   kind TEXT NOT NULL,
-  codec TEXT NOT NULL,
-  size INTEGER NOT NULL,
-  data BLOB NOT NULL
+  pack_id INTEGER NOT NULL,
+  start INTEGER NOT NULL,
+  size INTEGER NOT NULL
 );
+CREATE TABLE pack (id INTEGER PRIMARY KEY AUTOINCREMENT, codec TEXT NOT NULL, size INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE TABLE loose_pack (pack_id INTEGER PRIMARY KEY, fill INTEGER NOT NULL, size INTEGER NOT NULL, live INTEGER NOT NULL);
 CREATE TABLE link (url_id INTEGER PRIMARY KEY, targets BLOB NOT NULL, assets BLOB);
 CREATE TABLE lowered (url_id INTEGER PRIMARY KEY);
 CREATE TABLE listing (
@@ -177,8 +179,12 @@ INSERT INTO crawled VALUES (1, 1, 'ok', 200, 'text/html', NULL, NULL, '"1"', NUL
 INSERT INTO crawled VALUES (5, 1, 'failed', 500, 'text/html', NULL, 'HTTP 500', '"1"', NULL, 'live', 0, 'html', 1, 0, 1767225600000, 1767225600000, NULL, 1, 1767225600000, 'daily');
 INSERT INTO version VALUES (1, 1, 1, 1767225600000, 'First', 'About First', 'en', NULL, NULL, 'fingerprint of First', 'plain', 'digest of First', 1, '{}');
 INSERT INTO version VALUES (2, 1, 2, 1767312000000, 'Home', 'About Home', 'en', NULL, NULL, 'fingerprint of Home', 'plain', 'digest of Home', 2, '{}');
-INSERT INTO body VALUES (1, 'hash of First', 'html', 'none', 5, X'4669727374');
-INSERT INTO body VALUES (2, 'hash of Home', 'html', 'none', 4, X'486F6D65');
+INSERT INTO body VALUES (1, 'hash of First', 'html', 1, 0, 5);
+INSERT INTO body VALUES (2, 'hash of Home', 'html', 2, 0, 4);
+INSERT INTO pack VALUES (1, 'none', 5, X'4669727374');
+INSERT INTO pack VALUES (2, 'none', 4, X'486F6D65');
+INSERT INTO loose_pack VALUES (1, 0, 5, 5);
+INSERT INTO loose_pack VALUES (2, 0, 4, 4);
 INSERT INTO link VALUES (1, X'0402', NULL);
 INSERT INTO listing VALUES (4, 1, 'sitemap', 'http://a.test/', 0, 0, 0, NULL, NULL, NULL, NULL);
 INSERT INTO change VALUES (1, 1, 'added', 1767225600000, 1, 1, NULL);
@@ -198,6 +204,8 @@ CREATE INDEX seed_target_seed ON seed_target (seed_id);
 CREATE INDEX queue_next ON queue (origin_id, place);
 CREATE INDEX crawled_due ON crawled (origin_id, rule, run_at, last_crawled_at, run_id);
 CREATE INDEX version_body ON version (body_id);
+CREATE INDEX body_pack ON body (pack_id);
+CREATE INDEX loose_pack_fill ON loose_pack (fill);
 CREATE INDEX listing_due ON listing (origin_id, source, read_at);
 CREATE INDEX checked_due ON checked (origin_id, kind, read_at);
 CREATE INDEX change_url ON change (url_id);
@@ -229,7 +237,7 @@ CREATE TRIGGER url_skip AFTER UPDATE OF skip ON url WHEN (old.skip IS NULL) <> (
   UPDATE origin SET skipped = skipped + (old.skip IS NULL) - (new.skip IS NULL) WHERE id = new.origin_id;
 END;
 CREATE VIEW pages AS
-SELECT u.url, c.state, c.status, c.content_type, v.title, v.description, v.language, v.canonical, u.depth,
+SELECT u.url, c.state, c.status, c.content_type, v.title, v.description, v.language, v.canonical, v.fields, u.depth,
   parent.url AS found_on, c.redirect_to, c.error,
   strftime('%Y-%m-%dT%H:%M:%fZ', c.first_crawled_at / 1000.0, 'unixepoch') AS first_crawled_at,
   strftime('%Y-%m-%dT%H:%M:%fZ', c.last_crawled_at / 1000.0, 'unixepoch') AS last_crawled_at,

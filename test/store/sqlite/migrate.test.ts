@@ -86,7 +86,7 @@ test.each(MIGRATIONS.map((_, index) => index + 1))("a crawl in format %i opens a
   expect(await t.store.meta.get("note")).toBe("kept");
   expect(await t.store.seeds.list(0, 9)).toMatchObject([{ url: `${A}/`, priority: 2, everyMs: DAY }]);
   const home = await t.store.read.page(`${A}/`);
-  expect(home).toMatchObject({ version: 2, content: { title: "Home", body: { data: Buffer.from("Home") } } });
+  expect(home).toMatchObject({ version: 2, content: { title: "Home", body: { pack: { data: Buffer.from("Home") } } } });
   expect(await t.store.read.links(home?.id ?? 0)).toEqual([`${A}/queued`, `${B}/`]);
   await t.crawl("/queued", NOW + 2 * DAY);
   expect(pathsOf((await t.claim()).queued)).toEqual([]);

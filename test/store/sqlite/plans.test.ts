@@ -49,7 +49,6 @@ async function crawlAWhile(t: Bench): Promise<void> {
   await read.due(timetable(NOW + DAY));
   await read.page(`${A}/`);
   await read.pages({ afterId: 0, limit: 9, bodies: true });
-  await read.blockedSeeds(9);
 }
 
 /** The plan of each statement that the store prepares meanwhile. */

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { DAY, HOUR, MINUTE } from "../../src/parse/units.js";
+import { RecrawlRules } from "../../src/policy/recrawl.js";
+import { root, settingsOf, standingOf } from "./settings.js";
+
+const rules = new RecrawlRules(
+  settingsOf({ recrawlAfter: { "*": "24h", "a.test": "2d", "/news/": "1h", "/news/old/": "never" } }),
+);
+
+test.for([
+  ["https://b.test/", DAY],
+  ["https://a.test/x", 2 * DAY],
+  ["https://a.test/news/x", HOUR],
+  ["https://a.test/news/old/x", Infinity],
+  ["https://a.test/shop/x", 5 * MINUTE],
+] as const)("%s is revisited after %d ms", ([url, ms]) => {
+  const standing = standingOf(url, [root("https://a.test/shop/", { everyMs: 5 * MINUTE })]);
+  expect(rules.intervalMs(rules.ruleFor(url, false, standing))).toBe(ms);
+});
+
+test.for([
+  ["the job starts some minutes earlier than yesterday", DAY - 20 * MINUTE, 0, true],
+  ["yesterday's run took hours", DAY, 6 * HOUR, true],
+  ["the page is younger than half its interval", DAY, 13 * HOUR, false],
+  ["half a day has passed", 12 * HOUR, 0, false],
+] as const)("%s", ([, passedMs, intoRunMs, due]) => {
+  const runAt = 100 * DAY;
+  const timetable = rules.timetable(runAt + passedMs, null);
+  const cutoff = timetable.cutoff("") ?? { runAt: 0, crawledAt: 0 };
+  expect(runAt <= cutoff.runAt && runAt + intoRunMs <= cutoff.crawledAt).toBe(due);
+  expect(timetable.dueAt("", runAt, runAt + intoRunMs) <= timetable.now).toBe(due);
+});

@@ -1,0 +1,22 @@
+import { checkOptions, type SettingOptions } from "../../src/config/options.js";
+import { resolveSettings } from "../../src/config/resolve.js";
+import type { Root } from "../../src/model.js";
+import { splitUrl } from "../../src/parse/url.js";
+import { kinOf, Standing } from "../../src/policy/standing.js";
+import type { Scope } from "../../src/settings.js";
+
+export function settingsOf(options: SettingOptions = {}) {
+  return resolveSettings({ given: checkOptions(options), remembered: "{}", purpose: "read" }).settings;
+}
+
+export function root(url: string, rest: Partial<Root> = {}): Root {
+  return { url, priority: null, everyMs: null, via: null, ...rest };
+}
+
+export function standingOf(url: string, roots: Root[], scope: Scope = "host"): Standing {
+  const { host } = splitUrl(url);
+  return new Standing(
+    host,
+    roots.filter((each) => kinOf(host, scope).includes(splitUrl(each.url).host)),
+  );
+}
