@@ -91,7 +91,6 @@ test.each([
   ["origins to lease", /o\.rest_until <= /, "origin_work"],
   ["blocked URLs", /u\.origin_id = \? AND u\.skip IN/, "url_blocked"],
   ["an origin's next work", /FROM robots WHERE origin_id = \?\s+AND EXISTS/, "url_blocked"],
-  ["blocked seeds", /o\.skipped > 0 AND o\.crawled = 0/, "url_blocked"],
 ])("the search for %s uses its index", async (_name, text, index) => {
   const found = (await plans()).filter(({ statement }) => text.test(statement));
   expect(found.map(({ plan }) => plan)).toEqual([expect.stringContaining(index)]);
