@@ -89,12 +89,15 @@ function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): bo
 }
 
 function askFor({ rules: { settings } }: Context, { standing }: Lane, { claim, url, tries }: Task): Ask {
-  const asked = { url, standing, isRepeat: tries > 0 };
+  const isRepeat = tries > 0;
   if (claim.role === "listing") {
-    return { ...asked, validators: claim, bodyLimit: (status) => (isSuccess(status) ? LIMITS.listingBytes : 0) };
+    const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.listingBytes : 0);
+    return { url, standing, isRepeat, validators: claim, bodyLimit };
   }
   return {
-    ...asked,
+    url,
+    standing,
+    isRepeat,
     validators: isReusable(claim.previous, captureOf(settings)) ? claim.previous : null,
     bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings.maxBodyBytes),
   };

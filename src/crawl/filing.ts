@@ -61,7 +61,7 @@ function fileVisit({ rules }: Context, batch: Batch, sightings: Sightings, lane:
   const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: dry };
   const links = reading?.links.map((link) => sightings.add(link, sighting)) ?? null;
   plan.crawled.rule = rules.recrawl.ruleFor(url, seedId !== null, lane.standing);
-  batch.visits.push({ id, originId, depth, links, ...plan });
+  batch.visits.push({ id, originId, depth, links, crawled: plan.crawled, content: plan.content, change: plan.change });
 }
 
 /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */

@@ -1,6 +1,7 @@
 import { DiskFullError } from "../errors.js";
 import type { StopReason } from "../model.js";
 import { SECOND } from "../parse/units.js";
+import { Alarm } from "./alarm.js";
 import { Committer } from "./committer.js";
 import type { Context } from "./context.js";
 import { Dispatcher, type Standstill } from "./dispatcher.js";
@@ -26,7 +27,9 @@ export class Loop {
   #wake: (() => void) | null = null;
   #nudged = false;
   #dispatchIsDue = false;
-  #alarm: { at: number; cancel(): void } | null = null;
+  /** Rings when some lane is ready by itself. */
+  readonly #ready: Alarm;
+  readonly #tick: Alarm;
 
   constructor(
     private readonly context: Context,
@@ -36,6 +39,8 @@ export class Loop {
     const nudge = (): void => this.#nudge();
     this.#committer = new Committer(context, lanes);
     this.#dispatcher = new Dispatcher(context, lanes, (work) => this.#watch(work), nudge);
+    this.#ready = new Alarm(context.clock, nudge);
+    this.#tick = new Alarm(context.clock, () => this.#wake?.());
     context.requests.onSent = nudge;
   }
 
@@ -109,15 +114,7 @@ export class Loop {
   #dispatch(): void {
     if (this.#isEnding()) return;
     this.#still = this.#dispatcher.dispatch();
-    const { clock } = this.context;
-    const at = clock.monotonic() + this.#still.waitMs;
-    if (at >= (this.#alarm?.at ?? Number.POSITIVE_INFINITY)) return;
-    this.#alarm?.cancel();
-    const cancel = clock.after(this.#still.waitMs, () => {
-      this.#alarm = null;
-      this.#nudge();
-    });
-    this.#alarm = { at, cancel };
+    this.#ready.ringWithin(this.#still.waitMs);
   }
 
   /** Something has changed. Requests start at once, even while the loop waits for the store. */
@@ -146,23 +143,19 @@ export class Loop {
     this.#working.add(watched);
   }
 
-  async #rest(mostMs: number): Promise<void> {
+  #rest(mostMs: number): Promise<void> {
     const { clock, pending } = this.context;
-    const ms = Math.min(mostMs, Math.max(0, pending.dueAt - clock.monotonic()));
-    let cancel = (): void => undefined;
-    await new Promise<void>((resolve) => {
+    return new Promise((resolve) => {
       this.#wake = resolve;
-      cancel = clock.after(ms, resolve);
+      this.#tick.ringWithin(Math.min(mostMs, Math.max(0, pending.dueAt - clock.monotonic())));
     });
-    this.#wake = null;
-    cancel();
   }
 
   /** Keeps what has been fetched, lets go of the rest, and leaves every origin ready for the next run. */
   async #windDown(): Promise<void> {
     const { context, lanes } = this;
     const { requests, stopwatch } = context;
-    this.#alarm?.cancel();
+    this.#ready.cancel();
     const keep = (work: () => Promise<void>): Promise<void> =>
       work().catch((error: unknown) => void (this.#failure ??= { error }));
     const commit = (): Promise<void> => keep(() => this.#committer.commitPending());
@@ -173,6 +166,7 @@ export class Loop {
       await commit();
       if (this.#working.size > 0) await this.#rest(TICK_MS);
     }
+    this.#tick.cancel();
     context.abandoned = true;
     requests.abandon();
     await commit();

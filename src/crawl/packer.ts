@@ -6,8 +6,8 @@ const MEGABYTE = 1024 * 1024;
 /** The quality for each rate of bytes a second, so that compressing takes no more than about a fifth of a core. */
 const QUALITIES = [
   { below: 4 * MEGABYTE, quality: BEST_QUALITY },
-  { below: 12 * MEGABYTE, quality: 2 },
-  { below: 24 * MEGABYTE, quality: 1 },
+  { below: 8 * MEGABYTE, quality: 2 },
+  { below: 14 * MEGABYTE, quality: 1 },
 ];
 
 /** Gathers bodies into packs on their way to the store, and starts to compress each pack as soon as it is full. */

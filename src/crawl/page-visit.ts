@@ -34,16 +34,18 @@ export async function concludePage(
   const capture = captureOf(settings);
   const reusable = isReusable(claim.previous, capture);
   const outcome = outcomeOf(claim, result, reusable, settings.maxBodyBytes);
-  const reading = await read(context, claim, outcome, reusable);
+  const isFirst = settings.trapGuard && claim.previous === null && outcome.kind !== "failed";
+  const isJudged = isFirst && lane.guard.wantsLook(claim.url);
+  const reading = await read(context, claim, outcome, reusable, isJudged);
   const now = clock.now();
   const content = reading?.content ?? null;
   const plan = planVisit({ claim, outcome, content, capture, now, runAt: Math.min(context.startedAt, now) });
   if (context.hooks.onPage && !(await handOver(context, claim, plan, outcome, reading))) return;
 
-  const isJudged = settings.trapGuard && claim.previous === null && outcome.kind !== "failed";
   const dry = isJudged && lane.guard.judge(claim.url, claim.depth, reading?.marks ?? null);
   const bytes = reading?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
-  if (reading?.body && bytes) pending.pack(reading.content, { ...reading.body, bytes });
+  if (reading?.body && bytes)
+    pending.pack(reading.content, { hash: reading.body.hash, kind: reading.body.kind, bytes });
   pending.add(lane, task, { kind: "visit", claim, status: result.status ?? null, plan, reading, dry });
 }
 
@@ -52,6 +54,7 @@ function read(
   { url, previous }: PageClaim,
   outcome: Outcome,
   reusable: boolean,
+  wantsMarks: boolean,
 ): Reading | null | Promise<Reading | null> {
   if (outcome.kind !== "content") return null;
   const { headers, html } = outcome;
@@ -62,8 +65,8 @@ function read(
     html,
     agent: rules.agent,
     knownDigest: reusable ? (previous?.digest ?? null) : null,
-    wantsMarks: rules.settings.trapGuard && previous === null,
-    wantsText: hooks.onPage !== undefined,
+    wantsMarks,
+    wantsText: hooks.onPage !== undefined || previous !== null,
   });
 }
 

@@ -2,6 +2,8 @@ import { availableParallelism } from "node:os";
 import { performance } from "node:perf_hooks";
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../built.js";
+import { LinkTable } from "./link-table.js";
+import type { ReadAnswer } from "./read-worker.js";
 import { type Reading, type ReadJob, readHtml } from "./reading.js";
 
 /** A worker is started once reading has taken this long on the main thread, and this share of its time. */
@@ -31,12 +33,16 @@ class Reader {
   readonly #sent: Waiting[][] = [];
 
   constructor() {
-    this.#worker.on("message", (readings: (Reading | null)[] | "ready") => {
-      if (readings === "ready") return void (this.state = "ready");
-      for (const [index, waiting] of (this.#sent.shift() ?? []).entries()) {
+    const table = new LinkTable();
+    this.#worker.on("message", (answer: ReadAnswer | "ready") => {
+      if (answer === "ready") return void (this.state = "ready");
+      table.learn(answer.news);
+      this.#sent.shift()?.forEach((waiting, index) => {
+        const reading = answer.readings[index] ?? null;
+        if (reading) reading.links = table.urlsOf(answer.links[index] ?? []);
         this.backlogBytes -= waiting.job.html.length + JOB_BYTES;
-        waiting.resolve(readings[index] ?? null);
-      }
+        waiting.resolve(reading);
+      });
     });
     this.#worker.on("error", () => this.#giveUp()).on("exit", () => this.#giveUp());
   }

@@ -45,7 +45,7 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
   const hash = shortHash(html);
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
   if (digest === knownDigest) return null;
-  const page = parsePage({ url, headers, bytes: html, agent });
+  const page = parsePage({ url, headers, bytes: html, agent, text: wantsText || wantsMarks });
   const { title, description, language, canonical } = page;
   return {
     content: {
@@ -54,8 +54,8 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
       language,
       canonical,
       fields: null,
-      fingerprint: shortHash(`${title ?? ""}\n${page.mainBlocks.join("\n")}`),
-      recipe: RECIPE,
+      fingerprint: wantsText ? shortHash(`${title ?? ""}\n${page.mainBlocks.join("\n")}`) : "",
+      recipe: wantsText ? RECIPE : "",
       digest,
       headers: storedHeaders(headers),
       body: null,

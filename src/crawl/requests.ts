@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import type { Clock } from "../clock.js";
 import { messageOf } from "../errors.js";
 import type { Fetcher, FetchRequest, FetchResult } from "../fetch/fetcher.js";
@@ -40,6 +41,8 @@ interface Open {
 /** The requests in flight. Each gets its headers and cookies, counts toward its host's pace, and has one deadline. */
 export class Requests {
   readonly #open = new Set<Open>();
+  /** A new signal costs a tenth of a request, so one that was never used is used again. */
+  readonly #spare: AbortController[] = [];
 
   constructor(
     private readonly fetcher: Fetcher,
@@ -73,7 +76,7 @@ export class Requests {
         timing.wasSent = true;
         timing.sentAt = clock.monotonic();
         pace.sent(timing.sentAt);
-        this.onSent();
+        if (pace.waitsForSending) this.onSent();
       },
     };
     pace.start(timing.sentAt, lane.delayMs);
@@ -118,7 +121,7 @@ export class Requests {
   /** Does not rely on the fetcher, which may be the user's, to heed its signal or not to throw. */
   #race(request: FetchRequest, deadline: number, timeoutMs: number): Promise<FetchResult | null> {
     return new Promise((resolve) => {
-      const controller = new AbortController();
+      const controller = this.#spare.pop() ?? new AbortController();
       const settle = (result: FetchResult | null): void => {
         this.#open.delete(open);
         resolve(result);
@@ -133,7 +136,14 @@ export class Requests {
       };
       this.#open.add(open);
       const fetch = async () => this.fetcher.fetch(request, controller.signal);
-      fetch().then(settle, (error: unknown) => settle({ kind: "failure", code: "connect", message: messageOf(error) }));
+      const answered = (result: FetchResult): void => {
+        const { signal } = controller;
+        settle(result);
+        if (!signal.aborted && getEventListeners(signal, "abort").length === 0) this.#spare.push(controller);
+      };
+      fetch().then(answered, (error: unknown) =>
+        settle({ kind: "failure", code: "connect", message: messageOf(error) }),
+      );
     });
   }
 }

@@ -23,7 +23,8 @@ export class Stopwatch {
 
   /** Milliseconds awake since the run began. */
   read(): number {
-    const [monotonic, wall] = [this.#clock.monotonic(), this.#clock.now()];
+    const monotonic = this.#clock.monotonic();
+    const wall = this.#clock.now();
     const passedMs = monotonic - this.#monotonic;
     const jumpMs = wall - this.#wall - passedMs;
     if (passedMs <= NAP_MS) this.#awakeMs += passedMs;

@@ -25,8 +25,18 @@ export interface Task {
 
 export function taskFor(claim: Claim): Task {
   const paid = !costsBudget(claim);
-  const failures = { tries: 0, misses: 0, outages: 0, failedAt: null, sawMissing: false };
-  return { claim, url: claim.url, hops: 0, paid, ...failures, notBefore: 0 };
+  return {
+    claim,
+    url: claim.url,
+    hops: 0,
+    paid,
+    tries: 0,
+    misses: 0,
+    outages: 0,
+    failedAt: null,
+    sawMissing: false,
+    notBefore: 0,
+  };
 }
 
 /** Listings are not pages, and another lap of a redirect loop is a retry. */

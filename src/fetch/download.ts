@@ -27,7 +27,7 @@ export class Download implements Receiver {
   #codings: readonly Coding[] = [];
   #limit = 0;
   #wireLimit = 0;
-  #drain: { bytes: number; timer: NodeJS.Timeout } | undefined;
+  #drain: { bytes: number; timer?: NodeJS.Timeout } | undefined;
   /** Once ended, the connection may be another request's. */
   #ended = false;
 
@@ -100,8 +100,12 @@ export class Download implements Receiver {
 
   #finishAtHead(body: Buffer | null, length: number): void {
     if (length > DRAIN_BYTES) this.#stop();
-    else this.#drain = { bytes: 0, timer: setTimeout(() => this.#stop(), DRAIN_MS).unref() };
+    else this.#drain = { bytes: 0 };
     this.#respond(body);
+    // Most often the message ends in this same turn, and needs no timer.
+    queueMicrotask(() => {
+      if (this.#drain && !this.#ended) this.#drain.timer = setTimeout(() => this.#stop(), DRAIN_MS).unref();
+    });
   }
 
   #deliver(bytes: Buffer, partial: boolean): void {
@@ -114,6 +118,7 @@ export class Download implements Receiver {
   }
 
   #respond(body: Buffer | null): void {
-    if (this.#head) this.#owner.settle({ kind: "response", ...this.#head, body });
+    if (this.#head)
+      this.#owner.settle({ kind: "response", status: this.#head.status, headers: this.#head.headers, body });
   }
 }

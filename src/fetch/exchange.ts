@@ -126,7 +126,7 @@ export class Exchange implements DownloadOwner {
     // `pathname + search` would lose the "?" of an empty query.
     const fragment = href.indexOf("#");
     const path = href.slice(href.indexOf("/", protocol.length + 2), fragment < 0 ? undefined : fragment);
-    const headers = { host, "accept-encoding": ACCEPT_ENCODING, ...this.request.headers };
+    const headers = Object.assign({ host, "accept-encoding": ACCEPT_ENCODING }, this.request.headers);
     const proxy = this.#forwarder;
     return proxy ? { path: this.#origin + path, headers: { ...headers, ...proxy.headers } } : { path, headers };
   }

@@ -15,8 +15,17 @@ const PLACEHOLDERS = new Set(["unknown/unknown", "application/unknown"]);
 
 /** Content-Type by the Fetch standard's "extract a MIME type": of several values, the last valid one counts. */
 export function contentType(headers: Headers): ContentType | null {
+  const text = headerValues(headers, "content-type").join(",");
+  if (text !== latest.text) latest = { text, type: extractType(text) };
+  return latest.type;
+}
+
+/** Each response is asked for its type several times, and most have the type of the one before. */
+let latest: { text: string; type: Readonly<ContentType> | null } = { text: "", type: null };
+
+function extractType(text: string): ContentType | null {
   let found: ContentType | null = null;
-  for (const value of splitHeader(headerValues(headers, "content-type").join(","), ",")) {
+  for (const value of splitHeader(text, ",")) {
     const type = parseContentType(value);
     if (type === null || type.essence === "*/*") continue;
     if (found?.essence === type.essence) type.charset ??= found.charset;

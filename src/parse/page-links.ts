@@ -15,7 +15,7 @@ export function pageLinks(facts: PageFacts, resolver: LinkResolver): { urls: str
   for (const [index, { html, outer, depth }] of frames.entries()) {
     if (index === LIMITS.srcdocFrames) break;
     const framed = new PageFacts("", false);
-    readPage(sourceOf(html), false, framed);
+    readPage(sourceOf(html), false, framed, false);
     const inner = outer.forFrame(framed.base);
     const links = inner.resolveAll(framed.links, LIMITS.linksPerPage);
     for (const url of links.urls) if (urls.size < LIMITS.linksPerPage) urls.add(url);

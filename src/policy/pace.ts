@@ -50,6 +50,11 @@ export class Pace {
     return this.#backoffMs > 0 || this.#slowGapMs > 0;
   }
 
+  /** Whether a request that has yet to reach the wire holds up the next. */
+  get waitsForSending(): boolean {
+    return this.#gapMs > 0 || this.slowedDown;
+  }
+
   start(now: number, delayMs: number): void {
     this.inFlight++;
     this.#connecting++;

@@ -18,11 +18,16 @@ const IN_SECTION = 1 << 4;
 
 const UNSEEN_FOREIGN = new Set(["annotation", "annotation-xml", "desc", "metadata", "script", "style", "title"]);
 
-/** Reads a page in one pass: fills in `facts`, and gives the text that a reader sees. */
-export function readPage(source: Source, xhtml: boolean, facts: PageFacts): { blocks: string[]; mainBlocks: string[] } {
+/** Reads a page in one pass: fills in `facts` and, with `text`, gives what a reader sees. */
+export function readPage(
+  source: Source,
+  xhtml: boolean,
+  facts: PageFacts,
+  text: boolean,
+): { blocks: string[]; mainBlocks: string[] } {
   const tokens = new Tokenizer(source);
   const reader = new PageReader(source, tokens, facts);
-  new TreeWalker(tokens, reader, xhtml, 0).walk();
+  new TreeWalker(tokens, reader, xhtml, text ? 0 : IN_UNSEEN).walk();
   const blocks = reader.lines.finish();
   return { blocks, mainBlocks: mainLines(blocks, reader.lines.owners, reader.regions) };
 }

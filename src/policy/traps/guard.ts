@@ -37,6 +37,11 @@ export class TrapGuard {
     }
   }
 
+  /** Whether a first visit is to be judged. Reading a page's text costs as much as all else that is done with it. */
+  wantsLook(url: string): boolean {
+    return this.#wariness > 0 || this.#families.get(shapeOf(url))?.takeOnTrust() !== true;
+  }
+
   /**
    * Takes note of a first visit; `marks` is null if it gave no page to read.
    * Gives true if the page was dry: it said nothing new, so that its links are doubtful.

@@ -13,6 +13,9 @@ const LONGEST_CYCLE = 4;
 /** A label undoes only so many strikes, since a trap throws one up now and then by chance. */
 export const LABEL_WORTH = 10;
 const NO_CHAIN = -1;
+/** After so many pages with content in a row, one page in SPOT_CHECK is judged. */
+const TRUSTED_AFTER = 32;
+const SPOT_CHECK = 8;
 
 /** How a family of like URLs has done since it last yielded content. */
 export class FamilyRecord {
@@ -32,6 +35,8 @@ export class FamilyRecord {
   /** What its latest dry page costs it, should that page lead on. */
   #fine = 1;
   #saved: string;
+  /** First visits in a row that had content, or were not looked at. */
+  #rich = 0;
 
   constructor(shape: string, stored?: Family) {
     this.shape = shape;
@@ -58,12 +63,19 @@ export class FamilyRecord {
     return run >= (this.#longRun ? ITEM_RUN : LIST_RUN);
   }
 
+  /** Whether its next page may go unjudged, as most do while page after page has content. */
+  takeOnTrust(): boolean {
+    return this.#rich >= TRUSTED_AFTER && this.#feeders.size === 0 && ++this.#rich % SPOT_CHECK !== 0;
+  }
+
   noteContent(): void {
+    if (this.#rich < TRUSTED_AFTER) this.#rich++;
     this.#clear();
     this.#reviveFeeders(() => true);
   }
 
   noteLabel(depth: number, item: boolean): void {
+    this.#rich = 0;
     this.#dry = Math.max(0, this.#dry - LABEL_WORTH);
     this.#strikes = Math.max(0, this.#strikes - LABEL_WORTH);
     this.#fine = 0;
@@ -76,6 +88,7 @@ export class FamilyRecord {
   }
 
   noteNothing(marks: PageMarks | null): void {
+    if (marks) this.#rich = 0;
     this.#dry++;
     if (!marks) return;
     const fine = marks.glimpsed ? 0.5 : 1;
