@@ -9,7 +9,7 @@ export { CrawliteError, DiskFullError, LockedError, StoreError, UsageError } fro
 export type { FailureCode, Fetcher, FetchFailure, FetchRequest, FetchResponse, FetchResult } from "./fetch/fetcher.js";
 export type { HttpFetcherOptions } from "./fetch/http.js";
 export type { Fields, Headers, PageRecord, PageState, Progress, StopReason, Summary, Tally } from "./model.js";
-export { formatDuration } from "./parse/units.js";
+export { counted, formatDuration, withCommas } from "./parse/units.js";
 export { checkOutput, isStandardOutput, type Output, writeOutput } from "./report/output.js";
 export { printable, printableJson, printableLine } from "./report/printable.js";
 export { ROW_FORMATS, type RowFormat, type Rows } from "./report/rows.js";

@@ -1,13 +1,4 @@
-import { formatDuration, type LastRun, type Progress, type VisitEvent } from "../index.js";
-
-/** With commas, by hand: the first use of Intl costs more than the rest of a short command. */
-export function number(value: number): string {
-  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function count(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-}
+import { formatDuration, type LastRun, type Progress, type VisitEvent, withCommas } from "../index.js";
 
 const ENDINGS: Record<LastRun["stoppedBy"], string> = {
   done: "Done",
@@ -23,18 +14,18 @@ export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string
   if (run.stoppedBy === "done" && run.visited === 0 && run.queued === 0) return "Done: nothing was due.";
   const outcomes = (["added", "changed", "unchanged", "moved", "gone", "failed"] as const)
     .filter((outcome) => run[outcome] > 0)
-    .map((outcome) => `${number(run[outcome])} ${outcome}`);
+    .map((outcome) => `${withCommas(run[outcome])} ${outcome}`);
   const time = run.seconds < 10 ? `${run.seconds.toFixed(1)}s` : formatDuration(run.seconds * 1000);
-  const visits = `${number(run.visited)} visited in ${time}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`;
-  return `${ENDINGS[run.stoppedBy]}: ${visits}${run.queued > 0 ? `, ${number(run.queued)} queued` : ""}.`;
+  const visits = `${withCommas(run.visited)} visited in ${time}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`;
+  return `${ENDINGS[run.stoppedBy]}: ${visits}${run.queued > 0 ? `, ${withCommas(run.queued)} queued` : ""}.`;
 }
 
 export function progressLines(progress: Progress): string[] {
   const { visited, queued, pagesPerSecond, secondsLeft, failed, waitingFor } = progress;
-  const rate = pagesPerSecond < 10 ? pagesPerSecond.toFixed(1) : number(Math.round(pagesPerSecond));
-  const parts = [`${number(visited)} done`, `${number(queued)} queued`, `${rate} pages/s`];
+  const rate = pagesPerSecond < 10 ? pagesPerSecond.toFixed(1) : withCommas(Math.round(pagesPerSecond));
+  const parts = [`${withCommas(visited)} done`, `${withCommas(queued)} queued`, `${rate} pages/s`];
   if (secondsLeft !== null && secondsLeft > 0) parts.push(`${formatDuration(Math.ceil(secondsLeft) * 1000)} left`);
-  parts.push(`${number(failed)} failed`);
+  parts.push(`${withCommas(failed)} failed`);
   return waitingFor === null ? [parts.join(" · ")] : [parts.join(" · "), `Waiting for ${waitingFor}`];
 }
 

@@ -1,5 +1,5 @@
 import type { StopReason, Tally } from "../model.js";
-import { formatDuration, SECOND } from "../parse/units.js";
+import { counted, formatDuration, SECOND, withCommas } from "../parse/units.js";
 import type { Lane } from "./lane.js";
 
 const EXAMPLES = 3;
@@ -17,12 +17,8 @@ class Sample {
 
   toString(): string {
     const more = this.count - this.#examples.length;
-    return this.#examples.join("; ") + (more > 0 ? `; and ${more.toLocaleString("en")} more` : "");
+    return this.#examples.join("; ") + (more > 0 ? `; and ${withCommas(more)} more` : "");
   }
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** What has happened in a run, for its summary. */

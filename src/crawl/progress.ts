@@ -1,8 +1,7 @@
 import type { Progress } from "../model.js";
-import { formatDuration, MINUTE, SECOND } from "../parse/units.js";
+import { counted, formatDuration, MINUTE, SECOND } from "../parse/units.js";
 import type { Context } from "./context.js";
 import type { Lane } from "./lane.js";
-import { counted } from "./log.js";
 
 /** Says how a run is getting on. Its rate is that of the last minute. */
 export class ProgressMeter {

@@ -12,7 +12,7 @@ const STRAIN_SHARE = 0.2;
 /** Each costs about 40 MB, and the main thread cannot feed more. */
 const MOST_WORKERS = 3;
 /** A worker with this much to read gets no more, and the main thread reads the page itself. */
-const BACKLOG_BYTES = 2 * 1024 * 1024;
+const BACKLOG_BYTES = 16 * 1024 * 1024;
 const MESSAGE_BYTES = 256 * 1024;
 /** What a job costs beside its HTML. */
 const JOB_BYTES = 4096;
@@ -25,14 +25,13 @@ interface Waiting {
 
 /** One worker thread. Should it fail, what it held is read on the main thread. */
 class Reader {
-  state: "starting" | "ready" | "gone" = "starting";
   backlogBytes = 0;
   readonly #worker = new Worker(builtFile("crawl/read-worker.js"), { execArgv: [] });
   #unsent: Waiting[] = [];
   #unsentBytes = 0;
   readonly #sent: Waiting[][] = [];
 
-  constructor() {
+  constructor(public state: "starting" | "ready" | "gone") {
     const table = new LinkTable();
     this.#worker.on("message", (answer: ReadAnswer | "ready") => {
       if (answer === "ready") return void (this.state = "ready");
@@ -93,6 +92,11 @@ export class Readers {
 
   constructor(private readonly most = Math.min(MOST_WORKERS, availableParallelism() - 1)) {}
 
+  /** For a run that is sure to be busy. A parser that only one thread runs is also compiled only once. */
+  startEarly(): void {
+    if (this.most > 0 && this.#readers.length === 0) this.#readers.push(new Reader("ready"));
+  }
+
   read(job: ReadJob): Reading | null | Promise<Reading | null> {
     const reader = this.#readers.find(({ state, backlogBytes }) => state === "ready" && backlogBytes < BACKLOG_BYTES);
     if (reader) return new Promise((resolve, reject) => reader.take({ job, resolve, reject }));
@@ -112,7 +116,7 @@ export class Readers {
     if (this.#busyMs < STRAIN_MS) return;
     const isStrained = this.#busyMs > STRAIN_SHARE * (now - this.#since);
     const mayAdd = this.#readers.length < this.most && this.#readers.every(({ state }) => state === "ready");
-    if (isStrained && mayAdd) this.#readers.push(new Reader());
+    if (isStrained && mayAdd) this.#readers.push(new Reader("starting"));
     this.#busyMs = 0;
     this.#since = now;
   }

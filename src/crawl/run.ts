@@ -38,6 +38,7 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
   // No two runs share a start, since pages are told from this run's by it.
   const startedAt = last && !clockWentBack ? Math.max(now, last.startedAt + 1) : now;
   const context = contextOf(parts, await store.runs.begin(startedAt), startedAt, startedAt - now);
+  if (parts.settings.delayMs === 0 && parts.settings.perHost >= 8) context.readers.startEarly();
   const unrecordedAt = last?.summary === null ? Math.min(now, last.seenAt + 2 * BEAT_MS) : null;
   const lanes = new Lanes(context, { cookiesByDomain: parts.cookiesByDomain, unrecordedAt });
   const rounds = new Rounds(context, lanes, () => parts.reload());

@@ -5,9 +5,9 @@ import { shortHash } from "../parse/hash.js";
 import { parseSeedText } from "../parse/seed-row.js";
 import { parseSeedFile } from "../parse/seeds.js";
 import { decodeTextFile } from "../parse/text-file.js";
+import { counted } from "../parse/units.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
-import { counted } from "./log.js";
 import { reachOf } from "./rules.js";
 import { readUserFile } from "./user-files.js";
 

@@ -61,3 +61,12 @@ export function parseTime(text: string, now: number): number | null {
   // Date.parse reads 30 February as a day in March.
   return new Date(match[1]).toISOString().startsWith(match[1]) ? at : null;
 }
+
+/** By hand: the first use of Intl costs more than the rest of a short command. */
+export function withCommas(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

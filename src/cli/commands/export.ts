@@ -1,10 +1,9 @@
-import { COLUMNS, type Crawler, checkExport, type ExportOptions, isStandardOutput } from "../../index.js";
+import { checkExport, COLUMNS, counted, type Crawler, type ExportOptions, isStandardOutput } from "../../index.js";
 import type { Command } from "../command.js";
 import { EXPORT_FLAGS } from "../flags.js";
 import { withCrawler } from "../open.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
-import { count } from "../wording.js";
 
 export const command: Command = {
   usage: ["export [flags]"],
@@ -46,5 +45,5 @@ export async function exportAndTell(crawler: Crawler, options: ExportOptions, te
   const file = typeof options.output === "string" && !isStandardOutput(options.output) ? options.output : null;
   if (file !== null) exitOnSignal();
   const records = await crawler.export(options);
-  if (file !== null) terminal.note(`Wrote ${count(records, "record")} to ${file}.`);
+  if (file !== null) terminal.note(`Wrote ${counted(records, "record")} to ${file}.`);
 }

@@ -1,7 +1,7 @@
+import { counted } from "../../index.js";
 import type { Command } from "../command.js";
 import { JSON_FLAG } from "../flags.js";
 import { crawlCommand, withCrawler } from "../open.js";
-import { count } from "../wording.js";
 
 export const command: Command = {
   usage: ["requeue [PATTERN] [flags]"],
@@ -20,7 +20,7 @@ export const command: Command = {
     else if (requeued === 0) await terminal.confirm("No page matches.");
     else
       await terminal.confirm(
-        `${count(requeued, "page")} due now. To visit, run: ${crawlCommand(args, terminal.program)}`,
+        `${counted(requeued, "page")} due now. To visit, run: ${crawlCommand(args, terminal.program)}`,
       );
     return 0;
   },

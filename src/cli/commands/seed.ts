@@ -1,10 +1,9 @@
-import { suggestion, UsageError } from "../../index.js";
+import { counted, suggestion, UsageError, withCommas } from "../../index.js";
 import type { Args } from "../args.js";
 import type { Command } from "../command.js";
 import { LISTING_FLAGS, listingFormat } from "../flags.js";
 import { crawlCommand, withCrawler } from "../open.js";
 import type { Terminal } from "../terminal.js";
-import { count, number } from "../wording.js";
 
 const ACTIONS = new Map([
   ["add", add],
@@ -41,9 +40,9 @@ async function add(args: Args, terminal: Terminal, words: readonly string[]): Pr
   for (const word of words) lines.push(/^\w+=/.test(word) && lines.length > 0 ? `${lines.pop()} ${word}` : word);
   const added = await withCrawler(args, (crawler) => crawler.seeds.add(lines), { create: true });
   if (args.switch("json")) return terminal.printJson({ added });
-  const known = lines.length > added ? ` (${number(lines.length - added)} known already)` : "";
+  const known = lines.length > added ? ` (${withCommas(lines.length - added)} known already)` : "";
   await terminal.confirm(
-    `Added ${count(added, "seed")}${known}. To crawl, run: ${crawlCommand(args, terminal.program)}`,
+    `Added ${counted(added, "seed")}${known}. To crawl, run: ${crawlCommand(args, terminal.program)}`,
   );
 }
 
@@ -51,8 +50,8 @@ async function remove(args: Args, terminal: Terminal, urls: readonly string[]): 
   const removed = await withCrawler(args, (crawler) => crawler.seeds.remove(urls));
   if (removed.length === 0) throw new UsageError(`no such seed: ${urls.join(", ")}. See: crawlite seed list`);
   if (args.switch("json")) return terminal.printJson({ removed });
-  const unknown = urls.length > removed.length ? ` (${number(urls.length - removed.length)} not found)` : "";
-  await terminal.confirm(`Removed ${count(removed.length, "seed")}${unknown}. Crawled pages are kept.`);
+  const unknown = urls.length > removed.length ? ` (${withCommas(urls.length - removed.length)} not found)` : "";
+  await terminal.confirm(`Removed ${counted(removed.length, "seed")}${unknown}. Crawled pages are kept.`);
 }
 
 async function list(args: Args, terminal: Terminal): Promise<void> {

@@ -1,8 +1,8 @@
-import { formatDuration, type HostStatus, type Status } from "../../index.js";
+import { counted, formatDuration, type HostStatus, type Status, withCommas } from "../../index.js";
 import type { Command } from "../command.js";
 import { JSON_FLAG } from "../flags.js";
 import { withCrawler } from "../open.js";
-import { count, number, progressLines, summaryLine } from "../wording.js";
+import { progressLines, summaryLine } from "../wording.js";
 
 const HOSTS_SHOWN = 20;
 const HOST_COLUMNS = ["host", "crawled", "queued", "due", "failed", "skipped"];
@@ -35,11 +35,11 @@ export const command: Command = {
 function overview(name: string, status: Status): string[] {
   const { running, progress, lastRun } = status;
   const pages = (["crawled", "queued", "due", "failed", "skipped"] as const).map(
-    (key) => `${number(status[key])} ${key}`,
+    (key) => `${withCommas(status[key])} ${key}`,
   );
   const activity = progress ? progressLines(progress) : [running ? "yes" : "no"];
   const lines = [
-    ["Database", `${name} (${count(status.seeds, "seed")})`],
+    ["Database", `${name} (${counted(status.seeds, "seed")})`],
     ["Pages", pages.join(", ")],
     ...activity.map((text, index) => [index === 0 ? "Running" : "", text]),
   ];
