@@ -9,6 +9,10 @@ const SCENARIOS = {
   large: { file: "./speed.mjs" },
   manuals: { file: "./speed.mjs" },
   polite: { file: "./polite.mjs" },
+  queueing: { file: "./scale.mjs", long: true },
+  known: { file: "./scale.mjs", long: true },
+  exporting: { file: "./scale.mjs", long: true },
+  dedup: { file: "./dedup.mjs", long: true },
 };
 
 const { values, positionals } = parseArgs({
@@ -26,7 +30,7 @@ if (unknown || !/^[1-9]\d*$/.test(values.runs)) {
 }
 
 const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS).filter((name) => !SCENARIOS[name].long);
-// Generated inputs are kept between runs, since the largest take minutes to make.
+// Generated inputs are kept between runs.
 const cache = join(tmpdir(), `crawlite-bench-${process.getuid()}`);
 mkdirSync(cache, { recursive: true });
 const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;

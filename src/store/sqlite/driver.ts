@@ -6,21 +6,58 @@ import { type Connection, explain, isBusy } from "./connect.js";
 const BUSY_PAUSE_MS = 20;
 const BUSY_TRIES = 60_000 / BUSY_PAUSE_MS;
 
+/** Reads rows as arrays and names their values here, which is faster than having the native module do it. */
+class Statement {
+  readonly #names: string[];
+  readonly #blank: Record<string, unknown>;
+
+  constructor(private readonly native: Sqlite.Statement<[readonly Param[]], unknown[]>) {
+    this.#names = native.reader
+      ? native
+          .raw()
+          .columns()
+          .map(({ name }) => name)
+      : [];
+    this.#blank = Object.fromEntries(this.#names.map((name) => [name, null]));
+  }
+
+  run(params: readonly Param[]): Sqlite.RunResult {
+    return this.native.run(params);
+  }
+
+  get<Row>(params: readonly Param[]): Row | undefined {
+    const values = this.native.get(params);
+    return values && this.#rowOf(values);
+  }
+
+  all<Row>(params: readonly Param[]): Row[] {
+    return this.native.all(params).map((values) => this.#rowOf(values));
+  }
+
+  #rowOf<Row>(values: readonly unknown[]): Row {
+    const row = { ...this.#blank };
+    this.#names.forEach((name, index) => {
+      row[name] = values[index];
+    });
+    return row as Row;
+  }
+}
+
 /** One connection, on which transactions take turns. */
 export class SqliteDatabase implements Database {
   readonly #db: Connection;
   readonly #name: string;
-  readonly #statements = new Map<string, Sqlite.Statement<[readonly Param[]]>>();
+  readonly #statements = new Map<string, Statement>();
   #turn: Promise<unknown> = Promise.resolve();
 
   readonly #sql: Sql = {
-    all: async <Row>(text: string, params: readonly Param[] = []) => this.#prepare(text).all(params) as Row[],
+    all: async <Row>(text: string, params: readonly Param[] = []) => this.#prepare(text).all<Row>(params),
     run: async (text, params = []) => this.#prepare(text).run(params).changes,
     runEach: async (text, rows) => this.#each(text, rows, (statement, row) => statement.run(row).changes),
     getEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
-      this.#each(text, rows, (statement, row) => statement.get(row) as Row | undefined),
+      this.#each(text, rows, (statement, row) => statement.get<Row>(row)),
     allEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
-      this.#each(text, rows, (statement, row) => statement.all(row) as Row[]).flat(),
+      this.#each(text, rows, (statement, row) => statement.all<Row>(row)).flat(),
     insertEach: async (text, rows) =>
       this.#each(text, rows, (statement, row) => Number(statement.run(row).lastInsertRowid)),
   };
@@ -66,17 +103,17 @@ export class SqliteDatabase implements Database {
   #each<T>(
     text: string,
     rows: readonly (readonly Param[])[],
-    apply: (statement: Sqlite.Statement<[readonly Param[]]>, row: readonly Param[]) => T,
+    apply: (statement: Statement, row: readonly Param[]) => T,
   ): T[] {
     if (rows.length === 0) return [];
     const statement = this.#prepare(text);
     return rows.map((row) => apply(statement, row));
   }
 
-  #prepare(text: string): Sqlite.Statement<[readonly Param[]]> {
+  #prepare(text: string): Statement {
     let statement = this.#statements.get(text);
     if (!statement) {
-      statement = this.#db.prepare<[readonly Param[]]>(text);
+      statement = new Statement(this.#db.prepare(text));
       this.#statements.set(text, statement);
     }
     return statement;
