@@ -11,6 +11,9 @@ import type { Result } from "./pending.js";
 import { needsRobots, probe } from "./robots-visit.js";
 import type { Task } from "./task.js";
 
+/** How long a lane that waits for its turn is passed over, though its budget or its pace may have changed. */
+const LOOK_AGAIN_MS = 250;
+
 /** `store` stands for a step that cannot be known before the next commit or claim. */
 type Step = Task | "probe" | "store";
 
@@ -64,6 +67,10 @@ export class Dispatcher {
     const payingPriority = this.#lowestPayingPriority();
     let best: { lane: Lane; step: Task | "probe" } | null = null;
     for (const lane of this.lanes.open.values()) {
+      if (this.#now < lane.lookAgainAt) {
+        state.waitMs = Math.min(state.waitMs, lane.pacedUntil - this.#now);
+        continue;
+      }
       const step = this.#stepOf(lane, lane.priority >= payingPriority);
       if (step === "store") starved.push(lane);
       else if (step && (!best || (compareRanks(lane, best.lane) || lane.turn - best.lane.turn) < 0))
@@ -88,6 +95,10 @@ export class Dispatcher {
     if (leaveIfAskedTooLong(this.context, lane)) return null;
     if (step !== "store" && leaveIfDelayIsEndless(this.context, lane)) return null;
     this.#state.waitMs = Math.min(this.#state.waitMs, waitMs);
+    if (Number.isFinite(waitMs)) {
+      lane.pacedUntil = this.#now + waitMs;
+      lane.lookAgainAt = this.#now + Math.min(waitMs, LOOK_AGAIN_MS);
+    }
     return null;
   }
 

@@ -73,6 +73,9 @@ export class Lane {
   pagesStarted = 0;
   /** Its place in the order of turns. */
   turn = 0;
+  /** When the pause that it was last seen in ends, and until when that is taken on trust. Both are monotonic. */
+  pacedUntil = 0;
+  lookAgainAt = Number.NEGATIVE_INFINITY;
 
   /** Last first. */
   #ready: Task[] = [];

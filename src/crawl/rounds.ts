@@ -74,7 +74,7 @@ export class Rounds {
     committer.anyLowered = true;
     if (!isFirstLook) await this.#endRests();
     await this.#follow(isFirstLook ? this.context.rules.settings : await this.reload(), true);
-    this.context.log.left = (await this.context.store.read.counts()).queued;
+    this.context.log.left = await this.context.store.read.queued();
     this.#recountAt = Math.max(BEAT_MS, this.context.stopwatch.read());
     return true;
   }
@@ -125,8 +125,8 @@ export class Rounds {
 
   async #recount(): Promise<void> {
     const { store, log, stopwatch } = this.context;
-    const due = await store.read.due(this.context.timetable());
-    log.left = [...due.values()].reduce((sum, pages) => sum + pages, (await store.read.counts()).queued);
+    const due = await store.read.due(this.context.timetable(), false);
+    log.left = [...due.values()].reduce((sum, pages) => sum + pages, await store.read.queued());
     this.#recountAt = stopwatch.read() + RECOUNT_MS;
   }
 }

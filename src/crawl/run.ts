@@ -91,7 +91,7 @@ async function close(context: Context, stop: StopReason | null, diskProblem: str
   const summary: Summary = {
     stoppedBy: log.stoppedBy(stop),
     ...log.tally,
-    queued: (await store.read.counts()).queued,
+    queued: await store.read.queued(),
     seconds: Math.round(stopwatch.read()) / SECOND,
     notes: [...(diskProblem === null ? [] : [diskProblem]), ...log.notes()],
   };

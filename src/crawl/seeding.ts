@@ -11,7 +11,8 @@ import type { Store } from "../store/store.js";
 import { reachOf } from "./rules.js";
 import { readUserFile } from "./user-files.js";
 
-const BATCH = 5000;
+/** Each transaction writes most of the index of URLs anew, so a long list goes in few. */
+const BATCH = 20_000;
 const PROBLEMS_SHOWN = 20;
 const STATE = "seed-file";
 

@@ -45,8 +45,10 @@ export interface PageQuery {
 /** The read side. Listings come in pages by id, because one long read would make the write-ahead log grow. */
 export interface ReadStore {
   counts(): Promise<Counts>;
-  /** How many pages are due, on each origin that has any. */
-  due(timetable: Timetable): Promise<Map<number, number>>;
+  /** As in `counts`, but quicker. */
+  queued(): Promise<number>;
+  /** How many pages are due, on each origin that has any. Unless `everywhere`, the stored times of next work are trusted. */
+  due(timetable: Timetable, everywhere?: boolean): Promise<Map<number, number>>;
   /** Origins that the crawl covers, those with the highest priority and then the most work first. */
   origins(limit: number): Promise<StoredOrigin[]>;
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */

@@ -1,7 +1,7 @@
 import type { Counts, ReadStore, StoredOrigin } from "../reads.js";
 import { readBodies } from "./bodies.js";
 import { countDue } from "./buckets.js";
-import { type Database, NEVER, one, singles, sure } from "./database.js";
+import { count, type Database, NEVER, one, singles, sure } from "./database.js";
 import { pagesWhere } from "./pages.js";
 import { PACE, type PaceRow, paceOf } from "./rows.js";
 import { linksOf } from "./trails.js";
@@ -15,10 +15,16 @@ export function readStore(database: Database): ReadStore {
   return {
     counts: () => database.read(async (sql) => sure(await one<Counts>(sql, `SELECT ${TOTALS} FROM origin`))),
 
-    due: (timetable) =>
+    queued: () =>
+      database.read((sql) => count(sql, "SELECT CAST(sum(queued) AS BIGINT) AS n FROM origin WHERE queued > 0")),
+
+    due: (timetable, everywhere = true) =>
       database.read(async (sql) => {
         const due = new Map<number, number>();
-        for (const { id } of await sql.all<{ id: number }>("SELECT id FROM origin WHERE crawled > 0")) {
+        for (const { id } of await sql.all<{ id: number }>(
+          "SELECT id FROM origin WHERE crawled > 0 AND (? = 1 OR work_at <= ?)",
+          [Number(everywhere), timetable.now],
+        )) {
           const pages = await countDue(sql, id, timetable, NEVER);
           if (pages > 0) due.set(id, pages);
         }

@@ -113,7 +113,8 @@ export class SqliteDatabase implements Database {
   #prepare(text: string): Statement {
     let statement = this.#statements.get(text);
     if (!statement) {
-      statement = new Statement(this.#db.prepare(text));
+      // Any error ends the whole transaction, so a statement need not keep a journal by which to undo itself alone.
+      statement = new Statement(this.#db.prepare(text.replace(/^\s*(INSERT|UPDATE) /, "$1 OR FAIL ")));
       this.#statements.set(text, statement);
     }
     return statement;

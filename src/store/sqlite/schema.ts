@@ -232,31 +232,31 @@ CREATE TABLE change_cursor (name TEXT PRIMARY KEY, change_id INTEGER NOT NULL);
 
 -- Counters, so that nothing is counted at start-up.
 CREATE TRIGGER seed_added AFTER INSERT ON seed BEGIN
-  UPDATE origin SET seeds = seeds + 1 WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET seeds = seeds + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER seed_removed AFTER DELETE ON seed BEGIN
-  UPDATE origin SET seeds = seeds - 1 WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET seeds = seeds - 1 WHERE id = old.origin_id;
 END;
 CREATE TRIGGER queue_joined AFTER INSERT ON queue BEGIN
-  UPDATE origin SET queued = queued + 1 WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET queued = queued + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER queue_left AFTER DELETE ON queue BEGIN
-  UPDATE origin SET queued = queued - 1 WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET queued = queued - 1 WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_added AFTER INSERT ON crawled BEGIN
-  UPDATE origin SET crawled = crawled + 1, failed = failed + (new.state = 'failed') WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET crawled = crawled + 1, failed = failed + (new.state = 'failed') WHERE id = new.origin_id;
 END;
 CREATE TRIGGER crawled_removed AFTER DELETE ON crawled BEGIN
-  UPDATE origin SET crawled = crawled - 1, failed = failed - (old.state = 'failed') WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET crawled = crawled - 1, failed = failed - (old.state = 'failed') WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_state AFTER UPDATE OF state ON crawled WHEN old.state <> new.state BEGIN
-  UPDATE origin SET failed = failed + (new.state = 'failed') - (old.state = 'failed') WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET failed = failed + (new.state = 'failed') - (old.state = 'failed') WHERE id = new.origin_id;
 END;
 CREATE TRIGGER url_added AFTER INSERT ON url WHEN new.skip IS NOT NULL BEGIN
-  UPDATE origin SET skipped = skipped + 1 WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET skipped = skipped + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER url_skip AFTER UPDATE OF skip ON url WHEN (old.skip IS NULL) <> (new.skip IS NULL) BEGIN
-  UPDATE origin SET skipped = skipped + (old.skip IS NULL) - (new.skip IS NULL) WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET skipped = skipped + (old.skip IS NULL) - (new.skip IS NULL) WHERE id = new.origin_id;
 END;
 
 CREATE VIEW pages AS
