@@ -15,6 +15,7 @@ const LOCK = ".setup-lock";
 const STAGE = ".setup-build";
 const STAMP = "dist/.source-hash";
 const TSC = "node_modules/typescript/bin/tsc";
+const BUNDLE = ".scripts/bundle.mjs";
 const ALREADY_RUNNING = "CRAWLITE_SETUP";
 /** npm sets these for the install that ran us. Passed on, they would bend the one that we run. */
 const INHERITED_MODES = /^npm_config_(global|location|prefix|omit|production|only|dry_run|json|force)$/i;
@@ -49,6 +50,9 @@ function npm(args) {
   });
   if (status !== 0) throw new Error(`npm ${args.join(" ")} failed.`);
 }
+
+/** @param {string[]} args */
+const node = (...args) => spawnSync(process.execPath, args, { stdio: ["ignore", 2, 2] }).status ?? 1;
 
 function lockedPackages() {
   /** @type {Record<string, {version: string, dev?: boolean, optional?: boolean}>} */
@@ -119,7 +123,13 @@ function ensureSqlite() {
 
 function sourceHash() {
   const hash = createHash("sha256");
-  const files = ["package.json", "package-lock.json", "tsconfig.json", ...filesIn("src").map((name) => `src/${name}`)];
+  const files = [
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    BUNDLE,
+    ...filesIn("src").map((name) => `src/${name}`),
+  ];
   for (const file of files) hash.update(`${file}\0${read(file)}\0`);
   return hash.digest("hex");
 }
@@ -129,7 +139,7 @@ function build() {
   const hash = sourceHash();
   if (!process.argv.includes("--force") && read(STAMP) === hash) return;
   remove(STAGE);
-  const { status } = spawnSync(process.execPath, [TSC, "--outDir", STAGE], { stdio: ["ignore", 2, 2] });
+  const status = node(TSC, "--outDir", STAGE) || node(BUNDLE, STAGE);
   if (fs.existsSync(STAGE)) {
     const built = new Set(filesIn(STAGE));
     for (const name of built) {

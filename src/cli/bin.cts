@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import launch = require("./launch.cjs");
 
-launch(async (args) => (await import("./main.js")).main(args, "crawlite"));
+launch(({ main }, args) => main(args, "crawlite"));

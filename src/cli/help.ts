@@ -1,4 +1,4 @@
-import yargs, { type Argv } from "yargs";
+import type { Argv } from "yargs";
 import type { Flag } from "./args.js";
 import { COMMANDS, type Command } from "./command.js";
 import { COMMON_FLAGS } from "./flags.js";
@@ -11,7 +11,7 @@ const EXAMPLES: Command["examples"] = [
 ];
 
 export async function mainHelp(): Promise<string> {
-  const page = helpPage(
+  const page = await helpPage(
     "crawlite COMMAND [flags]\n\nAn incremental web crawler: stop, resume and recrawl from one file.",
   );
   for (const [name, load] of COMMANDS) page.command(name, (await load()).command.summary);
@@ -20,16 +20,17 @@ export async function mainHelp(): Promise<string> {
   return finish(page, [...COMMON_FLAGS, version], EXAMPLES);
 }
 
-export function commandHelp({ usage, summary, details, flags, examples }: Command): Promise<string> {
+export async function commandHelp({ usage, summary, details, flags, examples }: Command): Promise<string> {
   const calls = usage.map((call) => `crawlite ${call}`).join("\n");
   return finish(
-    helpPage(`${calls}\n\n${summary}.${details ? ` ${details}` : ""}`),
+    await helpPage(`${calls}\n\n${summary}.${details ? ` ${details}` : ""}`),
     [...flags, ...COMMON_FLAGS],
     examples,
   );
 }
 
-function helpPage(usage: string): Argv {
+async function helpPage(usage: string): Promise<Argv> {
+  const { default: yargs } = await import("yargs");
   const width = Math.min(100, process.stdout.columns || 100);
   const page = yargs([]).scriptName("crawlite").locale("en").help(false).version(false).wrap(width).usage(usage);
   // The published types are a release behind.

@@ -1,12 +1,10 @@
 import nodeModule = require("node:module");
+import type * as Entry from "./entry.js" with { "resolution-mode": "import" };
 
 const manifest = require("../../package.json") as { version: string; engines: { node: string } };
 
-/**
- * Runs before any ES module loads, since those may not parse on an old Node, and loading one starts the thread pool
- * at its default size.
- */
-function launch(run: (args: string[]) => Promise<void>): void {
+/** Runs before the rest is loaded, since that may not parse on an old Node. */
+function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): void {
   const args = process.argv.slice(2);
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 19)) {
@@ -18,7 +16,7 @@ function launch(run: (args: string[]) => Promise<void>): void {
     // Name lookups share this pool. With the default of 4, two dead hosts would hold up every other.
     process.env.UV_THREADPOOL_SIZE ||= "64";
     (nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
-    void run(args);
+    void run(require("../crawlite.cjs") as typeof Entry, args);
   }
 }
 

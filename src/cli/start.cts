@@ -1,3 +1,3 @@
 import launch = require("./launch.cjs");
 
-launch(async (args) => (await import("./npm-start.js")).npmStart(args));
+launch(({ npmStart }, args) => npmStart(args));

@@ -26,7 +26,7 @@ interface Waiting {
 /** One worker thread. Should it fail, what it held is read on the main thread. */
 class Reader {
   backlogBytes = 0;
-  readonly #worker = new Worker(builtFile("crawl/read-worker.js"), { execArgv: [] });
+  readonly #worker = new Worker(builtFile("read-worker.cjs"), { execArgv: [] });
   #unsent: Waiting[] = [];
   #unsentBytes = 0;
   readonly #sent: Waiting[][] = [];

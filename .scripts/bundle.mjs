@@ -1,0 +1,33 @@
+// @ts-check
+// node .scripts/bundle.mjs FOLDER
+// The command and its workers are each built into one file, which starts in half the time of their many modules.
+import fs from "node:fs";
+import { buildSync } from "esbuild";
+
+const outdir = process.argv[2];
+/** Every start needs these, and they exist only as ES modules, whose loader is slow to start. */
+const BUILT_IN = ["entities", "yargs-parser"];
+const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
+
+/** @param {string[]} packages */
+const licences = (packages) =>
+  packages
+    .map((name) => {
+      const file = fs.readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
+      return `/* Includes ${name}:\n\n${fs.readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`;
+    })
+    .join("\n");
+
+buildSync({
+  entryPoints: { crawlite: "src/cli/entry.ts", "read-worker": "src/crawl/read-worker.ts" },
+  outdir,
+  outExtension: { ".js": ".cjs" },
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  external: Object.keys(dependencies).filter((name) => !BUILT_IN.includes(name)),
+  define: { "import.meta.url": "ownUrl" },
+  banner: { js: '"use strict";\nconst ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+  footer: { js: licences(BUILT_IN) },
+  logLevel: "warning",
+});
