@@ -76,7 +76,7 @@ function facade(session: Session): Crawler {
     ...historyApi(parts),
     ...inquiryApi(parts),
     async status() {
-      return statusOf(await session.store(), new RecrawlRules(await parts.settings()).timetable(clock.now(), null));
+      return statusOf(await session.store(), new RecrawlRules(await parts.settings()).timetable(clock.now()));
     },
     seeds: {
       async add(lines) {

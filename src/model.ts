@@ -46,6 +46,8 @@ export interface Tally {
   unchanged: number;
   gone: number;
   moved: number;
+  /** Pages that gave 404 or 410 and are not newly gone. */
+  missing: number;
   failed: number;
   /** URLs cut off as traps. */
   trapped: number;
@@ -53,7 +55,7 @@ export interface Tally {
   otherLinks: number;
 }
 
-export type VisitOutcome = "added" | "changed" | "unchanged" | "gone" | "moved" | "failed";
+export type VisitOutcome = "added" | "changed" | "unchanged" | "gone" | "moved" | "missing" | "failed";
 
 export interface Summary extends Tally {
   stoppedBy: StopReason;
@@ -61,6 +63,8 @@ export interface Summary extends Tally {
   seconds: number;
   /** What a person should know about this run, a sentence each. */
   notes: string[];
+  /** Why the `onChange` command did not take the changes, if it did not. */
+  onChangeError?: string;
 }
 
 /** A running crawl at one moment. */
@@ -123,7 +127,7 @@ export interface Content {
   canonical: string | null;
   /** As JSON; null if no selector applied. */
   fields: string | null;
-  /** Of the title, main content and fields. */
+  /** Of the title, main content and fields. Empty, like `recipe`, if it was not taken: the body can give it. */
   fingerprint: string;
   /** Names the way the fingerprint was made; two that were made differently cannot be compared. */
   recipe: string;
@@ -154,6 +158,10 @@ export interface Crawled extends Validators {
   runAt: number;
   /** The bucket that says when it is due again; null while it is skipped. */
   rule: string | null;
+  /** When it has been seen to change and not to, as policy writes that. */
+  spells: string;
+  /** What else policy has learned of it, as JSON. */
+  notes: string | null;
 }
 
 /** What a revisit needs to know of the visits before it. */
@@ -234,11 +242,21 @@ export interface Cutoff {
   crawledAt: number;
 }
 
+/** Crawled pages that fall due together. */
+export interface AgeGroup {
+  rule: string;
+  priority: number;
+  runAt: number;
+  pages: number;
+}
+
 /** When stored work falls due, as policy has it. */
 export interface Timetable {
   /** Null if nothing in that bucket is ever due. */
-  cutoff(rule: string): Cutoff | null;
-  dueAt(rule: string, runAt: number, crawledAt: number): number;
+  cutoff(rule: string, priority: number): Cutoff | null;
+  dueAt(rule: string, runAt: number, crawledAt: number, priority: number): number;
+  /** Of two due pages on one origin, that with the higher goes first. */
+  urgency(rule: string, runAt: number, crawledAt: number): number;
   /** Pages visited by this run are not due again in it. */
   exceptRun: number | null;
   /** For each source of listings that is in use, how long after a reading the next is due. */

@@ -15,6 +15,20 @@ export interface Ruled<Value> {
   value: Value;
 }
 
+export interface FieldRule {
+  name: string;
+  selector: string;
+  /** Null for the element's text. */
+  attribute: string | null;
+  /** Every match, and not just the first. */
+  all: boolean;
+}
+
+export interface FieldSetting extends FieldRule {
+  /** The URLs that it is for; null for all. */
+  pattern: string | null;
+}
+
 /** Every setting of a run, checked and with its default filled in. "None" and "never" are Infinity. */
 export interface Settings extends HostSettings {
   /** Absolute, as are all paths here. */
@@ -29,6 +43,17 @@ export interface Settings extends HostSettings {
   order: "bfs" | "dfs";
   recrawlMs: number;
   recrawlRules: Ruled<number>[];
+  adaptive: boolean;
+  minIntervalMs: number;
+  maxIntervalMs: number;
+  watch: boolean;
+  store: "html" | "text" | "none";
+  keepVersions: number;
+  extract: FieldSetting[];
+  changeSelector: string | null;
+  ignoreSelector: string | null;
+  requireSelector: string | null;
+  onChange: string | null;
   hosts: Ruled<Partial<HostSettings>>[];
   concurrency: number;
   retries: number;

@@ -12,7 +12,7 @@ const ENDINGS: Record<LastRun["stoppedBy"], string> = {
 
 export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string {
   if (run.stoppedBy === "done" && run.visited === 0 && run.queued === 0) return "Done: nothing was due.";
-  const outcomes = (["added", "changed", "unchanged", "moved", "gone", "failed"] as const)
+  const outcomes = (["added", "changed", "unchanged", "moved", "gone", "missing", "failed"] as const)
     .filter((outcome) => run[outcome] > 0)
     .map((outcome) => `${withCommas(run[outcome])} ${outcome}`);
   const time = run.seconds < 10 ? `${run.seconds.toFixed(1)}s` : formatDuration(run.seconds * 1000);

@@ -95,9 +95,11 @@ class FileReader {
       return;
     }
     for (const [keys, leaf] of leavesOf(value)) {
-      const entry = keys.join(".");
-      // All that follows a heading belongs to it, and would be taken for a host or a header.
-      const isSetting = FILE_SETTINGS.some(({ key, name }) => entry === key || entry.replaceAll("_", "-") === name);
+      const isField = setting.key === "extract";
+      const entry = keys.join(isField ? " " : ".");
+      // All that follows a heading belongs to it, and would be taken for a host, a header or a field.
+      const stray = FILE_SETTINGS.find(({ key, name }) => entry === key || entry.replaceAll("_", "-") === name);
+      const isSetting = stray !== undefined && (!isField || takes(stray, leaf));
       if (isSetting) this.#fail([name, entry], `${entry} has ended up under [${name}]; ${MISPLACED}`);
       this.#add(this.#file.texts, [name, ...keys], named, { [entry]: leaf });
     }
@@ -148,6 +150,16 @@ class FileReader {
     const texts = this.#hosts.get(rule) ?? {};
     this.#hosts.set(rule, texts);
     return texts;
+  }
+}
+
+/** Whether a value would do for a setting. A field may be called `store`, but is not then "html". */
+function takes(setting: Setting, value: unknown): boolean {
+  if (/^(?:[.#][a-z_]|\[)/i.test(String(value))) return false;
+  try {
+    return checkInput({ setting, negated: false }, value, "", "file").length > 0;
+  } catch {
+    return false;
   }
 }
 

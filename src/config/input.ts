@@ -46,7 +46,8 @@ export function checkInput(
         const advice = from === "file" ? "; to write a backslash, put the value in 'single quotes'" : "";
         refuse(`holds a line break or other control character${advice}`);
       }
-      kind.read(text);
+      const value = kind.read(text);
+      kind.check?.(value);
     });
   }
   if (kind === toggle) return texts.map((text) => String(toggle.read(text) !== negated));

@@ -14,6 +14,8 @@ export interface Kind<Value = unknown, Input = unknown> {
   native?: "number" | "boolean";
   /** Throws BadValue. */
   read(text: string): Value;
+  /** A check that costs too much to repeat once a value is remembered. Throws BadValue. */
+  check?(value: Value): void;
   /** The text for a number from the library, if that is not its digits. */
   spell?(number: number): string;
   /** Of two entries of a repeatable setting with the same id, the later replaces the earlier. */
@@ -74,6 +76,11 @@ export const limit: Kind<number, Limit> = {
   },
 };
 
+export const versions: Kind<number, Limit> = {
+  ...limit,
+  read: (text) => limit.read(text) || refuse("would keep nothing; the least is 1, the current version"),
+};
+
 function readDuration(text: string, orElse = ""): number {
   if (/^\d+(?:\.\d+)?$/.test(text) && Number(text) > 0) refuse(`needs a unit, as in ${text}s, ${text}ms or ${text}h`);
   return parseDuration(text) ?? refuse(`is not a duration; write one like 250ms, 30s, 1h30m or 7d${orElse}`);
@@ -120,3 +127,5 @@ export const word: Kind<string, string> = { placeholder: "WORD", read: (text) =>
 export const inputFile: Kind<string, string> = { placeholder: "FILE", path: "existing", read: (text) => text };
 
 export const outputPath: Kind<string, string> = { placeholder: "PATH", path: "any", read: (text) => text };
+
+export const shellCommand: Kind<string, string> = { placeholder: "COMMAND", read: (text) => text };

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.js";
+import { formatDuration } from "../parse/units.js";
 import type { Settings } from "../settings.js";
 import { salvageDb } from "./file.js";
 import type { Texts } from "./input.js";
@@ -84,6 +85,10 @@ function settingsOf(layers: Layers): Settings {
   const { config: _, recrawlAfter, header, ...plain } = Object.fromEntries(fields) as Fields;
   // The default is the first entry, and whatever replaces an entry takes its place.
   const [general, ...recrawlRules] = recrawlAfter;
+  if (plain.minIntervalMs > plain.maxIntervalMs) {
+    const [least, most] = [plain.minIntervalMs, plain.maxIntervalMs].map((ms) => formatDuration(ms));
+    throw new UsageError(`--min-interval (${least}) is longer than --max-interval (${most})`);
+  }
   return {
     ...plain,
     configSeeds: file?.seeds ?? [],

@@ -8,16 +8,21 @@ import {
   type Kind,
   limit,
   outputPath,
+  shellCommand,
   size,
   toggle,
+  versions,
   word,
 } from "./kinds.js";
 import { header, proxy, userAgent } from "./request-kinds.js";
 import { hostPriority, pattern, ruledInterval } from "./rule-kinds.js";
+import { field, selector } from "./selector-kinds.js";
 import { VERSION } from "./version.js";
 
 const WHAT = "What to crawl";
 const WHEN = "Order and revisits";
+const KEEP = "What to keep";
+const CHANGES = "Changes";
 const PACE = "Politeness";
 const ACCESS = "Access";
 const LIMITS = "Limits";
@@ -68,6 +73,30 @@ export const TABLE = {
     help: "Breadth or depth first within a host" },
   recrawlAfter: { kind: ruledInterval, default: "24h", remembered: true, repeatable: true, byHost: true, group: WHEN,
     help: "When a page is due again, or never; RULE is a host rule, or a pattern if it holds a /" },
+  adaptive: { kind: toggle, default: "false", remembered: true, group: WHEN,
+    help: "Learn how often each page changes, and spend a budget where it helps most" },
+  minInterval: { kind: duration, default: "1h", field: "minIntervalMs", remembered: true, group: WHEN,
+    help: "Shortest interval that --adaptive may choose" },
+  maxInterval: { kind: duration, default: "30d", field: "maxIntervalMs", remembered: true, group: WHEN,
+    help: "Longest interval that --adaptive may choose" },
+  watch: { kind: toggle, default: "false", group: WHEN,
+    help: "Stay running, wake when something is due, and wait out any outage" },
+
+  store: { kind: choice("html", "text", "none"), default: "html", remembered: true, group: KEEP,
+    help: "What is kept of a page beside its record" },
+  keepVersions: { kind: versions, default: "20", remembered: true, group: KEEP,
+    help: "Versions kept of each page" },
+  extract: { kind: field, remembered: true, repeatable: true, group: KEEP,
+    help: "A field to take from each page; NAME[] collects all matches" },
+
+  changeSelector: { kind: selector, remembered: true, group: CHANGES,
+    help: "Only this part of a page counts as a change" },
+  ignoreSelector: { kind: selector, remembered: true, group: CHANGES,
+    help: "This part of a page is never a change" },
+  requireSelector: { kind: selector, remembered: true, group: CHANGES,
+    help: "A page without this element has failed, and replaces nothing" },
+  onChange: { kind: shellCommand, group: CHANGES,
+    help: "Run this with the changes that it has not had, as JSON Lines on stdin" },
 
   delay: { kind: duration, default: "500ms", field: "delayMs", remembered: true, byHost: true, group: PACE,
     help: "Least gap between request starts on one host" },

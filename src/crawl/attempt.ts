@@ -10,7 +10,6 @@ import type { Lane } from "./lane.js";
 import { isGivenUp, leave, leaveIfAskedTooLong, putBack } from "./leaving.js";
 import { concludeListing } from "./listing-visit.js";
 import { concludePage } from "./page-visit.js";
-import { captureOf } from "./reading.js";
 import type { Ask } from "./requests.js";
 import type { Suspect, Task } from "./task.js";
 
@@ -88,7 +87,7 @@ function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): bo
   return true;
 }
 
-function askFor({ rules: { settings } }: Context, { standing }: Lane, { claim, url, tries }: Task): Ask {
+function askFor({ rules: { settings, recipes } }: Context, { standing }: Lane, { claim, url, tries }: Task): Ask {
   const isRepeat = tries > 0;
   if (claim.role === "listing") {
     const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.listingBytes : 0);
@@ -98,7 +97,7 @@ function askFor({ rules: { settings } }: Context, { standing }: Lane, { claim, u
     url,
     standing,
     isRepeat,
-    validators: isReusable(claim.previous, captureOf(settings)) ? claim.previous : null,
+    validators: isReusable(claim.previous, recipes.for(url).capture) ? claim.previous : null,
     bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings.maxBodyBytes),
   };
 }

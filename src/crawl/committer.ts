@@ -58,7 +58,11 @@ export class Committer {
 
   #addSiteState(batch: Batch, lanes: ReadonlySet<Lane>): void {
     const { clock } = this.context;
-    for (const { id, hostId, pace, guard, jar, domain } of lanes) {
+    for (const lane of lanes) {
+      const { id, hostId, pace, guard, jar, domain, notes } = lane;
+      const doubtedUntil = notes.dates?.doubtedUntil ?? 0;
+      if (lane.hasLearned) batch.notes.push({ originId: id, notes: JSON.stringify(notes), doubtedUntil });
+      lane.hasLearned = false;
       batch.paces.push({ hostId, pace: pace.stored(clock.now(), clock.monotonic()) });
       for (const family of guard.takeChanges()) batch.families.push({ originId: id, family });
       const cookies = jar.takeChanges();
@@ -84,6 +88,7 @@ export class Committer {
     const isOnLoop = outcome === "failed" && result.plan.crawled.redirectTo !== null;
     if (outcome && !isOnLoop) log.tally[outcome]++;
     log.tally.otherLinks += result.reading?.otherLinks ?? 0;
+    log.fields(result.plan.content?.fields ?? null);
     const { state, redirectTo, error } = result.plan.crawled;
     hooks.onVisit?.({ url: result.claim.url, state, status: result.status, outcome, redirectTo, error });
   }

@@ -2,6 +2,7 @@ import type { CrawlOptions } from "../api.js";
 import type { Clock } from "../clock.js";
 import type { Timetable } from "../model.js";
 import type { Budget } from "../policy/budget.js";
+import type { Spending } from "../policy/rates/spending.js";
 import type { Store } from "../store/store.js";
 import type { Log } from "./log.js";
 import type { Pending } from "./pending.js";
@@ -9,6 +10,7 @@ import type { Readers } from "./readers.js";
 import type { Requests } from "./requests.js";
 import type { Rules } from "./rules.js";
 import type { Stopwatch } from "./stopwatch.js";
+import type { Vetting } from "./vetting.js";
 
 export type Hooks = Pick<CrawlOptions, "signal" | "onPage" | "onVisit" | "onProgress" | "onWarning">;
 
@@ -23,6 +25,7 @@ export interface Context {
   readonly readers: Readers;
   readonly budget: Budget;
   readonly pending: Pending;
+  readonly vetting: Vetting;
   readonly log: Log;
   readonly hooks: Hooks;
   /** Replaced when the settings or the seeds change. */
@@ -31,5 +34,9 @@ export interface Context {
   abandoned: boolean;
   /** The tail of the line of calls to `onPage`, which run one at a time. */
   handover: Promise<unknown>;
+  /** What an adaptive run is spending its budget on. */
+  spending: Spending | null;
   timetable(): Timetable;
+  /** The instant from which the age of a visit counts: the start of the run or, in a watch, the visit. */
+  runAt(now: number): number;
 }

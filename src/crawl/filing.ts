@@ -1,4 +1,7 @@
-import { DUE_NOW, LEADING } from "../policy/recrawl.js";
+import { HOUR } from "../parse/units.js";
+import { isPlausible, withTrial } from "../policy/hints.js";
+import { learnClass } from "../policy/rates/estimate.js";
+import { DUE_NOW, HINTED, LEADING, ruleWithin } from "../policy/recrawl.js";
 import { movesSeed, withoutMove } from "../policy/visit.js";
 import { type Batch, emptyBatch, type FoundListing } from "../store/batch.js";
 import type { Context } from "./context.js";
@@ -6,6 +9,7 @@ import type { Lane } from "./lane.js";
 import { findLoops } from "./loops.js";
 import type { Entry, Result } from "./pending.js";
 import type { RecentUrls } from "./recent.js";
+import type { Rules } from "./rules.js";
 import { Sightings } from "./sightings.js";
 
 type VisitResult = Extract<Result, { kind: "visit" }>;
@@ -14,6 +18,9 @@ type VisitResult = Extract<Result, { kind: "visit" }>;
 export async function fileEntries(context: Context, entries: readonly Entry[], recent: RecentUrls): Promise<Batch> {
   const { rules, store } = context;
   const batch = emptyBatch(context.runId);
+  const now = context.clock.now();
+  batch.keepVersions = rules.settings.keepVersions;
+  batch.hints = { pages: [], rule: HINTED, now };
   const sightings = new Sightings(recent);
   const visits = entries.flatMap(({ result }) => (result.kind === "visit" ? result : []));
   const loops = await findLoops(store, new Map(visits.map(({ claim, plan }) => [claim.url, plan.crawled.redirectTo])));
@@ -30,10 +37,16 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
         if (!listings.has(url))
           listings.set(url, { url, source: "feed", owner: url, nesting: 0, foundOn: result.claim.id });
       }
+    } else if (result.kind === "links") {
+      const sighting = { depth: result.claim.depth + 1, foundOn: result.claim.id, hops: 0, doubtful: false };
+      for (const url of result.links) sightings.add(url, sighting);
     } else {
       if (result.read) batch.listingReads.push(result.read);
       const sighting = { depth: 1, foundOn: result.read?.id ?? null, hops: 0, doubtful: false };
-      for (const { url } of result.entries) sightings.add(url, sighting);
+      for (const { url, modifiedAt } of result.entries) {
+        sightings.add(url, sighting);
+        if (isPlausible(modifiedAt, now)) batch.hints.pages.push({ url, modifiedAt });
+      }
       for (const listing of result.named) listings.set(listing.url, listing);
     }
   }
@@ -45,7 +58,7 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
   return batch;
 }
 
-function fileVisit({ rules }: Context, batch: Batch, sightings: Sightings, lane: Lane, visit: VisitResult): void {
+function fileVisit(context: Context, batch: Batch, sightings: Sightings, lane: Lane, visit: VisitResult): void {
   const { claim, plan, reading, dry } = visit;
   const { id, originId, url, depth, seedId } = claim;
   const { redirectTo } = plan.crawled;
@@ -60,8 +73,34 @@ function fileVisit({ rules }: Context, batch: Batch, sightings: Sightings, lane:
   }
   const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: dry };
   const links = reading?.links.map((link) => sightings.add(link, sighting)) ?? null;
-  plan.crawled.rule = rules.recrawl.ruleFor(url, seedId !== null, lane.standing);
-  batch.visits.push({ id, originId, depth, links, crawled: plan.crawled, content: plan.content, change: plan.change });
+  const { crawled, content, change } = plan;
+  crawled.rule = learnRule(context.rules, lane, visit);
+  batch.visits.push({
+    id,
+    originId,
+    depth,
+    links,
+    crawled,
+    content,
+    change,
+    formerVersion: claim.previous?.version ?? 0,
+  });
+}
+
+/** Gives the rule by which a page is due again, and lets its site learn from the visit. */
+function learnRule({ settings, recrawl }: Rules, lane: Lane, { claim, plan, stoodIn }: VisitResult): string {
+  const { url, previous } = claim;
+  const { notes } = lane;
+  const { state, spells, lastCrawledAt } = plan.crawled;
+  if (previous?.rule === HINTED && state !== "failed") {
+    notes.dates = withTrial(notes.dates, plan.change !== null, lastCrawledAt);
+    lane.hasLearned = true;
+  }
+  const rateClass = settings.adaptive ? learnClass(notes.sections, url, previous?.spells ?? "", spells) : null;
+  lane.hasLearned ||= settings.adaptive;
+  const rule = recrawl.ruleFor(url, claim.seedId !== null, lane.standing, rateClass);
+  // A night of maintenance must not cost a page its whole interval.
+  return stoodIn && recrawl.intervalMs(rule) > HOUR ? ruleWithin(HOUR) : rule;
 }
 
 /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */

@@ -44,7 +44,11 @@ async function pageFor(
     outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : storedHtml(page);
   let document: HTMLElement | undefined;
   // Not enumerable, so that printing or copying the page does not build the tree.
-  return Object.defineProperty(recordOf(page, reading ? reading.text : storedText(page)), "document", {
-    get: () => (document ??= parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" })),
-  }) as CrawledPage;
+  return Object.defineProperty(
+    recordOf(page, reading ? (reading.gist?.text.join("\n") ?? null) : storedText(page)),
+    "document",
+    {
+      get: () => (document ??= parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" })),
+    },
+  ) as CrawledPage;
 }

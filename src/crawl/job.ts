@@ -76,16 +76,9 @@ export async function storedSettings(store: Store, cwd: string, given = NO_FLAGS
 
 /** The settings of a run in progress, after the remembered ones were edited. */
 export async function reloadSettings(store: Store, cwd: string, running: Settings): Promise<Settings> {
-  const { maxPages, maxTimeMs, maxPagesPerHost, maxTimePerHostMs, headers, proxy } = running;
-  return {
-    ...(await storedSettings(store, cwd)),
-    maxPages,
-    maxTimeMs,
-    maxPagesPerHost,
-    maxTimePerHostMs,
-    headers,
-    proxy,
-  };
+  const { maxPages, maxTimeMs, maxPagesPerHost, maxTimePerHostMs, headers, proxy, watch, onChange } = running;
+  const ofThisRun = { maxPages, maxTimeMs, maxPagesPerHost, maxTimePerHostMs, headers, proxy, watch, onChange };
+  return { ...(await storedSettings(store, cwd)), ...ofThisRun };
 }
 
 function noSeeds({ path }: SeedList): UsageError {

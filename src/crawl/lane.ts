@@ -1,6 +1,8 @@
 import type { CookieJar } from "../fetch/cookies.js";
 import type { StopReason, StoredRobots } from "../model.js";
 import type { Robots } from "../parse/robots.js";
+import { SharedEdits } from "../policy/change/crowd.js";
+import type { SiteNotes } from "../policy/change/notes.js";
 import type { Pace } from "../policy/pace.js";
 import { Reach } from "../policy/reach.js";
 import type { Standing } from "../policy/standing.js";
@@ -18,6 +20,7 @@ export interface LaneParts {
   pace: Pace;
   jar: CookieJar;
   guard: TrapGuard;
+  notes: SiteNotes;
   standing: Standing;
   limits: HostSettings;
 }
@@ -36,6 +39,10 @@ export class Lane {
   readonly jar: CookieJar;
   readonly guard: TrapGuard;
   readonly reach: Reach;
+  readonly notes: SiteNotes;
+  readonly edits: SharedEdits;
+  /** `notes` has changed since it was stored. */
+  hasLearned = false;
   standing: Standing;
   limits: HostSettings;
 
@@ -82,7 +89,7 @@ export class Lane {
   /** Tasks that were started, soonest first. */
   #again: Task[] = [];
 
-  constructor({ lease, domain, pace, jar, guard, standing, limits }: LaneParts) {
+  constructor({ lease, domain, pace, jar, guard, notes, standing, limits }: LaneParts) {
     this.id = lease.originId;
     this.origin = lease.origin;
     this.host = lease.host;
@@ -95,6 +102,8 @@ export class Lane {
     this.pace = pace;
     this.jar = jar;
     this.guard = guard;
+    this.notes = notes;
+    this.edits = new SharedEdits(notes.template);
     this.standing = standing;
     this.limits = limits;
   }
@@ -126,9 +135,14 @@ export class Lane {
     return this.inFlight + this.uncommitted + this.#again.length + this.suspects.length > 0 || this.probing;
   }
 
-  get isFinished(): boolean {
-    if (this.isBusy || this.held.size > 0) return false;
+  /** It will start nothing more. */
+  get isSpent(): boolean {
+    if (this.isBusy || this.#ready.length > 0) return false;
     return this.leaving !== null || (this.exhausted && !this.outdated && !this.mustProbe);
+  }
+
+  get isFinished(): boolean {
+    return this.held.size === 0 && this.isSpent;
   }
 
   fill(tasks: readonly Task[]): void {

@@ -1,6 +1,8 @@
 import { CookieJar } from "../fetch/cookies.js";
 import type { FileCookie } from "../parse/cookie-file.js";
 import { domainOf } from "../parse/domain.js";
+import { SECOND } from "../parse/units.js";
+import { readSiteNotes } from "../policy/change/notes.js";
 import { hostSettings } from "../policy/host-rules.js";
 import { Pace } from "../policy/pace.js";
 import { TrapGuard } from "../policy/traps/guard.js";
@@ -19,6 +21,10 @@ const MOST_LANES = 4096;
 /** After so many pages a lane makes way for origins that wait outside. */
 const PAGES_PER_TURN = 32;
 
+/** How long a watch stays away from an origin that had no more work, and from one that did not answer. */
+const WATCH_REST_MS = SECOND / 4;
+const WATCH_RETRY_MS = 15 * SECOND;
+
 export interface LaneSources {
   cookiesByDomain: ReadonlyMap<string, readonly FileCookie[]>;
   /** The latest instant at which a run that was killed may have sent a request. */
@@ -30,6 +36,8 @@ export class Lanes {
   readonly open = new Map<number, Lane>();
   /** The store may have origins with work that are not open. */
   mayLease = true;
+  /** Rises whenever lanes are given back. */
+  releases = 0;
   /** Origins outside the window have gained work since the last lease, and may outrank those in it. */
   #newcomers = true;
   /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
@@ -112,12 +120,14 @@ export class Lanes {
   finished(): Lane[] {
     const lanes = [...this.open.values()].filter((lane) => lane.isFinished);
     const othersRemain = lanes.length < this.open.size || this.mayLease;
-    return lanes.filter((lane) => lane !== this.context.log.witness || lane.leaving !== null || !othersRemain);
+    // A watch has to let go of an origin to learn when it is next due.
+    if (!othersRemain || this.context.rules.settings.watch) return lanes;
+    return lanes.filter((lane) => lane !== this.context.log.witness || lane.leaving !== null);
   }
 
   /** All that these lanes did must have been committed. */
   async release(lanes: readonly Lane[]): Promise<void> {
-    const { store, runId, log } = this.context;
+    const { store, runId, log, rules } = this.context;
     for (const lane of lanes) {
       this.open.delete(lane.id);
       this.#paces.giveBack(lane.hostId);
@@ -128,7 +138,12 @@ export class Lanes {
     }
     const timetable = this.context.timetable();
     this.#releasedAt = Math.max(this.#releasedAt, timetable.now);
-    await store.work.release(runId, lanes.map(releaseOf), timetable);
+    await store.work.release(
+      runId,
+      lanes.map((lane) => releaseOf(lane, rules.settings.watch ? timetable.now : null)),
+      timetable,
+    );
+    this.releases++;
   }
 
   /** Makes the open lanes follow new rules. They also make way, as their priority may have changed. */
@@ -149,7 +164,7 @@ export class Lanes {
     const { context, sources } = this;
     const { store, rules, clock } = context;
     const domain = domainOf(lease.host);
-    const { robots, cookies, families } = await store.work.state(lease.originId, domain);
+    const { robots, cookies, families, notes } = await store.work.state(lease.originId, domain);
     const lane = new Lane({
       lease,
       domain,
@@ -162,6 +177,7 @@ export class Lanes {
         () => new CookieJar(cookies, sources.cookiesByDomain.get(domain) ?? [], () => clock.now()),
       ),
       guard: new TrapGuard(families),
+      notes: readSiteNotes(notes),
       standing: (await rules.ofHosts([lease.host]))(lease.host),
       limits: hostSettings(rules.settings, lease.host),
     });

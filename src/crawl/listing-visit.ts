@@ -1,6 +1,6 @@
 import type { FetchResult } from "../fetch/fetcher.js";
 import { LIMITS } from "../limits.js";
-import type { Headers, ListingClaim, Validators } from "../model.js";
+import type { Headers, ListingClaim, PageClaim, Validators } from "../model.js";
 import { type Listing, parseListing } from "../parse/listing.js";
 import { declaredType, isHtml, sniffType } from "../parse/media-type.js";
 import { formatSize } from "../parse/units.js";
@@ -49,7 +49,31 @@ export async function concludeListing(
   end({ kind: "listing", read: { ...readOf(context, claim, claim, null), status: null }, entries: [], named: [] });
 }
 
-export function listingResult(
+/** A seed may turn out to be a sitemap or a feed. One that has had content as a page also keeps that record. */
+export async function concludeSeedAsListing(
+  context: Context,
+  lane: Lane,
+  task: Task,
+  claim: PageClaim,
+  result: FetchResult,
+): Promise<boolean> {
+  if (result.kind !== "response" || !isSuccess(result.status) || !result.body) return false;
+  const listing = await parseListing(result.body, claim.url, result.headers);
+  if (!listing) return false;
+  const { id, originId, url } = claim;
+  const self = { url, source: "seed", owner: url, nesting: 0, foundOn: null } as const;
+  const asListing: ListingClaim = { ...self, role: "listing", id, originId, etag: null, lastModified: null };
+  const outcome = listingResult(context, asListing, result.headers, listing);
+  const staysPage = (claim.previous?.version ?? 0) > 0;
+  if (!staysPage) {
+    outcome.named.push(self);
+    context.budget.spend(-1, lane.host, lane.limits, context.stopwatch.read());
+  }
+  context.pending.add(lane, staysPage ? null : task, outcome);
+  return !staysPage;
+}
+
+function listingResult(
   context: Context,
   claim: ListingClaim,
   headers: Headers,
@@ -85,7 +109,7 @@ function readOf(
 ): ListingRead {
   return {
     id,
-    at: Math.min(context.startedAt, context.clock.now()),
+    at: context.runAt(context.clock.now()),
     etag,
     lastModified,
     status: { entries: null, error },

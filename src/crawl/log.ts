@@ -1,4 +1,4 @@
-import type { StopReason, Tally } from "../model.js";
+import type { Fields, StopReason, Tally } from "../model.js";
 import { counted, formatDuration, SECOND, withCommas } from "../parse/units.js";
 import type { Lane } from "./lane.js";
 
@@ -30,6 +30,7 @@ export class Log {
     unchanged: 0,
     gone: 0,
     moved: 0,
+    missing: 0,
     failed: 0,
     trapped: 0,
     otherLinks: 0,
@@ -46,6 +47,10 @@ export class Log {
   recovered = false;
   readonly listingProblems = new Sample();
   readonly blockedSeeds = new Sample();
+  readonly standIns = new Sample();
+  #templated = { pages: 0, example: "" };
+  /** Whether each field has matched on any page that it was looked for on. */
+  readonly #fields = new Map<string, boolean>();
   #left = new Sample();
   #anyLost = false;
   /** The origins that are waited for, and whether the user was told of each. */
@@ -54,7 +59,11 @@ export class Log {
   #slowSites = 0;
   #hostBudget: StopReason | null = null;
 
-  constructor(private readonly onWarning: ((message: string) => void) | undefined) {}
+  constructor(
+    private readonly onWarning: ((message: string) => void) | undefined,
+    /** A watch leaves no origin for good. */
+    private readonly isWatch: boolean,
+  ) {}
 
   warn(message: string): void {
     this.onWarning?.(message);
@@ -76,6 +85,20 @@ export class Log {
     this.#looped.add(url);
   }
 
+  template({ origin }: Lane, line: string): void {
+    if (this.#templated.pages++ === 0) this.#templated.example = `"${line.slice(0, 80)}" on ${origin}`;
+  }
+
+  fields(json: string | null): void {
+    if (json === null) return;
+    for (const [name, value] of Object.entries(JSON.parse(json) as Fields)) {
+      this.#fields.set(
+        name,
+        this.#fields.get(name) === true || (Array.isArray(value) ? value.length > 0 : value !== null),
+      );
+    }
+  }
+
   crawlDelay({ origin, delayMs }: Lane): void {
     if (delayMs < NOTABLE_DELAY_MS || this.#slowSites++ >= EXAMPLES) return;
     this.warn(`${origin} asks for ${formatDuration(delayMs)} between requests (Crawl-delay in its robots.txt)`);
@@ -95,6 +118,7 @@ export class Log {
     const { leaving, origin, reach } = lane;
     this.#awaited.delete(lane);
     if (leaving === "max-pages" || leaving === "max-time") this.#hostBudget = leaving;
+    if (this.isWatch) return;
     if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${reach.error})`);
     if (leaving === "lost") this.#anyLost = true;
   }
@@ -118,7 +142,13 @@ export class Log {
 
   notes(): string[] {
     const { trapped } = this.tally;
+    const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     return [
+      this.standIns.count > 0 &&
+        `${counted(this.standIns.count, "page")} gave one and the same answer, as in maintenance, and replaced nothing: ${String(this.standIns)}`,
+      this.#templated.pages > 0 &&
+        `${counted(this.#templated.pages, "page")} differed only as the whole site did, which is no change: ${this.#templated.example}`,
+      unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
       this.#left.count > 0 &&
         `${counted(this.#left.count, "site")} left for the next run, with nothing lost: ${String(this.#left)}`,
       this.blockedSeeds.count > 0 &&

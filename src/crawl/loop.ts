@@ -10,6 +10,7 @@ import type { Rounds } from "./rounds.js";
 
 /** The longest that deadlines go unchecked. */
 const TICK_MS = 100;
+const IDLE_TICK_MS = 250;
 /** How long requests in flight may take to finish once the run is to stop. */
 const GRACE_MS = SECOND;
 
@@ -55,12 +56,14 @@ export class Loop {
       while (!this.#isEnding()) {
         this.#nudged = false;
         const didWork = await this.#serve();
+        this.#vet();
         this.#dispatch();
         if (!didWork && !this.#nudged && this.#isOver()) {
-          if (this.#stop !== null || !(await this.rounds.followEdits(this.#committer))) break;
+          if (this.#stop !== null || !(await this.#findsMore())) break;
           continue;
         }
-        if (!this.#nudged && (!didWork || this.context.requests.size > 0)) await this.#rest(didWork ? 0 : TICK_MS);
+        if (!this.#nudged && (!didWork || this.context.requests.size > 0))
+          await this.#rest(didWork ? 0 : this.lanes.open.size > 0 ? TICK_MS : IDLE_TICK_MS);
       }
     } catch (error) {
       this.#failure ??= { error };
@@ -69,6 +72,17 @@ export class Loop {
     if (this.#failure?.error instanceof DiskFullError) this.rounds.diskProblem = this.#failure.error.message;
     else if (this.#failure) throw this.#failure.error;
     return this.#failure ? "disk" : this.#stop;
+  }
+
+  async #findsMore(): Promise<boolean> {
+    return (await this.rounds.followEdits(this.#committer)) || (await this.rounds.spendMore());
+  }
+
+  /** Starts to conclude the pages that were held back, as far as they can be. */
+  #vet(): void {
+    const { vetting, stopwatch } = this.context;
+    if (vetting.isEmpty) return;
+    for (const work of vetting.release(this.lanes.open.values(), stopwatch.read(), this.#isEnding())) this.#watch(work);
   }
 
   #isEnding(): boolean {
@@ -108,7 +122,11 @@ export class Loop {
     const { lanes } = this;
     if (this.#working.size > 0 || !this.context.pending.isEmpty) return false;
     if (this.#still.overBudget && ![...lanes.open.values()].some((lane) => lane.isBusy)) this.#stop ??= "max-pages";
-    return this.#stop !== null || (lanes.open.size === 0 && !lanes.mayLease);
+    const { budget, rules } = this.context;
+    const isDry = lanes.open.size === 0 && !lanes.mayLease;
+    // An adaptive run could always spend more, and so could a watch.
+    if (isDry && budget.pagesLeft <= 0 && (rules.settings.watch || this.context.spending)) this.#stop ??= "max-pages";
+    return this.#stop !== null || (isDry && !rules.settings.watch);
   }
 
   #dispatch(): void {
@@ -159,12 +177,18 @@ export class Loop {
     const keep = (work: () => Promise<void>): Promise<void> =>
       work().catch((error: unknown) => void (this.#failure ??= { error }));
     const commit = (): Promise<void> => keep(() => this.#committer.commitPending());
-    for (
+    const letFinish = async (): Promise<void> => {
       const end = stopwatch.read() + GRACE_MS;
-      this.#working.size > 0 && !this.#failure && stopwatch.read() < end;
-    ) {
-      await commit();
-      if (this.#working.size > 0) await this.#rest(TICK_MS);
+      while (this.#working.size > 0 && !this.#failure && stopwatch.read() < end) {
+        await commit();
+        if (this.#working.size > 0) await this.#rest(TICK_MS);
+      }
+    };
+    await letFinish();
+    // After a signal, a page that is in doubt stays due. A run with a small budget has to decide, or it never would.
+    if (!this.#failure && this.#stop !== "signal") {
+      this.#vet();
+      await letFinish();
     }
     this.#tick.cancel();
     context.abandoned = true;

@@ -9,7 +9,17 @@ import type { Task } from "./task.js";
 
 /** Something that has happened and has yet to be committed. */
 export type Result =
-  | { kind: "visit"; claim: PageClaim; status: number | null; plan: VisitPlan; reading: Reading | null; dry: boolean }
+  | {
+      kind: "visit";
+      claim: PageClaim;
+      status: number | null;
+      plan: VisitPlan;
+      reading: Reading | null;
+      dry: boolean;
+      /** Another page was served in its place. */
+      stoodIn: boolean;
+    }
+  | { kind: "links"; claim: PageClaim; links: string[] }
   | { kind: "listing"; read: ListingRead | null; entries: ListingEntry[]; named: FoundListing[] }
   | { kind: "skip"; placement: Placement }
   | { kind: "cut"; id: number };
@@ -127,7 +137,9 @@ export class Pending {
 }
 
 export function isOfSource(result: Result): boolean {
-  return result.kind === "listing" || (result.kind === "visit" && result.claim.seedId !== null);
+  return (
+    result.kind === "listing" || result.kind === "links" || (result.kind === "visit" && result.claim.seedId !== null)
+  );
 }
 
 function bytesOf(result: Result): number {

@@ -1,11 +1,11 @@
+import type { HTMLElement } from "node-html-parser";
 import type { Body, Content, Headers } from "../model.js";
+import { documentOf, encodeGist, fingerprintOf, type Gist, gistOf, type Recipe } from "../parse/gist.js";
 import { shortHash } from "../parse/hash.js";
 import { parsePage } from "../parse/page.js";
 import { type PageMarks, readMarks } from "../policy/traps/marks.js";
 import type { Settings } from "../settings.js";
 
-/** Changes whenever a release takes fingerprints in another way. */
-const RECIPE = "1";
 /** Secrets, and what describes the transfer and not the stored body. */
 const UNSTORED_HEADER =
   /^(?:set-cookie2?|(?:proxy-)?auth.*|content-(?:encoding|length)|transfer-encoding|connection|keep-alive)$/;
@@ -19,7 +19,10 @@ export interface ReadJob {
   /** The digest of the stored version, if that can stand for a response that is the same. */
   knownDigest: string | null;
   wantsMarks: boolean;
-  wantsText: boolean;
+  /** Null if no gist is wanted, which saves reading the text. The stored HTML can give it later. */
+  recipe: Recipe | null;
+  store: Settings["store"];
+  requireSelector: string | null;
 }
 
 export interface Reading {
@@ -32,20 +35,22 @@ export interface Reading {
   feeds: string[];
   otherLinks: number;
   marks: PageMarks | null;
-  text: string | null;
+  gist: Gist | null;
+  lacksRequired: boolean;
 }
 
-/** Names what a run takes from a response, so that a page is read afresh when a later run wants more. */
-export function captureOf(settings: Settings): string {
-  return settings.feeds ? RECIPE : `${RECIPE} no-feeds`;
-}
-
-/** Reads and fingerprints a page. Gives null if it is the stored version over again. */
-export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, wantsText }: ReadJob): Reading | null {
-  const hash = shortHash(html);
+/** Gives null if the page is the stored version over again. */
+export function readHtml(job: ReadJob): Reading | null {
+  const { url, headers, html: bytes, agent, recipe, requireSelector, wantsMarks } = job;
+  const hash = shortHash(bytes);
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
-  if (digest === knownDigest) return null;
-  const page = parsePage({ url, headers, bytes: html, agent, text: wantsText || wantsMarks });
+  if (digest === job.knownDigest) return null;
+  const response = { url, headers, bytes, agent, text: recipe !== null || wantsMarks };
+  const page = parsePage(response);
+  let document: HTMLElement | undefined;
+  const tree = (): HTMLElement => (document ??= documentOf(response));
+  const lacksRequired = requireSelector !== null && tree().querySelector(requireSelector) === null;
+  const gist = recipe && gistOf(response, page, recipe, tree);
   const { title, description, language, canonical } = page;
   return {
     content: {
@@ -53,27 +58,45 @@ export function readHtml({ url, headers, html, agent, knownDigest, wantsMarks, w
       description,
       language,
       canonical,
-      fields: null,
-      fingerprint: wantsText ? shortHash(`${title ?? ""}\n${page.mainBlocks.join("\n")}`) : "",
-      recipe: wantsText ? RECIPE : "",
+      fields: gist?.fields ?? null,
+      fingerprint: gist ? fingerprintOf(gist) : "",
+      recipe: recipe?.name ?? "",
       digest,
       headers: storedHeaders(headers),
       body: null,
     },
-    body: { hash, kind: "html" },
+    body: job.store === "html" ? { hash, kind: "html" } : gist && textBody(gist, job.store),
     links: page.nofollow ? [] : page.links,
     feeds: page.nofollow ? [] : page.feeds,
     otherLinks: page.otherLinks,
     marks: wantsMarks ? readMarks(url, page) : null,
-    text: wantsText ? page.blocks.join("\n") : null,
+    gist,
+    lacksRequired,
   };
 }
 
-/** A response of a type that is not read: all there is to know is that it exists. */
-export function unreadContent(headers: Headers): Reading {
-  const nothing = { title: null, description: null, language: null, canonical: null, fields: null, body: null };
-  const content = { ...nothing, fingerprint: "", recipe: RECIPE, digest: "", headers: storedHeaders(headers) };
-  return { content, body: null, links: [], feeds: [], otherLinks: 0, marks: null, text: null };
+/** A response that is not HTML. With no gist, all there is to know is that it exists. */
+export function readOther(headers: Headers, gist: Gist | null, recipe: Recipe, store: Settings["store"]): Reading {
+  const content: Content = {
+    title: gist?.title ?? null,
+    description: null,
+    language: null,
+    canonical: null,
+    fields: null,
+    fingerprint: gist ? fingerprintOf(gist) : "unread",
+    recipe: recipe.name,
+    digest: "",
+    headers: storedHeaders(headers),
+    body: null,
+  };
+  const body = gist && textBody(gist, store);
+  return { content, body, links: [], feeds: [], otherLinks: 0, marks: null, gist, lacksRequired: false };
+}
+
+function textBody(gist: Gist, store: Settings["store"]): Body | null {
+  if (store === "none") return null;
+  const bytes = encodeGist(gist);
+  return { hash: shortHash(bytes), kind: "text", bytes };
 }
 
 function storedHeaders(headers: Headers): string {

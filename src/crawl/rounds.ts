@@ -1,4 +1,4 @@
-import type { StopReason } from "../model.js";
+import type { Progress, StopReason } from "../model.js";
 import { formatSize, MINUTE, SECOND } from "../parse/units.js";
 import type { Settings } from "../settings.js";
 import type { Committer } from "./committer.js";
@@ -7,7 +7,9 @@ import { editCount } from "./edits.js";
 import type { Lanes } from "./lanes.js";
 import { ProgressMeter } from "./progress.js";
 import { Rules } from "./rules.js";
+import { nextSpending } from "./spender.js";
 import { applyRules } from "./sweep.js";
+import { Watch } from "./watch.js";
 
 const PROGRESS_MS = 250;
 export const BEAT_MS = SECOND;
@@ -16,14 +18,24 @@ const RECOUNT_MS = 5 * MINUTE;
 /** After so many origins in a row have failed to answer, one that did answer is asked whether it still does. */
 const SUSPICIOUS_SILENCE = 4;
 
+/** What a run needs of the session that it is part of. */
+export interface Outside {
+  /** Gives the settings as they are remembered now. */
+  reload(): Promise<Settings>;
+  /** Called now and then during a watch, when there may be changes to tell of. */
+  onLull(): void;
+}
+
 /** What a run does by the clock: deadlines, progress, a sign of life, and a look at the disk and for outside edits. */
 export class Rounds {
   /** Why the disk stopped the run. */
   diskProblem: string | null = null;
   readonly #meter: ProgressMeter;
+  readonly #watch: Watch | null;
   #edits: string | null = null;
   #progressAt = 0;
   #beatAt = 0;
+  #quietUntil = 0;
   #visited = 0;
   /** Counting what is due can take a while, which a short run is spared. */
   #recountAt = BEAT_MS;
@@ -31,10 +43,10 @@ export class Rounds {
   constructor(
     private readonly context: Context,
     private readonly lanes: Lanes,
-    /** Gives the settings as they are remembered now. */
-    private readonly reload: () => Promise<Settings>,
+    private readonly outside: Outside,
   ) {
     this.#meter = new ProgressMeter(context);
+    this.#watch = context.rules.settings.watch ? new Watch(context, lanes, () => outside.onLull()) : null;
   }
 
   /** Gives the reason if the run has to stop. */
@@ -45,9 +57,10 @@ export class Rounds {
     requests.expire(awake);
     if (awake >= context.rules.settings.maxTimeMs) return "max-time";
     await this.#watchNetwork();
+    await this.#watch?.look(awake);
     if (hooks.onProgress && awake >= this.#progressAt) {
       this.#progressAt = awake + PROGRESS_MS;
-      hooks.onProgress(this.#meter.read(lanes.open.values()));
+      hooks.onProgress(this.#progress());
     }
     if (awake < this.#beatAt) return null;
     this.#beatAt = awake + BEAT_MS;
@@ -55,8 +68,30 @@ export class Rounds {
     await this.followEdits(committer);
     if (awake >= this.#recountAt) await this.#recount();
     await this.#tidyIfIdle();
-    await store.runs.beat(context.runId, clock.now(), this.#meter.read(lanes.open.values()));
+    // A watch that has nothing to do lets the disk sleep.
+    if (lanes.open.size > 0 || awake >= this.#quietUntil) {
+      await store.runs.beat(context.runId, clock.now(), this.#progress());
+      this.#quietUntil = this.#watch && lanes.open.size === 0 ? awake + MINUTE : 0;
+    }
     return null;
+  }
+
+  /** Lets more pages in, if the run is adaptive and has budget left. Says whether it did. */
+  async spendMore(): Promise<boolean> {
+    const { context } = this;
+    const { store, rules, budget, spending: before, startedAt: now } = context;
+    const spending =
+      budget.pagesLeft > 0 && (await nextSpending(store, rules, { now, pagesLeft: budget.pagesLeft, before }));
+    if (!spending) return false;
+    context.spending = spending;
+    await store.sweep.mark("worth");
+    this.lanes.lookAgain();
+    return true;
+  }
+
+  #progress(): Progress {
+    const progress = this.#meter.read(this.lanes.open.values());
+    return this.#watch && this.lanes.open.size === 0 ? { ...progress, waitingFor: this.#watch.waitingFor() } : progress;
   }
 
   /** Takes in the roots that a seed's redirect has added. */
@@ -73,7 +108,9 @@ export class Rounds {
     await committer.commitPending();
     committer.anyLowered = true;
     if (!isFirstLook) await this.#endRests();
-    await this.#follow(isFirstLook ? this.context.rules.settings : await this.reload(), true);
+    await this.#follow(isFirstLook ? this.context.rules.settings : await this.outside.reload(), true);
+    this.context.spending = null;
+    await this.spendMore();
     this.context.log.left = await this.context.store.read.queued();
     this.#recountAt = Math.max(BEAT_MS, this.context.stopwatch.read());
     return true;

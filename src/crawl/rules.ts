@@ -1,6 +1,7 @@
 import type { Root } from "../model.js";
 import { productToken } from "../parse/robots.js";
 import { splitUrl } from "../parse/url.js";
+import { Recipes } from "../policy/recipes.js";
 import { RecrawlRules } from "../policy/recrawl.js";
 import { ScopeRules } from "../policy/scope.js";
 import { kinOf, Standing } from "../policy/standing.js";
@@ -20,6 +21,7 @@ export function reachOf({ scope }: Settings): SeedReach {
 export class Rules {
   readonly scope: ScopeRules;
   readonly recrawl: RecrawlRules;
+  readonly recipes: Recipes;
   /** Our name in robots.txt. */
   readonly agent: string;
   readonly #store: Store;
@@ -32,6 +34,7 @@ export class Rules {
     this.#store = store;
     this.scope = new ScopeRules(settings);
     this.recrawl = new RecrawlRules(settings);
+    this.recipes = new Recipes(settings);
     this.agent = productToken(settings.userAgent);
   }
 

@@ -13,19 +13,18 @@ import { Loop } from "./loop.js";
 import { Pending } from "./pending.js";
 import { Readers } from "./readers.js";
 import { Requests } from "./requests.js";
-import { BEAT_MS, Rounds } from "./rounds.js";
+import { BEAT_MS, type Outside, Rounds } from "./rounds.js";
 import { Rules } from "./rules.js";
 import { Stopwatch } from "./stopwatch.js";
+import { Vetting } from "./vetting.js";
 
-export interface RunParts extends Pick<LaneSources, "cookiesByDomain"> {
+export interface RunParts extends Pick<LaneSources, "cookiesByDomain">, Outside {
   /** Its lock must be held. */
   store: Store;
   clock: Clock;
   fetcher: Fetcher;
   settings: Settings;
   hooks: Hooks;
-  /** Gives the settings as they are remembered now. */
-  reload(): Promise<Settings>;
 }
 
 /** One run, from its entry in the log to its summary. */
@@ -41,7 +40,7 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
   if (parts.settings.delayMs === 0 && parts.settings.perHost >= 8) context.readers.startEarly();
   const unrecordedAt = last?.summary === null ? Math.min(now, last.seenAt + 2 * BEAT_MS) : null;
   const lanes = new Lanes(context, { cookiesByDomain: parts.cookiesByDomain, unrecordedAt });
-  const rounds = new Rounds(context, lanes, () => parts.reload());
+  const rounds = new Rounds(context, lanes, parts);
   const loop = new Loop(context, lanes, rounds);
 
   const onAbort = (): void => loop.stop("signal");
@@ -66,6 +65,7 @@ function contextOf(
   aheadMs: number,
 ): Context {
   const stopwatch = new Stopwatch(clock);
+  const run = settings.watch ? undefined : { id: runId, startedAt };
   const context: Context = {
     runId,
     startedAt,
@@ -77,11 +77,14 @@ function contextOf(
     readers: new Readers(),
     budget: new Budget(settings),
     pending: new Pending(() => clock.monotonic()),
-    log: new Log(hooks.onWarning),
+    vetting: new Vetting(),
+    log: new Log(hooks.onWarning, settings.watch),
     rules: new Rules(store, settings),
     abandoned: false,
     handover: Promise.resolve(),
-    timetable: () => context.rules.recrawl.timetable(clock.now() + aheadMs, { id: runId, startedAt }),
+    spending: null,
+    timetable: () => context.rules.recrawl.timetable(clock.now() + aheadMs, { run, spending: context.spending }),
+    runAt: (now) => (run ? Math.min(startedAt, now) : now),
   };
   return context;
 }

@@ -81,7 +81,16 @@ export class Session {
       await storeJob(store, job, clock.now(), (message) => onWarning?.(message));
       const hooks = { signal, onPage, onVisit, onProgress, onWarning };
       const reload = () => reloadSettings(store, cwd, settings);
-      return await runCrawl({ store, clock, fetcher: own, settings, cookiesByDomain, hooks, reload });
+      return await runCrawl({
+        store,
+        clock,
+        fetcher: own,
+        settings,
+        cookiesByDomain,
+        hooks,
+        reload,
+        onLull: () => undefined,
+      });
     } finally {
       if (own !== this.fetcher) await own.close?.();
       await store.runs.unlock();

@@ -1,8 +1,11 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { subdomainLevel } from "../parse/domain.js";
 import { compileUrlPattern } from "../parse/pattern.js";
+import { spendsByWorth } from "../policy/budget.js";
 import { priorityOf } from "../policy/host-rules.js";
-import { DUE_NOW, isDueNow, LEADING } from "../policy/recrawl.js";
+import { classOfRule } from "../policy/rates/classes.js";
+import { classOfSpells } from "../policy/rates/estimate.js";
+import { DUE_NOW, isDueNow, LEADING, nameOf } from "../policy/recrawl.js";
 import type { Placement } from "../store/batch.js";
 import type { Store, UrlFacts } from "../store/store.js";
 import type { Rules } from "./rules.js";
@@ -15,10 +18,21 @@ const KINDS = ["ranks", "places", "times"] as const;
 function grounds({ settings: s, agent }: Rules): Record<(typeof KINDS)[number], string> {
   const ruleNames = s.recrawlRules.map(({ rule }) => rule);
   const robots = s.ignoreRobots || agent;
+  const bounds = s.adaptive && [s.minIntervalMs, s.maxIntervalMs, spendsByWorth(s)];
   return {
     ranks: JSON.stringify([s.priorities, s.scope]),
-    places: JSON.stringify([s.scope, s.include, s.exclude, s.maxDepth, ruleNames, robots, s.allowPrivate, s.trapGuard]),
-    times: JSON.stringify([s.recrawlMs, s.recrawlRules, s.sitemaps, s.feeds, s.maxDepth > 0]),
+    places: JSON.stringify([
+      s.scope,
+      s.include,
+      s.exclude,
+      s.maxDepth,
+      ruleNames,
+      robots,
+      s.allowPrivate,
+      s.trapGuard,
+      s.adaptive,
+    ]),
+    times: JSON.stringify([s.recrawlMs, s.recrawlRules, s.sitemaps, s.feeds, s.maxDepth > 0, s.watch, bounds]),
   };
 }
 
@@ -53,12 +67,14 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
 /** Where these URLs belong. One that robots.txt or its address blocked is let in, to be checked again before a visit. */
 export async function placementsOf(urls: readonly UrlFacts[], rules: Rules): Promise<Placement[]> {
   const standingOf = await rules.standings(urls.map(({ url }) => url));
-  return urls.map(({ id, url, depth, isRoot, crawled, skip: was, rule }) => {
+  return urls.map(({ id, url, depth, isRoot, crawled, skip: was, rule, spells }) => {
     const standing = standingOf(url);
     const trapped = was === "trap" && rules.settings.trapGuard ? was : null;
     const skip = isRoot ? null : (rules.scope.skipFor(url, depth, standing) ?? trapped);
     if (skip !== null || !crawled) return { id, skip, rule: null };
-    return { id, skip, rule: rule !== null && isDueNow(rule) ? rule : rules.recrawl.ruleFor(url, isRoot, standing) };
+    if (rule !== null && isDueNow(rule)) return { id, skip, rule };
+    const rateClass = rules.settings.adaptive ? (classOfRule(nameOf(rule ?? "")) ?? classOfSpells(spells ?? "")) : null;
+    return { id, skip, rule: rules.recrawl.ruleFor(url, isRoot, standing, rateClass) };
   });
 }
 

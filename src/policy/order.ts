@@ -10,8 +10,8 @@ export interface Ordering {
 
 /** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
 export function orderClaims({ queued, stale, listings }: Claims, { limit, turn, timetable }: Ordering): Claim[] {
-  const dueAt = ({ previous }: PageClaim): number =>
-    previous ? timetable.dueAt(previous.rule ?? "", previous.runAt, previous.lastCrawledAt) : 0;
+  const urgency = ({ previous }: PageClaim): number =>
+    previous ? timetable.urgency(previous.rule ?? "", previous.runAt, previous.lastCrawledAt) : 0;
   const leading = [...queued, ...stale].filter(({ leads }) => leads);
   const first = [...leading, ...listings];
   if (leading.length >= limit) return [...listings, ...leading];
@@ -20,8 +20,10 @@ export function orderClaims({ queued, stale, listings }: Claims, { limit, turn, 
   const unvisited = queued.filter(({ leads }) => !leads);
   const overdue = stale
     .filter(({ leads }) => !leads)
-    .sort((a, b) => dueAt(a) - dueAt(b))
-    .slice(0, limit);
+    .map((claim) => ({ claim, urgency: urgency(claim) }))
+    .sort((a, b) => b.urgency - a.urgency)
+    .slice(0, limit)
+    .map(({ claim }) => claim);
   const moreUnvisited = queued.length >= limit;
   if (turn === null) return [...first, ...unvisited, ...(moreUnvisited ? [] : overdue)];
 

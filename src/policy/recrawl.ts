@@ -4,13 +4,18 @@ import { DAY, HOUR } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";
 import type { Settings } from "../settings.js";
 import { rulesForHost } from "./host-rules.js";
+import { intervalAt, rateOfRule, ruleOfClass } from "./rates/classes.js";
+import { dueAgeOf, OVERDUE, type Spending, worthOf } from "./rates/spending.js";
 import type { Standing } from "./standing.js";
 
 /**
  * A crawled page stores the name of the rule that it falls under, and no due time, so a new interval rewrites nothing.
- * The names are "" for the default, the text of a pattern or host rule, `every=MS` from a seed, and DUE_NOW.
+ * The names are "" for the default, the text of a pattern or host rule, `every=MS` from a seed, a class of
+ * rates, DUE_NOW and HINTED.
  */
 export const DUE_NOW = "!";
+/** Due now, because a sitemap or feed dates it after its last visit. */
+export const HINTED = "?";
 /** Starts the name for pages that go first, which gives them a bucket that is never behind other pages. */
 export const LEADING = "^";
 const EVERY = "every=";
@@ -25,7 +30,27 @@ export function lessSlack(intervalMs: number): number {
 export const ROBOTS_MS = lessSlack(DAY);
 
 export function isDueNow(rule: string): boolean {
-  return rule === DUE_NOW || rule === LEADING + DUE_NOW;
+  return rule.length <= 2 && (nameOf(rule) === DUE_NOW || nameOf(rule) === HINTED);
+}
+
+export function nameOf(rule: string): string {
+  return rule.startsWith(LEADING) ? rule.slice(LEADING.length) : rule;
+}
+
+/** The rule for a page that is to be tried again within `ms`, whatever its interval. */
+export function ruleWithin(ms: number): string {
+  return EVERY + String(ms);
+}
+
+/** What is assumed of a page of which nothing is known. */
+const UNKNOWN_RATE = 1 / (8 * DAY);
+
+/** What the one who asks for a timetable is doing. */
+export interface Occasion {
+  /** Its own visits are not due again in it. */
+  run?: { id: number; startedAt: number } | undefined;
+  /** Set under a budget with `--adaptive`. */
+  spending?: Spending | null | undefined;
 }
 
 /** Says when a crawled page is due again. */
@@ -49,7 +74,8 @@ export class RecrawlRules {
     // What a listing names is at depth 1.
     if (settings.sitemaps && settings.maxDepth > 0) sources.push("sitemap", "guess");
     if (settings.feeds && settings.maxDepth > 0) sources.push("feed");
-    for (const source of sources) this.#listingMs.set(source, lessSlack(Math.min(DAY, settings.recrawlMs)));
+    const listingMs = Math.min(DAY, settings.recrawlMs);
+    for (const source of sources) this.#listingMs.set(source, settings.watch ? listingMs : lessSlack(listingMs));
   }
 
   reads(source: ListingSource): boolean {
@@ -57,46 +83,71 @@ export class RecrawlRules {
   }
 
   /** A seed's own `every=` beats a pattern, which beats the `every=` of a seed above it, which beats a host rule. */
-  ruleFor(url: string, isRoot: boolean, standing: Standing): string {
+  ruleFor(url: string, isRoot: boolean, standing: Standing, rateClass: number | null = null): string {
     const every = (ms: number | undefined): string | undefined => (ms === undefined ? ms : EVERY + String(ms));
     const rule =
       every(standing.ownIntervalMs(url)) ??
       this.#patterns.find(({ matches }) => matches(url))?.rule ??
       every(standing.folderIntervalMs(url)) ??
       (this.#hostRules.length > 0 ? rulesForHost(this.#hostRules, splitUrl(url).host)[0]?.rule : undefined) ??
-      "";
+      (this.#settings.adaptive && rateClass !== null ? ruleOfClass(rateClass) : "");
     return isRoot ? LEADING + rule : rule;
   }
 
   intervalMs(rule: string): number {
-    const name = rule.startsWith(LEADING) ? rule.slice(LEADING.length) : rule;
+    const { adaptive, minIntervalMs, maxIntervalMs, recrawlMs } = this.#settings;
+    const name = nameOf(rule);
     if (name.startsWith(EVERY)) return Number(name.slice(EVERY.length));
-    return this.#intervals.get(name) ?? this.#settings.recrawlMs;
+    const fixedMs = this.#intervals.get(name);
+    if (fixedMs !== undefined || !adaptive) return fixedMs ?? recrawlMs;
+    const rate = rateOfRule(name);
+    return Math.min(maxIntervalMs, Math.max(minIntervalMs, rate === undefined ? recrawlMs : intervalAt(rate)));
+  }
+
+  /** The rate of change that is assumed under this rule; undefined if its interval is the user's. */
+  rateOf(rule: string): number | undefined {
+    if (!this.#settings.adaptive) return undefined;
+    return nameOf(rule) === "" ? UNKNOWN_RATE : rateOfRule(nameOf(rule));
   }
 
   /**
    * A page's age counts from the start of the run that visited it, so a run that takes hours does not push its last
-   * pages past the next day's. `run` is the one that asks, whose own visits are not due again in it.
+   * pages past the next day's.
    */
-  timetable(now: number, run: { id: number; startedAt: number } | null): Timetable {
+  timetable(now: number, { run, spending }: Occasion = {}): Timetable {
+    const { minIntervalMs, watch } = this.#settings;
     const latestRunAt = run ? run.startedAt - 1 : now;
+    /** How old its run and its visit must be. */
+    const agesFor = (rule: string, priority: number): [number, number] => {
+      const rate = spending && this.rateOf(rule);
+      const intervalMs = rate ? minIntervalMs : this.intervalMs(rule);
+      // A watch has no cron to make allowance for.
+      const leastMs = watch || intervalMs === Number.POSITIVE_INFINITY ? intervalMs : lessSlack(intervalMs);
+      return [rate ? Math.max(leastMs, dueAgeOf(rate, priority, spending)) : leastMs, intervalMs / 2];
+    };
+    const dueAt: Timetable["dueAt"] = (rule, runAt, crawledAt, priority) => {
+      if (isDueNow(rule)) return 0;
+      const [runMs, visitMs] = agesFor(rule, priority);
+      if (runMs === Number.POSITIVE_INFINITY) return runMs;
+      return runAt === 0 ? 0 : Math.ceil(Math.max(runAt + runMs, crawledAt + visitMs));
+    };
     return {
       now,
       exceptRun: run?.id ?? null,
       listingMs: this.#listingMs,
       robotsMs: ROBOTS_MS,
-      cutoff: (rule) => {
+      dueAt,
+      cutoff(rule, priority) {
         if (isDueNow(rule)) return ALWAYS;
-        const intervalMs = this.intervalMs(rule);
-        if (intervalMs === Number.POSITIVE_INFINITY) return null;
-        const runAt = Math.min(Math.floor(now - lessSlack(intervalMs)), latestRunAt);
-        return { runAt: Math.max(0, runAt), crawledAt: Math.floor(now - intervalMs / 2) };
+        const [runMs, visitMs] = agesFor(rule, priority);
+        if (runMs === Number.POSITIVE_INFINITY) return null;
+        const runAt = Math.min(Math.floor(now - runMs), latestRunAt);
+        return { runAt: Math.max(0, runAt), crawledAt: Math.floor(now - visitMs) };
       },
-      dueAt: (rule, runAt, crawledAt) => {
-        if (isDueNow(rule)) return 0;
-        const intervalMs = this.intervalMs(rule);
-        if (intervalMs === Number.POSITIVE_INFINITY) return intervalMs;
-        return runAt === 0 ? 0 : Math.ceil(Math.max(runAt + lessSlack(intervalMs), crawledAt + intervalMs / 2));
+      urgency: (rule, runAt, crawledAt) => {
+        const rate = spending && this.rateOf(rule);
+        if (rate) return worthOf(rate, now - runAt, 0, spending);
+        return 2 * OVERDUE + now - dueAt(rule, runAt, crawledAt, 0);
       },
     };
   }

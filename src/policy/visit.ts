@@ -1,11 +1,15 @@
 import type { ChangeKind, Content, Crawled, PageClaim, Previous, VisitOutcome } from "../model.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
+import { withLook } from "./rates/estimate.js";
 
 export interface VisitFacts {
   claim: PageClaim;
   outcome: Outcome;
   /** What was read from a good response; null if it is what is stored already. */
   content: Content | null;
+  /** It says something else than the stored version. */
+  differs: boolean;
+  notes: string | null;
   capture: string;
   now: number;
   runAt: number;
@@ -23,7 +27,7 @@ export function isReusable(previous: Previous | null, capture: string): previous
   return previous !== null && previous.version > 0 && previous.capture === capture;
 }
 
-export function planVisit({ claim, outcome, content, capture, now, runAt }: VisitFacts): VisitPlan {
+export function planVisit({ claim, outcome, content, differs, notes, capture, now, runAt }: VisitFacts): VisitPlan {
   const { previous } = claim;
   // The last good version and its validators outlive whatever else happens to the page.
   const crawled: Crawled = {
@@ -43,6 +47,8 @@ export function planVisit({ claim, outcome, content, capture, now, runAt }: Visi
     lastChangedAt: previous?.lastChangedAt ?? null,
     runAt,
     rule: null,
+    spells: previous?.spells ?? "",
+    notes,
   };
   let change: ChangeKind | null = null;
   switch (outcome.kind) {
@@ -53,8 +59,11 @@ export function planVisit({ claim, outcome, content, capture, now, runAt }: Visi
       crawled.etag = isWhole ? etag : (etag ?? crawled.etag);
       crawled.lastModified = isWhole ? lastModified : (lastModified ?? crawled.lastModified);
       if (isWhole) crawled.contentType = outcome.type;
-      const differs = content !== null && isNewVersion(previous, content);
-      if (differs) crawled.version++;
+      if (differs || crawled.version === 0) crawled.version++;
+      const gapMs = previous?.state === "ok" ? now - previous.lastCrawledAt : null;
+      const ageMs = gapMs === null || differs ? now - Date.parse(crawled.lastModified ?? "") || null : null;
+      if (gapMs !== null || crawled.spells === "")
+        crawled.spells = withLook(crawled.spells, { gapMs, changed: differs, ageMs });
       if (crawled.presence === null) change = "added";
       else if (crawled.presence !== "live") change = "back";
       else if (differs) change = "changed";
@@ -79,12 +88,6 @@ export function planVisit({ claim, outcome, content, capture, now, runAt }: Visi
   return { crawled, content, change };
 }
 
-/** Fingerprints that were made in different ways prove no change. */
-function isNewVersion(previous: Previous | null, content: Content): boolean {
-  if (previous === null || previous.version === 0) return true;
-  return previous.recipe === content.recipe && previous.fingerprint !== content.fingerprint;
-}
-
 /** A page on a redirect loop has not moved anywhere. */
 export function withoutMove(plan: VisitPlan, previous: Previous | null): VisitPlan {
   if (plan.change !== "moved") return plan;
@@ -105,6 +108,6 @@ export function movesSeed({ seedId, previous }: PageClaim, { status }: Crawled):
 /** What a visit is counted as in the summary. */
 export function countedAs({ crawled, change }: VisitPlan): VisitOutcome | null {
   if (change !== null) return change === "back" ? "changed" : change;
-  if (crawled.state === "failed") return "failed";
+  if (crawled.state === "failed" || crawled.state === "missing") return crawled.state;
   return crawled.state === "ok" ? "unchanged" : null;
 }

@@ -2,6 +2,7 @@ import { UsageError } from "../errors.js";
 import type { Headers, PageRecord } from "../model.js";
 import { unpackBody } from "../parse/body.js";
 import { decodeHtml } from "../parse/charset.js";
+import { decodeGist } from "../parse/gist.js";
 import { parsePage } from "../parse/page.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { parseTime } from "../parse/units.js";
@@ -112,7 +113,7 @@ export function storedHtml({ content }: StoredPage): string | null {
 export function storedText({ url, content }: StoredPage): string | null {
   if (!content?.body) return null;
   const bytes = unpackBody(content.body);
-  if (content.body.kind === "text") return bytes.toString();
+  if (content.body.kind === "text") return decodeGist(bytes).text.join("\n");
   return parsePage({ url, bytes, headers: JSON.parse(content.headers) as Headers, agent: "crawlite" }).blocks.join(
     "\n",
   );

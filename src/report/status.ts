@@ -67,8 +67,8 @@ function lastRunOf({ startedAt, seenAt, summary, progress }: StoredRun): LastRun
   const times = { startedAt: new Date(startedAt).toISOString(), endedAt: new Date(seenAt).toISOString() };
   if (summary) return { ...times, ...summary };
   const { visited = 0, added = 0, changed = 0, unchanged = 0, gone = 0, moved = 0, failed = 0 } = progress ?? {};
-  const { trapped = 0, otherLinks = 0, queued = 0 } = progress ?? {};
-  const tally = { visited, added, changed, unchanged, gone, moved, failed, trapped, otherLinks };
+  const { missing = 0, trapped = 0, otherLinks = 0, queued = 0 } = progress ?? {};
+  const tally = { visited, added, changed, unchanged, gone, moved, missing, failed, trapped, otherLinks };
   return {
     ...times,
     stoppedBy: "killed",

@@ -40,6 +40,8 @@ export interface Visit {
   /** Stored as version `crawled.version`, in place of what was there. */
   content: Content | null;
   change: ChangeKind | null;
+  /** The number of the version that it had before. */
+  formerVersion: number;
   /** Each an id, or a URL that is in the batch's `found`; null keeps the links that are stored. */
   links: readonly (number | string)[] | null;
 }
@@ -64,6 +66,10 @@ export interface Batch {
   runId: number;
   found: Found[];
   visits: Visit[];
+  /** A page that gains a version loses those beyond this many. */
+  keepVersions: number;
+  /** Pages to put under `rule` if they were last visited before `modifiedAt`, and their origin's dates are believed. */
+  hints: { pages: { url: string; modifiedAt: number }[]; rule: string; now: number };
   placements: Placement[];
   /** Queued pages to skip as traps, unless a sighting has cleared them of doubt since they were claimed. */
   cuts: number[];
@@ -79,6 +85,7 @@ export interface Batch {
   relaxed: { id: number; depth: number }[];
   paces: { hostId: number; pace: StoredPace }[];
   families: { originId: number; family: Family }[];
+  notes: { originId: number; notes: string; doubtedUntil: number }[];
   cookies: { domain: string; cookies: string }[];
 }
 
@@ -87,6 +94,8 @@ export function emptyBatch(runId: number): Batch {
     runId,
     found: [],
     visits: [],
+    keepVersions: Number.POSITIVE_INFINITY,
+    hints: { pages: [], rule: "", now: 0 },
     placements: [],
     cuts: [],
     listings: [],
@@ -97,6 +106,7 @@ export function emptyBatch(runId: number): Batch {
     relaxed: [],
     paces: [],
     families: [],
+    notes: [],
     cookies: [],
   };
 }

@@ -1,4 +1,4 @@
-import type { Content, Crawled, PackedBody, StoredPace, StoredRobots } from "../model.js";
+import type { AgeGroup, Content, Crawled, PackedBody, StoredPace, StoredRobots } from "../model.js";
 import type { Timetable } from "./store.js";
 
 export interface Counts {
@@ -49,6 +49,8 @@ export interface ReadStore {
   queued(): Promise<number>;
   /** How many pages are due, on each origin that has any. Unless `everywhere`, the stored times of next work are trusted. */
   due(timetable: Timetable, everywhere?: boolean): Promise<Map<number, number>>;
+  /** The pages that may fall due. It reads all of an index. */
+  ages(): Promise<AgeGroup[]>;
   /** Origins that the crawl covers, those with the highest priority and then the most work first. */
   origins(limit: number): Promise<StoredOrigin[]>;
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */

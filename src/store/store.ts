@@ -120,6 +120,7 @@ export interface Lease {
 export interface OriginState {
   robots: StoredRobots | null;
   cookies: string | null;
+  notes: string | null;
   families: Family[];
 }
 
@@ -178,12 +179,16 @@ export interface UrlFacts {
   isRoot: boolean;
   crawled: boolean;
   rule: string | null;
+  spells: string | null;
 }
 
 /** Applies new settings and seeds to what is known, in batches that survive a kill. */
 export interface SweepStore {
-  /** Marks every origin: to have its priority worked out, its URLs placed, or its due times looked at again. */
-  mark(what: "ranks" | "places" | "times"): Promise<void>;
+  /**
+   * Marks every origin: to have its priority worked out, its URLs placed, or its due times looked at again. `worth` is
+   * as `times`, but an origin that the run has given up on stays so.
+   */
+  mark(what: "ranks" | "places" | "times" | "worth"): Promise<void>;
   unranked(limit: number): Promise<{ originId: number; host: string }[]>;
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
   /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left. */

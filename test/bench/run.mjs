@@ -9,6 +9,7 @@ const SCENARIOS = {
   large: { file: "./speed.mjs" },
   manuals: { file: "./speed.mjs" },
   polite: { file: "./polite.mjs" },
+  freshness: { file: "./freshness.mjs" },
   queueing: { file: "./scale.mjs", long: true },
   known: { file: "./scale.mjs", long: true },
   exporting: { file: "./scale.mjs", long: true },

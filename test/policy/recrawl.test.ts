@@ -25,8 +25,8 @@ test.for([
   ["half a day has passed", 12 * HOUR, 0, false],
 ] as const)("%s", ([, passedMs, intoRunMs, due]) => {
   const runAt = 100 * DAY;
-  const timetable = rules.timetable(runAt + passedMs, null);
-  const cutoff = timetable.cutoff("") ?? { runAt: 0, crawledAt: 0 };
+  const timetable = rules.timetable(runAt + passedMs);
+  const cutoff = timetable.cutoff("", 0) ?? { runAt: 0, crawledAt: 0 };
   expect(runAt <= cutoff.runAt && runAt + intoRunMs <= cutoff.crawledAt).toBe(due);
-  expect(timetable.dueAt("", runAt, runAt + intoRunMs) <= timetable.now).toBe(due);
+  expect(timetable.dueAt("", runAt, runAt + intoRunMs, 0) <= timetable.now).toBe(due);
 });

@@ -7,10 +7,13 @@ export interface Bucket {
   rule: string;
   run_at: number;
   last_crawled_at: number;
+  /** The origin's. */
+  priority: number;
 }
 
-const oldestWhere = (test: string): string => `SELECT rule, run_at, last_crawled_at FROM crawled
-  WHERE origin_id = ? AND rule ${test} ? ORDER BY rule, run_at, last_crawled_at LIMIT 1`;
+const oldestWhere = (test: string): string => `SELECT rule, run_at, last_crawled_at,
+    (SELECT priority FROM origin WHERE id = crawled.origin_id) AS priority
+  FROM crawled  WHERE origin_id = ? AND rule ${test} ? ORDER BY rule, run_at, last_crawled_at LIMIT 1`;
 const FIRST_BUCKET = oldestWhere(">=");
 const NEXT_BUCKET = oldestWhere(">");
 
@@ -31,7 +34,7 @@ export const IS_DUE = `c.origin_id = ? AND c.rule = ? AND c.run_at <= ?
 /** The parameters of IS_DUE for each of an origin's buckets that may hold a due page. */
 export async function dueBuckets(sql: Sql, originId: number, timetable: Timetable): Promise<Param[][]> {
   return (await bucketsOf(sql, originId)).flatMap((bucket) => {
-    const cutoff = timetable.cutoff(bucket.rule);
+    const cutoff = timetable.cutoff(bucket.rule, bucket.priority);
     if (!cutoff || !mayBeDue(bucket, cutoff)) return [];
     // A page that was made due by hand is visited even if this run has had it already.
     const exceptRun = cutoff.runAt >= NEVER ? 0 : (timetable.exceptRun ?? 0);

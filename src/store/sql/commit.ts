@@ -7,6 +7,8 @@ import { addSeedTargets } from "./seeds.js";
 import { urlKey, wakeOrigins } from "./urls.js";
 import { recordVisits } from "./visits.js";
 
+/** No hint brings back a page that this run has visited so lately. */
+const JUST_VISITED_MS = 600_000;
 const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 
 /** The one transaction in which pages are stored, their links are queued and they leave the queue. */
@@ -25,6 +27,7 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   await addSeedTargets(sql, batch.seedTargets);
   await recordLoops(sql, batch, result);
   await recordSiteState(sql, batch);
+  await recordHints(sql, batch, result);
   await wakeOrigins(sql, result.woken.keys());
   return result;
 }
@@ -52,6 +55,23 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
 }
 
+async function recordHints(sql: Sql, { hints, runId }: Batch, result: Committed): Promise<void> {
+  const rows = await sql.allEach<{ origin_id: number }>(
+    `UPDATE crawled SET rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL AND last_crawled_at < ? AND (run_id <> ? OR last_crawled_at < ?)
+       AND NOT EXISTS (SELECT 1 FROM site_note WHERE origin_id = crawled.origin_id AND doubted_until > ?)
+     RETURNING origin_id`,
+    hints.pages.map(({ url, modifiedAt }) => [
+      hints.rule,
+      urlKey(url),
+      modifiedAt,
+      runId,
+      hints.now - JUST_VISITED_MS,
+      hints.now,
+    ]),
+  );
+  for (const row of rows) noteWork(result, row.origin_id, false);
+}
+
 async function recordSiteState(sql: Sql, { paces, cookies, ...batch }: Batch): Promise<void> {
   // Of several rows for one family, the last holds.
   const families = [...new Map(batch.families.map((row) => [`${row.originId} ${row.family.shape}`, row])).values()];
@@ -68,6 +88,11 @@ async function recordSiteState(sql: Sql, { paces, cookies, ...batch }: Batch): P
     families
       .filter(({ family }) => family.dry + family.numbered > 0)
       .map(({ originId, family: f }) => [originId, f.shape, f.dry, f.numbered, f.fromDepth, JSON.stringify(f.marks)]),
+  );
+  await sql.runEach(
+    `INSERT INTO site_note (origin_id, doubted_until, notes) VALUES (?, ?, ?)
+     ON CONFLICT (origin_id) DO UPDATE SET doubted_until = excluded.doubted_until, notes = excluded.notes`,
+    batch.notes.map(({ originId, doubtedUntil, notes }) => [originId, doubtedUntil, notes]),
   );
   await sql.runEach(
     "INSERT INTO cookie_jar (domain, cookies) VALUES (?, ?) ON CONFLICT (domain) DO UPDATE SET cookies = excluded.cookies",

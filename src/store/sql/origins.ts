@@ -79,7 +79,9 @@ export function originWork(database: Database): OriginWork {
            WHERE origin_id = ? ORDER BY dry + numbered DESC LIMIT 200`,
           [originId],
         );
+        const site = await one<{ notes: string }>(sql, "SELECT notes FROM site_note WHERE origin_id = ?", [originId]);
         return {
+          notes: site?.notes ?? null,
           robots: await robotsOf(sql, originId),
           cookies: jar?.cookies ?? null,
           families: families.map((row) => ({ ...row, marks: JSON.parse(row.marks) as number[] })),
@@ -114,7 +116,9 @@ export async function robotsOf(sql: Sql, originId: number): Promise<StoredRobots
 /** When an origin next has anything to do; null for never. Work that waits already is dated now, the back of the line. */
 async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Promise<number | null> {
   if (await one(sql, "SELECT 1 FROM queue WHERE origin_id = ? LIMIT 1", [originId])) return timetable.now;
-  const instants = (await bucketsOf(sql, originId)).map((b) => timetable.dueAt(b.rule, b.run_at, b.last_crawled_at));
+  const instants = (await bucketsOf(sql, originId)).map((b) =>
+    timetable.dueAt(b.rule, b.run_at, b.last_crawled_at, b.priority),
+  );
   for (const [source, ms] of timetable.listingMs) {
     const oldest = await one<{ read_at: number }>(
       sql,

@@ -31,6 +31,13 @@ export function readStore(database: Database): ReadStore {
         return due;
       }),
 
+    ages: () =>
+      database.read((sql) =>
+        sql.all(`SELECT g.rule, o.priority, g.run_at AS "runAt", CAST(sum(g.pages) AS BIGINT) AS pages
+          FROM (SELECT origin_id, rule, run_at, count(*) AS pages FROM crawled WHERE rule IS NOT NULL GROUP BY origin_id, rule, run_at) g
+          JOIN origin o ON o.id = g.origin_id GROUP BY g.rule, o.priority, g.run_at`),
+      ),
+
     origins: (limit) =>
       database.read(async (sql) => {
         const rows = await sql.all<Omit<StoredOrigin, "pace"> & PaceRow>(

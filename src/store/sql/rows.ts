@@ -3,6 +3,7 @@ import type { StoredPace } from "../../model.js";
 /** Selects a `Crawled` from `crawled c`. */
 export const CRAWLED = `c.state, c.status, c.content_type AS "contentType", c.redirect_to AS "redirectTo", c.error, c.etag,
   c.last_modified AS "lastModified", c.presence, c.version, c.capture, c.visits, c.rule, c.run_at AS "runAt",
+  c.spells, c.notes,
   c.first_crawled_at AS "firstCrawledAt", c.last_crawled_at AS "lastCrawledAt", c.last_changed_at AS "lastChangedAt"`;
 
 /** Selects a `PaceRow` from `host h`. */

@@ -6,19 +6,21 @@ import { SEED_ID } from "./rows.js";
 const MARKS = {
   ranks: "UPDATE origin SET ranked = 0 WHERE ranked = 1",
   places: "UPDATE origin SET sweep_after = 0 WHERE queued + crawled + skipped > 0",
+  worth: `UPDATE origin SET work_at = 0, rest_run = CASE WHEN rest_until IS NULL THEN NULL ELSE rest_run END
+    WHERE crawled > 0`,
   times: `UPDATE origin SET work_at = 0, rest_run = NULL
     WHERE work_at IS NOT NULL OR crawled > 0 OR id IN (SELECT origin_id FROM listing)`,
 };
 
 async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
   const rows = await sql.all<Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null; visits: number | null }>(
-    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule
+    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells
      FROM url u LEFT JOIN crawled c ON c.url_id = u.id
      WHERE u.role <> 'listing' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
     params,
   );
-  return rows.map(({ id, originId, url, depth, skip, rule, seed_id, visits }) => {
-    return { id, originId, url, depth, skip, rule, isRoot: seed_id !== null, crawled: visits !== null };
+  return rows.map(({ id, originId, url, depth, skip, rule, spells, seed_id, visits }) => {
+    return { id, originId, url, depth, skip, rule, spells, isRoot: seed_id !== null, crawled: visits !== null };
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Batch, Committed, Visit } from "../batch.js";
-import { dropUnusedBodies, saveBodies } from "./bodies.js";
 import { type Sql, singles, sure } from "./database.js";
 import { packIds } from "./link-codec.js";
+import { saveVersions } from "./versions.js";
 
 const CRAWLED_COLUMNS = [
   "state",
@@ -21,20 +21,14 @@ const CRAWLED_COLUMNS = [
   "run_id",
   "run_at",
   "rule",
+  "spells",
+  "notes",
 ];
 
 const SAVE_CRAWLED = `
   INSERT INTO crawled (url_id, origin_id, ${CRAWLED_COLUMNS.join(", ")})
   VALUES (?, ?, ${CRAWLED_COLUMNS.map(() => "?").join(", ")})
   ON CONFLICT (url_id) DO UPDATE SET laps = 0, ${CRAWLED_COLUMNS.map((name) => `${name} = excluded.${name}`).join(", ")}`;
-
-const SAVE_VERSION = `
-  INSERT INTO version
-    (url_id, number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers, body_id)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM body WHERE hash = ?))
-  ON CONFLICT (url_id, number) DO UPDATE SET title = excluded.title, description = excluded.description,
-    language = excluded.language, canonical = excluded.canonical, fields = excluded.fields, fingerprint = excluded.fingerprint,
-    recipe = excluded.recipe, digest = excluded.digest, headers = excluded.headers, body_id = excluded.body_id`;
 
 /** Stores each visit with its content, links and change, and takes its page out of the queue. */
 export async function recordVisits(sql: Sql, batch: Batch, result: Committed): Promise<void> {
@@ -77,56 +71,28 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
       batch.runId,
       c.runAt,
       c.rule,
+      c.spells,
+      c.notes,
     ]),
   );
-  await saveVersions(sql, visits);
+  await saveVersions(sql, visits, batch.keepVersions);
   await saveLinks(sql, visits, new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])));
   await sql.runEach(
-    `INSERT INTO change (url_id, kind, at, version, moved_to, baseline)
-     VALUES (?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
+    `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, baseline)
+     VALUES (?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
     visits
       .filter(({ change }) => change !== null)
-      .map(({ id, originId, change, crawled }) => [
+      .map(({ id, originId, change, crawled, formerVersion }) => [
         id,
         change,
         crawled.lastCrawledAt,
         crawled.version,
+        formerVersion,
         change === "moved" ? crawled.redirectTo : null,
         Number(change === "added"),
         originId,
       ]),
   );
-}
-
-async function saveVersions(sql: Sql, visits: readonly Visit[]): Promise<void> {
-  const read = visits.flatMap(({ id, crawled, content }) => (content ? { id, crawled, content } : []));
-  const replaced = await sql.allEach<{ body_id: number }>(
-    "SELECT body_id FROM version WHERE url_id = ? AND number = ? AND body_id IS NOT NULL",
-    read.filter(({ crawled }) => crawled.visits > 1).map(({ id, crawled }) => [id, crawled.version]),
-  );
-  await saveBodies(
-    sql,
-    read.flatMap(({ content }) => content.body ?? []),
-  );
-  await sql.runEach(
-    SAVE_VERSION,
-    read.map(({ id, crawled, content: c }) => [
-      id,
-      crawled.version,
-      crawled.lastCrawledAt,
-      c.title,
-      c.description,
-      c.language,
-      c.canonical,
-      c.fields,
-      c.fingerprint,
-      c.recipe,
-      c.digest,
-      c.headers,
-      c.body?.hash ?? null,
-    ]),
-  );
-  await dropUnusedBodies(sql, replaced);
 }
 
 async function saveLinks(sql: Sql, visits: readonly Visit[], ids: ReadonlyMap<string, number>): Promise<void> {

@@ -63,6 +63,8 @@ CREATE INDEX origin_sweep ON origin (id) WHERE sweep_after IS NOT NULL;
 CREATE INDEX origin_baseline ON origin (id) WHERE baseline = 1 AND answered_run IS NOT NULL;
 
 CREATE TABLE robots (origin_id INTEGER PRIMARY KEY, read_at INTEGER NOT NULL, state TEXT NOT NULL, body BLOB);
+-- What has been learned of an origin. The dates in its sitemaps are not believed before doubted_until.
+CREATE TABLE site_note (origin_id INTEGER PRIMARY KEY, doubted_until INTEGER NOT NULL, notes TEXT NOT NULL);
 CREATE TABLE cookie_jar (domain TEXT PRIMARY KEY, cookies TEXT NOT NULL);
 CREATE TABLE family (
   origin_id INTEGER NOT NULL,
@@ -139,7 +141,9 @@ CREATE TABLE crawled (
   last_changed_at INTEGER,
   run_id INTEGER NOT NULL,
   run_at INTEGER NOT NULL,
-  rule TEXT
+  rule TEXT,
+  spells TEXT NOT NULL DEFAULT '',
+  notes TEXT
 );
 -- An origin's stale pages, oldest first in each bucket.
 CREATE INDEX crawled_due ON crawled (origin_id, rule, run_at, last_crawled_at, run_id);
@@ -224,6 +228,7 @@ CREATE TABLE change (
   at INTEGER NOT NULL,
   baseline INTEGER NOT NULL,
   version INTEGER NOT NULL,
+  former_version INTEGER NOT NULL,
   moved_to TEXT
 );
 -- A page's history.

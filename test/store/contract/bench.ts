@@ -26,6 +26,7 @@ export function timetable(now: number, exceptRun: number | null = null): Timetab
       const ms = INTERVALS[rule];
       return ms === undefined ? null : { runAt: now - ms, crawledAt: now - ms };
     },
+    urgency: () => 0,
     dueAt: (rule, runAt, crawledAt) =>
       rule === "forced" || runAt === 0 ? 0 : crawledAt + (INTERVALS[rule] ?? Number.POSITIVE_INFINITY),
   };
@@ -65,6 +66,7 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
     depth,
     content: text === null ? null : content(text),
     change: text === null ? null : previous ? "changed" : "added",
+    formerVersion: previous?.version ?? 0,
     links: null,
     crawled: {
       state: "ok",
@@ -83,6 +85,8 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
       lastChangedAt: text === null ? (previous?.lastChangedAt ?? null) : at,
       runAt: at,
       rule: "daily",
+      spells: "",
+      notes: null,
       ...crawled,
     },
   };

@@ -1,0 +1,83 @@
+import { DAY } from "../../parse/units.js";
+
+/** A part of a line that may differ from visit to visit without meaning anything. */
+interface Volatile {
+  pattern: RegExp;
+  /** At how many visits in a row its line must have differed before it is taken for noise. */
+  proof: number;
+  /** What its line must hold too. */
+  context?: RegExp;
+}
+
+export const MOST_PROOF = 2;
+
+const any = (source: string): RegExp => new RegExp(source, "giu");
+const word = (source: string): string => String.raw`(?<![\p{L}\p{N}])(?:${source})(?![\p{L}\p{N}])`;
+
+/** Never part of a price or of a longer figure. */
+const NUMBER = String.raw`(?<![\p{Sc}\d.,]|\p{Sc} )\d{1,12}(?:[.,'\u202f]\d{1,6}){0,4}`;
+const COUNT = `${NUMBER}(?: ?[km](?![a-z]))?`;
+const UNIT = String.raw`(?:s|m|h|d|w|(?:sec|second|min|minute|hr|hour|day|week|month)s?)`;
+const FOREIGN_UNIT = String.raw`(?:se[kgc]|min|stund|std|tag|woche|monat|heure|jour|semai|mois|hor|d[ií]a|seman|mes|or[ae]|giorn|uur|uren|dag|сек|мин|час|дн|ден|недел)\p{L}{0,7}`;
+const AGE = [
+  word(
+    `(?:(?:about|almost|over|less than) )?(?:(?:${NUMBER} ?|(?:an?|one|a few) )${UNIT},? ){1,3}ago|just now|moments ago`,
+  ),
+  word(String.raw`(?:vor|il y a|hace|há) (?:\d{1,3}|ein\p{L}{0,2}|un[ae]?|uma?) ${FOREIGN_UNIT}`),
+  word(String.raw`\d{1,3} ${FOREIGN_UNIT} (?:fa|geleden|назад|sedan|siden|temu)`),
+  String.raw`\d{1,3} ?(?:秒|分钟?|分鐘|小时|小時|時間|天|日|초|분|시간|일) ?(?:前|전)`,
+].join("|");
+const VIEWS =
+  "(?:page ?)?views?|visit(?:or)?s?|hits|reads|aufrufe|besucher|vues|visites|visitas|visualizzazioni|просмотр\\p{L}{0,2}";
+const VIEWERS = "(?:(?:people|users?|members?|guests?|others) )?(?:are |is )?(?:online|viewing|watching)";
+const TALLIES = "likes?|shares?|downloads?|followers?|subscribers?|plays|stars|upvotes?|counter|count";
+const counter = (nouns: string): string =>
+  `${COUNT} (?:${nouns})(?![\\p{L}])(?! (?:per|a|for|included)\\b)|(?<=${word(nouns)}(?: number| no\\.| count| today| so far)?:? ?#?)${COUNT}`;
+
+const NAME_OF_DAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\\.?,? )?";
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?";
+const DATE = String.raw`${NAME_OF_DAY}(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\d\d?(?:st|nd|rd|th)? ${MONTH},? \d{4}|${MONTH} \d\d?(?:st|nd|rd|th)?,? \d{4})`;
+const clock = (seconds: string): string =>
+  String.raw`(?<![\d:])(?:${DATE}(?:T|,? (?:at )?))?\d\d?:\d\d${seconds}(?:\.\d{1,9})?(?: ?[ap]m)?(?![\d:])`;
+const MADE =
+  /generated|rendered|served|cached|page load|loaded in|(?:server|current|local|system) time|time (?:is )?now|as of|queries|execution time/i;
+const TOKEN = String.raw`(?<![\w-])(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[a-z])(?:[a-f\d-]{8,64}|[a-z\d]{16,64})(?![\w-])`;
+
+/** The more telling come first, since what one has masked is lost to the others. */
+const VOLATILE: readonly Volatile[] = [
+  { pattern: any(AGE), proof: 0 },
+  { pattern: any(`${counter(VIEWS)}|${COUNT} ${VIEWERS}|(?<=(?:viewed|visited|seen|read) )${COUNT} times?`), proof: 0 },
+  { pattern: any(clock(String.raw`(?::\d\d)?`)), proof: 0, context: MADE },
+  { pattern: any(word(`${NUMBER} ?(?:ms|s|secs?|seconds?|milliseconds?|queries)`)), proof: 0, context: MADE },
+  { pattern: any(TOKEN), proof: 0, context: /\b(?:request|trace|ray|session|correlation)[ _-]?id\b/i },
+  { pattern: any(clock(String.raw`:\d\d`)), proof: 1 },
+  { pattern: any(clock("")), proof: 2 },
+  { pattern: any(DATE), proof: 2, context: /updated|today|generated|as of|date:/i },
+  { pattern: any(counter(TALLIES)), proof: 2 },
+  { pattern: any(TOKEN), proof: 2 },
+];
+const ANY_DATE = any(DATE);
+const MASK = "\u2423";
+/** No clock or counter needs more, and the patterns are spared a line of megabytes. */
+const LONGEST_LINE = 4000;
+
+/** A line that was read at `at`, less the parts that so much proof shows to be noise. */
+export function masked(line: string, proof: number, at: number): string {
+  if (line.length > LONGEST_LINE || !/\d|ago|now|vor |il y a|hace |há /i.test(line)) return line;
+  let rest = line;
+  for (const { pattern, proof: needed, context } of VOLATILE) {
+    if (needed <= proof && (context?.test(line) ?? true)) rest = rest.replace(pattern, MASK);
+  }
+  return proof < MOST_PROOF ? rest : rest.replace(ANY_DATE, (date) => (isToday(date, at) ? MASK : date));
+}
+
+/** In some time zone, and whichever of its numbers is the day. */
+function isToday(date: string, at: number): boolean {
+  const numbers = date.match(/\d+/g)?.map(Number) ?? [];
+  return [-0.5, 0, 0.6].some((days) => {
+    const day = new Date(at + days * DAY);
+    return (
+      numbers.includes(day.getUTCDate()) && numbers.some((number) => number % 2000 === day.getUTCFullYear() % 2000)
+    );
+  });
+}

@@ -1,0 +1,31 @@
+import type { DateRecord } from "../hints.js";
+import type { Sections } from "../rates/estimate.js";
+import type { NoiseScores } from "./delta.js";
+
+/** What has been learned of one page. */
+export interface PageNotes {
+  noise?: NoiseScores | undefined;
+  /** The page that has been served in its place at every visit since then. */
+  standIn?: { likeness: string; since: number } | undefined;
+}
+
+/** What has been learned of one origin. */
+export interface SiteNotes {
+  /** Edits that were the template's, and when that was found. */
+  template: Record<string, number>;
+  sections: Sections;
+  dates?: DateRecord;
+}
+
+export function readPageNotes(text: string | null | undefined): PageNotes {
+  return text ? (JSON.parse(text) as PageNotes) : {};
+}
+
+export function writePageNotes({ noise = {}, standIn }: PageNotes): string | null {
+  const hasNoise = Object.keys(noise).length > 0;
+  return hasNoise || standIn ? JSON.stringify({ noise: hasNoise ? noise : undefined, standIn }) : null;
+}
+
+export function readSiteNotes(text: string | null): SiteNotes {
+  return text === null ? { template: {}, sections: {} } : (JSON.parse(text) as SiteNotes);
+}
