@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { Crawler, CrawlerOptions } from "./api.js";
 import { type Clock, systemClock } from "./clock.js";
-import { checkOptions, checkPattern } from "./config/options.js";
+import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
 import * as config from "./config/resolve.js";
 import { SETTINGS, storedSettings } from "./crawl/job.js";
-import { addSeeds, parseSeedLines, removeSeeds } from "./crawl/seeding.js";
+import { addSeeds, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./crawl/seeding.js";
 import { Session } from "./crawl/session.js";
 import { requeue } from "./crawl/sweep.js";
 import { contentApi } from "./facade/content.js";
@@ -63,11 +63,17 @@ function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
 
 function facade(session: Session): Crawler {
   const { clock, cwd, given } = session;
+  const givenWith = (over: SettingOptions = {}): Given => mergeGiven(given, checkOptions(over));
   const parts: Parts = {
-    clock,
     cwd,
-    store: () => session.store(),
-    settings: async () => storedSettings(await session.store(), cwd, given),
+    async source(over) {
+      const store = await session.store();
+      return { store, settings: await storedSettings(store, cwd, givenWith(over)), now: clock.now() };
+    },
+    async seedsOf(over) {
+      const { settings } = await parts.source(over);
+      return [...parseSeedLines(givenWith(over).seedLines), ...seedsIn(readSeedList(settings))];
+    },
   };
   return {
     name: session.location.name,
@@ -76,7 +82,8 @@ function facade(session: Session): Crawler {
     ...historyApi(parts),
     ...inquiryApi(parts),
     async status() {
-      return statusOf(await session.store(), new RecrawlRules(await parts.settings()).timetable(clock.now()));
+      const { store, settings, now } = await parts.source();
+      return statusOf(store, new RecrawlRules(settings).timetable(now));
     },
     seeds: {
       async add(lines) {

@@ -6,15 +6,33 @@ export { FLAGS } from "./config/table.js";
 export { VERSION } from "./config/version.js";
 export { commandDefaults, createHttpFetcher, openCrawler } from "./crawler.js";
 export { CrawliteError, DiskFullError, LockedError, StoreError, UsageError } from "./errors.js";
+export type { PruneOptions } from "./facade/history.js";
 export type { FailureCode, Fetcher, FetchFailure, FetchRequest, FetchResponse, FetchResult } from "./fetch/fetcher.js";
 export type { HttpFetcherOptions } from "./fetch/http.js";
-export type { Fields, Headers, PageRecord, PageState, Progress, StopReason, Summary, Tally } from "./model.js";
-export { counted, formatDuration, withCommas } from "./parse/units.js";
+export { CHANGE_KINDS } from "./model.js";
+export type {
+  ChangeKind,
+  Fields,
+  Headers,
+  PageRecord,
+  PageState,
+  Progress,
+  StopReason,
+  Summary,
+  Tally,
+} from "./model.js";
+export { counted, formatDuration, formatSize, parseDuration, withCommas } from "./parse/units.js";
+export type { Change, ChangeOptions } from "./report/changes.js";
+export { COLUMNS, type Column, checkColumns, type FullRecord } from "./report/columns.js";
+export { type DiffPart, wordDiff } from "./report/diff.js";
+export { checkExport, EXPORT_FORMATS, type ExportFormat, type ExportOptions } from "./report/export-options.js";
+export type { PageFilter } from "./report/filter.js";
 export { checkOutput, isStandardOutput, type Output, writeOutput } from "./report/output.js";
+export type { HostPlan, Plan } from "./report/plan.js";
 export { printable, printableJson, printableLine } from "./report/printable.js";
 export { ROW_FORMATS, type RowFormat, type Rows } from "./report/rows.js";
 export type { SeedRow } from "./report/seeds.js";
+export type { ShownPage, ShowOptions } from "./report/show.js";
+export type { Time } from "./report/source.js";
 export type { HostStatus, LastRun, Status } from "./report/status.js";
-export * from "./facade/history-exports.js";
-export * from "./facade/inquiry-exports.js";
-export * from "./facade/content-exports.js";
+export { xmlText } from "./report/xml.js";

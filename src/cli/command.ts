@@ -1,6 +1,4 @@
 import type { Args, Flag } from "./args.js";
-import { HISTORY_COMMANDS } from "./history-commands.js";
-import { INQUIRY_COMMANDS } from "./inquiry-commands.js";
 import type { Terminal } from "./terminal.js";
 
 export interface Command {
@@ -22,12 +20,15 @@ export const COMMANDS: ReadonlyMap<string, Loader> = new Map<string, Loader>([
   ["crawl", () => import("./commands/crawl.js")],
   ["status", () => import("./commands/status.js")],
   ["export", () => import("./commands/export.js")],
-  ...HISTORY_COMMANDS,
-  ...INQUIRY_COMMANDS,
+  ["changes", () => import("./commands/changes.js")],
+  ["show", () => import("./commands/show.js")],
+  ["plan", () => import("./commands/plan.js")],
+  ["schedule", () => import("./commands/schedule.js")],
   ["seed", () => import("./commands/seed.js")],
   ["requeue", () => import("./commands/requeue.js")],
   ["config", () => import("./commands/config.js")],
   ["verify", () => import("./commands/verify.js")],
   ["backup", () => import("./commands/backup.js")],
+  ["prune", () => import("./commands/prune.js")],
   ["demo", () => import("./commands/demo.js")],
 ]);

@@ -25,7 +25,7 @@ const { "/recipes/plum-tart": _outOfSeason, ...KEPT } = MONDAY;
 
 const TUESDAY: Pages = {
   ...KEPT,
-  "/menu": ["Autumn menu", "Sourdough 5.00, dark rye 5.50, cardamom bun 3.00, apple cake 4.00."],
+  "/menu": ["Menu", "Sourdough 5.00, dark rye 5.80, cardamom bun 3.00, apple cake 4.00."],
   "/recipes": ["Recipes", recipes(RYE, BUNS, link("/recipes/apple-cake", "apple cake"))],
   "/recipes/apple-cake": ["Apple cake", "More apple than cake."],
 };

@@ -47,9 +47,11 @@ export const LISTING_FLAGS: readonly Flag[] = [
   JSON_FLAG,
 ];
 
-export function listingFormat(args: Args): RowFormat {
+/** `others` are formats of the command's own, for the message. */
+export function listingFormat(args: Args, ...others: string[]): RowFormat {
   const typed = args.value("format") ?? (args.switch("json") ? "json" : "table");
   const format = LISTING_FORMATS.find((name) => name === typed.toLowerCase());
-  if (!format) throw new UsageError(`--format takes one of ${LISTING_FORMATS.join(", ")}, not "${typed}".`);
+  if (!format)
+    throw new UsageError(`--format takes one of ${[...LISTING_FORMATS, ...others].join(", ")}, not "${typed}".`);
   return format;
 }

@@ -30,6 +30,6 @@ export function crawlCommand(args: Args, program: string): string {
   return [program, "crawl", ...places].join(" ");
 }
 
-function shellWord(text: string): string {
+export function shellWord(text: string): string {
   return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

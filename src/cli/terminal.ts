@@ -8,11 +8,14 @@ import {
   writeOutput,
 } from "../index.js";
 
+const STYLES = { strong: "1", faint: "2", added: "32;4", removed: "31;9" };
+
 /** All that the command prints passes through here, so no text from a site can give a terminal orders. */
 export class Terminal {
   /** How the user starts crawlite, for the commands that messages suggest. */
   readonly program: string;
   quiet = false;
+  readonly hasColours = process.stdout.isTTY && process.env.TERM !== "dumb" && !process.env.NO_COLOR;
   readonly #interactive = process.stderr.isTTY && process.env.TERM !== "dumb";
   #live: readonly string[] = [];
 
@@ -23,16 +26,22 @@ export class Terminal {
   }
 
   /** A result, on stdout. */
-  print(...lines: readonly string[]): Promise<void> {
-    return writeOutput(lines.map((line) => `${printable(line)}\n`));
+  async print(...lines: readonly string[]): Promise<void> {
+    await writeOutput(lines.map((line) => `${printable(line)}\n`));
   }
 
-  printJson(value: unknown): Promise<void> {
-    return writeOutput([`${printableJson(value, process.stdout.isTTY ? 2 : 0)}\n`]);
+  async printJson(value: unknown): Promise<void> {
+    await writeOutput([`${printableJson(value, process.stdout.isTTY ? 2 : 0)}\n`]);
   }
 
-  printRows(format: RowFormat, rows: Rows, columns: readonly string[]): Promise<void> {
+  /** Gives false if the reader left before the end. */
+  printRows(format: RowFormat, rows: Rows, columns: readonly string[]): Promise<boolean> {
     return writeOutput(ROW_FORMATS[format](rows, columns));
+  }
+
+  /** Text for stdout, made safe and, where it is a terminal that wants that, coloured. */
+  styled(text: string, style?: keyof typeof STYLES): string {
+    return style && this.hasColours ? `\x1b[${STYLES[style]}m${printableLine(text)}\x1b[0m` : printableLine(text);
   }
 
   /** What a command did, on stdout, unless it is to be quiet. */

@@ -33,3 +33,9 @@ export function visitLine({ url, state, status, outcome, redirectTo, error }: Vi
   const detail = (redirectTo ? ` -> ${redirectTo}` : "") + (error ? ` (${error})` : "");
   return `${status ?? "---"} ${(outcome ?? state).padEnd(9)} ${url}${detail}`;
 }
+
+/** Lines of a label and a value. One with no value is left out. */
+export function labelled(rows: readonly (readonly [string, string | null])[]): string[] {
+  const width = Math.max(...rows.map(([label]) => label.length)) + 2;
+  return rows.flatMap(([label, value]) => (value === null ? [] : label.padEnd(width) + value));
+}

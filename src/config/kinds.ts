@@ -86,15 +86,17 @@ function readDuration(text: string, orElse = ""): number {
   return parseDuration(text) ?? refuse(`is not a duration; write one like 250ms, 30s, 1h30m or 7d${orElse}`);
 }
 
-export const duration = {
+export function spellDuration(ms: number): string {
+  const short = formatDuration(ms);
+  return parseDuration(short) === ms ? short : `${ms}ms`;
+}
+
+export const duration: Kind<number, Duration> = {
   placeholder: "DURATION",
   native: "number",
   read: (text) => readDuration(text),
-  spell(ms) {
-    const short = formatDuration(ms);
-    return parseDuration(short) === ms ? short : `${ms}ms`;
-  },
-} satisfies Kind<number> as Kind<number, Duration>;
+  spell: spellDuration,
+};
 
 export const durationOrNever: Kind<number, Duration> = {
   ...duration,

@@ -1,6 +1,6 @@
 import { parseSeedUrl } from "../parse/seed-url.js";
 import type { Ruled } from "../settings.js";
-import { count, type Duration, durationOrNever, type Kind, refuse } from "./kinds.js";
+import { count, type Duration, durationOrNever, type Kind, refuse, spellDuration } from "./kinds.js";
 
 const HOST_ADVICE = "write example.com or *.example.com";
 const FILE_ENDING = /\.(?:s?html?|php|aspx?|jsp|pdf|xml|json|txt|csv|css|js|png|jpe?g|gif|svg|docx?|xlsx?|gz)$/i;
@@ -58,7 +58,8 @@ export const hostPriority: Kind<Ruled<number>, string | Readonly<Record<string, 
 
 /** The rule of the interval for all other pages is "". */
 export const ruledInterval: Kind<Ruled<number>, Duration | Readonly<Record<string, Duration>>> = {
-  ...durationOrNever,
+  native: "number",
+  spell: spellDuration,
   placeholder: "[RULE=]DURATION",
   joiner: "=",
   idOf: ({ rule }) => rule,

@@ -3,12 +3,12 @@ import type { Clock } from "../clock.js";
 import type { Timetable } from "../model.js";
 import type { Budget } from "../policy/budget.js";
 import type { Spending } from "../policy/rates/spending.js";
+import type { Rules } from "../rules.js";
 import type { Store } from "../store/store.js";
 import type { Log } from "./log.js";
 import type { Pending } from "./pending.js";
 import type { Readers } from "./readers.js";
 import type { Requests } from "./requests.js";
-import type { Rules } from "./rules.js";
 import type { Stopwatch } from "./stopwatch.js";
 import type { Vetting } from "./vetting.js";
 

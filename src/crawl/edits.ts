@@ -1,6 +1,6 @@
+import { Rules } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
-import { Rules } from "./rules.js";
 import { applyRules } from "./sweep.js";
 
 const EDITS = "edits";

@@ -3,13 +3,13 @@ import { isPlausible, withTrial } from "../policy/hints.js";
 import { learnClass } from "../policy/rates/estimate.js";
 import { DUE_NOW, HINTED, LEADING, ruleWithin } from "../policy/recrawl.js";
 import { movesSeed, withoutMove } from "../policy/visit.js";
+import type { Rules } from "../rules.js";
 import { type Batch, emptyBatch, type FoundListing } from "../store/batch.js";
 import type { Context } from "./context.js";
 import type { Lane } from "./lane.js";
 import { findLoops } from "./loops.js";
 import type { Entry, Result } from "./pending.js";
 import type { RecentUrls } from "./recent.js";
-import type { Rules } from "./rules.js";
 import { Sightings } from "./sightings.js";
 
 type VisitResult = Extract<Result, { kind: "visit" }>;

@@ -5,8 +5,7 @@ import { decodeHtml } from "../parse/charset.js";
 import { parseDocument } from "../parse/document.js";
 import type { Outcome } from "../policy/outcome.js";
 import type { VisitPlan } from "../policy/visit.js";
-import { recordOf, storedHtml, storedText } from "../report/records.js";
-import type { StoredPage } from "../store/reads.js";
+import { PageView } from "../report/page-view.js";
 import type { Context } from "./context.js";
 import type { Reading } from "./reading.js";
 
@@ -29,7 +28,7 @@ export function handOver(
 }
 
 async function pageFor(
-  { store }: Context,
+  { store, rules }: Context,
   { id, url, depth }: PageClaim,
   { crawled, content }: VisitPlan,
   outcome: Outcome,
@@ -39,16 +38,14 @@ async function pageFor(
   const version = content
     ? { ...content, number: crawled.version, at: crawled.lastCrawledAt }
     : ((await store.read.page(url))?.content ?? null);
-  const page: StoredPage = { ...crawled, id, url, depth, foundOn, content: version };
+  const view = new PageView({ ...crawled, id, url, depth, foundOn, content: version });
+  const text = reading ? (reading.gist?.text.join("\n") ?? null) : view.text;
+  const record = { ...view.record, text, fields: view.fields(rules.recipes.for(url)) };
   const html = (): string | null =>
-    outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : storedHtml(page);
+    outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : view.html;
   let document: HTMLElement | undefined;
   // Not enumerable, so that printing or copying the page does not build the tree.
-  return Object.defineProperty(
-    recordOf(page, reading ? (reading.gist?.text.join("\n") ?? null) : storedText(page)),
-    "document",
-    {
-      get: () => (document ??= parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" })),
-    },
-  ) as CrawledPage;
+  return Object.defineProperty(record, "document", {
+    get: () => (document ??= parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" })),
+  }) as CrawledPage;
 }

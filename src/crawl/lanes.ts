@@ -198,13 +198,11 @@ export class Lanes {
   }
 }
 
-function releaseOf({ id, reach, leaving, pagesStarted }: Lane): Release {
-  const rest = leaving === "turn" ? null : leaving === null ? "until-woken" : Number.POSITIVE_INFINITY;
-  return {
-    originId: id,
-    answered: reach.patient,
-    error: reach.error,
-    rest,
-    keepsPlace: pagesStarted === 0 && !reach.error,
-  };
+/** `watchedAt` is the time, if the run is a watch, which comes back to every origin that has budget left. */
+function releaseOf({ id, reach, leaving, pagesStarted }: Lane, watchedAt: number | null): Release {
+  let rest: Release["rest"] = leaving === "turn" ? null : leaving === null ? "until-woken" : Number.POSITIVE_INFINITY;
+  if (watchedAt !== null && leaving === null) rest = watchedAt + WATCH_REST_MS;
+  if (watchedAt !== null && (leaving === "lost" || leaving === "unreachable")) rest = watchedAt + WATCH_RETRY_MS;
+  const keepsPlace = pagesStarted === 0 && !reach.error;
+  return { originId: id, answered: reach.patient, error: reach.error, rest, keepsPlace };
 }

@@ -1,11 +1,11 @@
 import type { Claim } from "../model.js";
 import { hasBudget } from "../policy/budget.js";
 import { orderClaims } from "../policy/order.js";
+import type { StandingOf } from "../rules.js";
 import type { Context } from "./context.js";
 import type { Lane } from "./lane.js";
 import { unreadListing } from "./listing-visit.js";
 import type { Result } from "./pending.js";
-import type { StandingOf } from "./rules.js";
 import { taskFor } from "./task.js";
 
 /** Claims a lane's next pages and listings, in place of those that it had not started. */

@@ -1,12 +1,12 @@
 import type { Progress, StopReason } from "../model.js";
 import { formatSize, MINUTE, SECOND } from "../parse/units.js";
+import { Rules } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Committer } from "./committer.js";
 import type { Context } from "./context.js";
 import { editCount } from "./edits.js";
 import type { Lanes } from "./lanes.js";
 import { ProgressMeter } from "./progress.js";
-import { Rules } from "./rules.js";
 import { nextSpending } from "./spender.js";
 import { applyRules } from "./sweep.js";
 import { Watch } from "./watch.js";

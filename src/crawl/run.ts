@@ -4,6 +4,7 @@ import type { Fetcher } from "../fetch/fetcher.js";
 import type { StopReason, Summary } from "../model.js";
 import { MINUTE, SECOND } from "../parse/units.js";
 import { Budget } from "../policy/budget.js";
+import { Rules } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
 import type { Context, Hooks } from "./context.js";
@@ -14,7 +15,6 @@ import { Pending } from "./pending.js";
 import { Readers } from "./readers.js";
 import { Requests } from "./requests.js";
 import { BEAT_MS, type Outside, Rounds } from "./rounds.js";
-import { Rules } from "./rules.js";
 import { Stopwatch } from "./stopwatch.js";
 import { Vetting } from "./vetting.js";
 

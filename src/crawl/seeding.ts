@@ -6,9 +6,9 @@ import { parseSeedText } from "../parse/seed-row.js";
 import { parseSeedFile } from "../parse/seeds.js";
 import { decodeTextFile } from "../parse/text-file.js";
 import { counted } from "../parse/units.js";
+import { reachOf } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
-import { reachOf } from "./rules.js";
 import { readUserFile } from "./user-files.js";
 
 /** Each transaction writes most of the index of URLs anew, so a long list goes in few. */
@@ -113,6 +113,10 @@ export async function removeSeeds(store: Store, urls: readonly string[], setting
   const hasList = settings.seedFile !== null || settings.configSeeds.length > 0;
   if (hasList) await editState(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
   return removed;
+}
+
+export function seedsIn(list: SeedList): SeedSpec[] {
+  return [...linesOf(list)].filter((line) => "url" in line);
 }
 
 function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line: number; problem: string }> {

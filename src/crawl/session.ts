@@ -1,7 +1,7 @@
 import type { CrawlOptions } from "../api.js";
 import type { Clock } from "../clock.js";
 import { checkOptions, type Given, mergeGiven } from "../config/options.js";
-import { CrawliteError, LockedError } from "../errors.js";
+import { CrawliteError, LockedError, messageOf } from "../errors.js";
 import type { Fetcher } from "../fetch/fetcher.js";
 import type { Summary } from "../model.js";
 import type { Settings } from "../settings.js";
@@ -81,20 +81,40 @@ export class Session {
       await storeJob(store, job, clock.now(), (message) => onWarning?.(message));
       const hooks = { signal, onPage, onVisit, onProgress, onWarning };
       const reload = () => reloadSettings(store, cwd, settings);
-      return await runCrawl({
-        store,
-        clock,
-        fetcher: own,
-        settings,
-        cookiesByDomain,
-        hooks,
-        reload,
-        onLull: () => undefined,
-      });
+      const tell = await this.#teller(store, settings, signal);
+      const warnOf = (problem: unknown): void => {
+        if (problem !== null) onWarning?.(messageOf(problem));
+      };
+      const onLull = (): void => void tell().then(warnOf, warnOf);
+      const summary = await runCrawl({ store, clock, fetcher: own, settings, cookiesByDomain, hooks, reload, onLull });
+      const onChangeError = await tell(summary.stoppedBy === "signal" || summary.stoppedBy === "disk");
+      return onChangeError === null ? summary : { ...summary, onChangeError };
     } finally {
       if (own !== this.fetcher) await own.close?.();
       await store.runs.unlock();
     }
+  }
+
+  /** Gives a function that runs the `onChange` command, once any earlier call is over, and says what went wrong. */
+  async #teller(
+    store: Store,
+    settings: Settings,
+    signal: AbortSignal | undefined,
+  ): Promise<(onlyWait?: boolean) => Promise<string | null>> {
+    const { onChange } = settings;
+    if (onChange === null) return async () => null;
+    const { runHook, startHook } = await import("./hook.js");
+    await startHook(store);
+    let turn: Promise<unknown> = Promise.resolve();
+    return (onlyWait = false) => {
+      const call = turn.then(() =>
+        onlyWait || signal?.aborted
+          ? null
+          : runHook({ store, settings, now: this.clock.now() }, onChange, this.cwd, signal),
+      );
+      turn = call.catch(() => undefined);
+      return call;
+    };
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,6 @@
+import type { Rules } from "../rules.js";
 import type { Found } from "../store/batch.js";
 import type { RecentUrls } from "./recent.js";
-import type { Rules } from "./rules.js";
 
 export type Sighting = Pick<Found, "depth" | "foundOn" | "hops" | "doubtful">;
 

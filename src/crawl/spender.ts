@@ -1,18 +1,9 @@
-import { DAY, MINUTE } from "../parse/units.js";
+import { DAY } from "../parse/units.js";
 import { spendsByWorth } from "../policy/budget.js";
-import { leastWorthFor, overdueAgeOf, type Spending, worthOf } from "../policy/rates/spending.js";
+import { leastWorthFor, overdueAgeOf, periodOf, type Spending, worthOf } from "../policy/rates/spending.js";
 import { lessSlack } from "../policy/recrawl.js";
-import type { Store, StoredRun } from "../store/store.js";
-import type { Rules } from "./rules.js";
-
-/** The usual time between runs: the middle one of the latest gaps, leaving out runs that only carried on another. */
-export function periodOf(runs: readonly StoredRun[], now: number): number | null {
-  const starts = [now, ...runs.map(({ startedAt }) => startedAt)];
-  const gaps = runs.flatMap((run, n) =>
-    (starts[n] ?? 0) - run.seenAt > MINUTE ? (starts[n] ?? 0) - run.startedAt : [],
-  );
-  return gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? null;
-}
+import type { Rules } from "../rules.js";
+import type { Store } from "../store/store.js";
 
 /**
  * What a run with `--adaptive` and a budget is to visit next, given what it chose before. `--max-pages` is shared by all

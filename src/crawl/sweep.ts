@@ -3,12 +3,10 @@ import { subdomainLevel } from "../parse/domain.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { spendsByWorth } from "../policy/budget.js";
 import { priorityOf } from "../policy/host-rules.js";
-import { classOfRule } from "../policy/rates/classes.js";
-import { classOfSpells } from "../policy/rates/estimate.js";
-import { DUE_NOW, isDueNow, LEADING, nameOf } from "../policy/recrawl.js";
+import { DUE_NOW, LEADING } from "../policy/recrawl.js";
+import type { Rules } from "../rules.js";
 import type { Placement } from "../store/batch.js";
 import type { Store, UrlFacts } from "../store/store.js";
-import type { Rules } from "./rules.js";
 
 const BATCH = 5000;
 const APPLIED = "applied";
@@ -64,22 +62,8 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
   }
 }
 
-/** Where these URLs belong. One that robots.txt or its address blocked is let in, to be checked again before a visit. */
-export async function placementsOf(urls: readonly UrlFacts[], rules: Rules): Promise<Placement[]> {
-  const standingOf = await rules.standings(urls.map(({ url }) => url));
-  return urls.map(({ id, url, depth, isRoot, crawled, skip: was, rule, spells }) => {
-    const standing = standingOf(url);
-    const trapped = was === "trap" && rules.settings.trapGuard ? was : null;
-    const skip = isRoot ? null : (rules.scope.skipFor(url, depth, standing) ?? trapped);
-    if (skip !== null || !crawled) return { id, skip, rule: null };
-    if (rule !== null && isDueNow(rule)) return { id, skip, rule };
-    const rateClass = rules.settings.adaptive ? (classOfRule(nameOf(rule ?? "")) ?? classOfSpells(spells ?? "")) : null;
-    return { id, skip, rule: rules.recrawl.ruleFor(url, isRoot, standing, rateClass) };
-  });
-}
-
 async function misplaced(urls: UrlFacts[], rules: Rules): Promise<Placement[]> {
-  const placements = await placementsOf(urls, rules);
+  const placements = await rules.placementsOf(urls);
   return placements.filter(({ skip, rule }, index) => skip !== urls[index]?.skip || rule !== urls[index].rule);
 }
 
@@ -92,13 +76,7 @@ export async function reconsider(
 ): Promise<void> {
   await eachBatch(
     (afterId) => store.sweep.blocked(originId, afterId, BATCH),
-    async (urls) =>
-      store.sweep.place(
-        await placementsOf(
-          urls.filter(({ url }) => isAllowed(url)),
-          rules,
-        ),
-      ),
+    async (urls) => store.sweep.place(await rules.placementsOf(urls.filter(({ url }) => isAllowed(url)))),
   );
 }
 

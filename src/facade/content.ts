@@ -1,5 +1,8 @@
-import { type ExportOptions, exportPages } from "../report/export.js";
-import { type FullRecord, type PageFilter, pageRecords } from "../report/records.js";
+import { resolve } from "node:path";
+import type { FullRecord } from "../report/columns.js";
+import type { ExportOptions } from "../report/export-options.js";
+import type { PageFilter } from "../report/filter.js";
+import { isStandardOutput } from "../report/output.js";
 import type { Parts } from "./parts.js";
 
 export interface ContentApi {
@@ -11,8 +14,17 @@ export interface ContentApi {
 export function contentApi(parts: Parts): ContentApi {
   return {
     async *pages(filter = {}) {
-      yield* pageRecords(await parts.store(), filter, parts.clock.now());
+      yield* (await import("../report/records.js")).pageRecords(
+        await parts.source({ extract: filter.extract }),
+        filter,
+      );
     },
-    export: async (options = {}) => exportPages(await parts.store(), options, parts.clock.now()),
+    async export(options = {}) {
+      const { output, extract } = options;
+      const isPath =
+        typeof output === "string" && output !== "" && !isStandardOutput(output) && parts.cwd !== process.cwd();
+      const placed = isPath ? { ...options, output: resolve(parts.cwd, output) } : options;
+      return (await import("../report/export.js")).exportPages(await parts.source({ extract }), placed);
+    },
   };
 }

@@ -1,13 +1,13 @@
-import type { Clock } from "../clock.js";
-import type { Settings } from "../settings.js";
-import type { Store } from "../store/store.js";
+import type { SettingOptions } from "../config/options.js";
+import type { SeedSpec } from "../model.js";
+import type { Source } from "../report/source.js";
 
-/** What the methods of a `Crawler` are built on. */
+/** What the methods that read are built on. Each loads its own code, so that a short command starts soon. */
 export interface Parts {
-  readonly clock: Clock;
   /** Where relative paths start. */
   readonly cwd: string;
-  store(): Promise<Store>;
-  /** The remembered settings, under those given to `openCrawler`. */
-  settings(): Promise<Settings>;
+  /** Its settings are the remembered ones, under those given to `openCrawler`, under `over`. */
+  source(over?: SettingOptions): Promise<Source>;
+  /** The seeds that a crawl with these options would add. */
+  seedsOf(over: SettingOptions): Promise<SeedSpec[]>;
 }

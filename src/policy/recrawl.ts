@@ -43,7 +43,7 @@ export function ruleWithin(ms: number): string {
 }
 
 /** What is assumed of a page of which nothing is known. */
-const UNKNOWN_RATE = 1 / (8 * DAY);
+export const UNKNOWN_RATE = 1 / (8 * DAY);
 
 /** What the one who asks for a timetable is doing. */
 export interface Occasion {

@@ -1,6 +1,6 @@
 import type { ChangeKind, Content, Crawled, PageClaim, Previous, VisitOutcome } from "../model.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
-import { withLook } from "./rates/estimate.js";
+import { withLook } from "./rates/spells.js";
 
 export interface VisitFacts {
   claim: PageClaim;

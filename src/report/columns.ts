@@ -1,5 +1,6 @@
 import { UsageError } from "../errors.js";
 import type { PageRecord } from "../model.js";
+import type { FieldRule } from "../settings.js";
 
 export const RECORD_COLUMNS = [
   "url",
@@ -22,15 +23,33 @@ export const RECORD_COLUMNS = [
 ] as const satisfies readonly (keyof PageRecord)[];
 
 /** Every column of a page: those of the record, then those given on request. */
-export const COLUMNS = [...RECORD_COLUMNS, "links", "html"] as const;
-export type Column = (typeof COLUMNS)[number];
+export const COLUMNS = [...RECORD_COLUMNS, "links", "html", "version"] as const;
+export const FIELD_PREFIX = "fields.";
+export type Column = (typeof COLUMNS)[number] | `fields.${string}`;
+
+/** A record with the columns that are given on request. */
+export interface FullRecord extends PageRecord {
+  links?: string[];
+  html?: string | null;
+  version?: number | null;
+}
 
 /** The named columns, each once. `last_crawled_at`, as SQL has it, is `lastCrawledAt`. */
 export function checkColumns(names: readonly string[]): Column[] {
-  const columns = names.map((name) => {
+  const columns = names.map((name): Column => {
+    if (name.trim().startsWith(FIELD_PREFIX)) return `${FIELD_PREFIX}${name.trim().slice(FIELD_PREFIX.length)}`;
     const column = COLUMNS.find((known) => known.toLowerCase() === name.replace(/[\s_-]/g, "").toLowerCase());
     if (!column) throw new UsageError(`there is no column "${name}". The columns are: ${COLUMNS.join(", ")}.`);
     return column;
   });
   return [...new Set(columns)];
+}
+
+/** Refuses a field that no selector gives. With `flat`, as for CSV, `fields` becomes a column for each. */
+export function withFields(columns: readonly Column[], rules: readonly FieldRule[], flat: boolean): Column[] {
+  const fields = rules.map(({ name }): Column => `${FIELD_PREFIX}${name}`);
+  const unknown = columns.find((name) => name.startsWith(FIELD_PREFIX) && !fields.includes(name));
+  if (unknown)
+    throw new UsageError(`no selector gives ${unknown}. Add --extract ${unknown.slice(FIELD_PREFIX.length)}=SELECTOR.`);
+  return [...new Set(columns.flatMap((name) => (name === "fields" && flat ? fields : name)))];
 }

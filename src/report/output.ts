@@ -8,7 +8,7 @@ import { CrawliteError, codeOf, DiskFullError, messageOf, UsageError } from "../
 export type Output = string | Writable;
 
 const CHUNK_LENGTH = 64 * 1024;
-const DATABASE_SUFFIXES = ["", "-wal", "-shm", "-journal", "-lock"];
+const DATABASE_SUFFIXES = ["", "-wal", "-shm", "-journal", "-lock", "-search"];
 const STANDARD_OUTPUT = ["-", "/dev/stdout", "/dev/fd/1"];
 
 export function isStandardOutput(output: Output | undefined): boolean {
@@ -39,20 +39,24 @@ export function checkOutput(path: string, db: string): void {
   }
 }
 
-/** Writes no faster than the reader takes it. A file appears whole or not at all. A reader that leaves is no error. */
+/**
+ * Writes no faster than the reader takes it. A file appears whole or not at all. A reader that leaves is no error, but
+ * gives false.
+ */
 export async function writeOutput(
   texts: AsyncIterable<string> | Iterable<string>,
   output: Output = "-",
-): Promise<void> {
+): Promise<boolean> {
   const chunks = gather(texts);
   try {
     if (typeof output !== "string") await writeStream(chunks, output);
     else if (isStandardOutput(output)) await writeStream(chunks, process.stdout);
     else if (isStream(output)) await writeFile(output, chunks, { flag: "a" });
     else await replaceFile(chunks, realPath(output));
+    return true;
   } catch (error) {
     const code = codeOf(error);
-    if (code === "EPIPE" || code === "ECONNRESET") return;
+    if (code === "EPIPE" || code === "ECONNRESET") return false;
     if (!/^E[A-Z]+$/.test(code)) throw error;
     const name = typeof output === "string" && output !== "-" ? output : "the output";
     const Failure = /^(ENOSPC|EDQUOT|EFBIG)$/.test(code) ? DiskFullError : CrawliteError;

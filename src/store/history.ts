@@ -1,1 +1,58 @@
-export type HistoryStore = object;
+import type { ChangeKind } from "../model.js";
+import type { StoredPage } from "./reads.js";
+
+export interface StoredChange {
+  id: number;
+  pageId: number;
+  url: string;
+  kind: ChangeKind;
+  at: number;
+  baseline: boolean;
+  version: number;
+  formerVersion: number;
+  movedTo: string | null;
+}
+
+export interface ChangeQuery {
+  /** Both bounds are left out. */
+  afterId: number;
+  beforeId: number;
+  limit: number;
+  newestFirst?: boolean | undefined;
+  since?: number | undefined;
+  kinds?: readonly ChangeKind[] | undefined;
+  /** With `false`, a site's first pass is left out. */
+  baseline?: boolean | undefined;
+  /** Text that the URL must hold. */
+  urlPart?: string | undefined;
+}
+
+export interface VersionKey {
+  pageId: number;
+  number: number;
+}
+
+/** Versions and changes. Changes are never deleted, and become visible in the order of their ids. */
+export interface HistoryStore {
+  changes(query: ChangeQuery): Promise<StoredChange[]>;
+  changesOf(pageId: number): Promise<StoredChange[]>;
+  /** 0 if there is none. */
+  lastChangeId(): Promise<number>;
+  /** The last change that a cursor has had; null if it is new. */
+  cursor(name: string): Promise<number | null>;
+  /** A cursor never goes back. */
+  advance(name: string, changeId: number): Promise<void>;
+  /** Oldest first. */
+  versionsOf(pageId: number): Promise<{ number: number; at: number; title: string | null }[]>;
+  /**
+   * Each page with that version as its content, which is null if it has been dropped. With `bodies`, it may give only
+   * the first of them, to keep the bytes held down.
+   */
+  pagesAt(keys: readonly VersionKey[], bodies: boolean): Promise<StoredPage[]>;
+  /** Looks at `limit` versions, and drops those beyond `keep` or from before `before`, but never a page's current one. */
+  prune(
+    afterId: number,
+    limit: number,
+    which: { keep: number; before: number },
+  ): Promise<{ lastId: number | null; dropped: number }>;
+}

@@ -56,6 +56,8 @@ export interface ReadStore {
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
   pages(query: PageQuery): Promise<StoredPage[]>;
   page(url: string): Promise<StoredPage | null>;
+  /** Those of them that have been crawled. With `bodies` it may give only the first, as `pages` does. */
+  pagesById(ids: readonly number[], bodies: boolean): Promise<StoredPage[]>;
   /** The URL on which each of these was found. */
   foundOn(ids: readonly number[]): Promise<(string | null)[]>;
   links(pageId: number): Promise<string[]>;

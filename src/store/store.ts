@@ -179,7 +179,10 @@ export interface UrlFacts {
   isRoot: boolean;
   crawled: boolean;
   rule: string | null;
+  /** These three are null unless it has been crawled. */
   spells: string | null;
+  runAt: number | null;
+  crawledAt: number | null;
 }
 
 /** Applies new settings and seeds to what is known, in batches that survive a kill. */
@@ -193,6 +196,8 @@ export interface SweepStore {
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
   /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left. */
   step(limit: number, place: (urls: UrlFacts[]) => Promise<Placement[]>): Promise<boolean>;
+  /** Every URL that is or may be a page. */
+  all(afterId: number, limit: number): Promise<UrlFacts[]>;
   /** An origin's URLs that robots.txt or its address has blocked. */
   blocked(originId: number, afterId: number, limit: number): Promise<UrlFacts[]>;
   /** Crawled pages and URLs cut off as traps, or only the failed pages. */

@@ -3,35 +3,25 @@ import {
   checkExport,
   commandDefaults,
   type ExportOptions,
-  FLAGS,
   isStandardOutput,
-  type SettingOptions,
   type Summary,
   UsageError,
 } from "../../index.js";
-import type { Args, Flag } from "../args.js";
+import type { Args } from "../args.js";
 import type { Command } from "../command.js";
-import { COMMON_FLAGS, EXPORT_FLAGS } from "../flags.js";
 import { crawlCommand, placesOf, withCrawler } from "../open.js";
+import { OUTPUT_FLAGS, SETTING_FLAGS, settingsOf } from "../setting-flags.js";
 import { stoppable } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 import { progressLines, summaryLine, visitLine } from "../wording.js";
 import { exportAndTell } from "./export.js";
-
-const OUTPUT_FLAGS: readonly Flag[] = [
-  ...EXPORT_FLAGS,
-  { name: "json", type: "switch", help: "Print the summary as JSON" },
-  { name: "verbose", alias: "v", type: "switch", help: "A line per URL" },
-];
-
-const SETTING_FLAGS = FLAGS.filter(({ name }) => ![...OUTPUT_FLAGS, ...COMMON_FLAGS].some((own) => own.name === name));
 
 export const command: Command = {
   usage: ["crawl [URL...] [flags]"],
   summary: "Start, resume or recrawl: visit what is queued or stale",
   details:
     "URLs are added as seeds. Stop it at any moment, and a bare crawl carries on with the same settings: all are " +
-    "remembered but for budgets, output, --header and --proxy. Every switch has an opposite that starts with --no-. " +
+    "remembered but for budgets, output, --watch, --on-change, --header and --proxy. Every switch has an opposite that starts with --no-. " +
     "A duration is 0, 250ms, 90m, 1h30m or 7d. A pattern matches as in robots.txt.",
   flags: [...SETTING_FLAGS, ...OUTPUT_FLAGS.map((flag) => ({ ...flag, group: "Output" }))],
   examples: [
@@ -63,22 +53,13 @@ export const command: Command = {
       else await terminal.confirm(summaryLine(summary));
       adviseOnStop(summary, args, terminal);
       if (exporting) await exportAfter(summary, crawler, exporting, terminal);
-      return code;
+      if (summary.onChangeError === undefined) return code;
+      terminal.error(summary.onChangeError);
+      return 1;
     };
     return withCrawler(args, use, { ...settingsOf(args), create: true });
   },
 };
-
-/** The flags that were given, as typed, under the library's names. */
-function settingsOf(args: Args): SettingOptions {
-  const settings: Record<string, unknown> = {};
-  for (const { name, type, repeatable } of SETTING_FLAGS) {
-    if (args.value(name) === undefined) continue;
-    const key = name.replace(/-(.)/g, (_dash, letter: string) => letter.toUpperCase());
-    settings[key] = type === "switch" ? args.switch(name) : repeatable ? args.values(name) : args.value(name);
-  }
-  return settings;
-}
 
 function crawl(
   crawler: Crawler,

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Crawler, CrawliteError, type CrawlOptions, openCrawler } from "../../index.js";
+import { type Crawler, CrawliteError, type CrawlOptions, openCrawler, writeOutput } from "../../index.js";
+import { changeText } from "../change-lines.js";
 import type { Command } from "../command.js";
 import { DemoSite } from "../demo-site.js";
 import { exitOnSignal } from "../signals.js";
@@ -72,7 +73,14 @@ async function tour(site: DemoSite, crawler: Crawler, terminal: Terminal): Promi
     { recrawlAfter: "0" },
   );
 
-  await terminal.print("4. It is all in one SQLite file, ready to export as JSON or CSV.");
+  await terminal.print("4. See what changed.", `$ ${program} changes --no-baseline --diff`);
+  const texts: string[] = [];
+  for await (const change of crawler.changes({ baseline: false, diff: true })) {
+    texts.push(changeText({ ...change, url: change.url.replace(site.origin, "") }, terminal, true));
+  }
+  await writeOutput(texts.map((text) => text.replace(/^(?=.)/gm, "  ")));
+
+  await terminal.print("5. It is all in one SQLite file, ready to export.");
   const rows: object[] = [];
   for await (const page of crawler.pages()) rows.push({ ...page, url: page.url.replace(site.origin, "") });
   await terminal.printRows("table", rows, ["url", "state", "status", "title"]);

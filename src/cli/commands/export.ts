@@ -19,6 +19,14 @@ export const command: Command = {
       help: "Only pages changed since then: 2025-01-31T09:00Z, or 7d",
     },
     { name: "include", type: "value", placeholder: "PATTERN", repeatable: true, help: "Only URLs that match" },
+    { name: "history", type: "switch", help: "A record for each version that is kept" },
+    {
+      name: "extract",
+      type: "value",
+      placeholder: "NAME=SELECTOR",
+      repeatable: true,
+      help: "A field to take from the stored pages",
+    },
   ],
   examples: [
     ["export -o pages.csv", "For a spreadsheet"],
@@ -35,6 +43,8 @@ export const command: Command = {
       columns: args.value("columns")?.split(","),
       since: args.value("since"),
       include: args.values("include"),
+      history: args.switch("history"),
+      extract: args.values("extract"),
     };
     await withCrawler(args, (crawler) => exportAndTell(crawler, checkExport(options, crawler.name), terminal));
     return 0;

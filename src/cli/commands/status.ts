@@ -2,7 +2,7 @@ import { counted, formatDuration, type HostStatus, type Status, withCommas } fro
 import type { Command } from "../command.js";
 import { JSON_FLAG } from "../flags.js";
 import { withCrawler } from "../open.js";
-import { progressLines, summaryLine } from "../wording.js";
+import { labelled, progressLines, summaryLine } from "../wording.js";
 
 const HOSTS_SHOWN = 20;
 const HOST_COLUMNS = ["host", "crawled", "queued", "due", "failed", "skipped"];
@@ -38,16 +38,16 @@ function overview(name: string, status: Status): string[] {
     (key) => `${withCommas(status[key])} ${key}`,
   );
   const activity = progress ? progressLines(progress) : [running ? "yes" : "no"];
-  const lines = [
+  const lines: (readonly [string, string])[] = [
     ["Database", `${name} (${counted(status.seeds, "seed")})`],
     ["Pages", pages.join(", ")],
-    ...activity.map((text, index) => [index === 0 ? "Running" : "", text]),
+    ...activity.map((text, index) => [index === 0 ? "Running" : "", text] as const),
   ];
   if (lastRun) {
     const agoMs = Math.max(1000, Math.round((Date.now() - Date.parse(lastRun.endedAt)) / 1000) * 1000);
     lines.push(["Last run", `${formatDuration(agoMs)} ago`], ["", summaryLine(lastRun)]);
   }
-  return lines.map(([label = "", text]) => `${label.padEnd(10)}${text}`);
+  return labelled(lines);
 }
 
 function noteOn({ error, pausedUntil }: HostStatus): string | null {

@@ -7,7 +7,11 @@ import { DAY } from "../../parse/units.js";
 export const RATES: readonly number[] = Array.from({ length: 18 }, (_, n) => 96 / DAY / 2 ** n);
 
 /** With no budget, a page is due once this many changes are to be expected. */
-const CHANGES_PER_VISIT = 0.4;
+const CHANGES_PER_VISIT = 0.5;
+/** A belief is summed up by the rate that takes as long to give so many changes. */
+const CHANGES_MATCHED = 0.8;
+/** What it counts for that a stale page has been so for long. Without it, the fastest pages would be given up. */
+const WEIGHT_OF_AGE = 0.05;
 const PREFIX = "~";
 
 export function ruleOfClass(rateClass: number): string {
@@ -27,12 +31,12 @@ export function intervalAt(rate: number): number {
   return CHANGES_PER_VISIT / rate;
 }
 
-/** The class of a page, given how likely each rate is: the first by whose interval it is likely enough to change. */
+/** The class of a page, given how likely each rate is. */
 export function classOf(belief: readonly number[]): number {
   const isLikelyBy = (rate: number): boolean => {
-    const ms = intervalAt(rate) * Math.SQRT2;
+    const ms = (CHANGES_MATCHED / rate) * Math.SQRT2;
     const unchanged = RATES.reduce((sum, other, n) => sum + (belief[n] ?? 0) * Math.exp(-other * ms), 0);
-    return unchanged <= Math.exp(-CHANGES_PER_VISIT);
+    return unchanged <= Math.exp(-CHANGES_MATCHED);
   };
   const found = RATES.findIndex(isLikelyBy);
   return found < 0 ? RATES.length - 1 : found;
@@ -40,9 +44,9 @@ export function classOf(belief: readonly number[]): number {
 
 /**
  * What it is worth to visit a page of this age now, when runs are `periodMs` apart: the time for which it is fresh after
- * runs, beyond what a later visit would give. A page that changes much faster than runs come is worth one period at most.
+ * runs, beyond what a later visit would give.
  */
 export function gainOf(rate: number, ageMs: number, periodMs: number): number {
   const stale = -Math.expm1(-rate * ageMs);
-  return (periodMs * stale) / -Math.expm1(-rate * periodMs) - ageMs * (1 - stale);
+  return (periodMs * stale) / -Math.expm1(-rate * periodMs) - ageMs * (1 - stale) + WEIGHT_OF_AGE * ageMs * stale;
 }

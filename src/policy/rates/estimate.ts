@@ -1,84 +1,85 @@
-import { DAY, MINUTE, SECOND } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { classOf, RATES } from "./classes.js";
+import { likelihoodOf, type Spells } from "./spells.js";
 
-/**
- * A page's latest spells, as seconds parted by commas. One is negative if the page changed in it. With visits at
- * irregular times, these are all that there is to know of a Poisson process.
- */
-export type Spells = string;
-
-const MOST_SPELLS = 16;
-const MOST_SECTIONS = 24;
-/** What the site counts for in each of its sections, and what we assume of any site, in pages. */
-const SITE_WEIGHT = 4;
-const ASSUMED_WEIGHT = 4;
-const ASSUMED = normalised(RATES.map((rate) => (rate * DAY > 2 ? 0.2 : 1)));
+const MOST_SECTIONS = 16;
 const WHOLE_SITE = "*";
-
-export interface Look {
-  /** Since the page was last seen; null on a first visit. */
-  gapMs: number | null;
-  changed: boolean;
-  /** How long ago its Last-Modified is, if it has one. */
-  ageMs: number | null;
-}
-
-export function withLook(spells: Spells, { gapMs, changed, ageMs }: Look): Spells {
-  // A page that is made for each request is dated now, which says nothing.
-  const quietMs = ageMs !== null && ageMs > MINUTE ? Math.min(ageMs, 365 * DAY) : 0;
-  let added: number[] = [];
-  if (gapMs === null) added = [quietMs];
-  else if (gapMs > 0) added = !changed ? [gapMs] : quietMs < gapMs ? [quietMs - gapMs, quietMs] : [-gapMs];
-  const seconds = added.map((ms) => Math.round(ms / SECOND)).filter((spell) => spell !== 0);
-  if (seconds.length === 0) return spells;
-  const all = spells === "" ? seconds.join() : `${spells},${seconds.join()}`;
-  return all.length < 2 * MOST_SPELLS ? all : all.split(",").slice(-MOST_SPELLS).join();
-}
+/** How much the rest of its site can count for in a section, and how far a mix can fall behind, in logarithms. */
+const SITE_EVIDENCE = 6;
+const MOST_EVIDENCE = 40;
 
 function normalised(weights: readonly number[]): number[] {
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return weights.map((weight) => weight / total);
 }
 
-/** How likely each rate is, by Bayes' rule. In logarithms, since a long quiet spell rules out a fast rate entirely. */
-function beliefOf(prior: readonly number[], spells: Spells): number[] {
-  const seconds = spells === "" ? [] : spells.split(",").map(Number);
-  const logs = RATES.map((rate, n) =>
-    seconds.reduce(
-      (sum, spell) => sum + (spell < 0 ? Math.log(-Math.expm1(rate * spell * SECOND)) : -rate * spell * SECOND),
-      Math.log(prior[n] ?? 0),
+/** Rates spread about one class. None is ruled out, so a page can always prove to be the exception. */
+function around(centre: number, spread: number): number[] {
+  return normalised(RATES.map((_, n) => Math.exp(-(((n - centre) / spread) ** 2) / 2) + 1e-4));
+}
+
+function steps(from: number, step: number): number[] {
+  return RATES.flatMap((_, n) => (n >= from && (n - from) % step === 0 ? n : []));
+}
+
+/** The ways in which rates may be mixed among the pages of a section: all alike, spread out, or a fast and a slow kind. */
+const MIXES: readonly number[][] = [
+  ...steps(2, 1).map((centre) => around(centre, 0.6)),
+  ...steps(3, 2).map((centre) => around(centre, 1.5)),
+  ...steps(5, 2).flatMap((centre) => [around(centre, 3), around(centre, 5)]),
+  ...[4, 6.5, 9].flatMap((fast) =>
+    [11.5, 14, 17].flatMap((slow) =>
+      [0.05, 0.2, 0.5].map((share) => blend([around(fast, 0.8), around(slow, 1)], [share, 1 - share])),
     ),
+  ),
+];
+
+function blend(mixes: readonly number[][], shares: readonly number[]): number[] {
+  return RATES.map((_, n) => mixes.reduce((sum, mix, m) => sum + (mix[n] ?? 0) * (shares[m] ?? 0), 0));
+}
+
+/** For each section of a site, the evidence for each mix: the logarithm of its likelihood, the best having 0. */
+export type Sections = Record<string, number[]>;
+
+function priorOf(evidence: readonly number[]): number[] {
+  return blend(
+    MIXES,
+    MIXES.map((_, m) => Math.exp(evidence[m] ?? 0)),
   );
-  const most = Math.max(...logs);
-  return normalised(logs.map((log) => Math.exp(log - most)));
+}
+
+const ANY_SITE = priorOf([]);
+
+function classUnder(prior: readonly number[], likelihood: readonly number[]): number {
+  return classOf(normalised(prior.map((share, n) => share * (likelihood[n] ?? 0))));
 }
 
 /** A page's class on its own evidence. Null if there is none. */
 export function classOfSpells(spells: Spells): number | null {
-  return spells === "" ? null : classOf(beliefOf(ASSUMED, spells));
+  return spells === "" ? null : classUnder(ANY_SITE, likelihoodOf(spells));
 }
 
-/** For each section of a site, how many of its pages are believed to have each rate. */
-export type Sections = Record<string, number[]>;
-
-/** Gives a page's class after a visit, by its own spells and its section's. Both learn from it: `sections` is changed. */
+/** Gives a page's class after a visit, by its own spells and its section's, which learns too: `sections` is changed. */
 export function learnClass(sections: Sections, url: string, before: Spells, after: Spells): number | null {
   const own = /^\/[^/?]{1,40}\//.exec(splitUrl(url).target)?.[0].replace(/\d+/g, "0") ?? "/";
   const name = sections[own] || Object.keys(sections).length < MOST_SECTIONS ? own : "/";
-  const over = (counts: number[] | undefined, prior: readonly number[], weight: number): number[] =>
-    normalised(prior.map((share, n) => (counts?.[n] ?? 0) + weight * share));
-  const prior = over(sections[name], over(sections[WHOLE_SITE], ASSUMED, ASSUMED_WEIGHT), SITE_WEIGHT);
-  const belief = beliefOf(prior, after);
-  if (after === before) return sections[WHOLE_SITE] ? classOf(belief) : classOfSpells(after);
-
-  // What the page was believed to be is taken out, so that one that is often visited still counts once.
-  const former = before === "" ? [] : beliefOf(prior, before);
-  for (const key of [name, WHOLE_SITE]) {
-    sections[key] = belief.map((share, n) => {
-      const count = Math.max(0, (sections[key]?.[n] ?? 0) + share - (former[n] ?? 0));
-      return Math.round(count * 1000) / 1000;
-    });
+  const likelihood = likelihoodOf(after);
+  // Only what is new counts, so a page that is visited often does not count often. Spells that were cut short are not new.
+  if (after !== before && after.startsWith(before)) {
+    const former = likelihoodOf(before);
+    const fit = (mix: readonly number[], to: readonly number[]): number =>
+      mix.reduce((sum, share, n) => sum + share * (to[n] ?? 0), 0);
+    const news = MIXES.map((mix) => Math.log(fit(mix, likelihood) / fit(mix, former)));
+    for (const key of [name, WHOLE_SITE]) sections[key] = sumOf(sections[key], news);
   }
-  return classOf(belief);
+  const site = sections[WHOLE_SITE];
+  if (!site) return classOfSpells(after);
+  const fromSite = site.map((log) => Math.max(log, -SITE_EVIDENCE));
+  return classUnder(priorOf(sumOf(sections[name], fromSite)), likelihood);
+}
+
+function sumOf(evidence: readonly number[] | undefined, news: readonly number[]): number[] {
+  const sums = news.map((log, m) => log + (evidence?.[m] ?? 0));
+  const most = Math.max(...sums);
+  return sums.map((log) => Math.round(1000 * Math.max(log - most, -MOST_EVIDENCE)) / 1000);
 }

@@ -1,4 +1,5 @@
 import type { AgeGroup } from "../../model.js";
+import { MINUTE } from "../../parse/units.js";
 import { gainOf } from "./classes.js";
 
 /** How a run with a budget chooses among the pages whose rates it learns. */
@@ -74,4 +75,16 @@ export function leastWorthFor(
     least = group.worth;
   }
   return least;
+}
+
+/**
+ * The usual time between these runs, which come newest first, and one that starts `now`: the middle one of their gaps.
+ * A run that followed another at once only carried it on.
+ */
+export function periodOf(runs: readonly { startedAt: number; seenAt: number }[], now: number | null): number | null {
+  const gaps = runs.flatMap(({ startedAt, seenAt }, n) => {
+    const nextAt = runs[n - 1]?.startedAt ?? now;
+    return nextAt !== null && nextAt - seenAt > MINUTE ? nextAt - startedAt : [];
+  });
+  return gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? null;
 }

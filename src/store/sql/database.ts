@@ -47,3 +47,8 @@ export function sure<T>(value: T | undefined): T {
 
 /** Stands for Infinity in a column of whole numbers. */
 export const NEVER = Number.MAX_SAFE_INTEGER;
+
+/** The parameter for `lower(x) LIKE ? ESCAPE '^'` that finds this text anywhere. */
+export function likeAnywhere(text: string): string {
+  return `%${text.toLowerCase().replace(/[%_^]/g, "^$&")}%`;
+}

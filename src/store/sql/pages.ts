@@ -9,16 +9,16 @@ type PageRow = Omit<StoredPage, "content"> & VersionRow;
 /** Crawled pages, each with the version that `versionTest` picks for it. With bodies, it may give only the first of them. */
 export async function pagesWhere(
   sql: Sql,
-  query: { condition: string; params: readonly Param[]; bodies: boolean; versionTest?: string },
+  query: { condition: string; rows: readonly (readonly Param[])[]; bodies: boolean; versionTest?: string },
 ): Promise<StoredPage[]> {
-  const all = await sql.all<PageRow>(
+  const all = await sql.allEach<PageRow>(
     `SELECT u.id, u.url, u.depth, (SELECT url FROM url WHERE id = u.found_on) AS "foundOn", ${CRAWLED},
        v.number, v.at, v.title, v.description, v.language, v.canonical, v.fields, v.fingerprint, v.recipe, v.digest, v.headers,
        v.body_id
      FROM crawled c JOIN url u ON u.id = c.url_id
      LEFT JOIN version v ON v.url_id = c.url_id AND ${query.versionTest ?? "v.number = c.version"}
      WHERE ${query.condition}`,
-    query.params,
+    query.rows,
   );
   const bodies = query.bodies
     ? await readBodies(

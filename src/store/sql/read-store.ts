@@ -57,7 +57,7 @@ export function readStore(database: Database): ReadStore {
       database.read((sql) =>
         pagesWhere(sql, {
           condition: "c.url_id > ? AND coalesce(c.last_changed_at, -1) >= ? ORDER BY c.url_id LIMIT ?",
-          params: [afterId, changedSince === undefined ? -1 : Math.max(0, changedSince), limit],
+          rows: [[afterId, changedSince === undefined ? -1 : Math.max(0, Math.ceil(changedSince)), limit]],
           bodies,
         }),
       ),
@@ -65,8 +65,11 @@ export function readStore(database: Database): ReadStore {
     page: (url) =>
       database.read(
         async (sql) =>
-          (await pagesWhere(sql, { condition: "u.key = ?", params: [urlKey(url)], bodies: true }))[0] ?? null,
+          (await pagesWhere(sql, { condition: "u.key = ?", rows: [[urlKey(url)]], bodies: true }))[0] ?? null,
       ),
+
+    pagesById: (ids, bodies) =>
+      database.read((sql) => pagesWhere(sql, { condition: "c.url_id = ?", rows: singles(ids), bodies })),
 
     foundOn: (ids) =>
       database.read(async (sql) => {

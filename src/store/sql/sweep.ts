@@ -14,13 +14,26 @@ const MARKS = {
 
 async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
   const rows = await sql.all<Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null; visits: number | null }>(
-    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells
+    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells,
+       c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
      FROM url u LEFT JOIN crawled c ON c.url_id = u.id
      WHERE u.role <> 'listing' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
     params,
   );
-  return rows.map(({ id, originId, url, depth, skip, rule, spells, seed_id, visits }) => {
-    return { id, originId, url, depth, skip, rule, spells, isRoot: seed_id !== null, crawled: visits !== null };
+  return rows.map(({ id, originId, url, depth, skip, rule, spells, runAt, crawledAt, seed_id, visits }) => {
+    return {
+      id,
+      originId,
+      url,
+      depth,
+      skip,
+      rule,
+      spells,
+      runAt,
+      crawledAt,
+      isRoot: seed_id !== null,
+      crawled: visits !== null,
+    };
   });
 }
 
@@ -59,6 +72,8 @@ export function sweepStore(database: Database): SweepStore {
       });
       return true;
     },
+
+    all: (afterId, limit) => database.read((sql) => factsWhere(sql, "TRUE", [afterId, limit])),
 
     blocked: (originId, afterId, limit) =>
       database.read((sql) =>

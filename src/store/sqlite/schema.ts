@@ -147,6 +147,9 @@ CREATE TABLE crawled (
 );
 -- An origin's stale pages, oldest first in each bucket.
 CREATE INDEX crawled_due ON crawled (origin_id, rule, run_at, last_crawled_at, run_id);
+-- Pages for the reports of broken links and of redirects.
+CREATE INDEX crawled_troubled ON crawled (url_id) WHERE state IN ('missing', 'failed');
+CREATE INDEX crawled_redirect ON crawled (url_id) WHERE redirect_to IS NOT NULL;
 
 -- A row takes a new id whenever its words change, so the search index can catch up by id.
 CREATE TABLE version (

@@ -1,17 +1,24 @@
-import type { Root } from "../model.js";
-import { productToken } from "../parse/robots.js";
-import { splitUrl } from "../parse/url.js";
-import { Recipes } from "../policy/recipes.js";
-import { RecrawlRules } from "../policy/recrawl.js";
-import { ScopeRules } from "../policy/scope.js";
-import { kinOf, Standing } from "../policy/standing.js";
-import type { Settings } from "../settings.js";
-import type { SeedReach, Store } from "../store/store.js";
+import type { Root } from "./model.js";
+import { productToken } from "./parse/robots.js";
+import { splitUrl } from "./parse/url.js";
+import { classOfRule } from "./policy/rates/classes.js";
+import { classOfSpells } from "./policy/rates/estimate.js";
+import { Recipes } from "./policy/recipes.js";
+import { isDueNow, nameOf, RecrawlRules } from "./policy/recrawl.js";
+import { ScopeRules } from "./policy/scope.js";
+import { kinOf, Standing } from "./policy/standing.js";
+import type { Settings } from "./settings.js";
+import type { Placement } from "./store/batch.js";
+import type { SeedReach, SeedStore, UrlFacts } from "./store/store.js";
 
 const CACHED_HOSTS = 20_000;
 
 /** Gives the standing of a URL's host, for URLs that it was made for. */
 export type StandingOf = (url: string) => Standing;
+
+export interface RootSource {
+  seeds: Pick<SeedStore, "roots">;
+}
 
 export function reachOf({ scope }: Settings): SeedReach {
   return scope === "prefix" ? "folder" : scope === "domain" ? "domain" : "host";
@@ -24,11 +31,11 @@ export class Rules {
   readonly recipes: Recipes;
   /** Our name in robots.txt. */
   readonly agent: string;
-  readonly #store: Store;
+  readonly #store: RootSource;
   readonly #standings = new Map<string, Standing>();
 
   constructor(
-    store: Store,
+    store: RootSource,
     readonly settings: Settings,
   ) {
     this.#store = store;
@@ -66,6 +73,21 @@ export class Rules {
       if (!standing) throw new Error(`the seeds of ${host} were not loaded`);
       return standing;
     };
+  }
+
+  /** Where these URLs belong. One that robots.txt or its address blocked is let in, to be checked again before a visit. */
+  async placementsOf(urls: readonly UrlFacts[]): Promise<Placement[]> {
+    const { trapGuard, adaptive } = this.settings;
+    const standingOf = await this.standings(urls.map(({ url }) => url));
+    return urls.map(({ id, url, depth, isRoot, skip: was, rule, spells }) => {
+      const standing = standingOf(url);
+      const trapped = was === "trap" && trapGuard ? was : null;
+      const skip = isRoot ? null : (this.scope.skipFor(url, depth, standing) ?? trapped);
+      if (skip !== null || spells === null) return { id, skip, rule: null };
+      if (rule !== null && isDueNow(rule)) return { id, skip, rule };
+      const rateClass = adaptive ? (classOfRule(nameOf(rule ?? "")) ?? classOfSpells(spells)) : null;
+      return { id, skip, rule: this.recrawl.ruleFor(url, isRoot, standing, rateClass) };
+    });
   }
 
   async #rootsByHost(hosts: string[]): Promise<Map<string, Root[]>> {

@@ -1,0 +1,70 @@
+import { counted, formatDuration, type Plan, printableLine, withCommas } from "../../index.js";
+import type { Command } from "../command.js";
+import { JSON_FLAG } from "../flags.js";
+import { withCrawler } from "../open.js";
+import { SETTING_FLAGS, settingsOf } from "../setting-flags.js";
+import { labelled } from "../wording.js";
+
+const HOSTS_SHOWN = 20;
+
+export const command: Command = {
+  usage: ["plan [URL...] [flags]"],
+  summary: "Show what a crawl with these flags would do",
+  details: "It sends no request and changes nothing.",
+  flags: [
+    {
+      name: "every",
+      type: "value",
+      placeholder: "DURATION",
+      help: "The time between runs",
+      defaultText: "as it has been, else 1d",
+    },
+    JSON_FLAG,
+    ...SETTING_FLAGS,
+  ],
+  examples: [
+    ["plan --exclude '/tag/*'", "What would this leave out?"],
+    ["plan --max-time 10m --every 1d", "Are ten minutes a night enough?"],
+  ],
+
+  async run(args, terminal) {
+    const options = { seeds: args.words, every: args.value("every") };
+    const plan = await withCrawler(args, (crawler) => crawler.plan(options), settingsOf(args));
+    if (args.switch("json")) {
+      await terminal.printJson(plan);
+      return 0;
+    }
+    await terminal.print(...overview(plan).map(printableLine), "");
+    const hosts = plan.hosts
+      .slice(0, HOSTS_SHOWN)
+      .map((host) => ({ ...host, host: host.origin, time: formatDuration(host.seconds * 1000) }));
+    await terminal.printRows("table", hosts, ["host", "queued", "due", "entering", "leaving", "time"]);
+    if (plan.hosts.length > HOSTS_SHOWN) await terminal.print("More hosts are listed with --json.");
+    for (const note of plan.notes) await terminal.print("", `Note: ${note}`);
+    return 0;
+  },
+};
+
+function overview(plan: Plan): string[] {
+  const { freshness } = plan;
+  const percent = (share: number): string => `${Math.round(100 * share)}%`;
+  const moves = (key: "entering" | "leaving", label: string): (readonly [string, string])[] =>
+    plan[key] === 0
+      ? []
+      : [[label, `${counted(plan[key], "URL")}, such as:`], ...plan.examples[key].map((url) => ["", url] as const)];
+  return labelled([
+    ["Work", `${withCommas(plan.queued)} queued, ${withCommas(plan.due)} due`],
+    [
+      "This run",
+      plan.visits === 0
+        ? "nothing to do"
+        : `${counted(plan.visits, "visit")} in about ${formatDuration(plan.seconds * 1000)}, and any new pages`,
+    ],
+    [
+      "Fresh",
+      freshness && `about ${percent(freshness.now)} of stored pages now, ${percent(freshness.afterRun)} after it`,
+    ],
+    ...moves("entering", "Entering"),
+    ...moves("leaving", "Leaving"),
+  ]);
+}

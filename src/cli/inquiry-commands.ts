@@ -1,1 +1,0 @@
-export const INQUIRY_COMMANDS = [] as const;

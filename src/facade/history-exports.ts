@@ -1,1 +1,0 @@
-export type { HistoryApi } from "./history.js";

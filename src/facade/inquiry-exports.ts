@@ -1,1 +1,0 @@
-export type { InquiryApi } from "./inquiry.js";

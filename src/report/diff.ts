@@ -1,0 +1,80 @@
+import { createRequire } from "node:module";
+import type * as Diff from "diff";
+
+/** Beyond so many edits a diff takes too long, and shows all the old and then all the new. */
+const MOST_LINE_EDITS = 2000;
+const MOST_WORD_EDITS = 300;
+const CONTEXT_LINES = 2;
+
+let library: typeof Diff | undefined;
+
+function load(): typeof Diff {
+  return (library ??= createRequire(import.meta.url)("diff") as typeof Diff);
+}
+
+/** `labels` name the two sides. Empty if they are the same. */
+export function unifiedDiff(before: readonly string[], after: readonly string[], labels: [string, string]): string {
+  const textOf = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join("");
+  const options = { context: CONTEXT_LINES, maxEditLength: MOST_LINE_EDITS };
+  const patch =
+    before.length === 0 ? undefined : load().structuredPatch("", "", textOf(before), textOf(after), "", "", options);
+  const lines = [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+  const hunks = patch?.hunks ?? [{ oldStart: 1, oldLines: before.length, newStart: 1, newLines: after.length, lines }];
+  // An empty range is named by the line before it.
+  const range = (start: number, length: number): string => `${length === 0 ? start - 1 : start},${length}`;
+  const body = hunks.flatMap((hunk) =>
+    hunk.lines.length === 0
+      ? []
+      : [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...hunk.lines],
+  );
+  return body.length === 0 ? "" : textOf([`--- ${labels[0]}`, `+++ ${labels[1]}`, ...body]);
+}
+
+export interface DiffPart {
+  kind: "same" | "removed" | "added";
+  text: string;
+}
+
+/** A unified diff word by word: for each hunk its lines, an old line and the one that replaced it making one. */
+export function wordDiff(unified: string): DiffPart[][][] {
+  return unified
+    .split(/^@@ .*\n/m)
+    .slice(1)
+    .map((hunk) =>
+      Array.from(hunk.matchAll(/ ([^\n]*)\n|((?:-[^\n]*\n)*)((?:\+[^\n]*\n)*)/g)).flatMap(
+        ([, same, removed = "", added = ""]): DiffPart[][] => {
+          if (same !== undefined) return [[{ kind: "same", text: same }]];
+          const [olds = [], news = []] = [removed, added].map((block) =>
+            block
+              .split("\n")
+              .slice(0, -1)
+              .map((line) => line.slice(1)),
+          );
+          return Array.from({ length: Math.max(olds.length, news.length) }, (_, n) =>
+            linesFor(olds[n], news[n]),
+          ).flat();
+        },
+      ),
+    );
+}
+
+function linesFor(old: string | undefined, fresh: string | undefined): DiffPart[][] {
+  const apart: DiffPart[][] = [
+    ...(old === undefined ? [] : [[{ kind: "removed" as const, text: old }]]),
+    ...(fresh === undefined ? [] : [[{ kind: "added" as const, text: fresh }]]),
+  ];
+  if (old === undefined || fresh === undefined) return apart;
+  // A figure stays whole, and scripts without spaces go by the character.
+  const wordsOf = (line: string): string[] =>
+    line.match(/\d+(?:[.,]\d+)*|(?:(?![\u0e00-\u0eff\u3040-\u9fff])[\p{L}\p{M}])+|\s+|[^]/gu) ?? [];
+  const changes = load().diffArrays(wordsOf(old), wordsOf(fresh), { maxEditLength: MOST_WORD_EDITS }) ?? [];
+  const parts = changes.map(
+    ({ added, removed, value }): DiffPart => ({
+      kind: added ? "added" : removed ? "removed" : "same",
+      text: value.join(""),
+    }),
+  );
+  const kept = parts.reduce((sum, { kind, text }) => sum + (kind === "same" ? text.trim().length : 0), 0);
+  // Lines with little in common read better one after the other.
+  return 3 * kept < Math.min(old.length, fresh.length) || parts.length === 0 ? apart : [parts];
+}

@@ -1,0 +1,82 @@
+import type { Fields, Headers, PageRecord } from "../model.js";
+import { unpackBody } from "../parse/body.js";
+import { decodeHtml } from "../parse/charset.js";
+import { decodeGist, documentOf, type Gist, gistOf, type Recipe, type Response } from "../parse/gist.js";
+import { parsePage } from "../parse/page.js";
+import { extractFields } from "../parse/selectors.js";
+import type { StoredPage } from "../store/reads.js";
+import { isoOf } from "./source.js";
+
+const PLAIN: Recipe = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
+
+/** All that can be derived from a stored page. Each part is null if what it needs was not kept. */
+export class PageView {
+  constructor(readonly page: StoredPage) {}
+
+  /** The HTML as it came. */
+  get response(): Response | null {
+    const { url, content } = this.page;
+    if (content?.body?.kind !== "html") return null;
+    return { url, bytes: unpackBody(content.body), headers: JSON.parse(content.headers) as Headers };
+  }
+
+  get html(): string | null {
+    const { response } = this;
+    return response && decodeHtml(response.bytes, response.headers).text;
+  }
+
+  /** What a reader sees, a line per block. */
+  get text(): string | null {
+    return this.gist()?.text.join("\n") ?? null;
+  }
+
+  /** A page that was kept as text has only the gist that was taken then. */
+  gist(recipe = PLAIN): Gist | null {
+    const { response } = this;
+    if (response) return gistOf(response, parsePage({ ...response, agent: "" }), recipe);
+    const body = this.page.content?.body;
+    return body ? decodeGist(unpackBody(body)) : null;
+  }
+
+  fields(recipe: Recipe): Fields | null {
+    const { content } = this.page;
+    if (!content || recipe.fields.length === 0) return null;
+    const response = content.recipe === recipe.name ? null : this.response;
+    if (response) return extractFields(documentOf(response), recipe.fields);
+    const stored = new Map(Object.entries(JSON.parse(content.fields ?? "{}") as Fields));
+    return Object.fromEntries(recipe.fields.map(({ name }) => [name, stored.get(name) ?? null]));
+  }
+
+  /** With no `text` and no `fields`, which cost work. */
+  get record(): PageRecord {
+    const { page } = this;
+    const { content } = page;
+    return {
+      url: page.url,
+      state: page.state,
+      status: page.status,
+      contentType: page.contentType,
+      title: content?.title ?? null,
+      description: content?.description ?? null,
+      language: content?.language ?? null,
+      canonical: content?.canonical ?? null,
+      text: null,
+      fields: null,
+      depth: page.depth,
+      foundOn: page.foundOn,
+      redirectTo: page.redirectTo,
+      error: page.error,
+      firstCrawledAt: isoOf(page.firstCrawledAt),
+      lastCrawledAt: isoOf(page.lastCrawledAt),
+      lastChangedAt: page.lastChangedAt === null ? null : isoOf(page.lastChangedAt),
+    };
+  }
+}
+
+/** A page as it was when its content, which may be an earlier version, was fetched. */
+export function asThen(page: StoredPage): StoredPage {
+  const { content } = page;
+  if (!content || (content.number === page.version && page.state === "ok")) return page;
+  const good = { state: "ok", status: 200, redirectTo: null, error: null } as const;
+  return { ...page, ...good, lastCrawledAt: content.at, lastChangedAt: content.at };
+}

@@ -1,0 +1,49 @@
+import { UsageError } from "../errors.js";
+import { parseSeedUrl } from "../parse/seed-url.js";
+import { parseTime } from "../parse/units.js";
+import { normalizeUrl } from "../parse/url.js";
+import type { Settings } from "../settings.js";
+import type { Store } from "../store/store.js";
+
+/** What a report is made from. */
+export interface Source {
+  store: Store;
+  settings: Settings;
+  now: number;
+}
+
+/** Text is ISO 8601, or a duration that means so long ago. */
+export type Time = string | number | Date;
+
+export function checkTime(flag: string, time: Time | undefined, now: number): number | undefined {
+  const at = typeof time === "string" ? (parseTime(time, now) ?? Number.NaN) : time?.valueOf();
+  if (at === undefined || Number.isFinite(at)) return at;
+  throw new UsageError(
+    `${flag} takes a time such as 2025-01-31T09:00Z or a duration such as 7d, not "${String(time)}".`,
+  );
+}
+
+export function checkCount(flag: string, count: number | string | undefined): number | undefined {
+  if (count === undefined || /^[1-9]\d{0,14}$/.test(String(count))) return count === undefined ? count : Number(count);
+  throw new UsageError(`${flag} takes a whole number of 1 or more, not "${count}".`);
+}
+
+/** A URL as it is typed, in the form in which it is stored. */
+export function checkUrl(typed: string): string {
+  const parsed = /^https?:\/\//i.test(typed) ? { url: normalizeUrl(typed) } : parseSeedUrl(typed);
+  if ("url" in parsed && parsed.url !== null) return parsed.url;
+  throw new UsageError(`"${typed}" is not an http or https URL.`);
+}
+
+export function isoOf(at: number): string {
+  return new Date(at).toISOString();
+}
+
+/** Reads rows in pages by id, so that no read is long. */
+export async function* inPages<Row extends { id: number }>(
+  after: (id: number) => Promise<Row[]>,
+  from = 0,
+): AsyncGenerator<Row[]> {
+  for (let rows = await after(from), last = rows.at(-1); last; rows = await after(last.id), last = rows.at(-1))
+    yield rows;
+}
