@@ -97,7 +97,7 @@ test("the demo ignores the user's files and proxy, and leaves nothing behind", a
   Object.assign(cli.env, { CRAWLITE_DB: "mine.db", HTTP_PROXY: bystander.origin, TMPDIR: cli.folder });
   const stdout = await cli.ok("demo");
   expect(stdout).toMatch(/1 added, 2 changed, 4 unchanged, 1 gone/);
-  expect(stdout).toMatch(/\/menu +ok +200 +Autumn menu/);
+  expect(stdout).toMatch(/dark rye \[-5\.50-\]\{\+5\.80\+\}/);
   expect(bystander.connections).toBe(0);
   expect(readdirSync(cli.folder).sort()).toEqual(["crawlite.toml", "seed.txt"]);
 });

@@ -63,7 +63,7 @@ test("a reader that takes nothing holds the writer up", async () => {
 });
 
 test("a reader that leaves ends the writing quietly, and a full disk does not", async () => {
-  await expect(writeOutput(endless(), failing("EPIPE"))).resolves.toBeUndefined();
+  await expect(writeOutput(endless(), failing("EPIPE"))).resolves.toBe(false);
   await expect(writeOutput(endless(), failing("ENOSPC"))).rejects.toThrow(DiskFullError);
 });
 

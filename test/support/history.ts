@@ -35,7 +35,7 @@ export async function crawledSite(pages: string[], routes: Routes, options: Test
     crawler,
     changes,
     /** Crawls a day later, and gives what has changed since the last call. */
-    async nextDay(settings: CrawlOptions = {}, days = 1) {
+    nextDay: async (settings: CrawlOptions = {}, days = 1) => {
       crawler.clock.skip(days * DAY);
       const summary = await crawler.crawl(settings);
       const news = (await changes({ cursor: "test" })).map(

@@ -36,11 +36,13 @@ export function sift(before: Side, after: Side, scores: NoiseScores): { delta: D
     const suspects = new Set(differing);
     return lines.map((line) => (suspects.has(line) ? masked(line, scores[shapeOf(line, at)] ?? 0, at) : line));
   };
-  // A line that stands on both sides is masked on both if on either, or one of two like lines would seem to have changed.
+  // Masked on both sides if on either, or one of two like lines would seem to have changed.
   const differing = [...gone, ...come];
   const [oldLines, newLines] = [quiet(was, differing, before.at), quiet(is, differing, after.at)];
   const [lost, gained] = [surplus(oldLines, newLines), surplus(newLines, oldLines)];
-  const isReordered = lost.length + gained.length === 0 && oldLines.some((line, n) => line !== newLines[n]);
+  const isReordered =
+    lost.length + gained.length === 0 &&
+    oldLines.some((line, n) => line !== newLines[n] && masked(line, 0, 0) !== masked(newLines[n] ?? "", 0, 0));
 
   // Text that has only crossed the edge of the main content, as when a template gains a <main>, is still on the page.
   const [countWas, countIs] = [counter(linesOf(before.gist, "text")), counter(linesOf(after.gist, "text"))];

@@ -61,7 +61,7 @@ export function overdueAgeOf(
   return overdueMs;
 }
 
-/** The least worth that lets in `pages` more than `above` does; null if there are none to let in. */
+/** The least worth that lets in up to `pages` more than `above` does, and at least one group; null if there is none. */
 export function leastWorthFor(
   groups: readonly { worth: number; pages: number }[],
   pages: number,
@@ -70,8 +70,8 @@ export function leastWorthFor(
   let least: number | null = null;
   let taken = 0;
   for (const group of groups.filter(({ worth }) => worth < above).sort((a, b) => b.worth - a.worth)) {
-    if (taken >= pages) break;
     taken += group.pages;
+    if (taken > pages && least !== null) break;
     least = group.worth;
   }
   return least;

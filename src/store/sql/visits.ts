@@ -32,11 +32,13 @@ const SAVE_CRAWLED = `
 
 /** Stores each visit with its content, links and change, and takes its page out of the queue. */
 export async function recordVisits(sql: Sql, batch: Batch, result: Committed): Promise<void> {
-  const stored = await sql.getEach<{ depth: number; visits: number | null }>(
-    "SELECT u.depth, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
+  const stored = await sql.getEach<{ depth: number; skip: string | null; visits: number | null }>(
+    "SELECT u.depth, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
     singles(batch.visits.map(({ id }) => id)),
   );
   const visits = batch.visits.filter((visit, index) => visit.crawled.visits > (stored[index]?.visits ?? 0));
+  // A page may have left the crawl while it was being fetched.
+  const skipped = new Set(batch.visits.filter((_, index) => sure(stored[index]).skip !== null).map(({ id }) => id));
   // A shorter route may have turned up while the page was being fetched.
   const lowered = batch.visits.filter((visit, index) => sure(stored[index]).depth < visit.depth);
   await sql.runEach(
@@ -70,7 +72,7 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
       c.lastChangedAt,
       batch.runId,
       c.runAt,
-      c.rule,
+      skipped.has(id) ? null : c.rule,
       c.spells,
       c.notes,
     ]),

@@ -175,7 +175,12 @@ export function commitTests(test: ContractTest): void {
   test("robots.txt, cookies and families are kept, and an empty family is deleted", async (t) => {
     await t.seed(["/"]);
     const originId = await t.originId();
-    expect(await t.store.work.state(originId, "a.test")).toEqual({ robots: null, cookies: null, families: [] });
+    expect(await t.store.work.state(originId, "a.test")).toEqual({
+      robots: null,
+      notes: null,
+      cookies: null,
+      families: [],
+    });
     const family = { shape: "/cal?", dry: 7, numbered: 0, fromDepth: -1, marks: [5, -6] };
     const robots = { readAt: NOW, state: "found", body: Buffer.from([0, 255]) } as const;
     await t.store.work.saveRobots(originId, { readAt: 1, state: "none", body: null });

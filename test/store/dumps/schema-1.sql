@@ -40,6 +40,7 @@ CREATE TABLE origin (
   skipped INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE robots (origin_id INTEGER PRIMARY KEY, read_at INTEGER NOT NULL, state TEXT NOT NULL, body BLOB);
+CREATE TABLE site_note (origin_id INTEGER PRIMARY KEY, doubted_until INTEGER NOT NULL, notes TEXT NOT NULL);
 CREATE TABLE cookie_jar (domain TEXT PRIMARY KEY, cookies TEXT NOT NULL);
 CREATE TABLE family (
   origin_id INTEGER NOT NULL,
@@ -98,7 +99,9 @@ CREATE TABLE crawled (
   last_changed_at INTEGER,
   run_id INTEGER NOT NULL,
   run_at INTEGER NOT NULL,
-  rule TEXT
+  rule TEXT,
+  spells TEXT NOT NULL DEFAULT '',
+  notes TEXT
 );
 CREATE TABLE version (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -159,6 +162,7 @@ CREATE TABLE change (
   at INTEGER NOT NULL,
   baseline INTEGER NOT NULL,
   version INTEGER NOT NULL,
+  former_version INTEGER NOT NULL,
   moved_to TEXT
 );
 CREATE TABLE change_cursor (name TEXT PRIMARY KEY, change_id INTEGER NOT NULL);
@@ -175,8 +179,8 @@ INSERT INTO url VALUES (4, 'JNQgiirjhmTiyYIZTp-R5k', 'http://a.test/sitemap.xml'
 INSERT INTO url VALUES (5, 'naA2sXTxVjxVdGRtgRsJBg', 'http://a.test/failed', 1, 'page', 5, NULL, 0, NULL);
 INSERT INTO seed VALUES (1, 1, 'http://a.test/', 2, 86400000, 'command', NULL, 1767225600000);
 INSERT INTO queue VALUES (2, 1, 1, 0);
-INSERT INTO crawled VALUES (1, 1, 'ok', 200, 'text/html', NULL, NULL, '"1"', NULL, 'live', 2, 'html', 2, 0, 1767225600000, 1767312000000, 1767312000000, 1, 1767312000000, 'daily');
-INSERT INTO crawled VALUES (5, 1, 'failed', 500, 'text/html', NULL, 'HTTP 500', '"1"', NULL, 'live', 0, 'html', 1, 0, 1767225600000, 1767225600000, NULL, 1, 1767225600000, 'daily');
+INSERT INTO crawled VALUES (1, 1, 'ok', 200, 'text/html', NULL, NULL, '"1"', NULL, 'live', 2, 'html', 2, 0, 1767225600000, 1767312000000, 1767312000000, 1, 1767312000000, 'daily', '', NULL);
+INSERT INTO crawled VALUES (5, 1, 'failed', 500, 'text/html', NULL, 'HTTP 500', '"1"', NULL, 'live', 0, 'html', 1, 0, 1767225600000, 1767225600000, NULL, 1, 1767225600000, 'daily', '', NULL);
 INSERT INTO version VALUES (1, 1, 1, 1767225600000, 'First', 'About First', 'en', NULL, NULL, 'fingerprint of First', 'plain', 'digest of First', 1, '{}');
 INSERT INTO version VALUES (2, 1, 2, 1767312000000, 'Home', 'About Home', 'en', NULL, NULL, 'fingerprint of Home', 'plain', 'digest of Home', 2, '{}');
 INSERT INTO body VALUES (1, 'hash of First', 'html', 1, 0, 5);
@@ -187,8 +191,8 @@ INSERT INTO loose_pack VALUES (1, 0, 5, 5);
 INSERT INTO loose_pack VALUES (2, 0, 4, 4);
 INSERT INTO link VALUES (1, X'0402', NULL);
 INSERT INTO listing VALUES (4, 1, 'sitemap', 'http://a.test/', 0, 0, 0, NULL, NULL, NULL, NULL);
-INSERT INTO change VALUES (1, 1, 'added', 1767225600000, 1, 1, NULL);
-INSERT INTO change VALUES (2, 1, 'changed', 1767312000000, 0, 2, NULL);
+INSERT INTO change VALUES (1, 1, 'added', 1767225600000, 1, 1, 0, NULL);
+INSERT INTO change VALUES (2, 1, 'changed', 1767312000000, 0, 2, 1, NULL);
 CREATE INDEX host_domain ON host (domain);
 CREATE INDEX origin_host ON origin (host_id);
 CREATE INDEX origin_work ON origin (priority DESC, level, work_at) WHERE work_at IS NOT NULL;
@@ -203,6 +207,8 @@ CREATE INDEX seed_target_origin ON seed_target (origin_id);
 CREATE INDEX seed_target_seed ON seed_target (seed_id);
 CREATE INDEX queue_next ON queue (origin_id, place);
 CREATE INDEX crawled_due ON crawled (origin_id, rule, run_at, last_crawled_at, run_id);
+CREATE INDEX crawled_troubled ON crawled (url_id) WHERE state IN ('missing', 'failed');
+CREATE INDEX crawled_redirect ON crawled (url_id) WHERE redirect_to IS NOT NULL;
 CREATE INDEX version_body ON version (body_id);
 CREATE INDEX body_pack ON body (pack_id);
 CREATE INDEX loose_pack_fill ON loose_pack (fill);
@@ -210,31 +216,31 @@ CREATE INDEX listing_due ON listing (origin_id, source, read_at);
 CREATE INDEX checked_due ON checked (origin_id, kind, read_at);
 CREATE INDEX change_url ON change (url_id);
 CREATE TRIGGER seed_added AFTER INSERT ON seed BEGIN
-  UPDATE origin SET seeds = seeds + 1 WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET seeds = seeds + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER seed_removed AFTER DELETE ON seed BEGIN
-  UPDATE origin SET seeds = seeds - 1 WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET seeds = seeds - 1 WHERE id = old.origin_id;
 END;
 CREATE TRIGGER queue_joined AFTER INSERT ON queue BEGIN
-  UPDATE origin SET queued = queued + 1 WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET queued = queued + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER queue_left AFTER DELETE ON queue BEGIN
-  UPDATE origin SET queued = queued - 1 WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET queued = queued - 1 WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_added AFTER INSERT ON crawled BEGIN
-  UPDATE origin SET crawled = crawled + 1, failed = failed + (new.state = 'failed') WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET crawled = crawled + 1, failed = failed + (new.state = 'failed') WHERE id = new.origin_id;
 END;
 CREATE TRIGGER crawled_removed AFTER DELETE ON crawled BEGIN
-  UPDATE origin SET crawled = crawled - 1, failed = failed - (old.state = 'failed') WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET crawled = crawled - 1, failed = failed - (old.state = 'failed') WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_state AFTER UPDATE OF state ON crawled WHEN old.state <> new.state BEGIN
-  UPDATE origin SET failed = failed + (new.state = 'failed') - (old.state = 'failed') WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET failed = failed + (new.state = 'failed') - (old.state = 'failed') WHERE id = new.origin_id;
 END;
 CREATE TRIGGER url_added AFTER INSERT ON url WHEN new.skip IS NOT NULL BEGIN
-  UPDATE origin SET skipped = skipped + 1 WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET skipped = skipped + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER url_skip AFTER UPDATE OF skip ON url WHEN (old.skip IS NULL) <> (new.skip IS NULL) BEGIN
-  UPDATE origin SET skipped = skipped + (old.skip IS NULL) - (new.skip IS NULL) WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET skipped = skipped + (old.skip IS NULL) - (new.skip IS NULL) WHERE id = new.origin_id;
 END;
 CREATE VIEW pages AS
 SELECT u.url, c.state, c.status, c.content_type, v.title, v.description, v.language, v.canonical, v.fields, u.depth,
