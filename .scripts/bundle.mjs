@@ -19,7 +19,11 @@ const licences = (packages) =>
     .join("\n");
 
 buildSync({
-  entryPoints: { crawlite: "src/cli/entry.ts", "read-worker": "src/crawl/read-worker.ts" },
+  entryPoints: {
+    crawlite: "src/cli/entry.ts",
+    "read-worker": "src/crawl/read-worker.ts",
+    "pdf-worker": "src/crawl/pdf-worker.ts",
+  },
   outdir,
   outExtension: { ".js": ".cjs" },
   bundle: true,

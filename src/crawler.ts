@@ -66,6 +66,7 @@ function facade(session: Session): Crawler {
   const givenWith = (over: SettingOptions = {}): Given => mergeGiven(given, checkOptions(over));
   const parts: Parts = {
     cwd,
+    store: () => session.store(),
     async source(over) {
       const store = await session.store();
       return { store, settings: await storedSettings(store, cwd, givenWith(over)), now: clock.now() };

@@ -7,6 +7,7 @@ export { VERSION } from "./config/version.js";
 export { commandDefaults, createHttpFetcher, openCrawler } from "./crawler.js";
 export { CrawliteError, DiskFullError, LockedError, StoreError, UsageError } from "./errors.js";
 export type { PruneOptions } from "./facade/history.js";
+export { checkReport, REPORT_COLUMNS, type ReportName, type ReportRows } from "./facade/inquiry.js";
 export type { FailureCode, Fetcher, FetchFailure, FetchRequest, FetchResponse, FetchResult } from "./fetch/fetcher.js";
 export type { HttpFetcherOptions } from "./fetch/http.js";
 export { CHANGE_KINDS } from "./model.js";
@@ -31,8 +32,10 @@ export { checkOutput, isStandardOutput, type Output, writeOutput } from "./repor
 export type { HostPlan, Plan } from "./report/plan.js";
 export { printable, printableJson, printableLine } from "./report/printable.js";
 export { ROW_FORMATS, type RowFormat, type Rows } from "./report/rows.js";
+export type { SearchHit, SearchOptions } from "./report/search.js";
 export type { SeedRow } from "./report/seeds.js";
 export type { ShownPage, ShowOptions } from "./report/show.js";
 export type { Time } from "./report/source.js";
 export type { HostStatus, LastRun, Status } from "./report/status.js";
+export type { Why } from "./report/why.js";
 export { xmlText } from "./report/xml.js";

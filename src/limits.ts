@@ -25,4 +25,9 @@ export const LIMITS = {
   addressesPerHost: 8,
   bufferBytes: 96 * 1024 * 1024,
   idleConnections: 256,
+  pdfSeconds: 30,
+  pdfMemoryBytes: 512 * 1024 * 1024,
+  pdfTextBytes: 10 * 1024 * 1024,
+  browserTabs: 4,
+  browserRequests: 300,
 } as const;

@@ -206,7 +206,20 @@ export interface ListingClaim extends Validators {
 
 /** A `part` is a sitemap that a seed's index names, or that a seed redirects to; a `guess` is `/sitemap.xml`. */
 export type ListingSource = "seed" | "part" | "sitemap" | "guess" | "feed";
-export type Claim = PageClaim | ListingClaim;
+
+export type CheckKind = "external" | "asset";
+
+/** A URL handed out to be asked for its status only. */
+export interface CheckClaim {
+  role: "check";
+  id: number;
+  url: string;
+  kind: CheckKind;
+  depth: number;
+  hops: number;
+}
+
+export type Claim = PageClaim | ListingClaim | CheckClaim;
 
 /** A host's pace as it is kept between runs: a wait's start and length, so that a clock jump cannot stretch it. */
 export interface StoredPace {
@@ -261,6 +274,8 @@ export interface Timetable {
   exceptRun: number | null;
   /** For each source of listings that is in use, how long after a reading the next is due. */
   listingMs: ReadonlyMap<string, number>;
+  /** The same for each kind of check; Infinity if one is made only once. */
+  checkMs: ReadonlyMap<CheckKind, number>;
   robotsMs: number;
   now: number;
 }
@@ -270,4 +285,5 @@ export interface Claims {
   queued: PageClaim[];
   stale: PageClaim[];
   listings: ListingClaim[];
+  checks: CheckClaim[];
 }

@@ -65,6 +65,10 @@ export interface Settings extends HostSettings {
   sitemaps: boolean;
   feeds: boolean;
   trapGuard: boolean;
+  checkExternal: boolean;
+  checkAssets: boolean;
+  pdf: boolean;
+  render: string[];
   minFreeBytes: number;
   cookieFile: string | null;
   maxPages: number;

@@ -8,7 +8,7 @@ import {
   writeOutput,
 } from "../index.js";
 
-const STYLES = { strong: "1", faint: "2", added: "32;4", removed: "31;9" };
+const STYLES = { strong: "1", faint: "2", found: "1;33", added: "32;4", removed: "31;9" };
 
 /** All that the command prints passes through here, so no text from a site can give a terminal orders. */
 export class Terminal {

@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import { withoutBrackets } from "../fetch/address.js";
 import type { FetchResult } from "../fetch/fetcher.js";
 import { LIMITS } from "../limits.js";
-import { errorOf, isSuccess, pageBodyLimit } from "../policy/outcome.js";
+import { errorOf, isSuccess, pageBodyLimit, redirectOf } from "../policy/outcome.js";
 import { OUTAGE_ROUNDS, retryPauseMs, troubleOf, UNREACHABLE_ROUNDS } from "../policy/retry.js";
 import { isReusable } from "../policy/visit.js";
 import type { Context } from "./context.js";
@@ -10,12 +10,13 @@ import type { Lane } from "./lane.js";
 import { isGivenUp, leave, leaveIfAskedTooLong, putBack } from "./leaving.js";
 import { concludeListing } from "./listing-visit.js";
 import { concludePage } from "./page-visit.js";
+import { render } from "./rendering.js";
 import type { Ask } from "./requests.js";
 import type { Suspect, Task } from "./task.js";
 
 /** One try at a page or a listing: it ends in a result, another try, or a question about the origin. */
 export async function attempt(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
-  const sources = Number(task.claim.role === "listing" || task.claim.seedId !== null);
+  const sources = Number(task.claim.role === "page" ? task.claim.seedId !== null : task.claim.role === "listing");
   lane.sourcesInFlight += sources;
   try {
     await tryOnce(context, lane, task, onAnswer);
@@ -89,25 +90,39 @@ function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): bo
 
 function askFor({ rules: { settings, recipes } }: Context, { standing }: Lane, { claim, url, tries }: Task): Ask {
   const isRepeat = tries > 0;
+  if (claim.role === "check") return { url, standing, isRepeat, validators: null, bodyLimit: () => 0 };
   if (claim.role === "listing") {
     const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.listingBytes : 0);
     return { url, standing, isRepeat, validators: claim, bodyLimit };
   }
+  const recipe = recipes.for(url);
   return {
     url,
     standing,
     isRepeat,
-    validators: isReusable(claim.previous, recipes.for(url).capture) ? claim.previous : null,
-    bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings.maxBodyBytes),
+    // What scripts make of a page may change while its HTML does not.
+    validators: !recipe.renders && isReusable(claim.previous, recipe.capture) ? claim.previous : null,
+    bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings),
   };
 }
 
-function conclude(context: Context, lane: Lane, task: Task, result: FetchResult): Promise<void> {
+async function conclude(context: Context, lane: Lane, task: Task, result: FetchResult): Promise<void> {
+  const { pending } = context;
   const { claim } = task;
+  if (claim.role === "check") {
+    const { status = null } = result;
+    const error = result.kind === "failure" || result.status >= 400 ? errorOf(result) : null;
+    return pending.add(lane, task, { kind: "check", claim, status, error, redirectTo: redirectOf(result, claim.url) });
+  }
   const bytes = result.kind === "response" ? (result.body?.length ?? 0) : 0;
-  return context.pending.whileReading(lane, bytes, () =>
-    claim.role === "page"
-      ? concludePage(context, lane, task, claim, result)
-      : concludeListing(context, lane, task, claim, result),
-  );
+  await pending.whileReading(lane, bytes, async () => {
+    if (claim.role === "listing") return concludeListing(context, lane, task, claim, result);
+    if (!context.rules.recipes.for(claim.url).renders) return concludePage(context, lane, task, claim, result);
+    const rendered = await render(context, lane, claim.url, result);
+    if (!rendered) return;
+    const hasFailed = rendered !== result && troubleOf(rendered) !== null;
+    return hasFailed
+      ? holdAgainst(context, lane, { task, result: rendered })
+      : concludePage(context, lane, task, claim, rendered);
+  });
 }

@@ -71,7 +71,7 @@ export class Committer {
   }
 
   #settle({ lane, task, result }: Entry): void {
-    const { log, hooks } = this.context;
+    const { log, hooks, rules } = this.context;
     lane.uncommitted--;
     if (isOfSource(result)) lane.sourcesOut--;
     // The store may have declined the cut, and then the page is still queued.
@@ -88,6 +88,8 @@ export class Committer {
     const isOnLoop = outcome === "failed" && result.plan.crawled.redirectTo !== null;
     if (outcome && !isOnLoop) log.tally[outcome]++;
     log.tally.otherLinks += result.reading?.otherLinks ?? 0;
+    if (result.reading && result.reading.isShell !== null)
+      log.read(result.reading.isShell && !rules.recipes.for(result.claim.url).renders);
     log.fields(result.plan.content?.fields ?? null);
     const { state, redirectTo, error } = result.plan.crawled;
     hooks.onVisit?.({ url: result.claim.url, state, status: result.status, outcome, redirectTo, error });

@@ -4,8 +4,10 @@ import { decodeGist, fingerprintOf, type Gist, type Recipe } from "../parse/gist
 import { splitUrl } from "../parse/url.js";
 import { type Edit, editsOf } from "../policy/change/crowd.js";
 import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../policy/change/delta.js";
+import { PDF } from "../policy/outcome.js";
+import { type PageRecipe, wasRendered } from "../policy/recipes.js";
 import type { Context } from "./context.js";
-import type { Reading } from "./reading.js";
+import { type Reading, UNREAD } from "./reading.js";
 
 /** What may be a change, if other pages do not show it to be an outage or the template. */
 export interface Difference {
@@ -25,12 +27,12 @@ export interface Comparison {
 /** Compares a page with its stored version, both read under today's recipe, so that a new selector is no change. */
 export async function compare(
   context: Context,
-  { url, previous, recipe }: { url: string; previous: Previous; recipe: Recipe },
+  { url, previous, recipe }: { url: string; previous: Previous; recipe: PageRecipe },
   reading: Reading | null,
   noise: NoiseScores,
 ): Promise<Comparison> {
   const same = (): Comparison => ({ difference: null, noise: rescored(noise, []) });
-  if (!reading) return same();
+  if (!reading || wasRendered(previous.capture) !== recipe.renders) return same();
   const { gist, content } = reading;
   const isComparable = previous.recipe === recipe.name;
   if (isComparable && previous.fingerprint === content.fingerprint) return same();
@@ -38,6 +40,9 @@ export async function compare(
   const now = context.clock.now();
   const likeness = (of: Gist, at: number): string => likenessOf(of, splitUrl(url).target, at);
   const before = await storedGist(context, url, recipe, isComparable);
+  // A PDF that is read for the first time, or no longer, has not changed by that.
+  const wasUnread = previous.fingerprint === UNREAD || content.fingerprint === UNREAD;
+  if (wasUnread && previous.contentType === PDF && previous.capture !== recipe.capture) return same();
   if (!before && !isComparable) return same();
   if (!before || !gist) {
     const is = gist && { is: likeness(gist, now), was: previous.fingerprint ?? "" };
@@ -70,5 +75,5 @@ async function storedGist(
   if (content.body.kind === "text") return isComparable ? decodeGist(html) : null;
   const headers = JSON.parse(content.headers) as Headers;
   const job = { url, headers, html, recipe, agent: rules.agent, knownDigest: null, wantsMarks: false };
-  return (await readers.read({ ...job, store: "none", requireSelector: null }))?.gist ?? null;
+  return (await readers.read({ ...job, store: "none", requireSelector: null, wantsAssets: false }))?.gist ?? null;
 }

@@ -1,11 +1,13 @@
 import type { CrawlOptions } from "../api.js";
 import type { Clock } from "../clock.js";
+import type { Browser } from "../fetch/browser.js";
 import type { Timetable } from "../model.js";
 import type { Budget } from "../policy/budget.js";
 import type { Spending } from "../policy/rates/spending.js";
 import type { Rules } from "../rules.js";
 import type { Store } from "../store/store.js";
 import type { Log } from "./log.js";
+import type { Pdfs } from "./pdfs.js";
 import type { Pending } from "./pending.js";
 import type { Readers } from "./readers.js";
 import type { Requests } from "./requests.js";
@@ -23,6 +25,8 @@ export interface Context {
   readonly stopwatch: Stopwatch;
   readonly requests: Requests;
   readonly readers: Readers;
+  readonly pdfs: Pdfs;
+  readonly browser: Browser;
   readonly budget: Budget;
   readonly pending: Pending;
   readonly vetting: Vetting;

@@ -47,9 +47,9 @@ export class Dispatcher {
 
   dispatch(): Standstill {
     const { requests, pending, clock, stopwatch, hooks } = this.context;
-    const { concurrency } = this.context.rules.settings;
-    // What waits for a slow `onPage` would all be fetched again after a kill.
-    const mostUnread = hooks.onPage ? Math.min(concurrency, 8) : 128;
+    const { concurrency, pdf, render } = this.context.rules.settings;
+    // What waits for a slow `onPage`, PDF or browser would all be fetched again after a kill.
+    const mostUnread = hooks.onPage || pdf || render.length > 0 ? Math.min(concurrency, 8) : 128;
     this.#state = { waitMs: Number.POSITIVE_INFINITY, hungry: false, starved: [], overBudget: false };
     while (requests.size < concurrency && !pending.isCrowded(mostUnread)) {
       this.#now = clock.monotonic();
@@ -177,6 +177,7 @@ export class Dispatcher {
     const { context } = this;
     const rule = lane.robots?.rules?.blockedBy(splitUrl(url).target);
     const skip = lane.robots?.state === "private" ? "private-address" : rule ? "robots" : null;
+    if (claim.role === "check") return skip && { kind: "check", claim, status: null, redirectTo: null, error: skip };
     if (claim.role === "listing") return skip && unreadListing(context, claim, skip, claim.source !== "feed");
     if (rule && claim.seedId !== null) context.log.blockedSeeds.add(`${url} (${rule})`);
     if (skip) return { kind: "skip", placement: { id: claim.id, skip, rule: null } };

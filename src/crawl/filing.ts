@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.js";
 import { HOUR } from "../parse/units.js";
 import { isPlausible, withTrial } from "../policy/hints.js";
 import { learnClass } from "../policy/rates/estimate.js";
@@ -20,6 +21,7 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
   const batch = emptyBatch(context.runId);
   const now = context.clock.now();
   batch.keepVersions = rules.settings.keepVersions;
+  batch.checksExternal = rules.settings.checkExternal;
   batch.hints = { pages: [], rule: HINTED, now };
   const sightings = new Sightings(recent);
   const visits = entries.flatMap(({ result }) => (result.kind === "visit" ? result : []));
@@ -37,6 +39,13 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
         if (!listings.has(url))
           listings.set(url, { url, source: "feed", owner: url, nesting: 0, foundOn: result.claim.id });
       }
+    } else if (result.kind === "check") {
+      const { claim, status, redirectTo, error } = result;
+      batch.checks.push({ id: claim.id, at: context.runAt(now), status, redirectTo, error });
+      if (redirectTo === null || claim.hops >= LIMITS.redirectHops) continue;
+      const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
+      if (claim.kind === "asset") batch.assets.push({ url: redirectTo, ...hop });
+      else sightings.add(redirectTo, { ...hop, doubtful: false });
     } else if (result.kind === "links") {
       const sighting = { depth: result.claim.depth + 1, foundOn: result.claim.id, hops: 0, doubtful: false };
       for (const url of result.links) sightings.add(url, sighting);
@@ -73,6 +82,8 @@ function fileVisit(context: Context, batch: Batch, sightings: Sightings, lane: L
   }
   const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: dry };
   const links = reading?.links.map((link) => sightings.add(link, sighting)) ?? null;
+  const assets = reading?.assets.filter((asset) => asset.length <= LIMITS.urlLength) ?? [];
+  for (const asset of assets) batch.assets.push({ url: asset, depth: depth + 1, foundOn: id, hops: 0 });
   const { crawled, content, change } = plan;
   crawled.rule = learnRule(context.rules, lane, visit);
   batch.visits.push({
@@ -80,6 +91,7 @@ function fileVisit(context: Context, batch: Batch, sightings: Sightings, lane: L
     originId,
     depth,
     links,
+    assets,
     crawled,
     content,
     change,

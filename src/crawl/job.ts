@@ -1,6 +1,7 @@
 import type { Given } from "../config/options.js";
 import { rememberSeedFile, resolveSettings } from "../config/resolve.js";
 import { UsageError } from "../errors.js";
+import { findBrowser } from "../fetch/find-browser.js";
 import type { SeedSpec } from "../model.js";
 import type { FileCookie } from "../parse/cookie-file.js";
 import { Rules } from "../rules.js";
@@ -39,6 +40,7 @@ export async function prepareJob(store: Store | null, given: Given, cwd: string,
   if (local?.startsWithSeed && !takesLocal) {
     warnings.push(`${local.path} holds URLs and is not in use; give --seeds ${local.path} to crawl them too`);
   }
+  if (settings.render.length > 0) findBrowser();
   const list = readSeedList(settings);
   if (!hasSeeds && list.isEmpty) throw noSeeds(list);
   return {

@@ -56,6 +56,7 @@ export class Log {
   /** The origins that are waited for, and whether the user was told of each. */
   readonly #awaited = new Map<Lane, boolean>();
   readonly #looped = new Set<string>();
+  readonly #texts = { read: 0, shells: 0 };
   #slowSites = 0;
   #hostBudget: StopReason | null = null;
 
@@ -87,6 +88,12 @@ export class Log {
 
   template({ origin }: Lane, line: string): void {
     if (this.#templated.pages++ === 0) this.#templated.example = `"${line.slice(0, 80)}" on ${origin}`;
+  }
+
+  /** Takes note of a page whose text was read. */
+  read(isShell: boolean): void {
+    this.#texts.read++;
+    this.#texts.shells += Number(isShell);
   }
 
   fields(json: string | null): void {
@@ -142,12 +149,16 @@ export class Log {
 
   notes(): string[] {
     const { trapped } = this.tally;
+    const { shells, read } = this.#texts;
     const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     return [
       this.standIns.count > 0 &&
         `${counted(this.standIns.count, "page")} gave one and the same answer, as in maintenance, and replaced nothing: ${String(this.standIns)}`,
       this.#templated.pages > 0 &&
         `${counted(this.#templated.pages, "page")} differed only as the whole site did, which is no change: ${this.#templated.example}`,
+      shells > 0 &&
+        3 * shells >= read &&
+        `${counted(shells, "page")} had scripts and next to no text; --render '/*' loads pages in a browser`,
       unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
       this.#left.count > 0 &&
         `${counted(this.#left.count, "site")} left for the next run, with nothing lost: ${String(this.#left)}`,

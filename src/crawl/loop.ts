@@ -193,7 +193,9 @@ export class Loop {
     this.#tick.cancel();
     context.abandoned = true;
     requests.abandon();
+    context.pdfs.close();
     await commit();
+    await context.browser.close();
     await Promise.all(this.#working);
     await commit();
     await keep(() => lanes.release([...lanes.open.values()]));

@@ -56,7 +56,7 @@ export async function concludePage(
   if (claim.seedId !== null && (await concludeSeedAsListing(context, lane, task, claim, result))) return;
 
   const recipe = rules.recipes.for(url);
-  const outcome = outcomeOf(claim, result, isReusable(previous, recipe.capture), settings.maxBodyBytes);
+  const outcome = outcomeOf(claim, result, isReusable(previous, recipe.capture), settings);
   const isJudged = settings.trapGuard && previous === null && outcome.kind !== "failed" && lane.guard.wantsLook(url);
   const notes = readPageNotes(previous?.notes);
   const visit: Visit = {
@@ -70,7 +70,17 @@ export async function concludePage(
     notes,
     isJudged,
   };
-  visit.reading = await read(context, visit);
+  if (outcome.kind === "content" && outcome.pdf) {
+    const pdf = await context.pdfs.read(outcome.pdf);
+    if (context.abandoned) return;
+    if ("problem" in pdf) return fail(context, visit, `pdf: ${pdf.problem}`);
+    visit.reading = readOther(
+      outcome.headers,
+      { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null },
+      recipe,
+      settings.store,
+    );
+  } else visit.reading = await read(context, visit);
   if (visit.reading?.lacksRequired) {
     return fail(context, visit, `require-selector: the page has no ${settings.requireSelector}`);
   }
@@ -80,7 +90,7 @@ export async function concludePage(
 function read(context: Context, { claim, outcome, recipe, isJudged }: Visit): Reading | null | Promise<Reading | null> {
   if (outcome.kind !== "content") return null;
   const { rules, hooks, readers, vetting } = context;
-  const { store, requireSelector } = rules.settings;
+  const { store, requireSelector, checkAssets } = rules.settings;
   const { url, previous } = claim;
   const { headers, html } = outcome;
   if (!html) return readOther(headers, null, recipe, store);
@@ -97,6 +107,7 @@ function read(context: Context, { claim, outcome, recipe, isJudged }: Visit): Re
     agent: rules.agent,
     knownDigest: isReusable(previous, recipe.capture) ? previous.digest : null,
     wantsMarks: isJudged,
+    wantsAssets: checkAssets,
     recipe: wantsGist ? recipe : null,
     store,
     requireSelector,

@@ -1,4 +1,4 @@
-import type { Body, Content, PageClaim } from "../model.js";
+import type { Body, CheckClaim, Content, PageClaim } from "../model.js";
 import type { ListingEntry } from "../parse/listing.js";
 import type { VisitPlan } from "../policy/visit.js";
 import type { FoundListing, ListingRead, Placement } from "../store/batch.js";
@@ -21,6 +21,7 @@ export type Result =
     }
   | { kind: "links"; claim: PageClaim; links: string[] }
   | { kind: "listing"; read: ListingRead | null; entries: ListingEntry[]; named: FoundListing[] }
+  | { kind: "check"; claim: CheckClaim; status: number | null; redirectTo: string | null; error: string | null }
   | { kind: "skip"; placement: Placement }
   | { kind: "cut"; id: number };
 
@@ -145,5 +146,5 @@ export function isOfSource(result: Result): boolean {
 function bytesOf(result: Result): number {
   if (result.kind === "listing") return (result.entries.length + result.named.length) * BYTES_PER_URL;
   if (result.kind !== "visit" || !result.reading) return 0;
-  return result.reading.links.length * BYTES_PER_URL;
+  return (result.reading.links.length + result.reading.assets.length) * BYTES_PER_URL;
 }

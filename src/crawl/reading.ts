@@ -8,8 +8,12 @@ import type { Settings } from "../settings.js";
 
 /** Secrets, and what describes the transfer and not the stored body. */
 const UNSTORED_HEADER =
-  /^(?:set-cookie2?|(?:proxy-)?auth.*|content-(?:encoding|length)|transfer-encoding|connection|keep-alive)$/;
+  /cookie|auth|token|secret|session|csrf|api-?key|^(?:content-(?:encoding|length|md5|digest)|transfer-encoding|connection|keep-alive)$/;
 const HEADERS_READ = ["content-type", "content-language", "x-robots-tag", "link", "refresh"];
+
+/** The fingerprint of a response of a type that is not read. */
+export const UNREAD = "unread";
+const SHELL_CHARS = 30;
 
 export interface ReadJob {
   url: string;
@@ -19,6 +23,7 @@ export interface ReadJob {
   /** The digest of the stored version, if that can stand for a response that is the same. */
   knownDigest: string | null;
   wantsMarks: boolean;
+  wantsAssets: boolean;
   /** Null if no gist is wanted, which saves reading the text. The stored HTML can give it later. */
   recipe: Recipe | null;
   store: Settings["store"];
@@ -33,10 +38,13 @@ export interface Reading {
   /** To be followed. */
   links: string[];
   feeds: string[];
+  assets: string[];
   otherLinks: number;
   marks: PageMarks | null;
   gist: Gist | null;
   lacksRequired: boolean;
+  /** It has scripts and next to no text; null if its text was not read. */
+  isShell: boolean | null;
 }
 
 /** Gives null if the page is the stored version over again. */
@@ -45,7 +53,7 @@ export function readHtml(job: ReadJob): Reading | null {
   const hash = shortHash(bytes);
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
   if (digest === job.knownDigest) return null;
-  const response = { url, headers, bytes, agent, text: recipe !== null || wantsMarks };
+  const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: recipe !== null || wantsMarks };
   const page = parsePage(response);
   let document: HTMLElement | undefined;
   const tree = (): HTMLElement => (document ??= documentOf(response));
@@ -68,10 +76,16 @@ export function readHtml(job: ReadJob): Reading | null {
     body: job.store === "html" ? { hash, kind: "html" } : gist && textBody(gist, job.store),
     links: page.nofollow ? [] : page.links,
     feeds: page.nofollow ? [] : page.feeds,
+    assets: page.assets,
     otherLinks: page.otherLinks,
     marks: wantsMarks ? readMarks(url, page) : null,
     gist,
     lacksRequired,
+    isShell: response.text
+      ? page.scripts > 0 &&
+        page.blocks.length <= 4 &&
+        page.blocks.filter((line) => !/javascript/i.test(line)).join().length < SHELL_CHARS
+      : null,
   };
 }
 
@@ -83,14 +97,25 @@ export function readOther(headers: Headers, gist: Gist | null, recipe: Recipe, s
     language: null,
     canonical: null,
     fields: null,
-    fingerprint: gist ? fingerprintOf(gist) : "unread",
+    fingerprint: gist ? fingerprintOf(gist) : UNREAD,
     recipe: recipe.name,
     digest: "",
     headers: storedHeaders(headers),
     body: null,
   };
   const body = gist && textBody(gist, store);
-  return { content, body, links: [], feeds: [], otherLinks: 0, marks: null, gist, lacksRequired: false };
+  return {
+    content,
+    body,
+    links: [],
+    feeds: [],
+    assets: [],
+    otherLinks: 0,
+    marks: null,
+    gist,
+    lacksRequired: false,
+    isShell: null,
+  };
 }
 
 function textBody(gist: Gist, store: Settings["store"]): Body | null {

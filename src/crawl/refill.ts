@@ -32,7 +32,8 @@ export async function refill(context: Context, lane: Lane): Promise<void> {
   if (lane.leaving !== null) return;
 
   const isFull = claims.queued.length >= limit;
-  lane.exhausted = !lane.onlyQueued && !isFull && claims.stale.length < limit && claims.listings.length < limit;
+  lane.exhausted =
+    !lane.onlyQueued && !isFull && [claims.stale, claims.listings, claims.checks].every(({ length }) => length < limit);
   lane.onlyQueued = isFull && !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads);
   const tasks = ordered.map(taskFor).filter((task) => {
     const refusal = refusalOf(context, lane, task.claim, standingOf);
@@ -47,6 +48,7 @@ export async function refill(context: Context, lane: Lane): Promise<void> {
 /** The settings may have changed since a claim was let in, and a sweep may not have reached it. */
 function refusalOf(context: Context, lane: Lane, claim: Claim, standingOf: StandingOf): Result | null {
   const { scope } = context.rules;
+  if (claim.role === "check") return null;
   if (claim.role === "listing") {
     return scope.wantsListing(claim, standingOf(claim.owner))
       ? null

@@ -1,7 +1,9 @@
 import { getEventListeners } from "node:events";
 import type { Clock } from "../clock.js";
 import { messageOf } from "../errors.js";
+import type { PageRequest } from "../fetch/browser.js";
 import type { Fetcher, FetchRequest, FetchResult } from "../fetch/fetcher.js";
+import { LIMITS } from "../limits.js";
 import type { Validators } from "../model.js";
 import { domainOf } from "../parse/domain.js";
 import { headerValues, retryAfterMs } from "../parse/headers.js";
@@ -22,6 +24,10 @@ export interface Ask extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate"
   isRepeat?: boolean;
   /** robots.txt is mostly a static file, whose speed says nothing of a site's pages. */
   isRobots?: boolean;
+}
+
+interface Aside extends PageRequest {
+  standing: Standing;
 }
 
 export interface Answer {
@@ -102,6 +108,25 @@ export class Requests {
     return answer;
   }
 
+  /** A request that a page makes in the browser. It is part of that page's visit, and takes no turn of its own. */
+  async sendAside(lane: Lane, aside: Aside, settings: Settings): Promise<FetchResult | null> {
+    const { url, standing, method, body } = aside;
+    const hasJar = domainOf(splitUrl(url).host) === lane.domain;
+    const own = headersFor({ url, standing, validators: null }, hasJar ? lane.jar.header(url) : undefined, settings);
+    const request: FetchRequest = {
+      url,
+      method,
+      body: body ?? undefined,
+      headers: { ...own, ...aside.headers },
+      allowPrivate: settings.allowPrivate || standing.named,
+      bodyLimit: () => Math.max(settings.maxBodyBytes, LIMITS.listingBytes),
+    };
+    const { timeoutMs } = lane.limits;
+    const result = await this.#race(request, this.stopwatch.read() + timeoutMs, timeoutMs);
+    if (hasJar && result?.kind === "response") lane.jar.accept(url, headerValues(result.headers, "set-cookie"));
+    return result;
+  }
+
   /** Called when a request reaches the wire, which may free its host for the next. */
   onSent: () => void = () => undefined;
 
@@ -149,7 +174,7 @@ export class Requests {
 }
 
 function headersFor(
-  { url, standing, validators }: Ask,
+  { url, standing, validators }: Pick<Ask, "url" | "standing" | "validators">,
   cookie: string | undefined,
   settings: Settings,
 ): Record<string, string> {

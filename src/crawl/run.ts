@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.js";
 import { DiskFullError } from "../errors.js";
+import { Browser } from "../fetch/browser.js";
 import type { Fetcher } from "../fetch/fetcher.js";
 import type { StopReason, Summary } from "../model.js";
 import { MINUTE, SECOND } from "../parse/units.js";
@@ -11,6 +12,7 @@ import type { Context, Hooks } from "./context.js";
 import { type LaneSources, Lanes } from "./lanes.js";
 import { Log } from "./log.js";
 import { Loop } from "./loop.js";
+import { Pdfs } from "./pdfs.js";
 import { Pending } from "./pending.js";
 import { Readers } from "./readers.js";
 import { Requests } from "./requests.js";
@@ -75,6 +77,8 @@ function contextOf(
     hooks,
     requests: new Requests(fetcher, clock, stopwatch),
     readers: new Readers(),
+    pdfs: new Pdfs(stopwatch),
+    browser: new Browser(),
     budget: new Budget(settings),
     pending: new Pending(() => clock.monotonic()),
     vetting: new Vetting(),

@@ -30,18 +30,35 @@ function grounds({ settings: s, agent }: Rules): Record<(typeof KINDS)[number], 
       s.trapGuard,
       s.adaptive,
     ]),
-    times: JSON.stringify([s.recrawlMs, s.recrawlRules, s.sitemaps, s.feeds, s.maxDepth > 0, s.watch, bounds]),
+    times: JSON.stringify([
+      s.recrawlMs,
+      s.recrawlRules,
+      s.sitemaps,
+      s.feeds,
+      s.maxDepth > 0,
+      s.watch,
+      bounds,
+      s.checkExternal,
+      s.checkAssets,
+    ]),
   };
 }
 
 /** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
 export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {
   const now = grounds(rules);
-  const before = JSON.parse((await store.meta.get(APPLIED)) ?? "{}") as Partial<typeof now>;
+  const before = JSON.parse((await store.meta.get(APPLIED)) ?? "{}") as Partial<typeof now> & { owesChecks?: boolean };
   const changed = KINDS.filter((kind) => before[kind] !== now[kind]);
+  const owesChecks = rules.settings.checkExternal && (changed.length > 0 || before.owesChecks === true);
   for (const kind of changed) await store.sweep.mark(kind);
-  if (changed.length > 0) await store.meta.update(APPLIED, () => JSON.stringify(now));
+  if (changed.length > 0) await store.meta.update(APPLIED, () => JSON.stringify({ ...now, owesChecks }));
   while (!isStopping() && (await store.sweep.step(BATCH, (urls) => misplaced(urls, rules)))) await breathe();
+  // After the sweep, since what that puts out of scope is to be checked too.
+  if (owesChecks && !isStopping()) {
+    await store.sweep.mark("checks");
+    await store.sweep.mark("times");
+    await store.meta.update(APPLIED, () => JSON.stringify(now));
+  }
   await rankOrigins(store, rules);
 }
 

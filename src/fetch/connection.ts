@@ -59,10 +59,10 @@ export class Connection implements Transfer, undici.Dispatcher.DispatchHandler {
     return this.#socket.destroyed;
   }
 
-  send({ path, headers }: Message, receiver: Receiver): void {
+  send({ method, body, path, headers }: Message, receiver: Receiver): void {
     this.#receiver = receiver;
     this.#phase = "waiting";
-    this.#client.dispatch({ method: "GET", path, headers }, this);
+    this.#client.dispatch({ method, body, path, headers }, this);
   }
 
   resume(): void {

@@ -128,6 +128,8 @@ export class Exchange implements DownloadOwner {
     const path = href.slice(href.indexOf("/", protocol.length + 2), fragment < 0 ? undefined : fragment);
     const headers = Object.assign({ host, "accept-encoding": ACCEPT_ENCODING }, this.request.headers);
     const proxy = this.#forwarder;
-    return proxy ? { path: this.#origin + path, headers: { ...headers, ...proxy.headers } } : { path, headers };
+    const { method = "GET", body } = this.request;
+    if (proxy) Object.assign(headers, proxy.headers);
+    return { method, body, path: proxy ? this.#origin + path : path, headers };
   }
 }

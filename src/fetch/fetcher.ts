@@ -1,8 +1,11 @@
 import type { Headers } from "../model.js";
 
-/** One GET. A fetcher follows no redirect, keeps no cookie and tries nothing twice: the crawl does all three. */
+/** One request. A fetcher follows no redirect, keeps no cookie and tries nothing twice: the crawl does all three. */
 export interface FetchRequest {
   url: string;
+  /** GET if it is left out, as it is but for what the scripts of a rendered page send. */
+  method?: string | undefined;
+  body?: Uint8Array | undefined;
   /** Names are in lower case. The fetcher adds `accept-encoding` for what it can decode. */
   headers: Readonly<Record<string, string>>;
   /** Whether the address connected to may be loopback, private or link-local. */

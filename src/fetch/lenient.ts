@@ -17,11 +17,12 @@ export class LenientTransfer implements Transfer {
     this.#socket = socket;
   }
 
-  send({ path, headers }: Message, receiver: Receiver): void {
+  send({ method, body, path, headers }: Message, receiver: Receiver): void {
     this.#receiver = receiver;
     let request: ClientRequest;
     try {
       request = process.getBuiltinModule("node:http").request({
+        method,
         path,
         headers: { ...headers, connection: "close" },
         createConnection: () => this.#tidiedSocket(),
@@ -35,7 +36,7 @@ export class LenientTransfer implements Transfer {
     request.maxHeadersCount = 0;
     request.on("error", (error) => this.#fail(error));
     request.on("response", (response) => this.#read(response));
-    request.end();
+    request.end(body);
     receiver.onSent();
   }
 

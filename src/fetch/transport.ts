@@ -1,8 +1,10 @@
 import type { Headers } from "../model.js";
 import type { FetchError } from "./failure.js";
 
-/** A GET as it goes on the wire. */
+/** A request as it goes on the wire. */
 export interface Message {
+  method: string;
+  body: Uint8Array | undefined;
   path: string;
   headers: Readonly<Record<string, string>>;
 }

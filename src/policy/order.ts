@@ -9,7 +9,13 @@ export interface Ordering {
 }
 
 /** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
-export function orderClaims({ queued, stale, listings }: Claims, { limit, turn, timetable }: Ordering): Claim[] {
+export function orderClaims(claims: Claims, ordering: Ordering): Claim[] {
+  const { queued, stale, listings, checks } = claims;
+  const isAll = [queued, stale, listings].every(({ length }) => length < ordering.limit);
+  return [...orderPages(claims, ordering), ...(isAll ? checks : [])];
+}
+
+function orderPages({ queued, stale, listings }: Claims, { limit, turn, timetable }: Ordering): Claim[] {
   const urgency = ({ previous }: PageClaim): number =>
     previous ? timetable.urgency(previous.rule ?? "", previous.runAt, previous.lastCrawledAt) : 0;
   const leading = [...queued, ...stale].filter(({ leads }) => leads);

@@ -6,15 +6,27 @@ import { headerValue } from "../parse/headers.js";
 import { declaredType, isHtml, sniffType } from "../parse/media-type.js";
 import { formatSize } from "../parse/units.js";
 import { escapeHeaderBytes, parseUrl, redirectTarget } from "../parse/url.js";
+import type { Settings } from "../settings.js";
 
 /** What the last try at a page came to. */
 export type Outcome =
-  /** `html` is null for any other type, whose body is not kept. */
-  | { kind: "content"; status: number; type: string | null; headers: Headers; html: Uint8Array | null }
+  /** `html` is null for any other type, whose body is not kept; `pdf` is set if that is to be read. */
+  | {
+      kind: "content";
+      status: number;
+      type: string | null;
+      headers: Headers;
+      html: Uint8Array | null;
+      pdf?: Uint8Array;
+    }
   | { kind: "unmodified"; headers: Headers }
   | { kind: "redirect"; status: number; to: string | null }
   | { kind: "missing"; status: number }
   | { kind: "failed"; status: number | null; error: string };
+
+export const PDF = "application/pdf";
+
+type Reads = Pick<Settings, "maxBodyBytes" | "pdf">;
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
 /** A seed of any other type may be a sitemap or a feed. */
@@ -45,14 +57,31 @@ export function errorOf(result: FetchResult): string {
 }
 
 /** How much of a page's body to download. */
-export function pageBodyLimit(claim: PageClaim, status: number, headers: Headers, maxBodyBytes: number): number {
+export function pageBodyLimit(
+  claim: PageClaim,
+  status: number,
+  headers: Headers,
+  { maxBodyBytes, pdf }: Reads,
+): number {
   if (!isSuccess(status)) return 0;
   const type = declaredType(headers);
   if (claim.seedId !== null && !NEVER_A_LISTING.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.listingBytes);
-  return type === null || isHtml(type) ? maxBodyBytes : 0;
+  return type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url)) ? maxBodyBytes : 0;
 }
 
-export function outcomeOf(claim: PageClaim, result: FetchResult, conditional: boolean, maxBodyBytes: number): Outcome {
+function mayBePdf(type: string | null, url: string): boolean {
+  return (
+    /^application\/(?:x-)?pdf$/.test(type ?? "") ||
+    (/octet-stream|download/.test(type ?? "") && /\.pdf(?:$|\?)/i.test(url))
+  );
+}
+
+export function outcomeOf(
+  claim: PageClaim,
+  result: FetchResult,
+  conditional: boolean,
+  { maxBodyBytes, pdf }: Reads,
+): Outcome {
   const status = result.status ?? null;
   const failed = (error: string): Outcome => ({ kind: "failed", status, error });
   const tooLarge = (): Outcome => failed(`too-large: the page is over --max-body (${formatSize(maxBodyBytes)})`);
@@ -61,13 +90,15 @@ export function outcomeOf(claim: PageClaim, result: FetchResult, conditional: bo
     if (result.code !== "too-large") return failed(errorOf(result));
     const { headers = {} } = result;
     const type = declaredType(headers);
-    return type === null || isHtml(type)
+    return type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url))
       ? tooLarge()
       : { kind: "content", status: status ?? 200, type, headers, html: null };
   }
   const { headers, body } = result;
   if (isSuccess(result.status)) {
     const type = declaredType(headers) ?? (body?.length ? sniffType(body) : null);
+    if (pdf && body && mayBePdf(type, claim.url))
+      return { kind: "content", status: result.status, type: PDF, headers, html: null, pdf: body };
     const html = isHtml(type) ? body : null;
     return html && html.length > maxBodyBytes
       ? tooLarge()

@@ -6,10 +6,19 @@ import type { Settings } from "../settings.js";
 /** Changes whenever a release takes gists in another way. */
 const EDITION = "1";
 
+const RENDERED = "rendered";
+
+/** A page as it was sent cannot be compared with the same page as its scripts left it. */
+export function wasRendered(capture: string | null): boolean {
+  return capture?.endsWith(RENDERED) ?? false;
+}
+
 /** How one page is to be read and kept. */
 export interface PageRecipe extends Recipe {
   /** Names what is taken from a response, so that a page is read afresh when a later run wants more. */
   capture: string;
+  /** It is loaded in a browser. */
+  renders: boolean;
 }
 
 export class Recipes {
@@ -20,7 +29,7 @@ export class Recipes {
 
   constructor(settings: Settings) {
     this.#settings = settings;
-    const patterns = settings.extract.flatMap(({ pattern }) => pattern ?? []);
+    const patterns = [...settings.extract.flatMap(({ pattern }) => pattern ?? []), ...settings.render];
     this.#patterns = new Map(patterns.map((pattern) => [pattern, compileUrlPattern(pattern)]));
   }
 
@@ -35,7 +44,7 @@ export class Recipes {
 
   /** Of two rules for one field, that with the longer pattern holds. */
   #make(matching: readonly string[]): PageRecipe {
-    const { extract, changeSelector, ignoreSelector, store, feeds } = this.#settings;
+    const { extract, changeSelector, ignoreSelector, store, feeds, checkAssets, pdf, render } = this.#settings;
     const rules = extract
       .filter(({ pattern }) => pattern === null || matching.includes(pattern))
       .sort((a, b) => (a.pattern?.length ?? 0) - (b.pattern?.length ?? 0));
@@ -44,8 +53,15 @@ export class Recipes {
     const name = isPlain
       ? EDITION
       : `${EDITION}-${shortHash(JSON.stringify([changeSelector, ignoreSelector, fields]))}`;
+    const renders = render.some((pattern) => matching.includes(pattern));
     // With the HTML at hand, a new selector needs no new response.
-    const wants = [store === "html" ? EDITION : `${name} ${store}`, !feeds && "no-feeds"];
-    return { name, changeSelector, ignoreSelector, fields, capture: wants.filter(Boolean).join(" ") };
+    const wants = [
+      store === "html" ? EDITION : `${name} ${store}`,
+      !feeds && "no-feeds",
+      checkAssets && "assets",
+      pdf && "pdf",
+      renders && RENDERED,
+    ];
+    return { name, changeSelector, ignoreSelector, fields, renders, capture: wants.filter(Boolean).join(" ") };
   }
 }

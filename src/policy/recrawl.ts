@@ -1,4 +1,4 @@
-import type { Cutoff, ListingSource, Timetable } from "../model.js";
+import type { CheckKind, Cutoff, ListingSource, Timetable } from "../model.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { DAY, HOUR } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";
@@ -60,6 +60,7 @@ export class RecrawlRules {
   readonly #hostRules: Settings["recrawlRules"];
   readonly #intervals: Map<string, number>;
   readonly #listingMs = new Map<ListingSource, number>();
+  readonly #checkMs = new Map<CheckKind, number>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -74,6 +75,10 @@ export class RecrawlRules {
     // What a listing names is at depth 1.
     if (settings.sitemaps && settings.maxDepth > 0) sources.push("sitemap", "guess");
     if (settings.feeds && settings.maxDepth > 0) sources.push("feed");
+    const checkMs =
+      settings.watch || !Number.isFinite(settings.recrawlMs) ? settings.recrawlMs : lessSlack(settings.recrawlMs);
+    if (settings.checkExternal) this.#checkMs.set("external", checkMs);
+    if (settings.checkAssets) this.#checkMs.set("asset", checkMs);
     const listingMs = Math.min(DAY, settings.recrawlMs);
     for (const source of sources) this.#listingMs.set(source, settings.watch ? listingMs : lessSlack(listingMs));
   }
@@ -135,6 +140,7 @@ export class RecrawlRules {
       now,
       exceptRun: run?.id ?? null,
       listingMs: this.#listingMs,
+      checkMs: this.#checkMs,
       robotsMs: ROBOTS_MS,
       dueAt,
       cutoff(rule, priority) {

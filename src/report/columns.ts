@@ -23,14 +23,27 @@ export const RECORD_COLUMNS = [
 ] as const satisfies readonly (keyof PageRecord)[];
 
 /** Every column of a page: those of the record, then those given on request. */
-export const COLUMNS = [...RECORD_COLUMNS, "links", "html", "version"] as const;
+export const COLUMNS = [
+  ...RECORD_COLUMNS,
+  "links",
+  "mainText",
+  "markdown",
+  "html",
+  "jsonLd",
+  "openGraph",
+  "version",
+] as const;
 export const FIELD_PREFIX = "fields.";
 export type Column = (typeof COLUMNS)[number] | `fields.${string}`;
 
 /** A record with the columns that are given on request. */
 export interface FullRecord extends PageRecord {
   links?: string[];
+  mainText?: string | null;
+  markdown?: string | null;
   html?: string | null;
+  jsonLd?: unknown[] | null;
+  openGraph?: Record<string, string | string[]> | null;
   version?: number | null;
 }
 

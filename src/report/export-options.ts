@@ -1,8 +1,9 @@
-import { extname } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { extname, join } from "node:path";
 import { UsageError } from "../errors.js";
 import { checkColumns } from "./columns.js";
 import { checkFilter, type PageFilter } from "./filter.js";
-import { checkOutput, type Output } from "./output.js";
+import { checkOutput, isStandardOutput, type Output } from "./output.js";
 
 /** The endings of a file's name that imply each format. */
 const ENDINGS = {
@@ -10,6 +11,9 @@ const ENDINGS = {
   json: [".json"],
   csv: [".csv"],
   urls: [".txt"],
+  markdown: [],
+  warc: [".warc", ".warc.gz"],
+  sitemap: [".xml"],
 };
 
 export type ExportFormat = keyof typeof ENDINGS;
@@ -28,16 +32,28 @@ type UncheckedExport = Omit<ExportOptions, "format"> & { format?: string | undef
 
 /** Throws what exporting the database `db` would, and writes nothing. Gives the options with their format settled. */
 export function checkExport(options: UncheckedExport, db: string): ExportOptions & { format: ExportFormat } {
-  if (typeof options.output === "string") checkOutput(options.output, db);
+  const { output } = options;
+  const isMirror = options.format?.toLowerCase() === "markdown";
+  if (isMirror) checkFolder(output);
+  else if (typeof output === "string") checkOutput(output, db);
   const format = formatOf(options);
   checkFilter(options, 0);
   if (checkColumns(options.columns ?? []).length > 0 && !WITH_COLUMNS.includes(format)) {
     throw new UsageError(`the ${format} format has no columns to choose. Leave out --columns, or use --format csv.`);
   }
-  if (options.history && !WITH_COLUMNS.includes(format)) {
+  if (options.history && format !== "warc" && !WITH_COLUMNS.includes(format)) {
     throw new UsageError(`the ${format} format has no place for versions. Leave out --history, or use --format jsonl.`);
   }
   return { ...options, format };
+}
+
+function checkFolder(output: Output | undefined): void {
+  if (typeof output !== "string" || output === "" || isStandardOutput(output)) {
+    throw new UsageError("the markdown format is a folder of files. Name it with --output.");
+  }
+  if (existsSync(output) && !statSync(output).isDirectory())
+    throw new UsageError(`${output} is a file. Name a folder to write.`);
+  checkOutput(join(output, ".crawlite.partial"), output);
 }
 
 function formatOf({ format, output }: UncheckedExport): ExportFormat {

@@ -1,10 +1,13 @@
 import { type Column, checkColumns, RECORD_COLUMNS, withFields } from "./columns.js";
 import { checkExport, type ExportFormat, type ExportOptions } from "./export-options.js";
+import { writeMirror } from "./mirror.js";
 import { writeOutput } from "./output.js";
 import { printableLine } from "./printable.js";
 import { recordsWith, storedPages } from "./records.js";
 import { ROW_FORMATS } from "./rows.js";
+import { writeSitemap } from "./sitemap.js";
 import type { Source } from "./source.js";
+import { warcFile, warcResponses } from "./warc.js";
 
 /** Gives the number of records written. */
 type Writer = (source: Source, options: ExportOptions) => Promise<number>;
@@ -49,6 +52,13 @@ const WRITERS: Record<ExportFormat, Writer> = {
   csv: rowWriter("csv"),
   urls: (source, options) =>
     writeCounted(storedPages(source, options, false), (pages) => writeOutput(urlLines(pages), options.output)),
+  markdown: (source, options) => writeMirror(source, options, typeof options.output === "string" ? options.output : ""),
+  warc(source, options) {
+    const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
+    const responses = warcResponses(storedPages(source, options, true));
+    return writeCounted(responses, (records) => writeOutput(warcFile(records, source.now, gzip), options.output));
+  },
+  sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output),
 };
 
 export function exportPages(source: Source, options: ExportOptions): Promise<number> {

@@ -7,6 +7,8 @@ import { CrawliteError, codeOf, DiskFullError, messageOf, UsageError } from "../
 /** A path, or a stream, which is left open. `-` is standard output. */
 export type Output = string | Writable;
 
+type Chunk = string | Uint8Array;
+
 const CHUNK_LENGTH = 64 * 1024;
 const DATABASE_SUFFIXES = ["", "-wal", "-shm", "-journal", "-lock", "-search"];
 const STANDARD_OUTPUT = ["-", "/dev/stdout", "/dev/fd/1"];
@@ -44,7 +46,7 @@ export function checkOutput(path: string, db: string): void {
  * gives false.
  */
 export async function writeOutput(
-  texts: AsyncIterable<string> | Iterable<string>,
+  texts: AsyncIterable<Chunk> | Iterable<Chunk>,
   output: Output = "-",
 ): Promise<boolean> {
   const chunks = gather(texts);
@@ -57,25 +59,30 @@ export async function writeOutput(
   } catch (error) {
     const code = codeOf(error);
     if (code === "EPIPE" || code === "ECONNRESET") return false;
-    if (!/^E[A-Z]+$/.test(code)) throw error;
-    const name = typeof output === "string" && output !== "-" ? output : "the output";
-    const Failure = /^(ENOSPC|EDQUOT|EFBIG)$/.test(code) ? DiskFullError : CrawliteError;
-    throw new Failure(`cannot write ${name} (${messageOf(error)}).`, { cause: error });
+    throw explainWrite(error, typeof output === "string" && output !== "-" ? output : "the output");
   }
 }
 
-async function* gather(texts: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
+/** Puts a file system error in a user's terms. Any other passes through. */
+export function explainWrite(error: unknown, name: string): unknown {
+  const code = codeOf(error);
+  if (!/^E[A-Z]+$/.test(code)) return error;
+  const Failure = /^(ENOSPC|EDQUOT|EFBIG)$/.test(code) ? DiskFullError : CrawliteError;
+  return new Failure(`cannot write ${name} (${messageOf(error)}).`, { cause: error });
+}
+
+async function* gather(texts: AsyncIterable<Chunk> | Iterable<Chunk>): AsyncGenerator<Chunk> {
   let chunk = "";
   for await (const text of texts) {
-    chunk += text;
-    if (chunk.length < CHUNK_LENGTH) continue;
-    yield chunk;
+    if (typeof text === "string" && (chunk += text).length < CHUNK_LENGTH) continue;
+    if (chunk) yield chunk;
+    if (typeof text !== "string") yield text;
     chunk = "";
   }
   if (chunk) yield chunk;
 }
 
-async function writeStream(chunks: AsyncIterable<string>, stream: Writable): Promise<void> {
+async function writeStream(chunks: AsyncIterable<Chunk>, stream: Writable): Promise<void> {
   for await (const chunk of chunks) {
     await new Promise<void>((done, fail) => {
       // A failed write is also emitted, later, so the listener stays on in that case.
@@ -88,7 +95,7 @@ async function writeStream(chunks: AsyncIterable<string>, stream: Writable): Pro
   }
 }
 
-async function replaceFile(chunks: AsyncIterable<string>, path: string): Promise<void> {
+async function replaceFile(chunks: AsyncIterable<Chunk>, path: string): Promise<void> {
   const partial = join(dirname(path), `.crawlite-${crypto.randomUUID()}.partial`);
   const discard = (): void => rmSync(partial, { force: true });
   await mkdir(dirname(path), { recursive: true });

@@ -1,3 +1,4 @@
+import type { HTMLElement } from "node-html-parser";
 import type { Fields, Headers, PageRecord } from "../model.js";
 import { unpackBody } from "../parse/body.js";
 import { decodeHtml } from "../parse/charset.js";
@@ -18,6 +19,12 @@ export class PageView {
     const { url, content } = this.page;
     if (content?.body?.kind !== "html") return null;
     return { url, bytes: unpackBody(content.body), headers: JSON.parse(content.headers) as Headers };
+  }
+
+  /** A new tree each time, which the caller may change. */
+  document(): HTMLElement | null {
+    const { response } = this;
+    return response && documentOf(response);
   }
 
   get html(): string | null {

@@ -1,9 +1,14 @@
+import type { HTMLElement } from "node-html-parser";
+import { mainContentOf } from "../parse/content/main-content.js";
+import { jsonLdOf, openGraphOf } from "../parse/content/metadata.js";
+import { linesOf } from "../parse/selectors.js";
 import { Recipes } from "../policy/recipes.js";
 import type { VersionKey } from "../store/history.js";
 import type { StoredPage } from "../store/reads.js";
 import type { Store } from "../store/store.js";
 import { type Column, checkColumns, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
 import { checkFilter, type PageFilter } from "./filter.js";
+import { markdownOf } from "./markdown.js";
 import { asThen, PageView } from "./page-view.js";
 import { inPages, type Source } from "./source.js";
 
@@ -15,13 +20,26 @@ type Derive = (view: PageView) => unknown;
 const FROM_BODY: Partial<Record<Column, Derive>> = {
   text: (view) => view.text,
   html: (view) => view.html,
+  mainText: (view) =>
+    fromTree(view, (document) => linesOf(mainContentOf(document).root).join("\n")) ??
+    view.gist()?.main.join("\n") ??
+    null,
+  markdown: (view) => markdownOf(view),
+  jsonLd: (view) => fromTree(view, jsonLdOf),
+  openGraph: (view) => fromTree(view, openGraphOf),
 };
+
+function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value): Value | null {
+  const document = view.document();
+  return document && read(document);
+}
 
 /** Makes records. A column that costs work is filled only if it is named. */
 export class Recorder {
   readonly needsBodies: boolean;
   readonly recipes: Recipes;
   readonly #derived: [string, Derive][];
+  readonly #fieldColumns: string[];
 
   constructor({ store, settings }: Source, columns: readonly Column[]) {
     const recipes = (this.recipes = new Recipes(settings));
@@ -38,8 +56,6 @@ export class Recorder {
     if (wantsFields) this.#derived.push(["fields", (view) => view.fields(recipes.for(view.page.url))]);
     this.#fieldColumns = columns.filter((name) => name.startsWith(FIELD_PREFIX));
   }
-
-  readonly #fieldColumns: string[];
 
   async recordOf(page: StoredPage): Promise<FullRecord> {
     const view = new PageView(page);

@@ -44,6 +44,8 @@ export interface Visit {
   formerVersion: number;
   /** Each an id, or a URL that is in the batch's `found`; null keeps the links that are stored. */
   links: readonly (number | string)[] | null;
+  /** Stored with `links`. Each is in the batch's `assets`. */
+  assets: readonly string[];
 }
 
 export interface ListingRead extends Validators {
@@ -71,6 +73,11 @@ export interface Batch {
   /** Pages to put under `rule` if they were last visited before `modifiedAt`, and their origin's dates are believed. */
   hints: { pages: { url: string; modifiedAt: number }[]; rule: string; now: number };
   placements: Placement[];
+  /** Whether what is found to be out of scope is to be asked for its status. */
+  checksExternal: boolean;
+  /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
+  assets: Pick<Found, "url" | "depth" | "foundOn" | "hops">[];
+  checks: { id: number; at: number; status: number | null; redirectTo: string | null; error: string | null }[];
   /** Queued pages to skip as traps, unless a sighting has cleared them of doubt since they were claimed. */
   cuts: number[];
   listings: FoundListing[];
@@ -97,6 +104,9 @@ export function emptyBatch(runId: number): Batch {
     keepVersions: Number.POSITIVE_INFINITY,
     hints: { pages: [], rule: "", now: 0 },
     placements: [],
+    checksExternal: false,
+    assets: [],
+    checks: [],
     cuts: [],
     listings: [],
     listingReads: [],

@@ -17,6 +17,9 @@ export interface UrlStory {
   /** Null unless it has been crawled. */
   state: PageState | null;
   hadContent: boolean;
+  /** It has content, and is neither gone nor moved. */
+  isLive: boolean;
+  hasBody: boolean;
   /** Of the visit, the reading or the check; `askedAt` is null if there has been none. */
   askedAt: number | null;
   status: number | null;

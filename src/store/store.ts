@@ -189,9 +189,10 @@ export interface UrlFacts {
 export interface SweepStore {
   /**
    * Marks every origin: to have its priority worked out, its URLs placed, or its due times looked at again. `worth` is
-   * as `times`, but an origin that the run has given up on stays so.
+   * as `times`, but an origin that the run has given up on stays so. `checks` is for every URL that is out of scope to be
+   * asked for its status.
    */
-  mark(what: "ranks" | "places" | "times" | "worth"): Promise<void>;
+  mark(what: "ranks" | "places" | "times" | "worth" | "checks"): Promise<void>;
   unranked(limit: number): Promise<{ originId: number; host: string }[]>;
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
   /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left. */

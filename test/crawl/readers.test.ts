@@ -15,6 +15,7 @@ const jobs = paths(50).map(
     agent: "crawlite",
     knownDigest: null,
     wantsMarks: n % 2 === 0,
+    wantsAssets: false,
     recipe: null,
     store: "html",
     requireSelector: null,

@@ -5,7 +5,7 @@ const miscounted = (counter: string, rows: string): string =>
 
 /** Rows that no commit leaves behind, by what they mean. */
 const FAULTS: Record<string, string> = {
-  "URLs that are neither queued, crawled nor skipped": `url u WHERE role <> 'listing' AND skip IS NULL
+  "URLs that are neither queued, crawled nor skipped": `url u WHERE role = 'page' AND skip IS NULL
     AND NOT EXISTS (SELECT 1 FROM queue WHERE url_id = u.id) AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = u.id)`,
   "queued URLs that are unknown, skipped or crawled": `queue q
     WHERE NOT EXISTS (SELECT 1 FROM url WHERE id = q.url_id AND skip IS NULL)

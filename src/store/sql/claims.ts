@@ -1,6 +1,7 @@
 import type { ListingClaim, PageClaim, Previous } from "../../model.js";
 import type { ClaimRequest, Claims, Timetable } from "../store.js";
 import { countDue, dueBuckets, IS_DUE } from "./buckets.js";
+import { dueChecks } from "./checks.js";
 import { count, NEVER, type Param, type Sql } from "./database.js";
 import { CRAWLED, SEED_ID } from "./rows.js";
 
@@ -30,7 +31,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   const limit = request.limit + held.size;
   const free = ({ id }: { id: number }): boolean => !held.has(id);
   const queued = (await claimQueued(sql, request, limit)).filter(free).slice(0, request.limit);
-  if (!timetable) return { queued, stale: [], listings: [] };
+  if (!timetable) return { queued, stale: [], listings: [], checks: [] };
 
   const buckets = await dueBuckets(sql, originId, timetable);
   const stale = await sql.allEach<UrlRow & Previous>(
@@ -42,7 +43,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
     Array.from(timetable.listingMs, ([source, ms]): Param[] => [
       originId,
       source,
-      Math.max(0, timetable.now - ms),
+      Math.max(0, Math.floor(timetable.now - ms)),
       timetable.exceptRun ?? -1,
       limit,
     ]),
@@ -53,6 +54,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
       pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row),
     ),
     listings: firstOfEach(listings.filter(free), ({ source }) => source, request.limit),
+    checks: (await dueChecks(sql, originId, timetable, limit)).filter(free).slice(0, request.limit),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Batch, Committed } from "../batch.js";
+import { recordChecks } from "./checks.js";
 import { type Sql, singles } from "./database.js";
 import { noteWork, recordFound } from "./found.js";
 import { recordListings } from "./listings.js";
@@ -22,7 +23,7 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   );
   await recordCuts(sql, batch, result);
   await recordFound(sql, batch.found, result);
-  await recordVisits(sql, batch, result);
+  await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
   await recordListings(sql, batch, result);
   await addSeedTargets(sql, batch.seedTargets);
   await recordLoops(sql, batch, result);

@@ -46,7 +46,10 @@ async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Comm
     "UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1",
     singles(trusted.map(([, { id }]) => id)),
   );
+  const linked = known.filter(([, { role }]) => role === "asset");
+  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", singles(linked.map(([, { id }]) => id)));
   const cured = known.flatMap(([sighting, row]): Placement | [] => {
+    if (row.role === "asset") return { id: row.id, skip: sighting.skip, rule: null };
     const admitted = sighting.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !sighting.doubtful));
     return admitted ? { id: row.id, skip: null, rule: sighting.rule } : [];
   });

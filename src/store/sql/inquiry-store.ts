@@ -10,6 +10,8 @@ const OUTAGES =
 const STORY = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
     (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT 1 FROM queue WHERE url_id = u.id) AS "isQueued",
     (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage,
+    CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
+    (SELECT body_id FROM version WHERE url_id = u.id AND number = c.version) AS "hasBody",
     c.state, c.version AS "hadContent", c.rule, c.run_at AS "runAt", k.url_id AS "isChecked",
     coalesce(nullif(k.read_at, 0), c.last_crawled_at, nullif(l.read_at, 0)) AS "askedAt",
     CASE WHEN k.read_at > 0 THEN k.status ELSE c.status END AS status,
@@ -37,7 +39,7 @@ const IDS: Record<UrlKind, readonly string[]> = {
 async function storiesWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlStory[]> {
   const stories = await sql.allEach<UrlStory>(`${STORY} WHERE ${condition}`, rows);
   for (const story of stories) {
-    for (const flag of ["isSeed", "isQueued", "hadContent", "isChecked"] as const)
+    for (const flag of ["isSeed", "isQueued", "hadContent", "isLive", "hasBody", "isChecked"] as const)
       story[flag] = Number(story[flag]) > 0;
   }
   return stories;

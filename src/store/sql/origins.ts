@@ -1,6 +1,7 @@
 import type { Family, StoredRobots } from "../../model.js";
 import type { Lease, Timetable, WorkStore } from "../store.js";
 import { bucketsOf } from "./buckets.js";
+import { nextCheckAt } from "./checks.js";
 import { type Database, NEVER, one, type Sql } from "./database.js";
 import { PACE, type PaceRow, paceOf } from "./rows.js";
 
@@ -134,6 +135,6 @@ async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Pro
     [originId],
   );
   if (blocking) instants.push(blocking.read_at + timetable.robotsMs);
-  const earliest = Math.min(...instants);
+  const earliest = Math.min(...instants, await nextCheckAt(sql, originId, timetable));
   return Number.isFinite(earliest) ? Math.max(Math.ceil(earliest), timetable.now) : null;
 }

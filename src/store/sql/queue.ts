@@ -33,6 +33,7 @@ export async function applyPlacements(sql: Sql, placements: readonly Placement[]
     placements.map(({ id, rule }) => [rule, id]),
   );
   await sql.runEach("DELETE FROM queue WHERE url_id = ?", singles(skipped));
+  await sql.runEach("DELETE FROM checked WHERE url_id = ?", singles(admitted));
   await enqueueKnown(sql, admitted);
   const rows = await sql.allEach<{ origin_id: number }>("SELECT origin_id FROM url WHERE id = ?", singles(admitted));
   const originIds = [...new Set(rows.map((row) => row.origin_id))];

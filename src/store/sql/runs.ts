@@ -66,6 +66,7 @@ export function runLog(database: Database): Omit<RunStore, "lock" | "unlock" | "
       database.write(async (sql) => {
         await sql.run("UPDATE crawled SET run_at = 0 WHERE last_crawled_at > ?", [at]);
         await sql.run("UPDATE listing SET read_at = 1 WHERE read_at > ?", [at]);
+        await sql.run("UPDATE checked SET read_at = 1 WHERE read_at > ?", [at]);
         await sql.run("UPDATE robots SET read_at = 0 WHERE read_at > ?", [at]);
         await sql.run("UPDATE origin SET work_at = 0 WHERE work_at > 0");
       }),

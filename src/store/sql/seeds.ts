@@ -145,6 +145,8 @@ async function add(
 async function promote(sql: Sql, ids: readonly number[]): Promise<void> {
   const rows = singles(ids);
   await sql.runEach("UPDATE url SET depth = 0, found_on = NULL, hops = 0, skip = NULL WHERE id = ?", rows);
+  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'asset'", rows);
+  await sql.runEach("DELETE FROM checked WHERE url_id = ?", rows);
   await sql.runEach(`UPDATE queue SET place = ${SEED_PLACE}, doubtful = 0 WHERE url_id = ?`, rows);
   await sql.runEach("UPDATE listing SET source = 'seed', nesting = 0 WHERE url_id = ?", rows);
   await sql.runEach(

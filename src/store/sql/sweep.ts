@@ -1,4 +1,5 @@
 import type { SweepStore, UrlFacts } from "../store.js";
+import { addChecks } from "./checks.js";
 import { type Database, one, type Param, type Sql } from "./database.js";
 import { applyPlacements } from "./queue.js";
 import { SEED_ID } from "./rows.js";
@@ -9,7 +10,8 @@ const MARKS = {
   worth: `UPDATE origin SET work_at = 0, rest_run = CASE WHEN rest_until IS NULL THEN NULL ELSE rest_run END
     WHERE crawled > 0`,
   times: `UPDATE origin SET work_at = 0, rest_run = NULL
-    WHERE work_at IS NOT NULL OR crawled > 0 OR id IN (SELECT origin_id FROM listing)`,
+    WHERE work_at IS NOT NULL OR crawled > 0 OR id IN (SELECT origin_id FROM listing UNION SELECT origin_id FROM checked)`,
+  checks: addChecks("external", "skip = 'out-of-scope'"),
 };
 
 async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
@@ -17,7 +19,7 @@ async function factsWhere(sql: Sql, condition: string, params: readonly Param[])
     `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells,
        c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
      FROM url u LEFT JOIN crawled c ON c.url_id = u.id
-     WHERE u.role <> 'listing' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
+     WHERE u.role = 'page' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
     params,
   );
   return rows.map(({ id, originId, url, depth, skip, rule, spells, runAt, crawledAt, seed_id, visits }) => {

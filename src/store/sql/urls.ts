@@ -4,7 +4,7 @@ import { shortHash } from "../../parse/hash.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Sql, singles, sure } from "./database.js";
 
-export type Role = "page" | "listing";
+export type Role = "page" | "listing" | "asset";
 
 export interface NewUrl {
   url: string;

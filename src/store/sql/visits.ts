@@ -31,7 +31,12 @@ const SAVE_CRAWLED = `
   ON CONFLICT (url_id) DO UPDATE SET laps = 0, ${CRAWLED_COLUMNS.map((name) => `${name} = excluded.${name}`).join(", ")}`;
 
 /** Stores each visit with its content, links and change, and takes its page out of the queue. */
-export async function recordVisits(sql: Sql, batch: Batch, result: Committed): Promise<void> {
+export async function recordVisits(
+  sql: Sql,
+  batch: Batch,
+  result: Committed,
+  assetIds: ReadonlyMap<string, number>,
+): Promise<void> {
   const stored = await sql.getEach<{ depth: number; skip: string | null; visits: number | null }>(
     "SELECT u.depth, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
     singles(batch.visits.map(({ id }) => id)),
@@ -78,7 +83,12 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
     ]),
   );
   await saveVersions(sql, visits, batch.keepVersions);
-  await saveLinks(sql, visits, new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])));
+  await saveLinks(
+    sql,
+    visits,
+    new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])),
+    assetIds,
+  );
   await sql.runEach(
     `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, baseline)
      VALUES (?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
@@ -97,11 +107,19 @@ export async function recordVisits(sql: Sql, batch: Batch, result: Committed): P
   );
 }
 
-async function saveLinks(sql: Sql, visits: readonly Visit[], ids: ReadonlyMap<string, number>): Promise<void> {
+async function saveLinks(
+  sql: Sql,
+  visits: readonly Visit[],
+  pageIds: ReadonlyMap<string, number>,
+  assetIds: ReadonlyMap<string, number>,
+): Promise<void> {
+  const packed = (urls: readonly (number | string)[], ids: typeof pageIds): Uint8Array =>
+    packIds(urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url)))));
   await sql.runEach(
-    "INSERT INTO link (url_id, targets) VALUES (?, ?) ON CONFLICT (url_id) DO UPDATE SET targets = excluded.targets",
-    visits.flatMap(({ id, links }) =>
-      links ? [[id, packIds(links.map((link) => (typeof link === "number" ? link : sure(ids.get(link)))))]] : [],
+    `INSERT INTO link (url_id, targets, assets) VALUES (?, ?, ?)
+     ON CONFLICT (url_id) DO UPDATE SET targets = excluded.targets, assets = excluded.assets`,
+    visits.flatMap(({ id, links, assets }) =>
+      links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
     ),
   );
 }

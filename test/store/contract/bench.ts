@@ -16,6 +16,10 @@ export function timetable(now: number, exceptRun: number | null = null): Timetab
     now,
     exceptRun,
     robotsMs: DAY,
+    checkMs: new Map([
+      ["external", DAY],
+      ["asset", DAY],
+    ]),
     listingMs: new Map([
       ["seed", HOUR],
       ["feed", HOUR],
@@ -68,6 +72,7 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
     change: text === null ? null : previous ? "changed" : "added",
     formerVersion: previous?.version ?? 0,
     links: null,
+    assets: [],
     crawled: {
       state: "ok",
       status: 200,

@@ -1,0 +1,51 @@
+import { type SearchHit, UsageError, writeOutput } from "../../index.js";
+import type { Command } from "../command.js";
+import { LISTING_FLAGS, listingFormat } from "../flags.js";
+import { withCrawler } from "../open.js";
+import type { Terminal } from "../terminal.js";
+
+/** Where there is no live line, progress is told this often. */
+const NOTE_MS = 5000;
+
+export const command: Command = {
+  usage: ["search QUERY [flags]"],
+  summary: "Find pages by their words",
+  details: "A page must have every word. Words in double quotes must stand together.",
+  flags: [
+    { name: "limit", type: "value", placeholder: "N", help: "The most pages to list", defaultText: "20" },
+    ...LISTING_FLAGS,
+  ],
+  examples: [["search opening hours", "Pages with both words"]],
+
+  async run(args, terminal) {
+    const query = args.words.join(" ");
+    if (query.trim() === "") throw new UsageError("say what to look for: crawlite search QUERY");
+    const format = listingFormat(args);
+    let notedAt = Date.now();
+    const onProgress = (share: number): void => {
+      const line = `Indexing new pages: ${Math.floor(100 * share)}%`;
+      if (process.stderr.isTTY) return terminal.live([line]);
+      if (Date.now() - notedAt < NOTE_MS) return;
+      notedAt = Date.now();
+      terminal.note(line);
+    };
+    const hits = await withCrawler(args, (crawler) =>
+      crawler.search(query, { limit: args.value("limit"), onProgress }),
+    );
+    terminal.live([]);
+    if (format !== "table")
+      await terminal.printRows(format, hits, ["url", "title", "snippet", ...(format === "csv" ? [] : ["highlights"])]);
+    else if (hits.length === 0) terminal.note("No page has that.");
+    else await writeOutput([hits.map((hit) => textOf(hit, terminal)).join("\n")]);
+    return 0;
+  },
+};
+
+function textOf({ url, title, snippet, highlights }: SearchHit, terminal: Terminal): string {
+  const edges = [0, ...highlights.flat(), snippet.length];
+  const parts = edges.slice(1).map((end, n) => {
+    const text = snippet.slice(edges[n], end);
+    return n % 2 === 0 ? terminal.styled(text) : terminal.styled(terminal.hasColours ? text : `[${text}]`, "found");
+  });
+  return `${title === null ? "" : `${terminal.styled(title, "strong")}\n`}${terminal.styled(url, "faint")}\n  ${parts.join("")}\n`;
+}

@@ -1,0 +1,32 @@
+import type { HTMLElement } from "node-html-parser";
+
+/** Every JSON-LD item of a page. A block that is not valid JSON is left out. */
+export function jsonLdOf(document: HTMLElement): unknown[] {
+  return document.querySelectorAll("script[type]").flatMap((script): unknown => {
+    if (!/^\s*application\/ld\+json/i.test(script.getAttribute("type") ?? "")) return [];
+    // Sites wrap it in comments, and leave line breaks bare in its strings.
+    const text = script.rawText
+      .replace(/^[^[{]*(?:\[CDATA\[[^[{]*)?/, "")
+      .replace(/\s*(?:\/\/|\/\*)?\s*(?:\]\]>|-->)[\s*/]*$|;\s*$/, "");
+    try {
+      return JSON.parse(text.replace(/[\t\r\n]/g, " "));
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** By property, less `og:`. A property that is repeated has all its values. */
+export function openGraphOf(document: HTMLElement): Record<string, string | string[]> {
+  const values = new Map<string, string[]>();
+  for (const meta of document.querySelectorAll("meta[content]")) {
+    const property = (meta.getAttribute("property") ?? meta.getAttribute("name") ?? "").trim().toLowerCase();
+    if (!/^(?:og|article|book|profile|product|music|video):/.test(property)) continue;
+    const name = property.replace(/^og:/, "");
+    values
+      .set(name, values.get(name) ?? [])
+      .get(name)
+      ?.push(meta.getAttribute("content") ?? "");
+  }
+  return Object.fromEntries(Array.from(values, ([name, all]) => [name, all.length === 1 ? all.join() : all]));
+}

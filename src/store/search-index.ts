@@ -1,0 +1,132 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { codeOf, StoreError } from "../errors.js";
+import { type Connection, connect, createFile, explain } from "./sqlite/connect.js";
+
+/** Changes whenever pages are indexed in another way, and then the file is made anew. */
+const EDITION = 1;
+/** Ranking costs time for each match, so of a word that is on most pages only so many are ranked. */
+const MOST_RANKED = 2000;
+
+const SCHEMA = `
+CREATE TABLE IF NOT EXISTS state (version_id INTEGER, change_id INTEGER, run_id INTEGER, run_at INTEGER);
+CREATE TABLE IF NOT EXISTS page (id INTEGER PRIMARY KEY, url TEXT NOT NULL, title TEXT, text BLOB NOT NULL);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, body, content='', contentless_delete=1, tokenize='ascii');
+PRAGMA user_version = ${EDITION};`;
+
+/** How far the index has got, and a run by which it knows its crawl again. */
+export interface IndexState {
+  versionId: number;
+  changeId: number;
+  runId: number;
+  runAt: number;
+}
+
+export interface IndexedPage {
+  id: number;
+  url: string;
+  title: string | null;
+  text: string;
+}
+
+/** The words of a crawl's pages, in a SQLite file of its own that can be deleted at any time. */
+export class SearchIndex {
+  readonly #path: string;
+  #db: Connection;
+
+  constructor(path: string) {
+    this.#path = path;
+    this.#db = this.#guarded(() => {
+      try {
+        return this.#open();
+      } catch (error) {
+        if (!/^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error))) throw error;
+        return this.#openAnew();
+      }
+    });
+  }
+
+  state(): IndexState | null {
+    const query =
+      'SELECT version_id AS "versionId", change_id AS "changeId", run_id AS "runId", run_at AS "runAt" FROM state';
+    return this.#guarded(() => this.#db.prepare<[], IndexState>(query).get() ?? null);
+  }
+
+  clear(): void {
+    this.close();
+    this.#db = this.#guarded(() => this.#openAnew());
+  }
+
+  /** Takes `ids` out and puts `pages` in, each with its terms, and notes the new state, all at once. */
+  update(
+    ids: readonly number[],
+    pages: readonly (IndexedPage & { terms: [title: string, body: string] })[],
+    state: IndexState,
+  ): void {
+    const db = this.#db;
+    const write = db.transaction(() => {
+      const [dropPage, dropWords] = [
+        db.prepare("DELETE FROM page WHERE id = ?"),
+        db.prepare("DELETE FROM words WHERE rowid = ?"),
+      ];
+      for (const id of ids) if (dropPage.run(id).changes > 0) dropWords.run(id);
+      const addPage = db.prepare("INSERT INTO page VALUES (?, ?, ?, ?)");
+      const addWords = db.prepare("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)");
+      for (const { id, url, title, text, terms } of pages) {
+        addPage.run(id, url, title, deflateRawSync(text, { level: 1 }));
+        addWords.run(id, ...terms);
+      }
+      db.exec("DELETE FROM state");
+      db.prepare("INSERT INTO state VALUES (@versionId, @changeId, @runId, @runAt)").run(state);
+    });
+    this.#guarded(() => write.immediate());
+  }
+
+  /** Pages that have all the phrases, best first. Terms hold no ASCII but letters and digits. */
+  find(phrases: readonly (readonly string[])[], limit: number): IndexedPage[] {
+    const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
+    const most = Math.max(MOST_RANKED, limit);
+    return this.#guarded(() => {
+      const ranked = this.#db.prepare<[string, number], { id: number; rank: number }>(
+        "SELECT rowid AS id, bm25(words, 8, 1) AS rank FROM words WHERE words MATCH ? LIMIT ?",
+      );
+      const hits = ranked.all(all, most).sort((a, b) => a.rank - b.rank);
+      const inTitles = hits.length < most ? [] : ranked.all(`title: (${all})`, most).sort((a, b) => a.rank - b.rank);
+      const ids = [...new Set([...inTitles, ...hits].map(({ id }) => id))].slice(0, limit);
+      const page = this.#db.prepare<[number], Omit<IndexedPage, "text"> & { text: Buffer }>(
+        "SELECT * FROM page WHERE id = ?",
+      );
+      return ids.flatMap((id) => page.all(id)).map((row) => ({ ...row, text: inflateRawSync(row.text).toString() }));
+    });
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #open(): Connection {
+    mkdirSync(dirname(this.#path), { recursive: true });
+    createFile(this.#path, 0o600);
+    const db = connect(this.#path, { timeout: 60_000 });
+    const edition = db.pragma("user_version", { simple: true });
+    if (edition === 0) db.exec(SCHEMA);
+    if (edition === 0 || edition === EDITION) return db;
+    db.close();
+    return this.#openAnew();
+  }
+
+  #openAnew(): Connection {
+    for (const suffix of ["-journal", ""]) rmSync(this.#path + suffix, { force: true });
+    return this.#open();
+  }
+
+  #guarded<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!codeOf(error).startsWith("SQLITE_CORRUPT")) throw explain(error, this.#path);
+      throw new StoreError(`the search index is damaged. Delete ${this.#path}, and it is made anew.`, { cause: error });
+    }
+  }
+}
