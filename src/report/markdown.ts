@@ -1,4 +1,4 @@
-import { MarkdownDraft } from "../parse/content/markdown.js";
+import { MarkdownDraft, paragraphsOf } from "../parse/content/markdown.js";
 import type { PageView } from "./page-view.js";
 
 /** `relink` gives what to put in place of any of the page's links. A page that was kept as text gives paragraphs. */
@@ -7,14 +7,10 @@ export async function markdownOf(
   relink?: (links: string[]) => Promise<ReadonlyMap<string, string>>,
 ): Promise<string | null> {
   const document = view.document();
-  if (!document) return view.gist()?.main.map(literal).join("\n\n") ?? null;
+  if (!document) {
+    const gist = view.gist();
+    return gist && paragraphsOf(gist.main);
+  }
   const draft = new MarkdownDraft(document, view.page.url);
   return draft.write(await relink?.(draft.links));
-}
-
-function literal(line: string): string {
-  return line
-    .trim()
-    .replace(/[\\`*_[<&|~]|^[#>+=-]/g, "\\$&")
-    .replace(/^(\d+)([.)])/, "$1\\$2");
 }

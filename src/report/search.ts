@@ -59,7 +59,7 @@ function matchesIn(text: string, phrases: readonly string[][]): (Omit<Term, "ter
   let offset = 0;
   for (const line of text.split("\n")) {
     // Most lines can be ruled out without parting them into terms.
-    const lower = /[^\t-~]/.test(line) ? null : line.toLowerCase();
+    const lower = /[^\t-~\u2010-\u2027]/.test(line) ? null : line.toLowerCase();
     const terms = lower !== null && !longestWord.some((word) => lower.includes(word)) ? [] : [...termsIn(line)];
     terms.forEach(({ start }, at) => {
       const phrase = phrases.findIndex((wanted) => wanted.every((term, n) => terms[at + n]?.term === term));

@@ -7,12 +7,15 @@ import { type Connection, connect, createFile, explain } from "./sqlite/connect.
 /** Changes whenever pages are indexed in another way, and then the file is made anew. */
 const EDITION = 1;
 /** Ranking costs time for each match, so of a word that is on most pages only so many are ranked. */
-const MOST_RANKED = 2000;
+const MOST_RANKED = 1000;
+/** What a page gains by having the words of a query side by side. */
+const TOGETHER = 2;
 
 const SCHEMA = `
 CREATE TABLE IF NOT EXISTS state (version_id INTEGER, change_id INTEGER, run_id INTEGER, run_at INTEGER);
 CREATE TABLE IF NOT EXISTS page (id INTEGER PRIMARY KEY, url TEXT NOT NULL, title TEXT, text BLOB NOT NULL);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, body, content='', contentless_delete=1, tokenize='ascii');
+CREATE VIRTUAL TABLE IF NOT EXISTS titles USING fts5(title, content='', contentless_delete=1, tokenize='ascii');
 PRAGMA user_version = ${EDITION};`;
 
 /** How far the index has got, and a run by which it knows its crawl again. */
@@ -28,6 +31,12 @@ export interface IndexedPage {
   url: string;
   title: string | null;
   text: string;
+}
+
+interface Hit {
+  id: number;
+  /** Below 0, and the lower the better. */
+  rank: number;
 }
 
 /** The words of a crawl's pages, in a SQLite file of its own that can be deleted at any time. */
@@ -66,16 +75,16 @@ export class SearchIndex {
   ): void {
     const db = this.#db;
     const write = db.transaction(() => {
-      const [dropPage, dropWords] = [
-        db.prepare("DELETE FROM page WHERE id = ?"),
-        db.prepare("DELETE FROM words WHERE rowid = ?"),
-      ];
-      for (const id of ids) if (dropPage.run(id).changes > 0) dropWords.run(id);
+      const dropPage = db.prepare("DELETE FROM page WHERE id = ?");
+      const dropTerms = ["words", "titles"].map((table) => db.prepare(`DELETE FROM ${table} WHERE rowid = ?`));
+      for (const id of ids) if (dropPage.run(id).changes > 0) for (const drop of dropTerms) drop.run(id);
+      const addTitle = db.prepare("INSERT INTO titles (rowid, title) VALUES (?, ?)");
       const addPage = db.prepare("INSERT INTO page VALUES (?, ?, ?, ?)");
       const addWords = db.prepare("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)");
       for (const { id, url, title, text, terms } of pages) {
         addPage.run(id, url, title, deflateRawSync(text, { level: 1 }));
         addWords.run(id, ...terms);
+        addTitle.run(id, terms[0]);
       }
       db.exec("DELETE FROM state");
       db.prepare("INSERT INTO state VALUES (@versionId, @changeId, @runId, @runAt)").run(state);
@@ -88,12 +97,21 @@ export class SearchIndex {
     const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
     const most = Math.max(MOST_RANKED, limit);
     return this.#guarded(() => {
-      const ranked = this.#db.prepare<[string, number], { id: number; rank: number }>(
-        "SELECT rowid AS id, bm25(words, 8, 1) AS rank FROM words WHERE words MATCH ? LIMIT ?",
-      );
-      const hits = ranked.all(all, most).sort((a, b) => a.rank - b.rank);
-      const inTitles = hits.length < most ? [] : ranked.all(`title: (${all})`, most).sort((a, b) => a.rank - b.rank);
-      const ids = [...new Set([...inTitles, ...hits].map(({ id }) => id))].slice(0, limit);
+      const matches = (table: string, rank: string, query: string): Hit[] =>
+        this.#db
+          .prepare<[string, number], Hit>(
+            `SELECT rowid AS id, ${rank} AS rank FROM ${table} WHERE ${table} MATCH ? LIMIT ?`,
+          )
+          .all(query, most);
+      const best = (hits: Hit[]): number[] => hits.sort((a, b) => a.rank - b.rank).map(({ id }) => id);
+      const inTitles = best(matches("titles", "bm25(titles)", all));
+      const hits = inTitles.length < most ? matches("words", "bm25(words, 8, 1)", all) : [];
+      const areAll = inTitles.length < most && hits.length < most;
+      if (areAll && phrases.length > 1) {
+        const together = new Set(matches("words", "0", `"${phrases.flat().join(" ")}"`).map(({ id }) => id));
+        for (const hit of hits) if (together.has(hit.id)) hit.rank *= TOGETHER;
+      }
+      const ids = [...new Set([...(areAll ? [] : inTitles), ...best(hits)])].slice(0, limit);
       const page = this.#db.prepare<[number], Omit<IndexedPage, "text"> & { text: Buffer }>(
         "SELECT * FROM page WHERE id = ?",
       );

@@ -13,6 +13,7 @@ const SCENARIOS = {
   queueing: { file: "./scale.mjs", long: true },
   known: { file: "./scale.mjs", long: true },
   exporting: { file: "./scale.mjs", long: true },
+  searching: { file: "./scale.mjs", long: true },
   articles: { file: "./articles.mjs", long: true },
   dedup: { file: "./dedup.mjs", long: true },
 };

@@ -147,3 +147,32 @@ export async function exporting({ scratch }) {
   }
   printTable("Export as JSON Lines, with text", compared(results));
 }
+
+export async function searching({ runs, scratch }) {
+  const cwd = await storedPages(join(scratch, "work"), 100_000);
+  const words = writer(seededRandom(3))(2000).split(/\W+/).filter(Boolean);
+  const uses = (word) => words.filter((other) => other === word).length;
+  const byUse = [...new Set(words)].sort((a, b) => uses(b) - uses(a));
+  const queries = {
+    "a rare word": byUse.at(-1),
+    "the commonest word": byUse[0],
+    "two common words": `${byUse[1]} ${byUse[2]}`,
+  };
+  const search = async (query) => {
+    const result = await crawlite(["search", query, "--json"], { cwd });
+    if (JSON.parse(result.stdout).length === 0) throw new Error(`nothing was found for ${query}`);
+    return result;
+  };
+  const first = await search(byUse[0]);
+  const start = await measure(5 * runs, () => crawlite(["--version"], { cwd }));
+  const rows = [];
+  for (const [name, query] of Object.entries(queries)) {
+    const { seconds } = await measure(5 * runs, () => search(query));
+    rows.push([name, seconds.toFixed(3), (seconds - start.seconds).toFixed(3)]);
+  }
+  printTable("Search in 100,000 pages", [
+    ["", "seconds", "over --version"],
+    ["the first, which indexes", first.seconds.toFixed(1), ""],
+    ...rows,
+  ]);
+}

@@ -1,5 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
-import { nameOf } from "./weights.js";
+import { isBlock, nameOf } from "./weights.js";
 
 const set = (words: string): Set<string> => new Set(words.split(" "));
 
@@ -24,6 +24,10 @@ const ASIDE_WORDS = set(
     "newsletter subscribe subscription signup promo ad ads advert advertisement sponsor sponsored banner outbrain taboola " +
     "caption credit credits byline author bio dateline timestamp meta tags pagination pager toolbar menu widget teaser " +
     "gallery slideshow carousel rail cta disclaimer copyright readmore",
+);
+/** Those of them that are sure enough to go by on a page with little text. */
+const REACTION_WORDS = set(
+  "comments disqus respond share sharing sharedaddy newsletter advertisement outbrain taboola",
 );
 /** A class such as `has-sidebar` or `tag-social` describes the content. */
 const DESCRIBING = /^(?:has|with|no|is|tag|category|format|type|status|post_tag)[-_]/i;
@@ -67,4 +71,8 @@ export function isFurniture(element: HTMLElement): boolean {
 export function isAside(element: HTMLElement): boolean {
   if (/^(?:figcaption|form|header|noscript)$/.test(nameOf(element))) return true;
   return !/^(?:pre|code|a)$/.test(nameOf(element)) && wordsOf(element, true).some((word) => ASIDE_WORDS.has(word));
+}
+
+export function isReaction(element: HTMLElement): boolean {
+  return isBlock(element) && wordsOf(element, true).some((word) => REACTION_WORDS.has(word));
 }

@@ -1,5 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
-import { isAside, isFurniture, isUnseen } from "./clutter.js";
+import { isAside, isFurniture, isReaction, isUnseen } from "./clutter.js";
 import { childrenOf, descendantsOf, isBlock, nameOf, prune, type Weight, weigh } from "./weights.js";
 
 export interface MainContent {
@@ -22,7 +22,7 @@ export function mainContentOf(document: HTMLElement): MainContent {
     (document.querySelector("main, [role=main], article") ?? body).querySelector("h1") ?? body.querySelector("h1");
   pruneUnlessMost(body, isFurniture);
   const region = regionOf(body);
-  const root = (!isReference(region, isDeclared) && articleIn(body)) || region;
+  const root = isReference(region, isDeclared) ? region : (articleIn(body) ?? noticeIn(region));
   return { root, heading: root.querySelector("h1") ? null : heading };
 }
 
@@ -122,6 +122,18 @@ function articleIn(body: HTMLElement): HTMLElement | null {
   }
   prune(root, (element) => isLinkList(element, weights) || (nameOf(element) === "h1" && weights(root).prose > 0));
   return root;
+}
+
+/** A short page keeps all but its comments and the like, and those too if they are all that it says. */
+function noticeIn(region: HTMLElement): HTMLElement {
+  const weights = weigh(region);
+  const proseBeside = (element: HTMLElement): number =>
+    childrenOf(element).reduce(
+      (sum, child) => sum + (isReaction(child) ? 0 : proseBeside(child)),
+      weights(element).ownProse,
+    );
+  if (proseBeside(region) > 0) prune(region, isReaction);
+  return region;
 }
 
 function isLike(a: HTMLElement, b: HTMLElement): boolean {

@@ -1,8 +1,8 @@
 import type { HTMLElement } from "node-html-parser";
-import { linesOf } from "../selectors.js";
+import { isElement, linesOf } from "../selectors.js";
 import { parseUrl } from "../url.js";
 import { type MainContent, mainContentOf } from "./main-content.js";
-import { descendantsOf, nameOf } from "./weights.js";
+import { childrenOf, descendantsOf, isBlock, nameOf } from "./weights.js";
 
 /** Elements that the converter would pass on as HTML, and what they become. */
 const RENAMED = new Map(
@@ -30,7 +30,7 @@ export class MarkdownDraft {
     this.#content = mainContentOf(document);
     const { root, heading } = this.#content;
     for (const part of heading ? [heading, root] : [root])
-      for (const element of [...descendantsOf(part)]) this.#tidy(element, base);
+      for (const element of Array.from(descendantsOf(part))) this.#tidy(element, base);
   }
 
   get links(): string[] {
@@ -45,12 +45,25 @@ export class MarkdownDraft {
     }
     const { root, heading } = this.#content;
     const isLeaf = /^(?:pre|ul|ol|table|blockquote)$/.test(nameOf(root));
-    return htmlToMarkdown((heading?.outerHTML ?? "") + (isLeaf ? root.outerHTML : root.innerHTML)).trim();
+    const isRows = /^(?:thead|tbody|tfoot|tr)$/.test(nameOf(root));
+    const html = isRows ? `<table>${root.outerHTML}</table>` : isLeaf ? root.outerHTML : root.innerHTML;
+    try {
+      return htmlToMarkdown((heading?.outerHTML ?? "") + html)
+        .replace(/\n\n(?: +\n\n)+/g, "\n\n")
+        .trim();
+    } catch {
+      // Markup that the converter cannot take costs this page its formatting, and not the export.
+      return paragraphsOf([...(heading ? linesOf(heading) : []), ...linesOf(root)]);
+    }
   }
 
   #tidy(element: HTMLElement, base: string): void {
     const name = nameOf(element);
     if (name === "pre") return codeBlock(element);
+    const isTerm = name === "dt" && (element.classList.contains("sig") || !element.querySelector("a[href]"));
+    const isCode =
+      /^(?:code|tt|kbd|samp)$/.test(name) && element.childNodes.some(isElement) && !element.querySelector("a[href]");
+    if (name === "td" || name === "th") keepLinesApart(element);
     const kept: Record<string, string> = {};
     for (const attribute of KEPT_ATTRIBUTES) {
       // Lazy images keep their real address aside.
@@ -61,13 +74,25 @@ export class MarkdownDraft {
       else if (!isAddress && value !== undefined) kept[attribute] = value;
     }
     // A block of code may have its language in the class of a wrapper.
-    if (name !== "div") setAttributes(element, kept);
+    if (name !== "div" && element.rawAttrs !== "") setAttributes(element, kept);
     if (name === "a" && kept.href) this.#links.push(element);
     const isEmptyLink = (name === "a" && !kept.href) || (name === "img" && !kept.src);
     const renamed = isEmptyLink ? "span" : RENAMED.get(name);
     if (renamed) element.rawTagName = renamed;
-    if (name === "dt") element.set_content(`<strong>${escaped(linesOf(element).join(" "))}</strong>`);
+    if (isTerm) element.set_content(`<strong>${escaped(linesOf(element).join(" "))}</strong>`);
+    // Markdown has no emphasis within code.
+    if (isCode) element.set_content(escaped(element.text));
   }
+}
+
+/** Lines of plain text as Markdown that says just that. */
+export function paragraphsOf(lines: readonly string[]): string {
+  const literal = (line: string): string =>
+    line
+      .trim()
+      .replace(/[\\`*_[<&|~]|^[#>+=-]/g, "\\$&")
+      .replace(/^(\d+)([.)])/, "$1\\$2");
+  return lines.map(literal).join("\n\n");
 }
 
 function escaped(text: string): string {
@@ -76,6 +101,11 @@ function escaped(text: string): string {
 
 function setAttributes(element: HTMLElement, attributes: Record<string, string>): void {
   element.setAttributes(Object.fromEntries(Object.entries(attributes).map(([name, value]) => [name, escaped(value)])));
+}
+
+/** A cell is one line of Markdown, on which its paragraphs would run together. */
+function keepLinesApart(cell: HTMLElement): void {
+  for (const block of childrenOf(cell).filter(isBlock).slice(0, -1)) block.insertAdjacentHTML("afterend", "<br>");
 }
 
 function codeBlock(pre: HTMLElement): void {

@@ -55,7 +55,7 @@ export class PageFacts {
       case "meta":
         return this.addMeta(attributes);
       default:
-        if (tag.name === "script") this.scripts++;
+        if (tag.name === "script" && !attributes.get(ATTRIBUTE.type)?.endsWith("ld+json")) this.scripts++;
         if (this.wantsAssets) this.addAssets(tag, attributes);
     }
   }

@@ -1,0 +1,63 @@
+import { expect, onTestFinished, test } from "vitest";
+import { Pdfs } from "../../src/crawl/pdfs.js";
+import { crawledSite } from "../support/history.js";
+import { pdf, pdfOf } from "../support/pdf.js";
+
+const broken = { headers: { "content-type": "application/pdf" }, body: "%PDF-1.4 and no more" };
+
+test("a PDF gives its title and text, is found by search, and reports its edits", async () => {
+  const routes = { "/a.pdf": pdf("Tariff", "Ferries leave at nine", "Bring a coat"), "/b.pdf": pdf("", "Minutes") };
+  const { site, crawler, nextDay, changes } = await crawledSite(Object.keys(routes), routes, { pdf: true, speed: 1 });
+  expect(await crawler.records(site)).toMatchObject({
+    "/a.pdf": {
+      state: "ok",
+      contentType: "application/pdf",
+      title: "Tariff",
+      text: "Ferries leave at nine\nBring a coat",
+    },
+    "/b.pdf": { title: "Minutes" },
+  });
+  expect(await crawler.search("ferries")).toMatchObject([{ url: site.url("/a.pdf") }]);
+
+  site.serve({ "/a.pdf": pdf("Tariff", "Ferries leave at ten", "Bring a coat") });
+  expect((await nextDay()).news).toEqual(["changed /a.pdf"]);
+  expect((await changes({ kind: "changed", diff: true }))[0].diff).toContain("+Ferries leave at ten");
+});
+
+test("a broken PDF costs one record, and keeps the text that it had", async () => {
+  const routes = { "/bad.pdf": broken, "/good.pdf": pdf("Good", "All is well") };
+  const { site, crawler, nextDay } = await crawledSite(Object.keys(routes), routes, { pdf: true, speed: 1 });
+  expect(await crawler.records(site)).toMatchObject({
+    "/bad.pdf": { state: "failed", error: expect.stringMatching(/^pdf: it cannot be read/) },
+    "/good.pdf": { state: "ok" },
+  });
+  site.serve({ "/good.pdf": broken });
+  expect((await nextDay()).news).toEqual([]);
+  expect((await crawler.records(site))["/good.pdf"]).toMatchObject({ state: "failed", text: "All is well" });
+});
+
+test("without the flag a PDF has no text, and turning it on reads it at the next visit", async () => {
+  const reply = pdf("Late", "Read at last");
+  const routes = {
+    "/a.pdf": ({ headers }) =>
+      headers["if-none-match"] ? { status: 304 } : { ...reply, headers: { ...reply.headers, etag: '"1"' } },
+  };
+  const { site, crawler, nextDay } = await crawledSite(["/a.pdf"], routes, { speed: 1 });
+  expect((await crawler.records(site))["/a.pdf"]).toMatchObject({ state: "ok", text: null });
+  expect((await nextDay({ pdf: true })).news).toEqual([]);
+  expect((await crawler.records(site))["/a.pdf"].text).toBe("Read at last");
+});
+
+test("a PDF that needs too much memory or time is given up, and the next is read", async () => {
+  let now = 0;
+  const pdfs = new Pdfs({ read: () => now }, { ms: 1000, bytes: 250 * 2 ** 20 });
+  onTestFinished(() => pdfs.close());
+  const bomb = pdfOf(Buffer.alloc(300 * 2 ** 20, " "));
+  expect(await pdfs.read(bomb)).toEqual({ problem: expect.stringContaining("needed more than 250") });
+
+  const slow = pdfs.read(bomb);
+  await Promise.resolve();
+  now = 1000;
+  expect(await slow).toEqual({ problem: "it was not read within 1s" });
+  expect(await pdfs.read(pdf("Next", "Fine").body)).toEqual({ title: "Next", lines: ["Fine"] });
+});
