@@ -119,21 +119,22 @@ async function launch(): Promise<Chromium> {
   const executablePath = findBrowser();
   const { chromium } = await import("playwright-core");
   const ownSignals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-  const start = (chromiumSandbox: boolean) =>
-    chromium.launch({ executablePath, args: ARGUMENTS, chromiumSandbox, ...ownSignals });
+  // Chromium has no sandbox for root. Anyone else gives it up only by saying so.
+  const chromiumSandbox = process.getuid?.() !== 0 && process.env.CRAWLITE_BROWSER_SANDBOX !== "off";
   try {
-    // Its sandbox does not work for root, or in most containers.
-    const browser = await (process.getuid?.() === 0 ? start(false) : start(true).catch(() => start(false)));
+    const browser = await chromium.launch({ executablePath, args: ARGUMENTS, chromiumSandbox, ...ownSignals });
     const session = await browser.newBrowserCDPSession();
     const { processInfo } = await session.send("SystemInfo.getProcessInfo");
     const main = processInfo.find(({ type }) => type === "browser");
     if (main) pids.set(browser, main.id);
     return browser;
   } catch (error) {
-    throw new CrawliteError(
-      `cannot start ${executablePath} (${messageOf(error).split("\n")[0]}). Try another with CRAWLITE_BROWSER.`,
-      { cause: error },
-    );
+    const advice = /sandboxing failed|no usable sandbox/i.test(messageOf(error))
+      ? "Its sandbox does not work here. To run pages without one, set CRAWLITE_BROWSER_SANDBOX=off."
+      : "Try another with CRAWLITE_BROWSER.";
+    throw new CrawliteError(`cannot start ${executablePath} (${messageOf(error).split("\n")[0]}). ${advice}`, {
+      cause: error,
+    });
   }
 }
 

@@ -16,7 +16,7 @@ test.each([...COMMANDS])("the manual and the help of %s list the same flags", as
   const help = await new Cli().ok(name, "--help");
   expect(help.split("\n").filter((line) => line.length > 100)).toEqual([]);
   // The settings of a crawl have a page of their own.
-  const elsewhere = [...common, ...(name === "crawl" ? FLAGS.map((flag) => flag.name) : [])];
+  const elsewhere = [...common, ...(name === "crawl" || name === "plan" ? FLAGS.map((flag) => flag.name) : [])];
   const helped = flagsIn(help, /^ {2,6}(?:-\w, )?--(?:\[no-\])?([\w-]+)/gm);
   const documented = flagsIn(section(name), /^\| `(?:-\w`, `)?--([\w-]+)/gm);
   expect(helped.sort()).toEqual(

@@ -11,7 +11,7 @@ const markdownOf = (html: string): Promise<string> =>
   new MarkdownDraft(parseDocument(html), "https://example.com/docs/page").write();
 
 test("an article is told from what stands around it, with or without telling names", () => {
-  const story = ["bridge", "mill", "church"].map(sentence);
+  const story = ["bridge", "mill", "church", "pier"].map(sentence);
   const body = story.map((line) => `<p>${line}`).join("");
   const menu = ["Home", "News", "Sport", "Weather"].map((name) => `<li><a href="/${name}">${name}</a>`).join("");
   expect(
@@ -19,6 +19,12 @@ test("an article is told from what stands around it, with or without telling nam
       <aside>${sentence("advert")}</aside><div id=comments><p>${sentence("comment")}</div><footer>All rights reserved</footer>`),
   ).toEqual(story);
   expect(mainOf(`<div><ul>${menu}</ul></div><div>${body}</div><div><ul>${menu}</ul></div>`)).toEqual(story);
+});
+
+test("a short notice loses its comments, unless they are all that it has", () => {
+  const comments = `<div id=comments><p>${sentence("comment")}</div>`;
+  expect(mainOf(`<p>${sentence("pier")}</p>${comments}`)).toEqual([sentence("pier")]);
+  expect(mainOf(`<h1>Thread</h1>${comments}`)).toEqual(["Thread", sentence("comment")]);
 });
 
 test("a page of nothing but links keeps them", () => {

@@ -7,7 +7,7 @@ const routes = {
   "/k": "<title>The kettle</title><p>Fill the kettle, then boil the kettle.",
   "/cafe": article("drinks", "<p>Un CAFÉ crème à l'Überseering, près de la Straße."),
   "/apart": "<p>Tea is green when young.",
-  "/near": "<p>Young leaves make green tea, or so it is said.",
+  "/n": "<p>Young leaves make green tea, or so it is said.",
   "/zh": "<title>新闻</title><p>今天北京的天气很好。",
   "/ja": "<title>お知らせ</title><p>東京タワーは明日休みです。",
   "/code": article("code", "<p>Use foo-bar AND NOT baz in C++."),
@@ -24,7 +24,7 @@ test("pages are ranked, with their matches marked", async () => {
   expect(await find("kettle")).toEqual(["/k", "/aside"]);
   expect(await find('"boil the kettle"')).toEqual(["/k"]);
   expect(await find('"kettle the boil"')).toEqual([]);
-  expect(await find("green tea")).toEqual(["/near", "/apart"]);
+  expect(await find("green tea")).toEqual(["/n", "/apart"]);
   const [{ snippet, highlights }] = await crawler.search("cafe creme", { limit: 1 });
   expect(highlights.map((span) => snippet.slice(...span))).toEqual(["CAFÉ", "crème"]);
 });

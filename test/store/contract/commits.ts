@@ -186,7 +186,12 @@ export function commitTests(test: ContractTest): void {
     await t.store.work.saveRobots(originId, { readAt: 1, state: "none", body: null });
     await t.store.work.saveRobots(originId, robots);
     await t.commit({ families: [{ originId, family }], cookies: [{ domain: "a.test", cookies: "jar" }] });
-    expect(await t.store.work.state(originId, "a.test")).toEqual({ robots, cookies: "jar", families: [family] });
+    expect(await t.store.work.state(originId, "a.test")).toEqual({
+      notes: null,
+      robots,
+      cookies: "jar",
+      families: [family],
+    });
     await t.commit({ families: [family, { ...family, dry: 0 }].map((each) => ({ originId, family: each })) });
     expect((await t.store.work.state(originId, "b.test")).families).toEqual([]);
   });
