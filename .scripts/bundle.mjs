@@ -35,3 +35,15 @@ buildSync({
   footer: { js: licences(BUILT_IN) },
   logLevel: "warning",
 });
+
+// What the dashboard sends to the browser.
+buildSync({
+  entryPoints: ["src/dashboard/client/app.ts", "src/dashboard/client/styles/app.css"],
+  entryNames: "dashboard/[name]",
+  outdir,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  footer: { js: licences(["d3-hierarchy", "uplot"]), css: licences(["uplot"]) },
+  logLevel: "warning",
+});

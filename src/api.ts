@@ -4,10 +4,10 @@ import type { SettingOptions, SettingRow } from "./config/options.js";
 import type { ContentApi } from "./facade/content.js";
 import type { HistoryApi } from "./facade/history.js";
 import type { InquiryApi } from "./facade/inquiry.js";
+import type { OverviewApi } from "./facade/overview.js";
 import type { Fetcher } from "./fetch/fetcher.js";
 import type { PageRecord, PageState, Progress, Summary, VisitOutcome } from "./model.js";
 import type { SeedRow } from "./report/seeds.js";
-import type { Status } from "./report/status.js";
 
 export interface CrawlerOptions extends SettingOptions {
   /** By default `CRAWLITE_DB`, else `data/crawl.db`. */
@@ -50,12 +50,11 @@ export interface CrawlOptions extends SettingOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Crawler extends ContentApi, HistoryApi, InquiryApi {
+export interface Crawler extends ContentApi, HistoryApi, InquiryApi, OverviewApi {
   /** Where the crawl is kept, fit to print. */
   readonly name: string;
   /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */
   crawl(options?: CrawlOptions): Promise<Summary>;
-  status(): Promise<Status>;
   readonly seeds: {
     /** Each is a line as in a seed file: a URL, optionally with `priority=N` and `every=DURATION`. Gives how many are new. */
     add(lines: readonly string[]): Promise<number>;

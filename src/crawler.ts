@@ -10,12 +10,11 @@ import { requeue } from "./crawl/sweep.js";
 import { contentApi } from "./facade/content.js";
 import { historyApi } from "./facade/history.js";
 import { inquiryApi } from "./facade/inquiry.js";
+import { overviewApi } from "./facade/overview.js";
 import type { Parts } from "./facade/parts.js";
 import type { Fetcher } from "./fetch/fetcher.js";
 import type { HttpFetcherOptions } from "./fetch/http.js";
-import { RecrawlRules } from "./policy/recrawl.js";
 import { seedRows } from "./report/seeds.js";
-import { statusOf } from "./report/status.js";
 import { verify } from "./report/verify.js";
 import type { Settings } from "./settings.js";
 import { locate } from "./store/open.js";
@@ -82,10 +81,7 @@ function facade(session: Session): Crawler {
     ...contentApi(parts),
     ...historyApi(parts),
     ...inquiryApi(parts),
-    async status() {
-      const { store, settings, now } = await parts.source();
-      return statusOf(store, new RecrawlRules(settings).timetable(now));
-    },
+    ...overviewApi(parts),
     seeds: {
       async add(lines) {
         const seeds = parseSeedLines(lines);

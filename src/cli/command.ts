@@ -25,6 +25,7 @@ export const COMMANDS: ReadonlyMap<string, Loader> = new Map<string, Loader>([
   ["search", () => import("./commands/search.js")],
   ["report", () => import("./commands/report.js")],
   ["why", () => import("./commands/why.js")],
+  ["ui", () => import("./commands/ui.js")],
   ["plan", () => import("./commands/plan.js")],
   ["schedule", () => import("./commands/schedule.js")],
   ["seed", () => import("./commands/seed.js")],

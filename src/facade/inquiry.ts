@@ -17,6 +17,11 @@ export interface ReportRows {
 
 export type ReportName = keyof ReportRows;
 
+export interface ReportOptions {
+  /** For `broken`: gives only the page that each link was first found on, and so need not read the links of all. */
+  quick?: boolean | undefined;
+}
+
 export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof ReportRows[Name])[] } = {
   broken: ["url", "status", "error", "linkedFrom"],
   redirects: ["url", "status", "hops", "loop", "finalUrl", "finalStatus", "chain"],
@@ -28,8 +33,10 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
 
 const problems = () => import("../report/problems.js");
 
-const REPORTS: { [Name in ReportName]: (source: Source) => Promise<AsyncIterable<ReportRows[Name]>> } = {
-  broken: async ({ store }) => (await problems()).brokenRows(store),
+const REPORTS: {
+  [Name in ReportName]: (source: Source, options: ReportOptions) => Promise<AsyncIterable<ReportRows[Name]>>;
+} = {
+  broken: async ({ store }, { quick = false }) => (await problems()).brokenRows(store, quick),
   redirects: async ({ store }) => (await problems()).redirectRows(store),
   errors: async ({ store }) => (await problems()).errorRows(store),
   skipped: async ({ store }) => (await problems()).skippedRows(store, "skipped"),
@@ -45,7 +52,7 @@ export function checkReport(name: string): ReportName {
 export interface InquiryApi {
   /** Best first. The index catches up first, if pages have changed since the last search. */
   search(query: string, options?: SearchOptions): Promise<SearchHit[]>;
-  report<Name extends ReportName>(name: Name): AsyncIterable<ReportRows[Name]>;
+  report<Name extends ReportName>(name: Name, options?: ReportOptions): AsyncIterable<ReportRows[Name]>;
   /** Explains any URL's fate. */
   why(url: string): Promise<Why>;
 }
@@ -54,9 +61,9 @@ export function inquiryApi(parts: Parts): InquiryApi {
   return {
     search: async (query, options = {}) =>
       (await import("../report/search.js")).search(await parts.store(), query, options),
-    async *report(name) {
+    async *report(name, options = {}) {
       checkReport(name);
-      yield* await REPORTS[name](await parts.source());
+      yield* await REPORTS[name](await parts.source(), options);
     },
     why: async (url) => (await import("../report/why.js")).why(await parts.source(), url),
   };

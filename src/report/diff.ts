@@ -76,5 +76,26 @@ function linesFor(old: string | undefined, fresh: string | undefined): DiffPart[
   );
   const kept = parts.reduce((sum, { kind, text }) => sum + (kind === "same" ? text.trim().length : 0), 0);
   // Lines with little in common read better one after the other.
-  return 3 * kept < Math.min(old.length, fresh.length) || parts.length === 0 ? apart : [parts];
+  return 3 * kept < Math.min(old.length, fresh.length) || parts.length === 0 ? apart : [joined(parts)];
+}
+
+/** Edits with only spaces between them read better as one. */
+function joined(parts: readonly DiffPart[]): DiffPart[] {
+  const whole: DiffPart[] = [];
+  let edit = { removed: "", added: "" };
+  const endEdit = (): void => {
+    for (const kind of ["removed", "added"] as const) if (edit[kind]) whole.push({ kind, text: edit[kind] });
+    edit = { removed: "", added: "" };
+  };
+  parts.forEach(({ kind, text }, n) => {
+    if (kind !== "same") edit[kind] += text;
+    else if (text.trim() === "" && edit.removed && edit.added && n + 1 < parts.length) {
+      edit = { removed: edit.removed + text, added: edit.added + text };
+    } else {
+      endEdit();
+      whole.push({ kind, text });
+    }
+  });
+  endEdit();
+  return whole;
 }

@@ -66,7 +66,9 @@ function isBroken(story: UrlStory): boolean {
   return status >= 300 && status !== 429;
 }
 
-export async function* brokenRows(store: Store): AsyncGenerator<BrokenRow> {
+/** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
+export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
+  if (quick) return yield* withFinders(store);
   let broken: UrlStory[] = [];
   for await (const stories of listed(store, "troubled")) {
     broken.push(...stories.filter(isBroken));
@@ -75,6 +77,19 @@ export async function* brokenRows(store: Store): AsyncGenerator<BrokenRow> {
     broken = [];
   }
   if (broken.length > 0) yield* withLinkers(store, broken);
+}
+
+async function* withFinders(store: Store): AsyncGenerator<BrokenRow, void> {
+  for await (const stories of listed(store, "troubled")) {
+    const finders = await urlsById(
+      store,
+      stories.map(({ foundOn }) => foundOn),
+    );
+    for (const story of stories.filter(isBroken)) {
+      const finder = finders.get(story.foundOn);
+      yield { url: story.url, ...troubleOf(story), linkedFrom: finder ? [finder.url] : [] };
+    }
+  }
 }
 
 async function* withLinkers(store: Store, broken: readonly UrlStory[]): AsyncGenerator<BrokenRow> {

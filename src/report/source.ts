@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { UsageError } from "../errors.js";
 import { parseSeedUrl } from "../parse/seed-url.js";
 import { parseTime } from "../parse/units.js";
@@ -39,11 +40,13 @@ export function isoOf(at: number): string {
   return new Date(at).toISOString();
 }
 
-/** Reads rows in pages by id, so that no read is long. */
+/** Reads rows in pages by id, so that no read is long and other work can come in between. */
 export async function* inPages<Row extends { id: number }>(
   after: (id: number) => Promise<Row[]>,
   from = 0,
 ): AsyncGenerator<Row[]> {
-  for (let rows = await after(from), last = rows.at(-1); last; rows = await after(last.id), last = rows.at(-1))
+  for (let rows = await after(from), last = rows.at(-1); last; rows = await after(last.id), last = rows.at(-1)) {
     yield rows;
+    await breathe();
+  }
 }

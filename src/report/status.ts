@@ -1,16 +1,7 @@
 import type { Progress, StopReason, Summary } from "../model.js";
-import type { Counts, StoredOrigin } from "../store/reads.js";
+import type { Counts } from "../store/reads.js";
 import type { Store, StoredRun, Timetable } from "../store/store.js";
-
-export interface HostStatus extends Omit<Counts, "seeds"> {
-  origin: string;
-  priority: number;
-  due: number;
-  /** Why it could not be reached when it was last tried. */
-  error: string | null;
-  /** When a pause that the site asked for ends. */
-  pausedUntil: string | null;
-}
+import { type HostStatus, hostOf } from "./hosts.js";
 
 /** A run's summary. One that never ended is `killed`, with the counts and the time of its last sign of life. */
 export interface LastRun extends Omit<Summary, "stoppedBy"> {
@@ -19,27 +10,38 @@ export interface LastRun extends Omit<Summary, "stoppedBy"> {
   stoppedBy: StopReason | "killed";
 }
 
-export interface Status extends Counts {
-  /** Crawled pages that the next run will revisit. */
-  due: number;
+export interface Activity extends Counts {
   running: boolean;
-  /** The latest run that is over. */
-  lastRun: LastRun | null;
   /** Of the run that is going on. */
   progress: Progress | null;
+  /** The latest runs that are over, newest first. */
+  runs: LastRun[];
+}
+
+export interface Status extends Omit<Activity, "runs"> {
+  /** Crawled pages that the next run will revisit. */
+  due: number;
+  /** The latest run that is over. */
+  lastRun: LastRun | null;
   /** At most 1,000: those with the highest priority, and then the most work. */
   hosts: HostStatus[];
 }
 
 const MOST_HOSTS = 1000;
 
-export async function statusOf(store: Store, timetable: Timetable): Promise<Status> {
+/** Reads no page, so it can be asked for every second. */
+export async function activityOf(store: Store, mostRuns: number): Promise<Activity> {
   // Asked on both sides of the list, so that a run that starts or ends meanwhile is not taken for a killed one.
   const wasRunning = await store.runs.isRunning();
-  const runs = await store.runs.list(2);
+  const runs = await store.runs.list(mostRuns + 1);
   const running = wasRunning || (await store.runs.isRunning());
   const current = running && runs[0]?.summary === null ? runs.shift() : undefined;
-  const { seeds, queued, crawled, failed, skipped } = await store.read.counts();
+  const counts = await store.read.counts();
+  return { ...counts, running, progress: current?.progress ?? null, runs: runs.slice(0, mostRuns).map(lastRunOf) };
+}
+
+export async function statusOf(store: Store, timetable: Timetable): Promise<Status> {
+  const { seeds, queued, crawled, failed, skipped, running, progress, runs } = await activityOf(store, 1);
   const due = await store.read.due(timetable);
   const origins = await store.read.origins(MOST_HOSTS);
   return {
@@ -50,17 +52,10 @@ export async function statusOf(store: Store, timetable: Timetable): Promise<Stat
     failed,
     skipped,
     running,
-    lastRun: runs[0] ? lastRunOf(runs[0]) : null,
-    progress: current?.progress ?? null,
+    lastRun: runs[0] ?? null,
+    progress,
     hosts: origins.map((origin) => hostOf(origin, due.get(origin.id) ?? 0, timetable.now)),
   };
-}
-
-function hostOf(stored: StoredOrigin, due: number, now: number): HostStatus {
-  const { origin, priority, queued, crawled, failed, skipped, error, pace } = stored;
-  const resumesAt = pace?.asked ? Math.min(pace.pacedAt, now) + pace.waitMs : now;
-  const pausedUntil = resumesAt > now ? new Date(resumesAt).toISOString() : null;
-  return { origin, priority, queued, crawled, due, failed, skipped, error, pausedUntil };
 }
 
 function lastRunOf({ startedAt, seenAt, summary, progress }: StoredRun): LastRun {

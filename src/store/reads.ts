@@ -19,6 +19,14 @@ export interface StoredOrigin extends Omit<Counts, "seeds"> {
   pace: StoredPace | null;
 }
 
+export interface OriginFilter {
+  /** Text that the origin must hold. */
+  part?: string | undefined;
+  /** Only those that have failed pages, or did not answer. */
+  troubled?: boolean | undefined;
+  offset?: number | undefined;
+}
+
 export interface StoredVersion extends Omit<Content, "body"> {
   number: number;
   at: number;
@@ -49,10 +57,12 @@ export interface ReadStore {
   queued(): Promise<number>;
   /** How many pages are due, on each origin that has any. Unless `everywhere`, the stored times of next work are trusted. */
   due(timetable: Timetable, everywhere?: boolean): Promise<Map<number, number>>;
+  /** The same for just these origins. */
+  dueOn(originIds: readonly number[], timetable: Timetable): Promise<Map<number, number>>;
   /** The pages that may fall due. It reads all of an index. */
   ages(): Promise<AgeGroup[]>;
   /** Origins that the crawl covers, those with the highest priority and then the most work first. */
-  origins(limit: number): Promise<StoredOrigin[]>;
+  origins(limit: number, filter?: OriginFilter): Promise<StoredOrigin[]>;
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
   pages(query: PageQuery): Promise<StoredPage[]>;
   page(url: string): Promise<StoredPage | null>;

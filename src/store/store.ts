@@ -14,6 +14,7 @@ import type { Batch, Committed, Placement } from "./batch.js";
 import type { HistoryStore } from "./history.js";
 import type { InquiryStore } from "./inquiry.js";
 import type { ReadStore } from "./reads.js";
+import type { SurveyStore } from "./survey.js";
 
 export type { Claims, Timetable };
 
@@ -32,6 +33,7 @@ export interface Store {
   readonly read: ReadStore;
   readonly history: HistoryStore;
   readonly inquiry: InquiryStore;
+  readonly survey: SurveyStore;
   readonly upkeep: Upkeep;
   close(): Promise<void>;
 }

@@ -14,6 +14,8 @@ const SCENARIOS = {
   known: { file: "./scale.mjs", long: true },
   exporting: { file: "./scale.mjs", long: true },
   searching: { file: "./scale.mjs", long: true },
+  views: { file: "./dashboard.mjs", long: true },
+  watched: { file: "./dashboard.mjs", long: true },
   articles: { file: "./articles.mjs", long: true },
   dedup: { file: "./dedup.mjs", long: true },
 };

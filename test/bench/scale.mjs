@@ -116,8 +116,8 @@ export async function known({ runs, scratch }) {
   printTable("A run with nothing due, with all URLs crawled", compared(nothingDue));
 }
 
-/** Crawls generated pages of 2 KB with no network, and gives the folder. */
-export async function storedPages(folder, size) {
+/** Crawls generated pages with no network, and gives the folder. One in `troubleEvery` has a broken and an external link. */
+export async function storedPages(folder, size, { words = 150, troubleEvery = 0 } = {}) {
   const cwd = emptyFolder(folder);
   const text = writer(seededRandom(3));
   const fetcher = {
@@ -126,11 +126,19 @@ export async function storedPages(folder, size) {
       const n = Number(url.split("/").at(-1));
       const children = Array.from({ length: 10 }, (_, k) => 10 * n + k + 1).filter((child) => child < size);
       const links = children.map((child) => `<a href="/s${child % 12}/${child}">${text(2)}</a>`).join(" ");
-      const body = Buffer.from(`<title>${text(5)}</title><p>${text(150)}<p>${text(150)}<p>${links}`);
+      const trouble = n % troubleEvery === 0 ? `<a href="/lost/x${n}"></a><a href="http://other.test/${n}"></a>` : "";
+      const body = Buffer.from(`<title>${text(5)}</title><p>${text(words)}<p>${text(words)}<p>${links}${trouble}`);
       return { kind: "response", status: n >= 0 ? 200 : 404, headers: { "content-type": "text/html" }, body };
     },
   };
-  const crawler = await openCrawler({ cwd, fetcher, seeds: ["http://site.test/"], delay: 0, perHost: 32 });
+  const crawler = await openCrawler({
+    cwd,
+    fetcher,
+    seeds: ["http://site.test/"],
+    delay: 0,
+    perHost: 32,
+    trapGuard: false,
+  });
   const { added } = await crawler.crawl();
   await crawler.close();
   if (added !== size) throw new Error(`${added} of ${size} pages were stored`);

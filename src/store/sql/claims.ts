@@ -33,7 +33,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   const queued = (await claimQueued(sql, request, limit)).filter(free).slice(0, request.limit);
   if (!timetable) return { queued, stale: [], listings: [], checks: [] };
 
-  const buckets = await dueBuckets(sql, originId, timetable);
+  const buckets = await dueBuckets(sql, [originId], timetable);
   const stale = await sql.allEach<UrlRow & Previous>(
     STALE,
     buckets.map((params) => [...params, limit]),

@@ -117,7 +117,7 @@ export async function robotsOf(sql: Sql, originId: number): Promise<StoredRobots
 /** When an origin next has anything to do; null for never. Work that waits already is dated now, the back of the line. */
 async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Promise<number | null> {
   if (await one(sql, "SELECT 1 FROM queue WHERE origin_id = ? LIMIT 1", [originId])) return timetable.now;
-  const instants = (await bucketsOf(sql, originId)).map((b) =>
+  const instants = (await bucketsOf(sql, [originId])).map((b) =>
     timetable.dueAt(b.rule, b.run_at, b.last_crawled_at, b.priority),
   );
   for (const [source, ms] of timetable.listingMs) {

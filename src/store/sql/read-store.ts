@@ -1,7 +1,7 @@
 import type { Counts, ReadStore, StoredOrigin } from "../reads.js";
 import { readBodies } from "./bodies.js";
-import { countDue } from "./buckets.js";
-import { count, type Database, NEVER, one, singles, sure } from "./database.js";
+import { dueOn } from "./buckets.js";
+import { count, type Database, likeAnywhere, one, singles, sure } from "./database.js";
 import { pagesWhere } from "./pages.js";
 import { PACE, type PaceRow, paceOf } from "./rows.js";
 import { linksOf } from "./trails.js";
@@ -20,16 +20,18 @@ export function readStore(database: Database): ReadStore {
 
     due: (timetable, everywhere = true) =>
       database.read(async (sql) => {
-        const due = new Map<number, number>();
-        for (const { id } of await sql.all<{ id: number }>(
+        const origins = await sql.all<{ id: number }>(
           "SELECT id FROM origin WHERE crawled > 0 AND (? = 1 OR work_at <= ?)",
           [Number(everywhere), timetable.now],
-        )) {
-          const pages = await countDue(sql, id, timetable, NEVER);
-          if (pages > 0) due.set(id, pages);
-        }
-        return due;
+        );
+        return dueOn(
+          sql,
+          origins.map(({ id }) => id),
+          timetable,
+        );
       }),
+
+    dueOn: (originIds, timetable) => database.read((sql) => dueOn(sql, originIds, timetable)),
 
     ages: () =>
       database.read((sql) =>
@@ -38,14 +40,15 @@ export function readStore(database: Database): ReadStore {
           JOIN origin o ON o.id = g.origin_id GROUP BY g.rule, o.priority, g.run_at`),
       ),
 
-    origins: (limit) =>
+    origins: (limit, { part = "", offset = 0, troubled = false } = {}) =>
       database.read(async (sql) => {
         const rows = await sql.all<Omit<StoredOrigin, "pace"> & PaceRow>(
           `SELECT o.id, o.origin, o.priority, o.queued, o.crawled, o.failed, o.skipped, o.error, ${PACE},
              (SELECT state FROM robots WHERE origin_id = o.id) AS robots
            FROM origin o JOIN host h ON h.id = o.host_id WHERE o.seeds + o.queued + o.crawled > 0
-           ORDER BY o.priority DESC, o.queued DESC, o.crawled DESC, o.id LIMIT ?`,
-          [limit],
+             AND o.origin LIKE ? ESCAPE '^' AND (? = 0 OR o.failed > 0 OR o.error IS NOT NULL)
+           ORDER BY o.priority DESC, o.queued DESC, o.crawled DESC, o.id LIMIT ? OFFSET ?`,
+          [likeAnywhere(part), Number(troubled), limit, offset],
         );
         return rows.map((row) => {
           const { id, origin, priority, queued, crawled, failed, skipped, error, robots } = row;

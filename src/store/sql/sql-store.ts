@@ -8,6 +8,7 @@ import { originWork } from "./origins.js";
 import { readStore } from "./read-store.js";
 import { metaStore, runLog } from "./runs.js";
 import { seedStore } from "./seeds.js";
+import { surveyStore } from "./survey-store.js";
 import { sweepStore } from "./sweep.js";
 import { trails } from "./trails.js";
 
@@ -27,6 +28,7 @@ export function sqlStore(database: Database, platform: Platform): Store {
     read: readStore(database),
     history: historyStore(database),
     inquiry: inquiryStore(database),
+    survey: surveyStore(database),
     work: {
       ...originWork(database),
       ...trails(database),

@@ -3,11 +3,13 @@ import type { Store } from "../../../src/store/store.js";
 import { Bench, NOW } from "./bench.js";
 import { claimTests } from "./claims.js";
 import { commitTests } from "./commits.js";
+import { historyTests } from "./history.js";
 import { leaseTests } from "./leases.js";
 import { listingTests } from "./listings.js";
 import { readTests } from "./reads.js";
 import { runTests } from "./runs.js";
 import { seedTests } from "./seeds.js";
+import { surveyTests } from "./surveys.js";
 import { sweepTests } from "./sweeps.js";
 import type { ContractTest, Opened } from "./types.js";
 
@@ -37,4 +39,6 @@ export function storeContract(open: () => Promise<Opened>): void {
   describe("listings", () => listingTests(test));
   describe("runs", () => runTests(test));
   describe("reads", () => readTests(test));
+  describe("history", () => historyTests(test));
+  describe("surveys", () => surveyTests(test));
 }

@@ -1,0 +1,95 @@
+import type { HostRow } from "../../../index.js";
+import { act, href, read } from "../api.js";
+import { type Child, fill, h } from "../dom.js";
+import { live, POLL_MS, refresh, type Visit } from "../live.js";
+import { badge, empty, filters, pager, problem, table, time } from "../widgets.js";
+import { counted, duration, figure } from "../words.js";
+
+const ROBOTS: Record<HostRow["robots"], string> = {
+  unread: "Not read yet",
+  found: "Obeyed",
+  none: "None",
+  private: "Private address",
+  ignored: "Ignored",
+};
+const GAPS: Record<HostRow["gapBy"], string> = { delay: "", "crawl-delay": "Crawl-delay", backoff: "slowed down" };
+
+function pace({ pausedUntil, gapMs, gapBy }: HostRow): Child {
+  if (pausedUntil) return [badge("offline", "Paused"), h("p", "faint note", "until ", time(pausedUntil))];
+  return [gapMs === 0 ? "No gap" : duration(gapMs), GAPS[gapBy] && h("p", "faint note", GAPS[gapBy])];
+}
+
+export function hostsView({ query, signal }: Visit): Child {
+  const outcome = h("div", { class: "outcome", role: "status" });
+  const tell = (action: Promise<string>): void =>
+    void action
+      .then(
+        (text) => fill(outcome, h("p", {}, text)),
+        (error: unknown) => fill(outcome, problem(error)),
+      )
+      .then(refresh);
+
+  const priority = ({ origin, priority: value }: HostRow): Child => {
+    const input = h("input", { type: "number", step: 1, required: true, value, "aria-label": `Priority of ${origin}` });
+    const button = h("button", { "aria-label": `Set the priority of ${origin}` }, "Set");
+    const submit = (event: Event): void => {
+      event.preventDefault();
+      button.focus();
+      tell(
+        act("priority", { origin, priority: input.value }).then(
+          () => `${new URL(origin).hostname} now has priority ${input.value}.`,
+        ),
+      );
+    };
+    return h("form", { class: "inline", submit }, input, button);
+  };
+  const retry = (text: string, origin?: string): HTMLElement => {
+    const click = (): void =>
+      tell(act("requeue", { origin }).then(({ requeued }) => `${counted(requeued, "failed page")} made due now.`));
+    return h("button", { click, "aria-label": origin && `Requeue the failures of ${origin}` }, text);
+  };
+
+  const list = live({ load: () => read("hosts", query), signal, everyMs: POLL_MS }, ({ value }) => {
+    if (!value) return null;
+    if (value.rows.length === 0) {
+      return query.part || query.troubled
+        ? empty("No host matches", "Try a wider filter.")
+        : empty("No hosts yet", "Add one with ", h("code", {}, "crawlite seed add https://example.com"), ".");
+    }
+    const rows = table(value.rows, [
+      [
+        "Host",
+        ({ origin, error }) => [
+          h("a", { class: "url", href: href("pages", { part: `${origin}/` }) }, origin),
+          error && h("p", "note bad", error),
+        ],
+        "wide",
+      ],
+      ["Priority", priority],
+      ["Pace", pace],
+      ["robots.txt", ({ robots }) => ROBOTS[robots]],
+      ["Crawled", (host) => figure(host.crawled), "figure"],
+      ["Queued", (host) => figure(host.queued), "figure"],
+      ["Due", (host) => figure(host.due), "figure"],
+      [
+        "Failed",
+        ({ failed, origin }) =>
+          failed === 0 ? "0" : h("span", "inline", retry("Requeue", origin), h("b", "bad", figure(failed))),
+        "figure",
+      ],
+    ]);
+    return [
+      h("div", "card flush", rows),
+      pager("hosts", query, "offset", value.more && Number(query.offset ?? 0) + value.rows.length),
+    ];
+  });
+  return [
+    h("div", "heading", h("h1", {}, "Hosts"), retry("Requeue all failures")),
+    filters("hosts", query, [
+      { name: "part", label: "Host contains", type: "search" },
+      { name: "troubled", label: "With errors", type: "checkbox" },
+    ]),
+    outcome,
+    list,
+  ];
+}

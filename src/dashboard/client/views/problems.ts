@@ -1,0 +1,115 @@
+import type { ReportRows } from "../../../index.js";
+import { address, href, read } from "../api.js";
+import { type Child, h } from "../dom.js";
+import { live, type Visit } from "../live.js";
+import { badge, type Column, empty, pageLink, table, tabs, time } from "../widgets.js";
+import { counted, figure, plain } from "../words.js";
+
+type Name = Exclude<keyof ReportRows, "duplicates">;
+
+interface Report<Row> {
+  tab: string;
+  none: [title: string, advice: string];
+  columns: Column<Row>[];
+}
+
+const LINKERS_SHOWN = 3;
+
+function statusOf({ status, error }: { status: number | null; error: string | null }): Child {
+  return [
+    badge(status === 404 || status === 410 ? "missing" : "failed", status ?? "No answer"),
+    error !== null && !error.startsWith("HTTP") && h("p", "faint note cause", plain(error)),
+  ];
+}
+
+function linkers({ url, linkedFrom }: ReportRows["broken"]): Child {
+  if (linkedFrom.length === 0) return h("span", "faint", "It is a seed");
+  const others = linkedFrom.length - LINKERS_SHOWN;
+  return [
+    linkedFrom.slice(0, LINKERS_SHOWN).map(pageLink),
+    others > 0 && h("a", { class: "faint", href: href("page", { url }) }, `and ${counted(others, "other page")}`),
+  ];
+}
+
+const SKIPPED: Column<ReportRows["skipped"]>[] = [
+  ["URL", ({ url }) => pageLink(url), "wide"],
+  ["Reason", ({ reason }) => reason && badge(reason)],
+  ["Found on", ({ foundOn }) => foundOn && pageLink(foundOn), "wide"],
+];
+
+const REPORTS: { [Each in Name]: Report<ReportRows[Each]> } = {
+  broken: {
+    tab: "Broken links",
+    none: [
+      "No broken links",
+      "To check images, and links that leave the site, crawl with --check-assets and --check-external.",
+    ],
+    columns: [
+      ["URL", ({ url }) => pageLink(url), "wide"],
+      ["Status", statusOf],
+      ["Linked from", linkers, "wide"],
+    ],
+  },
+  redirects: {
+    tab: "Redirects",
+    none: ["No redirects", "Chains and loops would be listed here."],
+    columns: [
+      ["From", ({ url }) => pageLink(url), "wide"],
+      ["Status", ({ status }) => badge("redirect", status)],
+      ["To", ({ chain }) => chain.slice(1).map(pageLink), "wide"],
+      [
+        "Ends in",
+        ({ loop, finalStatus: status }) =>
+          loop
+            ? badge("failed", "A loop")
+            : badge(status === null ? "" : status < 400 ? "ok" : "failed", status ?? "Not asked"),
+      ],
+    ],
+  },
+  errors: {
+    tab: "Errors",
+    none: ["No errors", "Pages that failed, and sites that did not answer, would be listed here."],
+    columns: [
+      ["URL", ({ url }) => pageLink(url), "wide"],
+      ["Error", ({ error }) => plain(error), "wide"],
+      ["Last visit", (row) => time(row.lastCrawledAt)],
+    ],
+  },
+  traps: {
+    tab: "Traps",
+    none: ["No traps", "Endless calendars and filters are cut off, and listed here."],
+    columns: SKIPPED,
+  },
+  skipped: {
+    tab: "Skipped",
+    none: ["Nothing was skipped", "URLs that the scope, a pattern or robots.txt left out would be listed here."],
+    columns: SKIPPED,
+  },
+};
+
+function listOf<Each extends Name>(name: Each, signal: AbortSignal): Child {
+  const { none, columns } = REPORTS[name];
+  return live({ load: () => read("problems", { report: name }), signal }, ({ done, value: { rows, more } }) => {
+    if (rows.length === 0) return done ? empty(...none) : null;
+    const note = !done ? "Still looking…" : more && `These are the first ${figure(rows.length)}. The CSV has all.`;
+    return [note && h("p", "faint", note), h("div", "card flush", table(rows as ReportRows[Each][], columns))];
+  });
+}
+
+export function problemsView({ query, signal }: Visit): Child {
+  const names = Object.keys(REPORTS) as Name[];
+  const name = names.find((each) => each === query.report) ?? "broken";
+  return [
+    h(
+      "div",
+      "heading",
+      h("h1", {}, "Problems"),
+      h("a", { class: "button", href: address(`/${name}.csv`), download: true }, "Download CSV"),
+    ),
+    tabs(
+      "Reports",
+      names.map((report) => [REPORTS[report].tab, href("problems", { report }), report === name]),
+    ),
+    listOf(name, signal),
+  ];
+}

@@ -1,0 +1,84 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { codeOf, messageOf } from "../errors.js";
+import { type Crawler, checkReport, REPORT_COLUMNS, ROW_FORMATS, UsageError, writeOutput } from "../index.js";
+import { assetsFor } from "./assets.js";
+import { refusalOf, SAFE_HEADERS } from "./guard.js";
+import { Jobs } from "./jobs.js";
+import { actionsOf, type Query, readsOf } from "./routes.js";
+
+export interface Dashboard {
+  /** With the token that every request needs. */
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+type Route = (query: Query) => Promise<unknown>;
+
+/** Serves the dashboard of a crawl on loopback. Without `port` it takes any that is free. */
+export async function serveDashboard(
+  crawler: Crawler,
+  { port = 0 }: { port?: number | undefined } = {},
+): Promise<Dashboard> {
+  const token = randomBytes(18).toString("base64url");
+  const assets = assetsFor(token);
+  const jobs = new Jobs();
+  const routes = new Map<string, Route>();
+  for (const [name, read] of Object.entries<Route>(readsOf(crawler, jobs))) routes.set(`GET /api/${name}`, read);
+  for (const [name, act] of Object.entries<Route>(actionsOf(crawler))) {
+    routes.set(`POST /api/${name}`, (query) => act(query).finally(() => jobs.clear()));
+  }
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [, path = "", search = ""] = /^([^?]*)(.*)$/s.exec(request.url ?? "") ?? [];
+    const query = new URLSearchParams(search);
+    const refusal = refusalOf(request, query, token);
+    if (refusal !== null) return send(response, 403, "text/plain; charset=utf-8", refusal);
+    const route = routes.get(`${request.method} ${path}`);
+    if (route) return sendJson(response, 200, await route(Object.fromEntries(query)));
+    const asset = request.method === "GET" ? assets.get(path) : undefined;
+    if (asset) return send(response, 200, asset.type, asset.body);
+    const report = request.method === "GET" ? /^\/(\w+)\.csv$/.exec(path)?.[1] : undefined;
+    if (report === undefined) return sendJson(response, 404, { error: "there is no such address." });
+
+    const name = checkReport(report);
+    const download = {
+      "content-type": "text/csv; charset=utf-8",
+      "content-disposition": `attachment; filename="${name}.csv"`,
+    };
+    response.writeHead(200, { ...SAFE_HEADERS, ...download });
+    await writeOutput(ROW_FORMATS.csv(crawler.report(name), REPORT_COLUMNS[name]), response);
+    response.end();
+  }
+
+  const server = createServer({ maxHeaderSize: 128 * 1024 }, (request, response) => {
+    answer(request, response).catch((error: unknown) => {
+      // A download that is cut short must not look whole.
+      if (response.headersSent) response.destroy();
+      else sendJson(response, error instanceof UsageError ? 400 : 500, { error: messageOf(error) });
+    });
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: unknown) => {
+    const cause = codeOf(error) === "EADDRINUSE" ? "is in use" : `cannot be used (${codeOf(error)})`;
+    throw new UsageError(`port ${port} ${cause}. Name another with --port, or leave that out.`, { cause: error });
+  });
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
+    async close() {
+      jobs.clear();
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+function send(response: ServerResponse, status: number, type: string, body: string | Buffer): void {
+  response.writeHead(status, { ...SAFE_HEADERS, "content-type": type }).end(body);
+}
+
+function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  send(response, status, "application/json", JSON.stringify(value));
+}
