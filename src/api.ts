@@ -1,3 +1,4 @@
+import type { Copied, CopyOptions } from "./store/copy.js";
 import type { HTMLElement } from "node-html-parser";
 import type { Clock } from "./clock.js";
 import type { SettingOptions, SettingRow } from "./config/options.js";
@@ -10,7 +11,7 @@ import type { PageRecord, PageState, Progress, Summary, VisitOutcome } from "./m
 import type { SeedRow } from "./report/seeds.js";
 
 export interface CrawlerOptions extends SettingOptions {
-  /** By default `CRAWLITE_DB`, else `data/crawl.db`. */
+  /** A file or a `postgres://` URL. By default `CRAWLITE_DB`, else `data/crawl.db`. */
   db?: string | undefined;
   /** With `false`, a database that does not exist is an error and is not made. */
   create?: boolean | undefined;
@@ -72,7 +73,10 @@ export interface Crawler extends ContentApi, HistoryApi, InquiryApi, OverviewApi
   };
   /** What is wrong with the database, a line each. */
   verify(): Promise<string[]>;
+  /** Writes the crawl to a new SQLite file, wherever it is kept. */
   backup(path: string): Promise<void>;
+  /** Copies the whole crawl to a file or a `postgres://` URL that holds none. All of it arrives, or nothing. */
+  copy(to: string, options?: CopyOptions): Promise<Copied>;
   /** Stops a running crawl first. */
   close(): Promise<void>;
 }

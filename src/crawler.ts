@@ -17,6 +17,7 @@ import type { HttpFetcherOptions } from "./fetch/http.js";
 import { seedRows } from "./report/seeds.js";
 import { verify } from "./report/verify.js";
 import type { Settings } from "./settings.js";
+import { copyCrawl } from "./store/copy.js";
 import { locate } from "./store/open.js";
 
 /** Opens a crawl. A database that does not exist yet is made when it is first needed. */
@@ -107,6 +108,10 @@ function facade(session: Session): Crawler {
     },
     verify: async () => verify(await session.store()),
     backup: async (path) => (await session.store()).upkeep.backup(resolve(cwd, path)),
+    async copy(to, options = {}) {
+      const target = locate(to ?? "", cwd, "--to");
+      return copyCrawl(await session.store(), target, options);
+    },
     close: () => session.close(),
   };
 }

@@ -25,6 +25,9 @@ export class StoreError extends CrawliteError {}
 /** A write found no room. All that was committed before it is intact. */
 export class DiskFullError extends StoreError {}
 
+/** This worker was silent for so long that others took its hosts. It can join the run again. */
+export class LeaseLostError extends StoreError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

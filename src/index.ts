@@ -22,6 +22,7 @@ export type {
   Summary,
   Tally,
 } from "./model.js";
+export { withoutPasswords } from "./parse/passwords.js";
 export { counted, formatDuration, formatSize, parseDuration, withCommas } from "./parse/units.js";
 export type { Change, ChangeOptions } from "./report/changes.js";
 export { COLUMNS, type Column, checkColumns, type FullRecord } from "./report/columns.js";
@@ -42,3 +43,4 @@ export type { Section, Sections, Survey } from "./report/survey.js";
 export type { UrlOptions, UrlRow } from "./report/urls.js";
 export type { Why } from "./report/why.js";
 export { xmlText } from "./report/xml.js";
+export type { Copied, CopyOptions } from "./store/copy.js";

@@ -55,6 +55,21 @@ export interface Tally {
   otherLinks: number;
 }
 
+export function emptyTally(): Tally {
+  return {
+    visited: 0,
+    added: 0,
+    changed: 0,
+    unchanged: 0,
+    gone: 0,
+    moved: 0,
+    missing: 0,
+    failed: 0,
+    trapped: 0,
+    otherLinks: 0,
+  };
+}
+
 export type VisitOutcome = "added" | "changed" | "unchanged" | "gone" | "moved" | "missing" | "failed";
 
 export interface Summary extends Tally {

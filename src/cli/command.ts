@@ -33,6 +33,7 @@ export const COMMANDS: ReadonlyMap<string, Loader> = new Map<string, Loader>([
   ["config", () => import("./commands/config.js")],
   ["verify", () => import("./commands/verify.js")],
   ["backup", () => import("./commands/backup.js")],
+  ["copy", () => import("./commands/copy.js")],
   ["prune", () => import("./commands/prune.js")],
   ["demo", () => import("./commands/demo.js")],
 ]);

@@ -7,7 +7,7 @@ export const COMMON_FLAGS: readonly Flag[] = [
     name: "db",
     type: "value",
     placeholder: "PATH",
-    help: "The crawl's database",
+    help: "The crawl's database: a file, or a postgres:// URL",
     defaultText: "$CRAWLITE_DB, else data/crawl.db",
   },
   {

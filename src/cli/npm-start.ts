@@ -11,7 +11,8 @@ export function npmStart(args: string[]): Promise<void> {
 }
 
 function hasSomethingToCrawl(folder: string): boolean {
-  if (process.env.CRAWLITE_DB && existsSync(process.env.CRAWLITE_DB)) return true;
+  const db = process.env.CRAWLITE_DB;
+  if (db && (db.includes("://") || existsSync(db))) return true;
   if (["data/crawl.db", "crawlite.toml"].some((name) => existsSync(join(folder, name)))) return true;
   return readdirSync(folder, { withFileTypes: true }).some(
     (file) => file.name.toLowerCase() === "seed.txt" && !file.isDirectory() && holdsSeeds(join(folder, file.name)),

@@ -1,4 +1,4 @@
-import { type Crawler, type CrawlerOptions, commandDefaults, openCrawler } from "../index.js";
+import { type Crawler, type CrawlerOptions, commandDefaults, openCrawler, withoutPasswords } from "../index.js";
 import type { Args } from "./args.js";
 
 /** The database is the one that --db names, else CRAWLITE_DB, else the config file. */
@@ -25,7 +25,7 @@ export async function withCrawler<Result>(
 export function crawlCommand(args: Args, program: string): string {
   const places = ["db", "config"].flatMap((name) => {
     const path = args.value(name);
-    return path === undefined ? [] : [`--${name}`, shellWord(path)];
+    return path === undefined ? [] : [`--${name}`, shellWord(withoutPasswords(path))];
   });
   return [program, "crawl", ...places].join(" ");
 }

@@ -5,6 +5,7 @@ import {
   ROW_FORMATS,
   type RowFormat,
   type Rows,
+  withoutPasswords,
   writeOutput,
 } from "../index.js";
 
@@ -68,7 +69,7 @@ export class Terminal {
   }
 
   #asTyped(line: string): string {
-    return line.replace(/(?<=: )crawlite(?= )/, this.program);
+    return withoutPasswords(line).replace(/(?<=: )crawlite(?= )/, this.program);
   }
 
   #draw(text: string, live: readonly string[]): void {

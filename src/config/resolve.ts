@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { UsageError } from "../errors.js";
 import { formatDuration } from "../parse/units.js";
 import type { Settings } from "../settings.js";
@@ -32,6 +33,8 @@ export interface ResolveRequest {
   /** A crawl must have its config file, and the headers and proxy that it had before. A reader does without. */
   purpose: "crawl" | "read";
   cwd?: string | undefined;
+  /** The config file may be on another machine, and then a crawl too goes on with it as it was last read. */
+  isShared?: boolean;
 }
 
 export interface Resolved {
@@ -42,20 +45,22 @@ export interface Resolved {
   command: CommandDefaults;
 }
 
-export function resolveSettings({ given, remembered, purpose, cwd = process.cwd() }: ResolveRequest): Resolved {
+export function resolveSettings(request: ResolveRequest): Resolved {
+  const { given, remembered, purpose, cwd = process.cwd(), isShared = false } = request;
   const layers = loadLayers(given.texts, remembered, cwd);
   const { fileProblem } = layers;
-  if (fileProblem && purpose === "crawl") {
+  const isElsewhere = isShared && !given.texts.config && !existsSync(layers.memory.file?.path ?? "");
+  if (fileProblem && purpose === "crawl" && !isElsewhere) {
     const wayOut = remembered === null ? "" : " (to crawl without this file, run `crawlite config unset config`)";
     throw new UsageError(fileProblem + wayOut);
   }
   const memory = withFlags(layers);
   if (purpose === "crawl") memory.used = secretsInUse(layers);
-  const readerWarnings = fileProblem ? [`${fileProblem} (going on with the settings as last read)`] : [];
+  const fileWarnings = fileProblem ? [`${fileProblem} (going on with the settings as last read)`] : [];
   return {
     settings: settingsOf(layers),
     remembered: formatMemory(memory),
-    warnings: purpose === "crawl" ? crawlWarnings(layers, cwd) : readerWarnings,
+    warnings: [...fileWarnings, ...(purpose === "crawl" ? crawlWarnings(layers, cwd) : [])],
     command: fieldsIn(memory.file?.texts ?? {}, COMMAND_SETTINGS),
   };
 }

@@ -12,7 +12,7 @@ import { costsBudget } from "./task.js";
 export class Committer {
   /** Some page's depth has fallen, and its links have yet to learn of it. A killed run may have left such pages. */
   anyLowered = true;
-  /** A seed's redirect has widened the scope. */
+  /** The scope has changed: by a seed's redirect, or from outside. */
   rootsChanged = false;
   readonly #recent = new RecentUrls();
 
@@ -50,6 +50,7 @@ export class Committer {
       if (known) this.#recent.set(url, known);
     });
     this.anyLowered ||= committed.lowered;
+    this.rootsChanged ||= committed.outdated;
     log.tally.trapped += committed.trapped;
     log.left += committed.queued;
     await this.lanes.wake(committed.woken);

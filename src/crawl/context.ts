@@ -34,6 +34,8 @@ export interface Context {
   readonly hooks: Hooks;
   /** Replaced when the settings or the seeds change. */
   rules: Rules;
+  /** The edition of the scope that `rules` stands for. */
+  edition: number | null;
   /** The run is ending, and takes no further results. */
   abandoned: boolean;
   /** The tail of the line of calls to `onPage`, which run one at a time. */

@@ -46,11 +46,12 @@ export class Dispatcher {
   ) {}
 
   dispatch(): Standstill {
-    const { requests, pending, clock, stopwatch, hooks } = this.context;
+    const { requests, pending, clock, stopwatch, hooks, store } = this.context;
     const { concurrency, pdf, render } = this.context.rules.settings;
     // What waits for a slow `onPage`, PDF or browser would all be fetched again after a kill.
     const mostUnread = hooks.onPage || pdf || render.length > 0 ? Math.min(concurrency, 8) : 128;
     this.#state = { waitMs: Number.POSITIVE_INFINITY, hungry: false, starved: [], overBudget: false };
+    if (!store.work.holdsLeases()) return { ...this.#state, waitMs: LOOK_AGAIN_MS };
     while (requests.size < concurrency && !pending.isCrowded(mostUnread)) {
       this.#now = clock.monotonic();
       this.#awake = stopwatch.read();

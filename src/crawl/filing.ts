@@ -18,7 +18,7 @@ type VisitResult = Extract<Result, { kind: "visit" }>;
 /** Turns results into one batch, under the rules as they are now. The plan of a page on a redirect loop is amended. */
 export async function fileEntries(context: Context, entries: readonly Entry[], recent: RecentUrls): Promise<Batch> {
   const { rules, store } = context;
-  const batch = emptyBatch(context.runId);
+  const batch = emptyBatch(context.runId, context.edition);
   const now = context.clock.now();
   batch.keepVersions = rules.settings.keepVersions;
   batch.checksExternal = rules.settings.checkExternal;
@@ -133,7 +133,10 @@ function fileLoop(batch: Batch, visit: VisitResult, loop: string[]): void {
 }
 
 /** A batch that passes fallen depths on to the links of some of those pages; null if there are none. */
-export async function fileLowered({ store, rules, runId }: Context, recent: RecentUrls): Promise<Batch | null> {
+export async function fileLowered(
+  { store, rules, runId, edition }: Context,
+  recent: RecentUrls,
+): Promise<Batch | null> {
   const pages = await store.work.lowered(200);
   if (pages.length === 0) return null;
   const sightings = new Sightings(recent);
@@ -143,5 +146,5 @@ export async function fileLowered({ store, rules, runId }: Context, recent: Rece
     for (const link of links) sightings.add(link, sighting);
     if (redirectTo !== null) sightings.add(redirectTo, { ...sighting, depth });
   }
-  return { ...emptyBatch(runId), found: await sightings.admit(rules), relaxed: pages };
+  return { ...emptyBatch(runId, edition), found: await sightings.admit(rules), relaxed: pages };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Given } from "../config/options.js";
 import { rememberSeedFile, resolveSettings } from "../config/resolve.js";
 import { UsageError } from "../errors.js";
@@ -7,6 +8,7 @@ import type { FileCookie } from "../parse/cookie-file.js";
 import { Rules } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
+import { countEdit } from "./edit-count.js";
 import { addSeeds, followSeedList, parseSeedLines, readSeedList, type SeedList } from "./seeding.js";
 import { applyRules } from "./sweep.js";
 import { localSeedFile, readCookies } from "./user-files.js";
@@ -20,16 +22,25 @@ export interface Job {
   settings: Settings;
   remembered: string;
   seeds: SeedSpec[];
-  list: SeedList;
+  /** Null if the seed file is on another machine, and the stored seeds are to stay as they are. */
+  list: SeedList | null;
   cookiesByDomain: Map<string, FileCookie[]>;
   warnings: string[];
 }
 
+interface Place {
+  cwd: string;
+  now: number;
+  /** The files that the crawl remembers may be on another machine. */
+  isShared: boolean;
+}
+
 /** Writes nothing, so that bad input harms nothing. `store` is null for a database that has yet to be made. */
-export async function prepareJob(store: Store | null, given: Given, cwd: string, now: number): Promise<Job> {
+export async function prepareJob(store: Store | null, given: Given, { cwd, now, isShared }: Place): Promise<Job> {
   const seeds = parseSeedLines(given.seedLines);
   const hasSeeds = seeds.length > 0 || (store !== null && (await store.seeds.list(0, 1)).length > 0);
-  const resolve = (remembered: string | null) => resolveSettings({ given, remembered, purpose: "crawl", cwd });
+  const resolve = (remembered: string | null) =>
+    resolveSettings({ given, remembered, purpose: "crawl", cwd, isShared });
   let resolved = resolve((await store?.meta.get(SETTINGS)) ?? null);
   const { seedFile, configSeeds } = resolved.settings;
   const local = seedFile === null ? localSeedFile(cwd) : null;
@@ -41,8 +52,11 @@ export async function prepareJob(store: Store | null, given: Given, cwd: string,
     warnings.push(`${local.path} holds URLs and is not in use; give --seeds ${local.path} to crawl them too`);
   }
   if (settings.render.length > 0) findBrowser();
-  const list = readSeedList(settings);
-  if (!hasSeeds && list.isEmpty) throw noSeeds(list);
+  const isElsewhere = isShared && hasSeeds && settings.seedFile !== null && !existsSync(settings.seedFile);
+  if (isElsewhere)
+    warnings.push(`the seeds file ${settings.seedFile} is not on this machine, so the seeds stay as they are`);
+  const list = isElsewhere ? null : readSeedList(settings);
+  if (!hasSeeds && list?.isEmpty) throw noSeeds(list);
   return {
     settings,
     remembered,
@@ -55,12 +69,18 @@ export async function prepareJob(store: Store | null, given: Given, cwd: string,
 
 /** Stores a job's settings and seeds. The lock must be held. */
 export async function storeJob(store: Store, job: Job, now: number, warn: (message: string) => void): Promise<void> {
-  await store.meta.update(SETTINGS, () => job.remembered);
+  const { remembered, list, settings } = job;
+  const before = { settings: await store.meta.get(SETTINGS), edition: await store.sweep.edition() };
+  await store.meta.update(SETTINGS, () => remembered);
   for (const warning of job.warnings) warn(warning);
-  await addSeeds(store, job.seeds, job.settings, now);
-  for (const warning of await followSeedList(store, job.list, job.settings, now)) warn(warning);
-  // The text may be a million lines, and the run has no more use for it.
-  job.list.text = "";
+  await addSeeds(store, job.seeds, settings, now);
+  if (list) {
+    for (const warning of await followSeedList(store, list, settings, now)) warn(warning);
+    // The text may be a million lines, and the run has no more use for it.
+    list.text = "";
+  }
+  // For workers that are at it already.
+  if (remembered !== before.settings || (await store.sweep.edition()) !== before.edition) await countEdit(store);
   if ((await store.seeds.list(0, 1)).length > 0) return;
   await applyRules(store, new Rules(store, job.settings));
   throw noSeeds(job.list);
@@ -83,8 +103,8 @@ export async function reloadSettings(store: Store, cwd: string, running: Setting
   return { ...(await storedSettings(store, cwd)), ...ofThisRun };
 }
 
-function noSeeds({ path }: SeedList): UsageError {
+function noSeeds(list: SeedList | null): UsageError {
   return new UsageError(
-    `no seeds: give a URL, as in \`crawlite crawl https://example.com\`, or list some in ${path ?? "seed.txt"}`,
+    `no seeds: give a URL, as in \`crawlite crawl https://example.com\`, or list some in ${list?.path ?? "seed.txt"}`,
   );
 }

@@ -6,7 +6,7 @@ import { readSiteNotes } from "../policy/change/notes.js";
 import { hostSettings } from "../policy/host-rules.js";
 import { Pace } from "../policy/pace.js";
 import { TrapGuard } from "../policy/traps/guard.js";
-import type { Lease, Release } from "../store/store.js";
+import type { Company, Lease, Release } from "../store/store.js";
 import type { Context } from "./context.js";
 import { Lane } from "./lane.js";
 import { leaveIfAskedTooLong } from "./leaving.js";
@@ -64,9 +64,8 @@ export class Lanes {
     const { store, runId, rules } = this.context;
     if (this.#newcomers) await rankOrigins(store, rules);
     const hasRoom = this.#hasRoom(hungry);
-    const now = Math.max(this.#releasedAt, this.context.timetable().now);
     const above = hasRoom ? null : this.#lowestPriority();
-    const leases = await store.work.lease(runId, now, FEWEST_LANES, above);
+    const leases = await store.work.lease(runId, this.#now(), FEWEST_LANES, above);
     this.#newcomers = !hasRoom && leases.length === FEWEST_LANES && this.open.size < MOST_LANES;
     if (hasRoom) this.mayLease = leases.length === FEWEST_LANES;
     const opened: Lane[] = [];
@@ -74,6 +73,26 @@ export class Lanes {
     // All at once, so that no request starts before those that outrank it are in sight.
     for (const lane of opened) this.open.set(lane.id, lane);
     await this.recount(this.open.values());
+  }
+
+  company(): Promise<Company> {
+    return this.context.store.work.company(this.context.runId, this.#now());
+  }
+
+  /** Looks for the work that other workers have found, and makes way on `surplus` hosts, the last to be opened. */
+  share(surplus: number): void {
+    this.lookAgain();
+    const lanes = [...this.open.values()];
+    const staying = new Set(lanes.filter((lane) => lane.leaving === null).map(({ hostId }) => hostId));
+    const leaving = new Set(lanes.map(({ hostId }) => hostId)).size - staying.size;
+    const shed = new Set([...staying].reverse().slice(0, Math.max(0, surplus - leaving)));
+    for (const lane of lanes) {
+      if (lane.leaving !== null) continue;
+      lane.exhausted = false;
+      if (!shed.has(lane.hostId) || lane.reach.isDown) continue;
+      lane.dropReady();
+      lane.leaving = "turn";
+    }
   }
 
   /** Says whether any lane needed it. */
@@ -170,7 +189,8 @@ export class Lanes {
       domain,
       pace: this.#paces.take(lease.hostId, () => {
         const unrecordedAt = lease.pace || robots ? sources.unrecordedAt : null;
-        return new Pace(lease.pace, unrecordedAt, clock.now(), clock.monotonic());
+        const usedAt = lease.idleMs === null ? unrecordedAt : clock.now() - lease.idleMs;
+        return new Pace(lease.pace, usedAt, clock.now(), clock.monotonic());
       }),
       jar: this.#jars.take(
         domain,
@@ -185,6 +205,10 @@ export class Lanes {
     if (robots && needsRobots(context, lane)) lane.mustProbe = (await store.sweep.blocked(lane.id, 0, 1)).length > 0;
     leaveIfAskedTooLong(context, lane);
     return lane;
+  }
+
+  #now(): number {
+    return Math.max(this.#releasedAt, this.context.timetable().now);
   }
 
   #hasRoom(hungry: boolean): boolean {

@@ -1,4 +1,4 @@
-import type { Fields, StopReason, Tally } from "../model.js";
+import { emptyTally, type Fields, type StopReason } from "../model.js";
 import { counted, formatDuration, SECOND, withCommas } from "../parse/units.js";
 import type { Lane } from "./lane.js";
 
@@ -23,18 +23,7 @@ class Sample {
 
 /** What has happened in a run, for its summary. */
 export class Log {
-  readonly tally: Tally = {
-    visited: 0,
-    added: 0,
-    changed: 0,
-    unchanged: 0,
-    gone: 0,
-    moved: 0,
-    missing: 0,
-    failed: 0,
-    trapped: 0,
-    otherLinks: 0,
-  };
+  readonly tally = emptyTally();
   /** URLs queued or due, kept up between counts. */
   left = 0;
   anyAnswered = false;

@@ -75,7 +75,12 @@ export class Loop {
   }
 
   async #findsMore(): Promise<boolean> {
-    return (await this.rounds.followEdits(this.#committer)) || (await this.rounds.spendMore());
+    const { rounds, context } = this;
+    if ((await rounds.followEdits(this.#committer)) || (await rounds.spendMore())) return true;
+    if (!(await rounds.looksForWorkOfOthers())) return false;
+    if (context.budget.pagesLeft <= 0) this.#stop ??= "max-pages";
+    else await this.#rest(IDLE_TICK_MS);
+    return true;
   }
 
   /** Starts to conclude the pages that were held back, as far as they can be. */
@@ -107,7 +112,7 @@ export class Loop {
     if (commits) await committer.commitPending();
     const lowers = committer.anyLowered;
     if (lowers) await committer.passOnLowered();
-    if (committer.rootsChanged) await rounds.followRoots();
+    if (committer.rootsChanged) await rounds.followRoots(committer);
     committer.rootsChanged = false;
 
     const released = finished.filter((lane) => lane.isFinished);

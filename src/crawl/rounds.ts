@@ -4,7 +4,7 @@ import { Rules } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Committer } from "./committer.js";
 import type { Context } from "./context.js";
-import { editCount } from "./edits.js";
+import { editCount } from "./edit-count.js";
 import type { Lanes } from "./lanes.js";
 import { ProgressMeter } from "./progress.js";
 import { nextSpending } from "./spender.js";
@@ -37,6 +37,7 @@ export class Rounds {
   #beatAt = 0;
   #quietUntil = 0;
   #visited = 0;
+  #others = 0;
   /** Counting what is due can take a while, which a short run is spared. */
   #recountAt = BEAT_MS;
 
@@ -67,6 +68,7 @@ export class Rounds {
     if (await this.#diskIsShort()) return "disk";
     await this.followEdits(committer);
     if (awake >= this.#recountAt) await this.#recount();
+    await this.#keepCompany();
     await this.#tidyIfIdle();
     // A watch that has nothing to do lets the disk sleep.
     if (lanes.open.size > 0 || awake >= this.#quietUntil) {
@@ -94,9 +96,24 @@ export class Rounds {
     return this.#watch && this.lanes.open.size === 0 ? { ...progress, waitingFor: this.#watch.waitingFor() } : progress;
   }
 
-  /** Takes in the roots that a seed's redirect has added. */
-  followRoots(): Promise<void> {
-    return this.#follow(this.context.rules.settings, false);
+  /** Takes in the roots that a seed's redirect has added, or whatever else has changed the scope. */
+  async followRoots(committer: Committer): Promise<void> {
+    if (!(await this.followEdits(committer))) await this.#follow(this.context.rules.settings, false);
+  }
+
+  /** Says whether other workers hold work or have left some, in which case this one stays. */
+  async looksForWorkOfOthers(): Promise<boolean> {
+    const { unfinished } = await this.lanes.company();
+    if (unfinished) this.lanes.lookAgain();
+    return unfinished;
+  }
+
+  async #keepCompany(): Promise<void> {
+    const { others, surplus } = await this.lanes.company();
+    // One more look after the last has gone, for what it left.
+    if (others + this.#others > 0) this.lanes.share(surplus);
+    if (others !== this.#others) this.#recountAt = 0;
+    this.#others = others;
   }
 
   /** Takes in what other commands have changed, and says whether there was any. */
@@ -118,6 +135,7 @@ export class Rounds {
 
   async #follow(settings: Settings, makeWay: boolean): Promise<void> {
     const { context } = this;
+    context.edition = await context.store.sweep.edition();
     context.rules = new Rules(context.store, settings);
     const isStopping = (): boolean =>
       context.hooks.signal?.aborted === true || context.stopwatch.read() >= settings.maxTimeMs;
@@ -162,8 +180,11 @@ export class Rounds {
 
   async #recount(): Promise<void> {
     const { store, log, stopwatch } = this.context;
+    const startedAt = stopwatch.read();
     const due = await store.read.due(this.context.timetable(), false);
     log.left = [...due.values()].reduce((sum, pages) => sum + pages, await store.read.queued());
-    this.#recountAt = stopwatch.read() + RECOUNT_MS;
+    // What other workers do shows only in a count, which may take a hundredth of the time.
+    const now = stopwatch.read();
+    this.#recountAt = now + (this.#others > 0 ? Math.min(RECOUNT_MS, 100 * (now - startedAt)) : RECOUNT_MS);
   }
 }

@@ -1,5 +1,5 @@
 import type { Clock } from "../clock.js";
-import { DiskFullError } from "../errors.js";
+import { DiskFullError, LeaseLostError } from "../errors.js";
 import { Browser } from "../fetch/browser.js";
 import type { Fetcher } from "../fetch/fetcher.js";
 import type { StopReason, Summary } from "../model.js";
@@ -29,19 +29,65 @@ export interface RunParts extends Pick<LaneSources, "cookiesByDomain">, Outside 
   hooks: Hooks;
 }
 
-/** One run, from its entry in the log to its summary. */
+/** What a worker keeps if it loses its leases and joins the run again. */
+type Kept = Pick<Context, "stopwatch" | "readers" | "budget" | "log">;
+
+/** One worker's part in a run, from its entry in the log to its summary. */
 export async function runCrawl(parts: RunParts): Promise<Summary> {
-  const { store, clock, hooks } = parts;
+  const { clock, settings, hooks } = parts;
+  const kept: Kept = {
+    stopwatch: new Stopwatch(clock),
+    readers: new Readers(),
+    budget: new Budget(settings),
+    log: new Log(hooks.onWarning, settings.watch),
+  };
+  try {
+    for (let context: Context | undefined; ; ) {
+      const entry = await enter(parts, context?.runId);
+      context = contextOf({ ...parts, settings: context ? await parts.reload() : settings }, kept, entry);
+      try {
+        return await work(context, parts, entry.unrecordedAt);
+      } catch (error) {
+        if (error instanceof LeaseLostError) {
+          kept.log.warn(`${error.message}; it drops what it had not committed, and joins again`);
+          kept.log.witness = null;
+          continue;
+        }
+        // If the store cannot note that the run ended, the next one takes it for killed, which is as good.
+        await close(context, "signal", null).catch(() => undefined);
+        throw error;
+      }
+    }
+  } finally {
+    await kept.readers.close();
+  }
+}
+
+interface Entry extends Pick<LaneSources, "unrecordedAt"> {
+  runId: number;
+  startedAt: number;
+  /** How far the start of the run lies ahead of the clock. */
+  aheadMs: number;
+}
+
+async function enter({ store, clock }: RunParts, resumed: number | undefined): Promise<Entry> {
   const [last] = await store.runs.list(1);
   const now = clock.now();
   const clockWentBack = last !== undefined && last.seenAt > now + MINUTE;
-  if (clockWentBack) await store.runs.forgetFuture(now);
   // No two runs share a start, since pages are told from this run's by it.
-  const startedAt = last && !clockWentBack ? Math.max(now, last.startedAt + 1) : now;
-  const context = contextOf(parts, await store.runs.begin(startedAt), startedAt, startedAt - now);
-  if (parts.settings.delayMs === 0 && parts.settings.perHost >= 8) context.readers.startEarly();
+  const at = last && !clockWentBack ? Math.max(now, last.startedAt + 1) : now;
+  const runId = await store.runs.begin(at, resumed);
+  // The clock of a worker that joins says nothing about the dates that the others have written.
+  if (clockWentBack && runId !== last.id) await store.runs.forgetFuture(now);
+  const startedAt = (await store.inquiry.startOfRun(runId)) ?? at;
   const unrecordedAt = last?.summary === null ? Math.min(now, last.seenAt + 2 * BEAT_MS) : null;
-  const lanes = new Lanes(context, { cookiesByDomain: parts.cookiesByDomain, unrecordedAt });
+  return { runId, startedAt, aheadMs: Math.max(0, startedAt - now), unrecordedAt };
+}
+
+async function work(context: Context, parts: RunParts, unrecordedAt: number | null): Promise<Summary> {
+  const { settings, hooks, cookiesByDomain } = parts;
+  if (settings.delayMs === 0 && settings.perHost >= 8) context.readers.startEarly();
+  const lanes = new Lanes(context, { cookiesByDomain, unrecordedAt });
   const rounds = new Rounds(context, lanes, parts);
   const loop = new Loop(context, lanes, rounds);
 
@@ -50,40 +96,29 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
   if (hooks.signal?.aborted) onAbort();
   try {
     return await close(context, await loop.run(), rounds.diskProblem);
-  } catch (error) {
-    // If the store cannot note that the run ended, the next one takes it for killed, which is as good.
-    await close(context, "signal", null).catch(() => undefined);
-    throw error;
   } finally {
     hooks.signal?.removeEventListener("abort", onAbort);
-    await context.readers.close();
   }
 }
 
-function contextOf(
-  { store, clock, fetcher, settings, hooks }: RunParts,
-  runId: number,
-  startedAt: number,
-  aheadMs: number,
-): Context {
-  const stopwatch = new Stopwatch(clock);
+function contextOf({ store, clock, fetcher, settings, hooks }: RunParts, kept: Kept, entry: Entry): Context {
+  const { runId, startedAt, aheadMs } = entry;
+  const { stopwatch } = kept;
   const run = settings.watch ? undefined : { id: runId, startedAt };
   const context: Context = {
+    ...kept,
     runId,
     startedAt,
     store,
     clock,
-    stopwatch,
     hooks,
     requests: new Requests(fetcher, clock, stopwatch),
-    readers: new Readers(),
     pdfs: new Pdfs(stopwatch),
     browser: new Browser(),
-    budget: new Budget(settings),
     pending: new Pending(() => clock.monotonic()),
     vetting: new Vetting(),
-    log: new Log(hooks.onWarning, settings.watch),
     rules: new Rules(store, settings),
+    edition: null,
     abandoned: false,
     handover: Promise.resolve(),
     spending: null,

@@ -71,14 +71,19 @@ export class Session {
   async #run({ signal, onPage, onVisit, onProgress, onWarning, ...options }: CrawlOptions): Promise<Summary> {
     const { clock, cwd } = this;
     const given = mergeGiven(this.given, checkOptions(options));
-    const job = await prepareJob(await this.existing(), given, cwd, clock.now());
+    const job = await prepareJob(await this.existing(), given, {
+      cwd,
+      now: clock.now(),
+      isShared: this.location.isShared,
+    });
     const { settings, cookiesByDomain } = job;
     const own = typeof this.fetcher === "function" ? await this.fetcher(settings) : this.fetcher;
     const { runCrawl } = await import("./run.js");
     const store = await this.store();
-    await store.runs.lock();
+    const warn = (message: string): void => onWarning?.(message);
+    await store.runs.lock({ patienceMs: settings.patienceMs, signal, warn });
     try {
-      await storeJob(store, job, clock.now(), (message) => onWarning?.(message));
+      await storeJob(store, job, clock.now(), warn);
       const hooks = { signal, onPage, onVisit, onProgress, onWarning };
       const reload = () => reloadSettings(store, cwd, settings);
       const tell = await this.#teller(store, settings, signal);
@@ -110,7 +115,10 @@ export class Session {
       const call = turn.then(() =>
         onlyWait || signal?.aborted
           ? null
-          : runHook({ store, settings, now: this.clock.now() }, onChange, this.cwd, signal),
+          : store.runs.inTurn(
+              () => runHook({ store, settings, now: this.clock.now() }, onChange, this.cwd, signal),
+              signal,
+            ),
       );
       turn = call.catch(() => undefined);
       return call;

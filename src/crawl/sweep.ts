@@ -4,9 +4,10 @@ import { compileUrlPattern } from "../parse/pattern.js";
 import { spendsByWorth } from "../policy/budget.js";
 import { priorityOf } from "../policy/host-rules.js";
 import { DUE_NOW, LEADING } from "../policy/recrawl.js";
-import type { Rules } from "../rules.js";
+import { Rules } from "../rules.js";
 import type { Placement } from "../store/batch.js";
 import type { Store, UrlFacts } from "../store/store.js";
+import { editCount } from "./edit-count.js";
 
 const BATCH = 5000;
 const APPLIED = "applied";
@@ -46,13 +47,15 @@ function grounds({ settings: s, agent }: Rules): Record<(typeof KINDS)[number], 
 
 /** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
 export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {
+  const edits = await editCount(store);
   const now = grounds(rules);
   const before = JSON.parse((await store.meta.get(APPLIED)) ?? "{}") as Partial<typeof now> & { owesChecks?: boolean };
   const changed = KINDS.filter((kind) => before[kind] !== now[kind]);
   const owesChecks = rules.settings.checkExternal && (changed.length > 0 || before.owesChecks === true);
   for (const kind of changed) await store.sweep.mark(kind);
   if (changed.length > 0) await store.meta.update(APPLIED, () => JSON.stringify({ ...now, owesChecks }));
-  while (!isStopping() && (await store.sweep.step(BATCH, (urls) => misplaced(urls, rules)))) await breathe();
+  const place = placer(store, rules, edits);
+  while (!isStopping() && (await store.sweep.step(BATCH, place))) await breathe();
   // After the sweep, since what that puts out of scope is to be checked too.
   if (owesChecks && !isStopping()) {
     await store.sweep.mark("checks");
@@ -79,9 +82,16 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
   }
 }
 
-async function misplaced(urls: UrlFacts[], rules: Rules): Promise<Placement[]> {
-  const placements = await rules.placementsOf(urls);
-  return placements.filter(({ skip, rule }, index) => skip !== urls[index]?.skip || rule !== urls[index].rule);
+/** Finds the URLs that are out of place. Marks made since a later edit are left to whoever has read that edit. */
+function placer(store: Store, { settings }: Rules, edits: string): (urls: UrlFacts[]) => Promise<Placement[] | null> {
+  let latest: { edition: number; rules: Rules } | undefined;
+  return async (urls) => {
+    if ((await editCount(store)) !== edits) return null;
+    const edition = await store.sweep.edition();
+    if (latest?.edition !== edition) latest = { edition, rules: new Rules(store, settings) };
+    const placements = await latest.rules.placementsOf(urls);
+    return placements.filter(({ skip, rule }, index) => skip !== urls[index]?.skip || rule !== urls[index].rule);
+  };
 }
 
 /** Lets in those of an origin's blocked URLs that `isAllowed` now passes. */

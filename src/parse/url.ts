@@ -30,8 +30,9 @@ export function parseUrl(input: string, base?: string): URL | null {
   }
 }
 
+/** A name longer than DNS allows is no host's, and would not fit in an index. */
 export function isHttp(url: URL): boolean {
-  return url.protocol === "https:" || url.protocol === "http:";
+  return (url.protocol === "https:" || url.protocol === "http:") && url.hostname.length <= 254;
 }
 
 /** `normalizeUrl` for an http(s) URL that is already parsed. It may change `url`. */

@@ -1,6 +1,7 @@
 import type { Progress, StopReason, Summary } from "../model.js";
 import type { Counts } from "../store/reads.js";
-import type { Store, StoredRun, Timetable } from "../store/store.js";
+import type { StoredRun } from "../store/runs.js";
+import type { Store, Timetable } from "../store/store.js";
 import { type HostStatus, hostOf } from "./hosts.js";
 
 /** A run's summary. One that never ended is `killed`, with the counts and the time of its last sign of life. */

@@ -66,6 +66,8 @@ export interface Placement {
 /** One transaction's worth of a crawl. */
 export interface Batch {
   runId: number;
+  /** The edition of the scope by which its URLs were placed, if that is known. */
+  edition: number | null;
   found: Found[];
   visits: Visit[];
   /** A page that gains a version loses those beyond this many. */
@@ -96,9 +98,10 @@ export interface Batch {
   cookies: { domain: string; cookies: string }[];
 }
 
-export function emptyBatch(runId: number): Batch {
+export function emptyBatch(runId: number, edition: number | null = null): Batch {
   return {
     runId,
+    edition,
     found: [],
     visits: [],
     keepVersions: Number.POSITIVE_INFINITY,
@@ -139,4 +142,6 @@ export interface Committed {
   trapped: number;
   /** Some page's depth fell, and has yet to be passed on. */
   lowered: boolean;
+  /** The scope has a later edition than the batch. What the batch skipped is marked for a sweep. */
+  outdated: boolean;
 }

@@ -1,20 +1,11 @@
-import type {
-  Claims,
-  Family,
-  Progress,
-  Root,
-  SeedSpec,
-  SkipReason,
-  StoredPace,
-  StoredRobots,
-  Summary,
-  Timetable,
-} from "../model.js";
+import type { Claims, Family, Root, SeedSpec, SkipReason, StoredPace, StoredRobots, Timetable } from "../model.js";
 import type { Batch, Committed, Placement } from "./batch.js";
 import type { HistoryStore } from "./history.js";
 import type { InquiryStore } from "./inquiry.js";
 import type { ReadStore } from "./reads.js";
+import type { RunStore } from "./runs.js";
 import type { SurveyStore } from "./survey.js";
+import type { Transfer } from "./transfer.js";
 
 export type { Claims, Timetable };
 
@@ -35,6 +26,7 @@ export interface Store {
   readonly inquiry: InquiryStore;
   readonly survey: SurveyStore;
   readonly upkeep: Upkeep;
+  readonly transfer: Transfer;
   close(): Promise<void>;
 }
 
@@ -42,6 +34,8 @@ export interface Store {
 export interface Location {
   /** Fit to print. */
   readonly name: string;
+  /** Other machines may work on it, which have other files. */
+  readonly isShared: boolean;
   exists(): Promise<boolean>;
   open(create: boolean): Promise<Store>;
 }
@@ -79,32 +73,7 @@ export interface SeedStore {
   roots(hosts: readonly string[], all: boolean): Promise<Root[]>;
 }
 
-export interface StoredRun {
-  id: number;
-  startedAt: number;
-  /** Its last sign of life. */
-  seenAt: number;
-  /** Null while it runs, and for ever if it was killed. */
-  summary: Summary | null;
-  progress: Progress | null;
-}
-
-export interface RunStore {
-  /** Takes the right to crawl until `unlock` or the end of the process. Throws LockedError if it cannot be had. */
-  lock(): Promise<void>;
-  unlock(): Promise<void>;
-  isRunning(): Promise<boolean>;
-  begin(at: number): Promise<number>;
-  beat(runId: number, at: number, progress: Progress): Promise<void>;
-  /** `answered` is whether any host did, without which a host's silence says nothing about the host. */
-  end(runId: number, at: number, summary: Summary, answered: boolean): Promise<void>;
-  /** Newest first. */
-  list(limit: number): Promise<StoredRun[]>;
-  /** Makes due all that is dated after `at`, which only a wrong clock can have done. */
-  forgetFuture(at: number): Promise<void>;
-}
-
-/** An origin that this run alone may contact until it is released. */
+/** An origin that this worker alone may contact until it is released. */
 export interface Lease {
   originId: number;
   origin: string;
@@ -117,6 +86,17 @@ export interface Lease {
   /** It has answered earlier in this run. */
   answered: boolean;
   pace: StoredPace | null;
+  /** For how long no worker has contacted its host, where `pace` may be out of date or by another machine's clock. */
+  idleMs: number | null;
+}
+
+/** What the other workers of a run mean for this one. */
+export interface Company {
+  others: number;
+  /** They hold work, or have left some that this one could lease. */
+  unfinished: boolean;
+  /** How many hosts this one should give up, for workers that have too few. */
+  surplus: number;
 }
 
 export interface OriginState {
@@ -143,7 +123,10 @@ export interface Release {
   keepsPlace?: boolean;
   /** Why it could not be reached; null if it could, undefined if it was not tried. */
   error: string | null | undefined;
-  /** This run is not offered it again before that instant, or before it gets new work. */
+  /**
+   * This run is not offered it again before that instant, or before it gets new work. An endless rest after an error
+   * holds for this worker only, since another may be able to reach it.
+   */
   rest: number | "until-woken" | null;
 }
 
@@ -151,6 +134,9 @@ export interface WorkStore {
   /** Leases the best origins that have work at `now`: by priority, then level, then longest wait. */
   lease(runId: number, now: number, limit: number, abovePriority: number | null): Promise<Lease[]>;
   release(runId: number, releases: readonly Release[], timetable: Timetable): Promise<void>;
+  company(runId: number, now: number): Promise<Company>;
+  /** False while another worker may have taken this one's leases, and no request may start. */
+  holdsLeases(): boolean;
   /** Offers this run every origin that it had set aside. */
   endRests(runId: number): Promise<void>;
   /** The earliest instant at which this run could lease anything more. */
@@ -161,7 +147,7 @@ export interface WorkStore {
   claim(request: ClaimRequest): Promise<Claims>;
   /** Pages queued or due on an origin, counted no further than `limit`. */
   backlog(originId: number, timetable: Timetable, limit: number): Promise<number>;
-  /** Committing a visit a second time changes nothing. */
+  /** Committing a visit a second time changes nothing. Throws LeaseLostError if this worker was taken for dead. */
   commit(batch: Batch): Promise<Committed>;
   /** Where each of these URLs last redirected to. */
   redirects(urls: readonly string[]): Promise<(string | null)[]>;
@@ -197,8 +183,10 @@ export interface SweepStore {
   mark(what: "ranks" | "places" | "times" | "worth" | "checks"): Promise<void>;
   unranked(limit: number): Promise<{ originId: number; host: string }[]>;
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
-  /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left. */
-  step(limit: number, place: (urls: UrlFacts[]) => Promise<Placement[]>): Promise<boolean>;
+  /** Rises whenever seeds or settings change what is in scope. */
+  edition(): Promise<number>;
+  /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left, or if it answers null. */
+  step(limit: number, place: (urls: UrlFacts[]) => Promise<Placement[] | null>): Promise<boolean>;
   /** Every URL that is or may be a page. */
   all(afterId: number, limit: number): Promise<UrlFacts[]>;
   /** An origin's URLs that robots.txt or its address has blocked. */

@@ -5,7 +5,7 @@ import { withCrawler } from "../open.js";
 export const command: Command = {
   usage: ["backup PATH [flags]"],
   summary: "Copy the database to a new file, even during a crawl",
-  details: "The copy is a whole crawl: use it with --db.",
+  details: "The copy is a whole crawl in a SQLite file: use it with --db.",
   flags: [],
   examples: [["backup backups/monday.db", "Keep today's state"]],
 

@@ -88,6 +88,8 @@ export const command: Command = {
     terminal.note(scheduler.advice(name));
     if (isFile && !existsSync(place) && crawl.words.length === 0)
       terminal.note(`There is no crawl at ${place} yet, so the job needs seeds.`);
+    if (!isFile)
+      terminal.note("The job will not have a password or this shell's PG variables. Put the password in ~/.pgpass.");
     if (Object.keys(process.env).some((key) => /^https?_proxy$/i.test(key)))
       terminal.note("The job will not have this shell's proxy variables.");
     return 0;

@@ -19,7 +19,7 @@ const QUEUED = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, q.pl
 
 const STALE = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, ${CRAWLED}, c.laps, v.fingerprint, v.recipe, v.digest
   FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
-  WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at LIMIT ?`;
+  WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
 
 const LISTINGS = `SELECT 'listing' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
     l.last_modified AS "lastModified"
@@ -30,31 +30,38 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   const { originId, held, timetable } = request;
   const limit = request.limit + held.size;
   const free = ({ id }: { id: number }): boolean => !held.has(id);
-  const queued = (await claimQueued(sql, request, limit)).filter(free).slice(0, request.limit);
-  if (!timetable) return { queued, stale: [], listings: [], checks: [] };
+  const firstFree = <Claim extends { id: number }>(claims: Claim[]): Claim[] =>
+    claims.filter(free).slice(0, request.limit);
+  if (!timetable)
+    return { queued: firstFree(await claimQueued(sql, request, limit)), stale: [], listings: [], checks: [] };
 
-  const buckets = await dueBuckets(sql, [originId], timetable);
-  const stale = await sql.allEach<UrlRow & Previous>(
-    STALE,
-    buckets.map((params) => [...params, limit]),
-  );
-  const listings = await sql.allEach<ListingClaim>(
-    LISTINGS,
-    Array.from(timetable.listingMs, ([source, ms]): Param[] => [
-      originId,
-      source,
-      Math.max(0, Math.floor(timetable.now - ms)),
-      timetable.exceptRun ?? -1,
-      limit,
-    ]),
-  );
+  const [queued, stale, listings, checks] = await Promise.all([
+    claimQueued(sql, request, limit),
+    dueBuckets(sql, [originId], timetable).then((buckets) =>
+      sql.allEach<UrlRow & Previous>(
+        STALE,
+        buckets.map((params) => [...params, limit]),
+      ),
+    ),
+    sql.allEach<ListingClaim>(
+      LISTINGS,
+      Array.from(timetable.listingMs, ([source, ms]): Param[] => [
+        originId,
+        source,
+        Math.max(0, Math.floor(timetable.now - ms)),
+        timetable.exceptRun ?? -1,
+        limit,
+      ]),
+    ),
+    dueChecks(sql, originId, timetable, limit),
+  ]);
   return {
-    queued,
+    queued: firstFree(queued),
     stale: firstOfEach(stale.filter(free), ({ rule }) => rule, request.limit).map((row) =>
       pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row),
     ),
     listings: firstOfEach(listings.filter(free), ({ source }) => source, request.limit),
-    checks: (await dueChecks(sql, originId, timetable, limit)).filter(free).slice(0, request.limit),
+    checks: firstFree(checks),
   };
 }
 

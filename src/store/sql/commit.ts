@@ -1,12 +1,13 @@
 import type { Batch, Committed } from "../batch.js";
 import { recordChecks } from "./checks.js";
-import { type Sql, singles } from "./database.js";
+import { type Scope, type Sql, singles } from "./database.js";
 import { noteWork, recordFound } from "./found.js";
 import { recordListings } from "./listings.js";
+import { scopeEdition } from "./meta.js";
 import { applyPlacements } from "./queue.js";
 import { addSeedTargets } from "./seeds.js";
 import { urlKey, wakeOrigins } from "./urls.js";
-import { recordVisits } from "./visits.js";
+import { recordHistory, recordVisits } from "./visits.js";
 
 /** No hint brings back a page that this run has visited so lately. */
 const JUST_VISITED_MS = 600_000;
@@ -14,7 +15,7 @@ const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 
 /** The one transaction in which pages are stored, their links are queued and they leave the queue. */
 export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
-  const result: Committed = { found: [], woken: new Map(), queued: 0, trapped: 0, lowered: false };
+  const result: Committed = { found: [], woken: new Map(), queued: 0, trapped: 0, lowered: false, outdated: false };
   // First, so that a sighting in this batch can undo a skip, and can mark a page as lowered again.
   for (const originId of await applyPlacements(sql, batch.placements)) noteWork(result, originId, false);
   await sql.runEach(
@@ -23,18 +24,45 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   );
   await recordCuts(sql, batch, result);
   await recordFound(sql, batch.found, result);
-  await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
+  const visits = await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
   await recordListings(sql, batch, result);
+  await markIfOutdated(sql, batch, result);
   await addSeedTargets(sql, batch.seedTargets);
   await recordLoops(sql, batch, result);
   await recordSiteState(sql, batch);
   await recordHints(sql, batch, result);
   await wakeOrigins(sql, result.woken.keys());
+  await recordHistory(sql, visits, batch.keepVersions);
   return result;
 }
 
+/** What a commit writes. A seed's redirect can touch any origin. */
+export function scopeOf(batch: Batch): (() => Scope) | undefined {
+  if (batch.seedTargets.length > 0) return undefined;
+  const { visits, families, notes, found, assets, listings, hints, laps, loops } = batch;
+  const { placements, checks, listingReads, relaxed, cuts } = batch;
+  return () => ({
+    originIds: [...visits, ...families, ...notes].map(({ originId }) => originId),
+    urls: [...found, ...assets, ...listings, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
+    urlIds: [...placements, ...checks, ...listingReads, ...relaxed].map(({ id }) => id).concat(cuts),
+  });
+}
+
+/** A sweep under the new scope may be over already, and would never see what this batch skips under the old one. */
+async function markIfOutdated(sql: Sql, batch: Batch, result: Committed): Promise<void> {
+  result.outdated = batch.edition !== null && batch.edition !== (await scopeEdition(sql));
+  if (!result.outdated) return;
+  const sighted = result.found.filter(({ isNew }, index) => isNew && batch.found[index]?.skip !== null);
+  // A mark that is there already moves too, so that a step under way does not clear it.
+  await sql.runEach(
+    `UPDATE origin SET sweep_after = CASE WHEN sweep_after < ? THEN sweep_after - 2 ELSE ? END
+     WHERE id = (SELECT origin_id FROM url WHERE id = ?)`,
+    [...sighted, ...batch.placements.filter(({ skip }) => skip !== null)].map(({ id }) => [id, id - 1, id]),
+  );
+}
+
 async function recordCuts(sql: Sql, { cuts }: Batch, result: Committed): Promise<void> {
-  const removed = await sql.runEach("DELETE FROM queue WHERE url_id = ? AND doubtful = 1", singles(cuts));
+  const removed = await sql.countEach("DELETE FROM queue WHERE url_id = ? AND doubtful = 1", singles(cuts));
   const cut = cuts.filter((_, index) => removed[index] === 1);
   await sql.runEach("UPDATE url SET skip = 'trap' WHERE id = ?", singles(cut));
   result.trapped = cut.length;
@@ -97,6 +125,9 @@ async function recordSiteState(sql: Sql, { paces, cookies, ...batch }: Batch): P
   );
   await sql.runEach(
     "INSERT INTO cookie_jar (domain, cookies) VALUES (?, ?) ON CONFLICT (domain) DO UPDATE SET cookies = excluded.cookies",
-    cookies.map((jar) => [jar.domain, jar.cookies]),
+    // Workers share jars, and take them in one order so as not to deadlock.
+    cookies
+      .toSorted((a, b) => Number(a.domain > b.domain) - Number(a.domain < b.domain))
+      .map((jar) => [jar.domain, jar.cookies]),
   );
 }

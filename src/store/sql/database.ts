@@ -2,27 +2,48 @@ export type Param = string | number | Uint8Array | null;
 
 /**
  * Statements inside one transaction. They use `?` for parameters and only SQL that SQLite and PostgreSQL share.
- * The calls that take many rows let a driver send them all in one round trip.
+ * A driver may send in one round trip all that is asked for at once, and may hold back what gives no result until the
+ * next call that does.
  */
 export interface Sql {
   all<Row>(statement: string, params?: readonly Param[]): Promise<Row[]>;
-  /** Gives the number of rows changed. */
-  run(statement: string, params?: readonly Param[]): Promise<number>;
-  /** Runs the statement for each row of parameters, and gives the number of rows that each changed. */
-  runEach(statement: string, rows: readonly (readonly Param[])[]): Promise<number[]>;
+  run(statement: string, params?: readonly Param[]): Promise<void>;
+  runEach(statement: string, rows: readonly (readonly Param[])[]): Promise<void>;
+  /** As `runEach`, and gives the number of rows that each changed. */
+  countEach(statement: string, rows: readonly (readonly Param[])[]): Promise<number[]>;
   /** Runs the query for each row of parameters, and gives the first result of each. */
   getEach<Row>(statement: string, rows: readonly (readonly Param[])[]): Promise<(Row | undefined)[]>;
   /** Runs the query for each row of parameters, and gives all their results in one list. */
   allEach<Row>(statement: string, rows: readonly (readonly Param[])[]): Promise<Row[]>;
   /** Inserts rows into a table with an `id` column, and gives their ids. */
   insertEach(statement: string, rows: readonly (readonly Param[])[]): Promise<number[]>;
+  /**
+   * From here on, writers go one at a time. It comes before bodies and packs, which origins share, and before versions
+   * and changes, whose ids must commit in order for a cursor to miss none.
+   */
+  inOrder(): Promise<void>;
+  /** Brings the counters of `origin` up to date with this transaction. */
+  settle(): Promise<void>;
 }
+
+/** The origins whose rows a transaction writes: by id, by a URL on them, or by the id of one. */
+export interface Scope {
+  originIds?: readonly number[];
+  urls?: readonly string[];
+  urlIds?: readonly number[];
+}
+
+/** For a transaction that writes the rows of no origin. */
+export const NO_ORIGINS = (): Scope => ({});
 
 export interface Database {
   /** Runs `work` on one snapshot. It must wait for nothing but its statements. */
   read<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
-  /** Runs `work` as one transaction. It must wait for nothing but its statements, and may be run again. */
-  write<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
+  /**
+   * Runs `work` as one transaction. It must wait for nothing but its statements, and may be run again. Without a scope
+   * it is the only writer; with one, it may run beside writers of other origins.
+   */
+  write<T>(work: (sql: Sql) => Promise<T>, scope?: () => Scope): Promise<T>;
 }
 
 export async function one<Row>(sql: Sql, statement: string, params?: readonly Param[]): Promise<Row | undefined> {

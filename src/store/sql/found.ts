@@ -35,7 +35,7 @@ async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Comm
     "UPDATE queue SET place = ? WHERE url_id = ? AND place > ?",
     nearer.map(([{ depth }, { id }]) => [depth, id, depth]),
   );
-  const marked = await sql.runEach(
+  const marked = await sql.countEach(
     "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
     singles(nearer.map(([, { id }]) => id)),
   );

@@ -14,7 +14,7 @@ export async function recordListings(sql: Sql, batch: Batch, result: Committed):
     "listing",
   );
   // A URL that has proved to be a page stays one, whatever a site calls it.
-  const added = await sql.runEach(
+  const added = await sql.countEach(
     `INSERT INTO listing (url_id, origin_id, source, owner, nesting)
      SELECT id, origin_id, CASE WHEN EXISTS (SELECT 1 FROM seed WHERE url_id = url.id) THEN 'seed' ELSE ? END, ?, ? FROM url
      WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id AND content_type LIKE '%html%')

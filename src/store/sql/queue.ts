@@ -10,7 +10,7 @@ export const ENQUEUE = "INSERT INTO queue (url_id, origin_id, place, doubtful) V
 
 /** Queues those of these pages that are neither queued nor crawled. Gives how many joined. */
 export async function enqueueKnown(sql: Sql, ids: readonly number[]): Promise<number> {
-  const joined = await sql.runEach(
+  const joined = await sql.countEach(
     `INSERT INTO queue (url_id, origin_id, place, doubtful)
      SELECT id, origin_id, CASE WHEN depth = 0 THEN ${SEED_PLACE} ELSE depth END, 0 FROM url
      WHERE id = ? AND role <> 'listing' AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id)

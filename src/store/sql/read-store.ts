@@ -1,3 +1,4 @@
+import { COUNTED } from "./derived.js";
 import type { Counts, ReadStore, StoredOrigin } from "../reads.js";
 import { readBodies } from "./bodies.js";
 import { dueOn } from "./buckets.js";
@@ -7,9 +8,7 @@ import { PACE, type PaceRow, paceOf } from "./rows.js";
 import { linksOf } from "./trails.js";
 import { urlKey } from "./urls.js";
 
-const TOTALS = ["seeds", "queued", "crawled", "failed", "skipped"]
-  .map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) AS ${name}`)
-  .join(", ");
+const TOTALS = COUNTED.map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) AS ${name}`).join(", ");
 
 export function readStore(database: Database): ReadStore {
   return {

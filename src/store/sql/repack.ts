@@ -2,7 +2,7 @@ import { StoreError } from "../../errors.js";
 import type { Body, PackedBody } from "../../model.js";
 import { BEST_QUALITY, PACK_BYTES, packBodies, unpackBody } from "../../parse/body.js";
 import { readBodies, savePacks, weighPacks } from "./bodies.js";
-import { type Database, type Sql, singles, sure } from "./database.js";
+import { type Database, NO_ORIGINS, type Sql, singles, sure } from "./database.js";
 
 const BYTES_PER_STEP = 2 * 1024 * 1024;
 
@@ -38,6 +38,7 @@ export async function repack(database: Database, thorough: boolean): Promise<boo
   const packed: PackedBody[] = [];
   for (const group of groups) packed.push(...(await packBodies(group, BEST_QUALITY)));
   await database.write(async (sql) => {
+    await sql.inOrder();
     const packIds = await savePacks(sql, packed);
     await sql.runEach(
       "UPDATE body SET pack_id = ?, start = ? WHERE id = ? AND pack_id = ?",
@@ -49,7 +50,7 @@ export async function repack(database: Database, thorough: boolean): Promise<boo
     await weighPacks(sql, new Set([...moves.map((move) => move.pack_id), ...packIds.values()]));
     // Left as they are, for `verify` to report.
     await sql.runEach("DELETE FROM loose_pack WHERE pack_id = ?", singles(damaged));
-  });
+  }, NO_ORIGINS);
   return true;
 }
 

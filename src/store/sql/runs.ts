@@ -1,21 +1,7 @@
 import type { Progress, Summary } from "../../model.js";
-import type { MetaStore, RunStore } from "../store.js";
-import { type Database, one, type Sql, sure } from "./database.js";
-
-export function metaStore(database: Database): MetaStore {
-  const get = async (sql: Sql, key: string): Promise<string | null> =>
-    (await one<{ value: string }>(sql, "SELECT value FROM meta WHERE key = ?", [key]))?.value ?? null;
-  return {
-    get: (key) => database.read((sql) => get(sql, key)),
-    update: (key, change) =>
-      database.write(async (sql) => {
-        await sql.run(
-          "INSERT INTO meta (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
-          [key, change(await get(sql, key))],
-        );
-      }),
-  };
-}
+import type { RunStore } from "../runs.js";
+import type { Crew, Report } from "./crew.js";
+import { count, type Database, NO_ORIGINS, type Sql, sure } from "./database.js";
 
 interface RunRow {
   id: number;
@@ -25,27 +11,39 @@ interface RunRow {
   progress: string | null;
 }
 
-export function runLog(database: Database): Omit<RunStore, "lock" | "unlock" | "isRunning"> {
+const json = (value: object | null): string | null => value && JSON.stringify(value);
+
+export function runStore(database: Database, crew: Crew): RunStore {
+  const record = async (sql: Sql, runId: number, at: number, own: Report): Promise<void> => {
+    const { summary, progress, answered } = await crew.pool(sql, runId, own);
+    await sql.run("UPDATE run SET seen_at = ?, summary = ?, progress = ?, answered = ? WHERE id = ?", [
+      at,
+      json(summary),
+      json(progress),
+      Number(answered),
+      runId,
+    ]);
+  };
   return {
-    begin: (at) =>
-      database.write(async (sql) =>
-        sure((await sql.insertEach("INSERT INTO run (started_at, seen_at) VALUES (?, ?)", [[at, at]]))[0]),
-      ),
+    lock: (waiting) => crew.lock(waiting),
+    unlock: () => crew.unlock(),
+    isRunning: () => crew.isRunning(),
+    inTurn: (work, signal) => crew.inTurn(work, signal),
+
+    begin: (at, resumed) =>
+      crew.join(async (sql) => {
+        if (resumed === (await count(sql, "SELECT max(id) AS n FROM run"))) return resumed;
+        return sure((await sql.insertEach("INSERT INTO run (started_at, seen_at) VALUES (?, ?)", [[at, at]]))[0]);
+      }),
 
     beat: (runId, at, progress) =>
       database.write(async (sql) => {
-        await sql.run("UPDATE run SET seen_at = ?, progress = ? WHERE id = ?", [at, JSON.stringify(progress), runId]);
-      }),
+        await crew.vouch(sql);
+        await record(sql, runId, at, { progress, summary: null, answered: false });
+      }, NO_ORIGINS),
 
     end: (runId, at, summary, answered) =>
-      database.write(async (sql) => {
-        await sql.run("UPDATE run SET seen_at = ?, summary = ?, answered = ?, progress = NULL WHERE id = ?", [
-          at,
-          JSON.stringify(summary),
-          Number(answered),
-          runId,
-        ]);
-      }),
+      database.write((sql) => record(sql, runId, at, { progress: null, summary, answered })),
 
     list: (limit) =>
       database.read(async (sql) => {

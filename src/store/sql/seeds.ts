@@ -4,6 +4,7 @@ import { splitUrl } from "../../parse/url.js";
 import type { Batch } from "../batch.js";
 import type { SeedReach, SeedSource, SeedStore, StoredSeed } from "../store.js";
 import { type Database, NEVER, type Sql, singles, sure } from "./database.js";
+import { raiseScopeEdition } from "./meta.js";
 import { ENQUEUE, enqueueKnown, SEED_PLACE } from "./queue.js";
 import { internUrls, urlKey, wakeOrigins } from "./urls.js";
 
@@ -61,8 +62,7 @@ export function seedStore(database: Database): SeedStore {
         const targets = `SELECT u.url, s.priority, s.every_ms AS "everyMs", s.url AS via ${ON_HOST}
           JOIN seed_target t ON t.origin_id = o.id JOIN url u ON u.id = t.url_id JOIN seed s ON s.url_id = t.seed_id
           WHERE h.name = ?`;
-        const roots: Root[][] = [];
-        for (const statement of [...seeds, targets]) roots.push(await sql.allEach<Root>(statement, singles(hosts)));
+        const roots = await Promise.all([...seeds, targets].map((query) => sql.allEach<Root>(query, singles(hosts))));
         return roots.flat().map(withInfinity);
       }),
   };
@@ -167,7 +167,7 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
   const roots = [...seeds, ...targets];
   const rootIds = singles(roots.map(({ id }) => id));
   await sql.runEach("DELETE FROM listing WHERE url_id = ?", rootIds);
-  const changed = await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
+  const changed = await sql.countEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
   const listed = roots.filter((_, index) => changed[index] === 1);
   // One that was a listing has to be somewhere, for the sweep to place it.
   await enqueueKnown(
@@ -183,7 +183,7 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
 }
 
 export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): Promise<void> {
-  const added = await sql.runEach(
+  const added = await sql.countEach(
     `INSERT INTO seed_target (url_id, origin_id, seed_id)
      SELECT u.id, u.origin_id, s.url_id FROM seed s, url u WHERE s.url_id = ? AND u.key = ? ON CONFLICT DO NOTHING`,
     targets.map(({ seedId, url }) => [seedId, urlKey(url)]),
@@ -199,6 +199,9 @@ async function markForSweep(
   reach: SeedReach,
   how: "widened" | "narrowed",
 ): Promise<void> {
+  if (urls.length === 0) return;
+  await raiseScopeEdition(sql);
+  await sql.settle();
   const sites = [...new Set(urls.map((url) => splitUrl(url).host.replace(/^www\./, "")))];
   const mark = `UPDATE origin SET ranked = 0, rest_run = NULL,
     sweep_after = CASE WHEN crawled + skipped > 0 ${how === "narrowed" ? "OR queued > 0" : ""} THEN 0 ELSE sweep_after END`;

@@ -1,6 +1,7 @@
 import type { SweepStore, UrlFacts } from "../store.js";
 import { addChecks } from "./checks.js";
 import { type Database, one, type Param, type Sql } from "./database.js";
+import { raiseScopeEdition, scopeEdition } from "./meta.js";
 import { applyPlacements } from "./queue.js";
 import { SEED_ID } from "./rows.js";
 
@@ -44,7 +45,10 @@ export function sweepStore(database: Database): SweepStore {
     mark: (what) =>
       database.write(async (sql) => {
         await sql.run(MARKS[what]);
+        if (what === "places") await raiseScopeEdition(sql);
       }),
+
+    edition: () => database.read(scopeEdition),
 
     unranked: (limit) =>
       database.read((sql) =>
@@ -56,18 +60,22 @@ export function sweepStore(database: Database): SweepStore {
       ),
 
     rank: (ranks) =>
-      database.write(async (sql) => {
-        await sql.runEach(
-          "UPDATE origin SET priority = ?, level = ?, ranked = 1 WHERE id = ?",
-          ranks.map(({ originId, priority, level }) => [priority, level, originId]),
-        );
-      }),
+      database.write(
+        async (sql) => {
+          await sql.runEach(
+            "UPDATE origin SET priority = ?, level = ?, ranked = 1 WHERE id = ?",
+            ranks.map(({ originId, priority, level }) => [priority, level, originId]),
+          );
+        },
+        () => ({ originIds: ranks.map(({ originId }) => originId) }),
+      ),
 
     async step(limit, place) {
       if (!(await database.read((sql) => one(sql, "SELECT 1 FROM origin WHERE sweep_after IS NOT NULL LIMIT 1"))))
         return false;
       const { urls, moves } = await database.write((sql) => nextMarked(sql, limit));
       const placements = await place(urls);
+      if (!placements) return false;
       await database.write(async (sql) => {
         await applyPlacements(sql, placements);
         await sql.runEach("UPDATE origin SET sweep_after = ? WHERE id = ? AND sweep_after = ?", moves);
@@ -92,9 +100,12 @@ export function sweepStore(database: Database): SweepStore {
       ),
 
     place: (placements) =>
-      database.write(async (sql) => {
-        await applyPlacements(sql, placements);
-      }),
+      database.write(
+        async (sql) => {
+          await applyPlacements(sql, placements);
+        },
+        () => ({ urlIds: placements.map(({ id }) => id) }),
+      ),
   };
 }
 

@@ -30,13 +30,13 @@ const SAVE_CRAWLED = `
   VALUES (?, ?, ${CRAWLED_COLUMNS.map(() => "?").join(", ")})
   ON CONFLICT (url_id) DO UPDATE SET laps = 0, ${CRAWLED_COLUMNS.map((name) => `${name} = excluded.${name}`).join(", ")}`;
 
-/** Stores each visit with its content, links and change, and takes its page out of the queue. */
+/** Stores each visit with its links, and takes its page out of the queue. Gives those that were not stored before. */
 export async function recordVisits(
   sql: Sql,
   batch: Batch,
   result: Committed,
   assetIds: ReadonlyMap<string, number>,
-): Promise<void> {
+): Promise<Visit[]> {
   const stored = await sql.getEach<{ depth: number; skip: string | null; visits: number | null }>(
     "SELECT u.depth, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
     singles(batch.visits.map(({ id }) => id)),
@@ -82,13 +82,20 @@ export async function recordVisits(
       c.notes,
     ]),
   );
-  await saveVersions(sql, visits, batch.keepVersions);
   await saveLinks(
     sql,
     visits,
     new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])),
     assetIds,
   );
+  return visits;
+}
+
+/** Stores the content and the change of each visit. It comes last in a commit, since other writers wait for it. */
+export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVersions: number): Promise<void> {
+  if (visits.every(({ content, change }) => content === null && change === null)) return;
+  await sql.inOrder();
+  await saveVersions(sql, visits, keepVersions);
   await sql.runEach(
     `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, baseline)
      VALUES (?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,

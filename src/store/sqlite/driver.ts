@@ -52,14 +52,18 @@ export class SqliteDatabase implements Database {
 
   readonly #sql: Sql = {
     all: async <Row>(text: string, params: readonly Param[] = []) => this.#prepare(text).all<Row>(params),
-    run: async (text, params = []) => this.#prepare(text).run(params).changes,
-    runEach: async (text, rows) => this.#each(text, rows, (statement, row) => statement.run(row).changes),
+    run: async (text, params = []) => void this.#prepare(text).run(params),
+    runEach: async (text, rows) => void this.#each(text, rows, (statement, row) => statement.run(row).changes),
+    countEach: async (text, rows) => this.#each(text, rows, (statement, row) => statement.run(row).changes),
     getEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
       this.#each(text, rows, (statement, row) => statement.get<Row>(row)),
     allEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
       this.#each(text, rows, (statement, row) => statement.all<Row>(row)).flat(),
     insertEach: async (text, rows) =>
       this.#each(text, rows, (statement, row) => Number(statement.run(row).lastInsertRowid)),
+    // There is one writer, and its triggers count at once.
+    inOrder: async () => {},
+    settle: async () => {},
   };
 
   constructor(db: Connection, name: string) {

@@ -1,4 +1,5 @@
 import { StoreError } from "../../errors.js";
+import { refuseNewer } from "../sql/formats.js";
 import type { Connection } from "./connect.js";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.js";
 
@@ -14,11 +15,7 @@ export function versionOf(db: Connection, name: string, newest: number = MIGRATI
   if (owner !== APPLICATION_ID) {
     throw new StoreError(`${name} is another program's database, and was left alone. Name a different file with --db.`);
   }
-  if (version > newest) {
-    throw new StoreError(
-      `${name} was written by a newer crawlite (format ${version}; this one reads up to ${newest}). Upgrade crawlite.`,
-    );
-  }
+  refuseNewer(name, version, newest);
   return version;
 }
 

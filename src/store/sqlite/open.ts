@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { StoreError, UsageError } from "../../errors.js";
+import { StoreError } from "../../errors.js";
+import { noCrawlAt } from "../sql/formats.js";
 import { sqlStore } from "../sql/sql-store.js";
 import type { Store } from "../store.js";
 import { type Connection, connect, createFile, explain } from "./connect.js";
@@ -8,6 +9,7 @@ import { SqliteDatabase } from "./driver.js";
 import { CrawlLock } from "./lock.js";
 import { migrate, versionOf } from "./migrate.js";
 import { MIGRATIONS } from "./schema.js";
+import { soloCrew } from "./solo.js";
 import { sqliteUpkeep } from "./upkeep.js";
 
 export async function openSqliteStore(path: string, create: boolean, name = path): Promise<Store> {
@@ -17,20 +19,18 @@ export async function openSqliteStore(path: string, create: boolean, name = path
   const lock = new CrawlLock(realPath, name);
   return sqlStore(database, {
     name,
-    lock: () => lock.take(),
-    unlock: async () => lock.release(),
-    isRunning: async () => lock.isTaken(),
+    crew: soloCrew(database, lock),
+    bulkWrite: (work) => database.write(work),
     upkeep: sqliteUpkeep(database, realPath),
     close: () => database.alone(() => void db.close()).finally(() => lock.release()),
   });
 }
 
 function openFile(path: string, create: boolean, name: string): Connection {
-  const absent = new UsageError(`there is no crawl at ${name}. Start one with: crawlite crawl URL`);
   let db: Connection | undefined;
   try {
     if (!existsSync(path)) {
-      if (!create) throw absent;
+      if (!create) throw noCrawlAt(name);
       createPrivateFile(path);
     }
     if (!statSync(path).isFile()) throw new StoreError(`${name} is not a file. Name a database file with --db.`);
@@ -39,7 +39,7 @@ function openFile(path: string, create: boolean, name: string): Connection {
     if (version === 0) {
       // SQLite takes a file of one byte for an empty database.
       if (statSync(path).size === 1) throw Object.assign(new Error("not a database"), { code: "SQLITE_NOTADB" });
-      if (!create) throw absent;
+      if (!create) throw noCrawlAt(name);
       // These two are ignored once the file is in WAL mode.
       db.pragma("page_size = 4096");
       db.pragma("auto_vacuum = INCREMENTAL");

@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { open, statfs } from "node:fs/promises";
+import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { UsageError } from "../../errors.js";
 import { checkRows } from "../sql/check.js";
 import { repack } from "../sql/repack.js";
 import type { Upkeep } from "../store.js";
+import { writeBackup } from "./backup.js";
 import { explain } from "./connect.js";
 import type { SqliteDatabase } from "./driver.js";
 
@@ -48,30 +47,16 @@ export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep
       return Math.max(0, before - (await size()));
     },
 
-    async backup(path) {
-      if (existsSync(path)) {
-        const what = statSync(path).isDirectory() ? "is a folder" : "already exists";
-        throw new UsageError(`${path} ${what}. Give the backup the name of a new file.`);
-      }
-      const partial = `${path}.${process.pid}.partial`;
-      try {
-        mkdirSync(dirname(path), { recursive: true });
-        writeFileSync(partial, "", { mode: 0o600 });
-        // Unlike the backup API, which starts again at each write, this ends beside a running crawl.
-        await database.alone((db) => {
+    // Unlike the backup API, which starts again at each write, this ends beside a running crawl.
+    backup: (path) =>
+      writeBackup(path, (partial) =>
+        database.alone((db) => {
           try {
             db.prepare("VACUUM INTO ?").run(partial);
           } catch (error) {
             throw explain(error, path);
           }
-        });
-        const file = await open(partial, "r+");
-        await file.sync().finally(() => file.close());
-        renameSync(partial, path);
-      } catch (error) {
-        if (existsSync(partial)) rmSync(partial);
-        throw explain(error, path);
-      }
-    },
+        }),
+      ),
   };
 }

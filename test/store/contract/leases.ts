@@ -81,7 +81,8 @@ export function leaseTests(test: ContractTest): void {
   });
 
   test("a rest until woken ends with new work, and any rest with endRests", async (t) => {
-    await t.seed([`${A}/`, `${B}/`]);
+    await t.crawl("/", NOW, "Home", { rule: "hourly" });
+    await t.seed([`${B}/`]);
     await t.release(A, NOW, { rest: "until-woken" });
     await t.release(B, NOW, { rest: NOW + DAY });
     expect(await t.lease(NOW + HOUR)).toEqual([]);
@@ -89,6 +90,21 @@ export function leaseTests(test: ContractTest): void {
     expect(await t.lease()).toEqual([A]);
     await t.store.work.endRests(t.runId);
     expect(await t.lease()).toEqual([B]);
+  });
+
+  test("an origin that was given work while it was held does not rest until woken", async (t) => {
+    await t.crawl("/");
+    await t.lease();
+    await t.find(found("/from-elsewhere"));
+    await t.release(A, NOW, { rest: "until-woken" });
+    expect(await t.lease()).toEqual([A]);
+  });
+
+  test("a worker that is alone holds its leases, and has nobody to wait for", async (t) => {
+    await t.seed([`${A}/`, `${B}/`]);
+    await t.lease();
+    expect(t.store.work.holdsLeases()).toBe(true);
+    expect(await t.store.work.company(t.runId, NOW)).toEqual({ others: 0, unfinished: false, surplus: 0 });
   });
 
   test("a lease tells whether the origin has answered in this run, and its host's pace", async (t) => {

@@ -38,8 +38,16 @@ export function runTests(test: ContractTest): void {
     expect(await runs.list(1)).toHaveLength(1);
   });
 
+  test("a run can be taken up again until a later one has begun", async (t) => {
+    const { runs } = t.store;
+    expect(await runs.begin(NOW + 1, t.runId)).toBe(t.runId);
+    const later = await runs.begin(NOW + 2);
+    expect(await runs.begin(NOW + 3, t.runId)).toBeGreaterThan(later);
+  });
+
   test("others can see that a crawl is running, and can still read and write", async (t, openAgain) => {
     const other = await openAgain();
+    await t.store.runs.unlock();
     expect(await other.runs.isRunning()).toBe(false);
     await t.store.runs.lock();
     expect([await t.store.runs.isRunning(), await other.runs.isRunning()]).toEqual([true, true]);

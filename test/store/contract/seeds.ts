@@ -89,6 +89,6 @@ export function seedTests(test: ContractTest): void {
     await t.seed(["http://site.com/"]);
     expect(await t.swept()).toEqual([]);
     await t.seed(["http://blog.site.com/"], { reach: "domain" });
-    expect(await t.swept()).toEqual([urls[0], urls[1]]);
+    expect((await t.swept()).sort()).toEqual([urls[1], urls[0]]);
   });
 }

@@ -167,6 +167,7 @@ CREATE TABLE change (
 );
 CREATE TABLE change_cursor (name TEXT PRIMARY KEY, change_id INTEGER NOT NULL);
 INSERT INTO meta VALUES ('note', 'kept');
+INSERT INTO meta VALUES ('scope-edition', '1');
 INSERT INTO run VALUES (1, 1767225600000, 1767225600000, 0, NULL, NULL);
 INSERT INTO host VALUES (1, 'a.test', 'a.test', NULL, 0, 0, 0);
 INSERT INTO host VALUES (2, 'b.test', 'b.test', NULL, 0, 0, 0);
@@ -219,28 +220,28 @@ CREATE TRIGGER seed_added AFTER INSERT ON seed BEGIN
   UPDATE OR FAIL origin SET seeds = seeds + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER seed_removed AFTER DELETE ON seed BEGIN
-  UPDATE OR FAIL origin SET seeds = seeds - 1 WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET seeds = seeds + -1 WHERE id = old.origin_id;
 END;
 CREATE TRIGGER queue_joined AFTER INSERT ON queue BEGIN
   UPDATE OR FAIL origin SET queued = queued + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER queue_left AFTER DELETE ON queue BEGIN
-  UPDATE OR FAIL origin SET queued = queued - 1 WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET queued = queued + -1 WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_added AFTER INSERT ON crawled BEGIN
-  UPDATE OR FAIL origin SET crawled = crawled + 1, failed = failed + (new.state = 'failed') WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET crawled = crawled + 1, failed = failed + CAST(new.state = 'failed' AS INTEGER) WHERE id = new.origin_id;
 END;
 CREATE TRIGGER crawled_removed AFTER DELETE ON crawled BEGIN
-  UPDATE OR FAIL origin SET crawled = crawled - 1, failed = failed - (old.state = 'failed') WHERE id = old.origin_id;
+  UPDATE OR FAIL origin SET crawled = crawled + -1, failed = failed + -CAST(old.state = 'failed' AS INTEGER) WHERE id = old.origin_id;
 END;
 CREATE TRIGGER crawled_state AFTER UPDATE OF state ON crawled WHEN old.state <> new.state BEGIN
-  UPDATE OR FAIL origin SET failed = failed + (new.state = 'failed') - (old.state = 'failed') WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET failed = failed + CAST(new.state = 'failed' AS INTEGER) - CAST(old.state = 'failed' AS INTEGER) WHERE id = new.origin_id;
 END;
 CREATE TRIGGER url_added AFTER INSERT ON url WHEN new.skip IS NOT NULL BEGIN
   UPDATE OR FAIL origin SET skipped = skipped + 1 WHERE id = new.origin_id;
 END;
 CREATE TRIGGER url_skip AFTER UPDATE OF skip ON url WHEN (old.skip IS NULL) <> (new.skip IS NULL) BEGIN
-  UPDATE OR FAIL origin SET skipped = skipped + (old.skip IS NULL) - (new.skip IS NULL) WHERE id = new.origin_id;
+  UPDATE OR FAIL origin SET skipped = skipped + CASE WHEN new.skip IS NULL THEN -1 ELSE 1 END WHERE id = new.origin_id;
 END;
 CREATE VIEW pages AS
 SELECT u.url, c.state, c.status, c.content_type, v.title, v.description, v.language, v.canonical, v.fields, u.depth,

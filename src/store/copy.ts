@@ -1,0 +1,36 @@
+import type { Counts } from "./reads.js";
+import type { Location, Store } from "./store.js";
+
+export interface CopyOptions {
+  /** Called as the copy goes, with the number of rows written so far. */
+  onProgress?: ((rows: number) => void) | undefined;
+}
+
+/** What the new database holds. */
+export interface Copied extends Counts {
+  /** Fit to print. */
+  name: string;
+}
+
+export async function copyCrawl(source: Store, to: Location, { onProgress }: CopyOptions): Promise<Copied> {
+  const target = await to.open(true);
+  let rows = 0;
+  try {
+    await target.transfer.load((sink) =>
+      source.transfer.dump({
+        clear() {
+          rows = 0;
+          return sink.clear();
+        },
+        async add(chunk) {
+          await sink.add(chunk);
+          rows += chunk.rows.length;
+          onProgress?.(rows);
+        },
+      }),
+    );
+    return { name: target.name, ...(await target.read.counts()) };
+  } finally {
+    await target.close();
+  }
+}

@@ -1,0 +1,64 @@
+import { emptyTally, type Progress, type Tally } from "../../model.js";
+import type { Report } from "../sql/crew.js";
+import type { Sql } from "../sql/database.js";
+import { IS_DEAD } from "./heartbeat.js";
+
+interface Word extends Report {
+  isAlive: boolean;
+  holdsHosts: boolean;
+}
+
+/** Stores a worker's report and adds up those of all. A run is over once a worker ends and no other holds a host. */
+export async function poolReports(sql: Sql, runId: number, workerId: number, own: Report): Promise<Report> {
+  await sql.run(
+    `INSERT INTO report (run_id, worker_id, body) VALUES (?, ?, ?)
+     ON CONFLICT (run_id, worker_id) DO UPDATE SET body = excluded.body`,
+    [runId, workerId, JSON.stringify(own)],
+  );
+  const rows = await sql.all<{ body: string; alive: number | null; holds: number | null }>(
+    `SELECT body, (SELECT 1 FROM worker WHERE id = r.worker_id AND NOT ${IS_DEAD}) AS alive,
+       (SELECT 1 FROM lease WHERE worker_id = r.worker_id LIMIT 1) AS holds
+     FROM report r WHERE run_id = ? AND worker_id <> ? ORDER BY worker_id`,
+    [runId, workerId],
+  );
+  if (rows.length === 0) return own;
+  const others = rows.map(
+    ({ body, alive, holds }): Word => ({
+      ...(JSON.parse(body) as Report),
+      isAlive: alive === 1,
+      holdsHosts: holds === 1,
+    }),
+  );
+  const all = [{ ...own, isAlive: true, holdsHosts: false }, ...others];
+  const tally = sumOf(all.flatMap(({ summary, progress }) => summary ?? progress ?? []));
+  const answered = all.some((word) => word.answered);
+  if (own.summary && !others.some(({ isAlive, holdsHosts }) => isAlive && holdsHosts)) {
+    const summaries = all.flatMap(({ summary }) => summary ?? []);
+    const notes = [...new Set(summaries.flatMap((summary) => summary.notes))];
+    const seconds = Math.max(...summaries.map((summary) => summary.seconds));
+    return { progress: null, summary: { ...own.summary, ...tally, seconds, notes }, answered };
+  }
+  const live = all.flatMap(({ progress, isAlive }) => (isAlive && progress) || []);
+  return { progress: progressOf(live, tally), summary: null, answered };
+}
+
+function sumOf(tallies: readonly Tally[]): Tally {
+  const sum = emptyTally();
+  for (const tally of tallies) for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += tally[key];
+  return sum;
+}
+
+function progressOf(live: readonly Progress[], tally: Tally): Progress {
+  const queued = live[0]?.queued ?? 0;
+  const pagesPerSecond = Math.round(10 * live.reduce((sum, each) => sum + each.pagesPerSecond, 0)) / 10;
+  const longest = Math.max(...live.map(({ secondsLeft }) => secondsLeft ?? Number.NEGATIVE_INFINITY));
+  const secondsLeft = Math.ceil(Math.min(longest, queued / pagesPerSecond));
+  return {
+    ...tally,
+    queued,
+    inFlight: live.reduce((sum, each) => sum + each.inFlight, 0),
+    pagesPerSecond,
+    secondsLeft: Number.isFinite(secondsLeft) ? secondsLeft : null,
+    waitingFor: live.every(({ waitingFor }) => waitingFor !== null) ? (live[0]?.waitingFor ?? null) : null,
+  };
+}

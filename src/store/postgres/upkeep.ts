@@ -1,0 +1,56 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { shortHash } from "../../parse/hash.js";
+import { checkRows } from "../sql/check.js";
+import { count, type Sql } from "../sql/database.js";
+import { repack } from "../sql/repack.js";
+import { COPIED } from "../sql/transfer.js";
+import { writeBackup } from "../sqlite/backup.js";
+import { openSqliteStore } from "../sqlite/open.js";
+import type { Upkeep } from "../store.js";
+import type { Transfer } from "../transfer.js";
+import type { PostgresDatabase } from "./driver.js";
+
+const SIZE = `SELECT sum(pg_total_relation_size(oid)) AS n FROM pg_class
+  WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())`;
+
+export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"]): Upkeep {
+  const { host, port, database: name, schema } = database.address;
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  const size = (): Promise<number> => database.read((sql) => count(sql, SIZE));
+  return {
+    indexPath: join(
+      cache,
+      "crawlite",
+      `search-${Buffer.from(shortHash([host, port, name, schema].join(" "))).toString("hex", 0, 12)}`,
+    ),
+    freeBytes: async () => null,
+    check: () => database.read(checkRows),
+    tidy: () => repack(database, false),
+
+    async shrink() {
+      const before = await size();
+      while (await repack(database, true));
+      // Not FULL, which would stop every worker and need room for a second copy.
+      await database.alone((connection) => connection.script("VACUUM version, body, pack, loose_pack"));
+      return Math.max(0, before - (await size()));
+    },
+
+    backup: (path) =>
+      writeBackup(path, async (partial) => {
+        const file = await openSqliteStore(partial, true, path);
+        await file.transfer.load(dump).finally(() => file.close());
+      }),
+  };
+}
+
+export function bulkWrite(database: PostgresDatabase, work: (sql: Sql) => Promise<void>): Promise<void> {
+  return database.write(async (sql) => {
+    await sql.run("SET LOCAL idle_in_transaction_session_timeout = 0");
+    await work(sql);
+    for (const [table, [key]] of Object.entries(COPIED)) {
+      if (key === "id") await sql.run(`SELECT setval(pg_get_serial_sequence('${table}', 'id'), max(id)) FROM ${table}`);
+    }
+    await sql.run(`ANALYZE ${Object.keys(COPIED).join(", ")}`);
+  });
+}

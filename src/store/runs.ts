@@ -1,0 +1,41 @@
+import type { Progress, Summary } from "../model.js";
+
+export interface StoredRun {
+  id: number;
+  startedAt: number;
+  /** Its last sign of life. */
+  seenAt: number;
+  /** Null while it runs, and for ever if it was killed. */
+  summary: Summary | null;
+  progress: Progress | null;
+}
+
+/** How to bear it if the store goes away for a while. */
+export interface Waiting {
+  patienceMs: number;
+  signal: AbortSignal | undefined;
+  warn(message: string): void;
+}
+
+/** A run is made by one worker or, where the store allows it, by several. Each worker has a `Store` of its own. */
+export interface RunStore {
+  /** Takes the right to crawl until `unlock` or the end of the process. Throws LockedError if it cannot be had. */
+  lock(waiting?: Waiting): Promise<void>;
+  unlock(): Promise<void>;
+  isRunning(): Promise<boolean>;
+  /**
+   * Joins the run that other workers are making; else takes up `resumed`, if no run has begun since; else starts one.
+   * The worker then holds no lease.
+   */
+  begin(at: number, resumed?: number): Promise<number>;
+  /** `progress` is this worker's, and the run's is that of all together. So it is with a summary. */
+  beat(runId: number, at: number, progress: Progress): Promise<void>;
+  /** `answered` is whether any host did, without which a host's silence says nothing about the host. */
+  end(runId: number, at: number, summary: Summary, answered: boolean): Promise<void>;
+  /** Newest first. */
+  list(limit: number): Promise<StoredRun[]>;
+  /** Makes due all that is dated after `at`, which only a wrong clock can have done. */
+  forgetFuture(at: number): Promise<void>;
+  /** Runs `work` once no other worker is in such a call. Gives null if the signal comes first. */
+  inTurn<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T | null>;
+}

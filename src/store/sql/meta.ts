@@ -1,0 +1,30 @@
+import type { MetaStore } from "../store.js";
+import { type Database, one, type Sql } from "./database.js";
+
+const EDITION = "scope-edition";
+
+async function get(sql: Sql, key: string): Promise<string | null> {
+  return (await one<{ value: string }>(sql, "SELECT value FROM meta WHERE key = ?", [key]))?.value ?? null;
+}
+
+async function update(sql: Sql, key: string, change: (value: string | null) => string): Promise<void> {
+  await sql.run("INSERT INTO meta (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value", [
+    key,
+    change(await get(sql, key)),
+  ]);
+}
+
+export function metaStore(database: Database): MetaStore {
+  return {
+    get: (key) => database.read((sql) => get(sql, key)),
+    update: (key, change) => database.write((sql) => update(sql, key, change)),
+  };
+}
+
+export async function scopeEdition(sql: Sql): Promise<number> {
+  return Number(await get(sql, EDITION));
+}
+
+export function raiseScopeEdition(sql: Sql): Promise<void> {
+  return update(sql, EDITION, (edition) => String(Number(edition) + 1));
+}

@@ -1,0 +1,34 @@
+import { candidates } from "../sql/candidates.js";
+import type { Crew } from "../sql/crew.js";
+import type { Database } from "../sql/database.js";
+import type { CrawlLock } from "./lock.js";
+
+/** A crew of one. It holds the file's lock, so a lease is only memory. */
+export function soloCrew(database: Database, lock: CrawlLock): Crew {
+  const held = new Set<number>();
+  return {
+    lock: () => lock.take(),
+    unlock: async () => lock.release(),
+    isRunning: async () => lock.isTaken(),
+    inTurn: (work) => work(),
+    holdsLeases: () => true,
+    join(start) {
+      held.clear();
+      return database.write(start);
+    },
+    pool: async (_sql, _runId, report) => report,
+    vouch: async () => {},
+    async take(wanted) {
+      const rows = await database.read((sql) => candidates(sql, { ...wanted, limit: wanted.limit + held.size }));
+      const free = rows.filter(({ originId }) => !held.has(originId)).slice(0, wanted.limit);
+      for (const { originId } of free) held.add(originId);
+      return free;
+    },
+    giveBack: async (_sql, releases) => releases,
+    forget(originIds) {
+      for (const id of originIds) held.delete(id);
+    },
+    endRests: async () => {},
+    company: async () => ({ others: 0, unfinished: false, surplus: 0 }),
+  };
+}
