@@ -11,6 +11,8 @@ import { recordHistory, recordVisits } from "./visits.js";
 
 /** No hint brings back a page that this run has visited so lately. */
 const JUST_VISITED_MS = 600_000;
+/** Skips that no seed or setting has decided. */
+const BY_THE_SITE = new Set(["robots", "private-address"]);
 const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 
 /** The one transaction in which pages are stored, their links are queued and they leave the queue. */
@@ -57,7 +59,11 @@ async function markIfOutdated(sql: Sql, batch: Batch, result: Committed): Promis
   await sql.runEach(
     `UPDATE origin SET sweep_after = CASE WHEN sweep_after < ? THEN sweep_after - 2 ELSE ? END
      WHERE id = (SELECT origin_id FROM url WHERE id = ?)`,
-    [...sighted, ...batch.placements.filter(({ skip }) => skip !== null)].map(({ id }) => [id, id - 1, id]),
+    [...sighted, ...batch.placements.filter(({ skip }) => skip !== null && !BY_THE_SITE.has(skip))].map(({ id }) => [
+      id,
+      id - 1,
+      id,
+    ]),
   );
 }
 
