@@ -4,7 +4,7 @@ import { type Clock, systemClock } from "./clock.js";
 import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
 import * as config from "./config/resolve.js";
 import { SETTINGS, storedSettings } from "./crawl/job.js";
-import { addSeeds, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./crawl/seeding.js";
+import { addSeeds, isListElsewhere, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./crawl/seeding.js";
 import { Session } from "./crawl/session.js";
 import { requeue } from "./crawl/sweep.js";
 import { contentApi } from "./facade/content.js";
@@ -73,7 +73,8 @@ function facade(session: Session): Crawler {
     },
     async seedsOf(over) {
       const { settings } = await parts.source(over);
-      return [...parseSeedLines(givenWith(over).seedLines), ...seedsIn(readSeedList(settings))];
+      const listed = isListElsewhere(settings, session.location.isShared) ? [] : seedsIn(readSeedList(settings));
+      return [...parseSeedLines(givenWith(over).seedLines), ...listed];
     },
   };
   return {

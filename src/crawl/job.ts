@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Given } from "../config/options.js";
 import { rememberSeedFile, resolveSettings } from "../config/resolve.js";
 import { UsageError } from "../errors.js";
@@ -9,7 +8,7 @@ import { Rules } from "../rules.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
 import { countEdit } from "./edit-count.js";
-import { addSeeds, followSeedList, parseSeedLines, readSeedList, type SeedList } from "./seeding.js";
+import { addSeeds, followSeedList, isListElsewhere, parseSeedLines, readSeedList, type SeedList } from "./seeding.js";
 import { applyRules } from "./sweep.js";
 import { localSeedFile, readCookies } from "./user-files.js";
 
@@ -52,7 +51,7 @@ export async function prepareJob(store: Store | null, given: Given, { cwd, now, 
     warnings.push(`${local.path} holds URLs and is not in use; give --seeds ${local.path} to crawl them too`);
   }
   if (settings.render.length > 0) findBrowser();
-  const isElsewhere = isShared && hasSeeds && settings.seedFile !== null && !existsSync(settings.seedFile);
+  const isElsewhere = hasSeeds && isListElsewhere(settings, isShared);
   if (isElsewhere)
     warnings.push(`the seeds file ${settings.seedFile} is not on this machine, so the seeds stay as they are`);
   const list = isElsewhere ? null : readSeedList(settings);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
 import { UsageError } from "../errors.js";
 import type { SeedSpec } from "../model.js";
@@ -41,6 +42,11 @@ export function parseSeedLines(lines: readonly string[]): SeedSpec[] {
     if ("problem" in seed) throw new UsageError(`bad seed: ${seed.problem}`);
     return seed;
   });
+}
+
+/** A crawl that several machines share may remember the seed file of another. */
+export function isListElsewhere({ seedFile }: Settings, isShared: boolean): boolean {
+  return isShared && seedFile !== null && !existsSync(seedFile);
 }
 
 /** Throws if the seed file cannot be read, or has only bad lines. */

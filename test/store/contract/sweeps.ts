@@ -3,6 +3,23 @@ import { A, B, DAY, found, NOW, pathsOf } from "./bench.js";
 import type { ContractTest } from "./types.js";
 
 export function sweepTests(test: ContractTest): void {
+  test("what is skipped under a scope that has changed since is marked for a sweep", async (t) => {
+    await t.seed(["/"]);
+    const edition = await t.store.sweep.edition();
+    const skipping = (url: string) => t.commit({ edition, found: [found(url, 1, { skip: "out-of-scope" })] });
+    expect((await skipping("http://c.test/before")).outdated).toBe(false);
+    await t.seed(["http://c.test/"]);
+    await t.swept();
+    expect((await skipping("http://c.test/after")).outdated).toBe(true);
+    expect([await t.swept(), await t.swept()]).toEqual([["http://c.test/after"], []]);
+  });
+
+  test("a step that is given up keeps its marks", async (t) => {
+    await t.seed(["/"]);
+    await t.store.sweep.mark("places");
+    expect([await t.store.sweep.step(9, async () => null), await t.swept()]).toEqual([false, ["/"]]);
+  });
+
   test("a sweep offers each URL once, and nothing unless it was marked", async (t) => {
     await t.find(found("/1"), found(`${B}/1`), found("/2", 1, { skip: "excluded" }), found("/3"), found("/4"));
     expect(await t.swept()).toEqual([]);
