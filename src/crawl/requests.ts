@@ -16,6 +16,7 @@ import type { Lane } from "./lane.js";
 import type { Stopwatch } from "./stopwatch.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
+const WITHDRAWN: FetchResult = { kind: "failure", code: "connect", message: "the lease on its host was in doubt" };
 
 export interface Ask extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate"> {
   standing: Standing;
@@ -39,6 +40,7 @@ export interface Answer {
 }
 
 interface Open {
+  request: FetchRequest;
   deadline: number;
   end(result: FetchResult | null): void;
   timeoutMs: number;
@@ -54,6 +56,7 @@ export class Requests {
     private readonly fetcher: Fetcher,
     private readonly clock: Clock,
     private readonly stopwatch: Stopwatch,
+    private readonly holdsLeases: () => boolean,
   ) {}
 
   get size(): number {
@@ -79,6 +82,8 @@ export class Requests {
       },
       onSent: () => {
         if (timing.wasSent || timing.ended) return;
+        // The process may have been stopped since the request was started, and the host be another worker's by now.
+        if (!this.holdsLeases()) return this.#withdraw(request);
         timing.wasSent = true;
         timing.sentAt = clock.monotonic();
         pace.sent(timing.sentAt);
@@ -92,7 +97,7 @@ export class Requests {
     if (!result) return null;
 
     stopwatch.read();
-    const answer: Answer = { result, slept: stopwatch.naps !== naps, retryAfterMs: null };
+    const answer: Answer = { result, slept: stopwatch.naps !== naps || result === WITHDRAWN, retryAfterMs: null };
     if (result.kind === "failure") return answer;
     if (hasJar) lane.jar.accept(ask.url, headerValues(result.headers, "set-cookie"));
     const trouble = troubleOf(result);
@@ -143,6 +148,10 @@ export class Requests {
     for (const open of this.#open) open.end(null);
   }
 
+  #withdraw(request: FetchRequest): void {
+    for (const open of this.#open) if (open.request === request) open.end(WITHDRAWN);
+  }
+
   /** Does not rely on the fetcher, which may be the user's, to heed its signal or not to throw. */
   #race(request: FetchRequest, deadline: number, timeoutMs: number): Promise<FetchResult | null> {
     return new Promise((resolve) => {
@@ -152,6 +161,7 @@ export class Requests {
         resolve(result);
       };
       const open: Open = {
+        request,
         deadline,
         timeoutMs,
         end(result) {

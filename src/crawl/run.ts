@@ -112,7 +112,7 @@ function contextOf({ store, clock, fetcher, settings, hooks }: RunParts, kept: K
     store,
     clock,
     hooks,
-    requests: new Requests(fetcher, clock, stopwatch),
+    requests: new Requests(fetcher, clock, stopwatch, () => store.work.holdsLeases()),
     pdfs: new Pdfs(stopwatch),
     browser: new Browser(),
     pending: new Pending(() => clock.monotonic()),

@@ -10,6 +10,7 @@ const SCENARIOS = {
   manuals: { file: "./speed.mjs" },
   polite: { file: "./polite.mjs" },
   freshness: { file: "./freshness.mjs" },
+  workers: { file: "./workers.mjs", long: true },
   queueing: { file: "./scale.mjs", long: true },
   known: { file: "./scale.mjs", long: true },
   exporting: { file: "./scale.mjs", long: true },

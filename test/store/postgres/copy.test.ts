@@ -93,7 +93,7 @@ describe.skipIf(noPostgres)("copy", () => {
 
     const ui = cli.start("ui", "--port", 0);
     await vi.waitFor(() => expect(ui.output.stdout).toMatch(/^http/), { timeout: 20_000 });
-    const activity = await fetch(new URL("api/activity", ui.output.stdout.trim()));
+    const activity = await fetch(ui.output.stdout.trim().replace("/?", "/api/activity?"));
     expect(await activity.json()).toMatchObject({ name: url, crawled: 7 });
   });
 
