@@ -11,6 +11,7 @@ const SCENARIOS = {
   polite: { file: "./polite.mjs" },
   freshness: { file: "./freshness.mjs" },
   workers: { file: "./workers.mjs", long: true },
+  postgres: { file: "./workers.mjs", long: true },
   queueing: { file: "./scale.mjs", long: true },
   known: { file: "./scale.mjs", long: true },
   exporting: { file: "./scale.mjs", long: true },

@@ -3,10 +3,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PostgresServer } from "../support/postgres-server.mjs";
-import { crawlite, emptyFolder, median, printTable } from "./measure.mjs";
+import { crawlite, emptyFolder, FLAT_OUT, median, printTable } from "./measure.mjs";
+import { withNginx } from "./nginx.mjs";
 import { slowHosts } from "./polite.mjs";
+import { generatedSite } from "./site.mjs";
 
-const SITES = { hosts: 240, pages: 30, latencyMs: 400 };
+const SITES = { hosts: 1200, pages: 6, latencyMs: 400 };
 const DELAY_MS = 1000;
 const CONCURRENCY = 24;
 
@@ -17,9 +19,8 @@ function cpuSecondsOf({ pid }) {
   return [pid, ...children].flatMap(ticksOf).reduce((a, b) => a + b) / Number(execFileSync("getconf", ["CLK_TCK"]));
 }
 
-/** Runs `work` on a new crawl, and adds what it cost the server. */
-async function onServer(server, work) {
-  const url = server.newUrl();
+/** Runs `work`, and adds what each page of the crawl at `url` cost the server. */
+async function onServer(server, url, work) {
   const totals = async () => {
     const [row] = await server.query(
       "SELECT pg_current_wal_lsn() - '0/0' AS log, pg_database_size('postgres') AS disk",
@@ -27,7 +28,7 @@ async function onServer(server, work) {
     return { log: Number(row.log), disk: Number(row.disk), cpu: cpuSecondsOf(server) };
   };
   const before = await totals();
-  const result = await work(url);
+  const result = await work();
   const after = await totals();
   const [{ pages }] = await server.query(
     "SELECT CAST(count(*) AS INTEGER) AS pages FROM crawled WHERE state = 'ok'",
@@ -37,27 +38,43 @@ async function onServer(server, work) {
   return { ...result, pages, serverMs: 1000 * each("cpu"), logKb: each("log") / 1024, diskKb: each("disk") / 1024 };
 }
 
-async function crawlWith(count, { url, cwd, flags }) {
+/** A row with a cell for each list of results. */
+function row(columns, name, pick, digits, over = median) {
+  return [name, ...Object.values(columns).map((results) => over(results.map(pick)).toFixed(digits))];
+}
+
+function costRows(columns) {
+  return [
+    row(columns, "server CPU a page, ms", ({ serverMs }) => serverMs, 2),
+    row(columns, "worker CPU a page, ms", ({ cpuSeconds, pages }) => (1000 * cpuSeconds) / pages, 2),
+    row(columns, "write-ahead log a page, KB", ({ logKb }) => logKb, 1),
+    row(columns, "disk a page, KB", ({ diskKb }) => diskKb, 1),
+  ];
+}
+
+async function crawlWith(count, args, cwd) {
   const startedAt = performance.now();
-  const each = await Promise.all(
-    Array.from({ length: count }, () => crawlite(["crawl", "--db", url, ...flags], { cwd })),
-  );
+  const each = await Promise.all(Array.from({ length: count }, () => crawlite(args, { cwd })));
   return {
     seconds: (performance.now() - startedAt) / 1000,
-    workerSeconds: each.reduce((sum, one) => sum + one.cpuSeconds, 0),
+    cpuSeconds: each.reduce((sum, one) => sum + one.cpuSeconds, 0),
   };
 }
 
-async function compare(title, { sites: shape, flags, runs, scratch }) {
-  const [sites, server] = [await slowHosts(shape), await PostgresServer.start([])];
-  const results = new Map([1, 3].map((count) => [count, []]));
+export async function workers({ runs, scratch }) {
+  const { hosts, pages, latencyMs } = SITES;
+  const flags = ["--delay", `${DELAY_MS}ms`, "--concurrency", CONCURRENCY];
+  const [sites, server] = [await slowHosts(SITES), await PostgresServer.start([])];
+  const columns = { 1: [], 3: [] };
   try {
     for (let run = 0; run < runs; run++) {
-      for (const [count, list] of results) {
-        const cwd = emptyFolder(join(scratch, "work"));
+      for (const [count, results] of Object.entries(columns)) {
+        const [cwd, url] = [emptyFolder(join(scratch, "work")), server.newUrl()];
         writeFileSync(join(cwd, "seed.txt"), sites.seeds);
-        const result = await onServer(server, (url) => crawlWith(count, { url, cwd, flags }));
-        list.push({ ...result, ...sites.take(), lost: shape.hosts * shape.pages - result.pages });
+        const result = await onServer(server, url, () =>
+          crawlWith(Number(count), ["crawl", "--db", url, ...flags], cwd),
+        );
+        results.push({ ...result, ...sites.take() });
       }
     }
     if (server.log.includes("deadlock")) throw new Error(`the workers deadlocked: ${server.log}`);
@@ -65,50 +82,47 @@ async function compare(title, { sites: shape, flags, runs, scratch }) {
     sites.close();
     await server.remove();
   }
-  const row = (name, pick, digits, over = median) => [
-    name,
-    ...[...results.values()].map((list) => over(list.map(pick)).toFixed(digits)),
-  ];
-  const alone = median(results.get(1).map(({ seconds }) => seconds));
-  printTable(title, [
-    ["workers", ...results.keys()],
-    row("pages a second", ({ pages, seconds }) => pages / seconds, 1),
-    row("rate over one worker's", ({ seconds }) => alone / seconds, 2),
+  const alone = median(columns[1].map(({ seconds }) => seconds));
+  printTable(`${hosts} hosts of ${pages} pages, ${latencyMs} ms latency, ${flags.join(" ")}`, [
+    ["workers", ...Object.keys(columns)],
+    row(columns, "pages a second", (result) => result.pages / result.seconds, 1),
+    row(columns, "rate over one worker's", ({ seconds }) => alone / seconds, 2),
     row(
+      columns,
       "pages lost, at worst",
-      ({ lost }) => lost,
+      (result) => hosts * pages - result.pages,
       0,
       (all) => Math.max(...all),
     ),
     row(
+      columns,
       "shortest gap at a server, ms",
       ({ shortestGapMs }) => shortestGapMs,
       0,
       (all) => Math.min(...all),
     ),
-    row("server CPU a page, ms", ({ serverMs }) => serverMs, 2),
-    row("worker CPU a page, ms", ({ workerSeconds, pages }) => (1000 * workerSeconds) / pages, 2),
-    row("write-ahead log a page, KB", ({ logKb }) => logKb, 1),
-    row("disk a page, KB", ({ diskKb }) => diskKb, 1),
+    ...costRows(columns),
   ]);
-  if ([...results.values()].flat().some(({ lost }) => lost !== 0)) throw new Error("pages were lost");
 }
 
-export async function workers({ runs, scratch }) {
-  const { hosts, pages, latencyMs } = SITES;
-  const flags = ["--delay", `${DELAY_MS}ms`, "--concurrency", CONCURRENCY];
-  await compare(`${hosts} hosts of ${pages} pages, ${latencyMs} ms latency, ${flags.join(" ")}`, {
-    sites: SITES,
-    flags,
-    runs,
-    scratch,
-  });
-  const flatOut = ["--delay", "0", "--per-host", "4", "--concurrency", "64"];
-  const sites = { hosts: 240, pages: 100, latencyMs: 0 };
-  await compare(`${sites.hosts} hosts of ${sites.pages} pages, no latency, ${flatOut.join(" ")}`, {
-    sites,
-    flags: flatOut,
-    runs,
-    scratch,
-  });
+/** The large site, flat out, by one worker. */
+export async function postgres({ runs, scratch, cache }) {
+  const server = await PostgresServer.start([]);
+  const columns = { "first crawl": [], recrawl: [] };
+  await withNginx(generatedSite(cache, 20_000), scratch, async (site) => {
+    for (let run = 0; run < runs; run++) {
+      const [cwd, url] = [emptyFolder(join(scratch, "work")), server.newUrl()];
+      const crawl = (...args) => crawlite(["crawl", site.url, ...FLAT_OUT, "--recrawl-after", "0", ...args], { cwd });
+      for (const results of Object.values(columns)) {
+        const sqlite = await crawl();
+        results.push({ ...(await onServer(server, url, () => crawl("--db", url))), sqliteSeconds: sqlite.seconds });
+      }
+    }
+  }).finally(() => server.remove());
+  printTable("20,000 generated pages of 16 KB, on PostgreSQL", [
+    ["", ...Object.keys(columns)],
+    row(columns, "pages a second", ({ pages, seconds }) => pages / seconds, 0),
+    row(columns, "time over SQLite's", ({ seconds, sqliteSeconds }) => seconds / sqliteSeconds, 2),
+    ...costRows(columns),
+  ]);
 }

@@ -2,11 +2,11 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { freePort } from "./ports.mjs";
 
 /** The server refuses to run as root. */
 const OWNER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
@@ -19,14 +19,6 @@ export function findPostgres() {
   const found = folders.find((folder) => ["initdb", "postgres"].every((name) => existsSync(join(folder, name))));
   if (!found) throw new Error("PostgreSQL's initdb and postgres are not on the PATH");
   return found;
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 export class PostgresServer {

@@ -8,7 +8,8 @@ import { connect } from "../../../src/store/postgres/connect.js";
 import { migrate, versionOf } from "../../../src/store/postgres/migrate.js";
 import { MIGRATIONS } from "../../../src/store/postgres/schema.js";
 import { Cli, FAST } from "../../support/cli.js";
-import { freePort, PostgresServer } from "../../support/postgres-server.mjs";
+import { freePort } from "../../support/ports.mjs";
+import { PostgresServer } from "../../support/postgres-server.mjs";
 import { noPostgres } from "../../support/postgres.js";
 import { startSite } from "../../support/site.js";
 
