@@ -1,12 +1,13 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { locate } from "../../../src/store/open.js";
+import { MIGRATIONS } from "../../../src/store/postgres/schema.js";
 import { COPIED } from "../../../src/store/sql/transfer.js";
 import { Cli, FAST } from "../../support/cli.js";
 import { links, paths, redirect, startCrawler } from "../../support/crawl.js";
 import { noPostgres, sharedServer } from "../../support/postgres.js";
 import { startSite } from "../../support/site.js";
-import { select, tempPath } from "../sqlite/support.js";
+import { select, tempPath, withSql } from "../sqlite/support.js";
 
 /** A crawl with seeds from a file, history, a cursor, cookies, a sitemap, checks and a queue. */
 async function richCrawl() {
@@ -138,6 +139,13 @@ describe.skipIf(noPostgres)("copy", () => {
       expect([copied, await target.verify()]).toMatchObject([{ seeds: 4500, queued: 4500 }, []]);
     },
   );
+
+  test.each(MIGRATIONS.map((_, index) => index + 1))("a crawl in format %i can move to the server", async (version) => {
+    const [path, url] = [tempPath(), server().newUrl()];
+    withSql(path, (db) => db.exec(readFileSync(new URL(`../dumps/schema-${version}.sql`, import.meta.url), "utf8")));
+    const copied = await (await startCrawler({ db: path })).copy(url);
+    expect(copied).toEqual({ name: url, seeds: 1, queued: 1, crawled: 2, failed: 1, skipped: 1 });
+  });
 
   test("text with NUL in it arrives whole", async () => {
     const store = await locate(server().newUrl(), undefined).open(true);

@@ -2,6 +2,9 @@ import { describe, expect, test, vi } from "vitest";
 import { LeaseLostError } from "../../../src/errors.js";
 import { emptyTally } from "../../../src/model.js";
 import { emptyBatch } from "../../../src/store/batch.js";
+import { parseAddress } from "../../../src/store/postgres/address.js";
+import { connect } from "../../../src/store/postgres/connect.js";
+import { PostgresDatabase } from "../../../src/store/postgres/driver.js";
 import { seededRandom } from "../../bench/site.mjs";
 import { noPostgres, sharedServer } from "../../support/postgres.js";
 import { A, B, type Bench, found, NOW, only, timetable, visit } from "../contract/bench.js";
@@ -147,6 +150,20 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
     const changes = await quick.store.history.changes({ afterId: 0, beforeId: Infinity, limit: 9 });
     expect(changes.map((change) => change.url)).toEqual([`${A}/`, `${B}/`]);
     await dawdling;
+  });
+
+  test("a writer that stops in the middle of a transaction loses its locks, and starts over when it wakes", async () => {
+    const url = server().newUrl();
+    const other = await worker(url);
+    const address = parseAddress(url, {});
+    const database = new PostgresDatabase(address, await connect(address));
+    const tries: (string | null)[] = [];
+    await database.write(async (sql) => {
+      const [row] = await sql.all<{ value: string }>("SELECT value FROM meta WHERE key = 'who'");
+      if (tries.push(row?.value ?? null) === 1) await other.store.meta.update("who", () => "the other");
+    });
+    await database.close();
+    expect(tries).toEqual([null, "the other"]);
   });
 
   test("a run's progress and summary are those of its workers together", async () => {
