@@ -82,9 +82,12 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   };
   let lastId = from;
   for await (const changes of inPages(next, newestFirst ? end : from)) {
+    const isLast = changes.length < Math.min(left, CHANGES_PER_READ);
     left -= changes.length;
     yield* described(source, changes, new Recorder(source, columns), { columns, diff: options.diff === true });
     lastId = changes.at(-1)?.id ?? lastId;
+    // Asking again would only pass over the same rows that the filter has refused.
+    if (isLast) break;
   }
   if (cursor !== undefined && !options.peek) await history.advance(cursor, lastId);
 }

@@ -29,15 +29,16 @@ export function historyStore(database: Database): HistoryStore {
       database.read((sql) =>
         changesWhere(
           sql,
-          `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND x.kind IN (?, ?, ?, ?, ?)
-           AND lower(u.url) LIKE ? ESCAPE '^' ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+          `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND lower(u.url) LIKE ? ESCAPE '^'
+           AND (? = 1 OR x.kind IN (?, ?, ?, ?, ?)) ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
           [
             afterId,
             Math.min(beforeId, NEVER),
             Math.ceil(since),
             Number(baseline),
-            ...CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? kind : "")),
             likeAnywhere(urlPart),
+            Number(kinds === CHANGE_KINDS),
+            ...CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? kind : "")),
             limit,
           ],
         ),
