@@ -1,6 +1,7 @@
 /** Fixed limits on what a site may send. docs/limits.md gives the reason for each. */
 export const LIMITS = {
   headerBytes: 256 * 1024,
+  hostLength: 254,
   urlLength: 8192,
   linksPerPage: 100_000,
   srcdocFrames: 100,

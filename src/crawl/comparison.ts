@@ -1,4 +1,5 @@
-import type { Headers, Previous } from "../model.js";
+import type { Headers } from "../model.js";
+import type { Previous } from "../work.js";
 import { unpackBody } from "../parse/body.js";
 import { decodeGist, fingerprintOf, type Gist, type Recipe } from "../parse/gist.js";
 import { splitUrl } from "../parse/url.js";

@@ -1,7 +1,7 @@
 import type { CrawlOptions } from "../api.js";
 import type { Clock } from "../clock.js";
 import type { Browser } from "../fetch/browser.js";
-import type { Timetable } from "../model.js";
+import type { Timetable } from "../work.js";
 import type { Budget } from "../policy/budget.js";
 import type { Spending } from "../policy/rates/spending.js";
 import type { Rules } from "../rules.js";

@@ -1,6 +1,6 @@
 import type { HTMLElement } from "node-html-parser";
 import type { CrawledPage } from "../api.js";
-import type { PageClaim } from "../model.js";
+import type { PageClaim } from "../work.js";
 import { decodeHtml } from "../parse/charset.js";
 import { parseDocument } from "../parse/document.js";
 import type { Outcome } from "../policy/outcome.js";

@@ -1,6 +1,7 @@
 import type { FetchResult } from "../fetch/fetcher.js";
 import { LIMITS } from "../limits.js";
-import type { Headers, ListingClaim, PageClaim, Validators } from "../model.js";
+import type { Headers, Validators } from "../model.js";
+import type { ListingClaim, PageClaim } from "../work.js";
 import { type Listing, parseListing } from "../parse/listing.js";
 import { declaredType, isHtml, sniffType } from "../parse/media-type.js";
 import { formatSize } from "../parse/units.js";

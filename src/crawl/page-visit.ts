@@ -1,5 +1,5 @@
 import type { FetchResult } from "../fetch/fetcher.js";
-import type { PageClaim } from "../model.js";
+import type { PageClaim } from "../work.js";
 import { formatDuration } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";
 import { editOf, STAND_IN_MS } from "../policy/change/crowd.js";

@@ -1,4 +1,5 @@
-import type { Body, CheckClaim, Content, PageClaim } from "../model.js";
+import type { Body, Content } from "../model.js";
+import type { CheckClaim, PageClaim } from "../work.js";
 import type { ListingEntry } from "../parse/listing.js";
 import type { VisitPlan } from "../policy/visit.js";
 import type { FoundListing, ListingRead, Placement } from "../store/batch.js";

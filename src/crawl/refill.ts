@@ -1,4 +1,4 @@
-import type { Claim } from "../model.js";
+import type { Claim } from "../work.js";
 import { hasBudget } from "../policy/budget.js";
 import { orderClaims } from "../policy/order.js";
 import type { StandingOf } from "../rules.js";

@@ -1,5 +1,5 @@
 import type { FetchResult } from "../fetch/fetcher.js";
-import type { Claim } from "../model.js";
+import type { Claim } from "../work.js";
 import type { Standing } from "../policy/standing.js";
 
 /** A claim, and how far this run has got with it. */

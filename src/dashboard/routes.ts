@@ -10,7 +10,7 @@ import {
 import type { Jobs } from "./jobs.js";
 
 /** So many rows make one page of a list. */
-export const PAGE_ROWS = 50;
+const PAGE_ROWS = 50;
 const MOST_PROBLEMS = 200;
 const MOST_LINKS = 200;
 const MOST_TEXT = 200_000;

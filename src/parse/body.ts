@@ -1,5 +1,5 @@
 import { promisify } from "node:util";
-import { type BrotliOptions, brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { type BrotliOptions, brotliCompress, brotliDecompressSync, constants } from "node:zlib";
 import { messageOf, StoreError } from "../errors.js";
 import type { Body, Pack, PackedBody } from "../model.js";
 
@@ -21,13 +21,6 @@ function optionsFor(size: number, quality: number): BrotliOptions {
       [constants.BROTLI_PARAM_LGWIN]: windowBits,
     },
   };
-}
-
-/** One body in a pack of its own. */
-export function packBody(bytes: Uint8Array, hash: string, kind: Body["kind"]): PackedBody {
-  const size = bytes.length;
-  const data = brotliCompressSync(bytes, optionsFor(size, BEST_QUALITY));
-  return { hash, kind, start: 0, size, pack: { codec: "br", size, data } };
 }
 
 /** Puts bodies in one pack, which is compressed off this thread. */

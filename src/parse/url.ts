@@ -1,3 +1,5 @@
+import { LIMITS } from "../limits.js";
+
 /** Parameters that only say where a visitor came from or which session they hold. None of them selects content. */
 const NOISE_NAMES = [
   "utm_\\w+|mtm_\\w+|pk_(?:campaign|kwd|keyword|source|medium)|_openstat",
@@ -32,7 +34,7 @@ export function parseUrl(input: string, base?: string): URL | null {
 
 /** A name longer than DNS allows is no host's, and would not fit in an index. */
 export function isHttp(url: URL): boolean {
-  return (url.protocol === "https:" || url.protocol === "http:") && url.hostname.length <= 254;
+  return (url.protocol === "https:" || url.protocol === "http:") && url.hostname.length <= LIMITS.hostLength;
 }
 
 /** `normalizeUrl` for an http(s) URL that is already parsed. It may change `url`. */

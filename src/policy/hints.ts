@@ -13,7 +13,7 @@ const FEWEST_TRIALS = 10;
 /** The counts are halved here, so that a site is judged by what it does now. */
 const MOST_TRIALS = 200;
 const LEAST_SHARE = 0.2;
-export const DOUBT_MS = 30 * DAY;
+const DOUBT_MS = 30 * DAY;
 
 export function withTrial(record: DateRecord | undefined, changed: boolean, now: number): DateRecord {
   const fade = (record?.tried ?? 0) >= MOST_TRIALS ? 0.5 : 1;

@@ -1,7 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import type { FetchResult } from "../fetch/fetcher.js";
 import { LIMITS } from "../limits.js";
-import type { Headers, PageClaim, Validators } from "../model.js";
+import type { Headers, Validators } from "../model.js";
+import type { PageClaim } from "../work.js";
 import { headerValue } from "../parse/headers.js";
 import { declaredType, isHtml, sniffType } from "../parse/media-type.js";
 import { formatSize } from "../parse/units.js";

@@ -1,4 +1,4 @@
-import type { CheckKind, Cutoff, ListingSource, Timetable } from "../model.js";
+import type { CheckKind, Cutoff, ListingSource, Timetable } from "../work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { DAY, HOUR } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";

@@ -1,5 +1,6 @@
 import { LIMITS } from "../limits.js";
-import type { ListingClaim, SkipReason } from "../model.js";
+import type { SkipReason } from "../model.js";
+import type { ListingClaim } from "../work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import type { Settings } from "../settings.js";
 import type { Standing } from "./standing.js";

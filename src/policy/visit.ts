@@ -1,4 +1,5 @@
-import type { ChangeKind, Content, Crawled, PageClaim, Previous, VisitOutcome } from "../model.js";
+import type { ChangeKind, Content, Crawled, VisitOutcome } from "../model.js";
+import type { PageClaim, Previous } from "../work.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
 import { withLook } from "./rates/spells.js";
 

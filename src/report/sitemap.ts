@@ -9,7 +9,7 @@ import { isoOf } from "./source.js";
 import { xmlText } from "./xml.js";
 
 /** The protocol's limits, the second less room for what stands around the entries. */
-export const SITEMAP_LIMITS = { urls: 50_000, bytes: 50 * 1024 * 1024 - 1024, urlLength: 2047 };
+const SITEMAP_LIMITS = { urls: 50_000, bytes: 50 * 1024 * 1024 - 1024, urlLength: 2047 };
 
 function fileOf(root: string, entries: readonly string[]): string[] {
   return [

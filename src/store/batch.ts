@@ -1,13 +1,5 @@
-import type {
-  ChangeKind,
-  Content,
-  Crawled,
-  Family,
-  ListingSource,
-  SkipReason,
-  StoredPace,
-  Validators,
-} from "../model.js";
+import type { ChangeKind, Content, Crawled, Family, SkipReason, StoredPace, Validators } from "../model.js";
+import type { ListingSource } from "../work.js";
 
 /** A URL that was seen. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
 export interface Found {

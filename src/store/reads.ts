@@ -1,4 +1,5 @@
-import type { AgeGroup, Content, Crawled, PackedBody, StoredPace, StoredRobots } from "../model.js";
+import type { Content, Crawled, PackedBody, StoredPace, StoredRobots } from "../model.js";
+import type { AgeGroup } from "../work.js";
 import type { Timetable } from "./store.js";
 
 export interface Counts {

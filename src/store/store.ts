@@ -1,4 +1,5 @@
-import type { Claims, Family, Root, SeedSpec, SkipReason, StoredPace, StoredRobots, Timetable } from "../model.js";
+import type { Family, Root, SeedSpec, SkipReason, StoredPace, StoredRobots } from "../model.js";
+import type { Claims, Timetable } from "../work.js";
 import type { Batch, Committed, Placement } from "./batch.js";
 import type { HistoryStore } from "./history.js";
 import type { InquiryStore } from "./inquiry.js";

@@ -60,3 +60,11 @@ test.each([
 ])("%s is in the domain %s at level %i", (host, domain, level) => {
   expect([domainOf(host), subdomainLevel(host)]).toEqual([domain, level]);
 });
+
+test("a name that is too long for DNS is no host", () => {
+  const labels = "abcdefghi.".repeat(25);
+  expect([normalizeUrl(`http://${labels}com/`), normalizeUrl(`http://${labels}museum/`)]).toEqual([
+    `http://${labels}com/`,
+    null,
+  ]);
+});

@@ -1,4 +1,4 @@
-import type { AgeGroup } from "../../model.js";
+import type { AgeGroup } from "../../work.js";
 import { MINUTE } from "../../parse/units.js";
 import { gainOf } from "./classes.js";
 

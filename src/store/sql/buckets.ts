@@ -1,4 +1,4 @@
-import type { Cutoff } from "../../model.js";
+import type { Cutoff } from "../../work.js";
 import type { Timetable } from "../store.js";
 import { count, NEVER, type Param, type Sql } from "./database.js";
 

@@ -1,4 +1,4 @@
-import type { CheckClaim, Timetable } from "../../model.js";
+import type { CheckClaim, Timetable } from "../../work.js";
 import type { Batch, Committed } from "../batch.js";
 import { one, type Sql, singles, sure } from "./database.js";
 import { noteWork } from "./found.js";

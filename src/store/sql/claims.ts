@@ -1,4 +1,4 @@
-import type { ListingClaim, PageClaim, Previous } from "../../model.js";
+import type { ListingClaim, PageClaim, Previous } from "../../work.js";
 import type { ClaimRequest, Claims, Timetable } from "../store.js";
 import { countDue, dueBuckets, IS_DUE } from "./buckets.js";
 import { dueChecks } from "./checks.js";

@@ -1,4 +1,5 @@
-import type { Content, Crawled, PageClaim, SeedSpec } from "../../../src/model.js";
+import type { Content, Crawled, SeedSpec } from "../../../src/model.js";
+import type { PageClaim } from "../../../src/work.js";
 import { type Batch, type Committed, emptyBatch, type Found, type Visit } from "../../../src/store/batch.js";
 import type { ClaimRequest, Claims, Release, SeedStore, Store, Timetable } from "../../../src/store/store.js";
 

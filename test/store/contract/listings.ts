@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { LIMITS } from "../../../src/limits.js";
-import type { ListingSource } from "../../../src/model.js";
+import type { ListingSource } from "../../../src/work.js";
 import type { FoundListing } from "../../../src/store/batch.js";
 import { A, type Bench, DAY, found, HOUR, NOW, only, pathsOf, timetable } from "./bench.js";
 import type { ContractTest } from "./types.js";
