@@ -55,10 +55,13 @@ export function resolveSettings(request: ResolveRequest): Resolved {
     throw new UsageError(fileProblem + wayOut);
   }
   const memory = withFlags(layers);
+  const settings = settingsOf(layers);
+  // What a database says is no ground to run a command on this machine.
+  if (fileProblem && !given.texts.onChange) settings.onChange = null;
   if (purpose === "crawl") memory.used = secretsInUse(layers);
   const fileWarnings = fileProblem ? [`${fileProblem} (going on with the settings as last read)`] : [];
   return {
-    settings: settingsOf(layers),
+    settings,
     remembered: formatMemory(memory),
     warnings: [...fileWarnings, ...(purpose === "crawl" ? crawlWarnings(layers, cwd) : [])],
     command: fieldsIn(memory.file?.texts ?? {}, COMMAND_SETTINGS),
@@ -69,7 +72,10 @@ export function resolveSettings(request: ResolveRequest): Resolved {
 export function commandDefaults(given: Given, remembered: string | null, cwd = process.cwd()): CommandDefaults {
   const { memory, fileProblem } = loadLayers(given.texts, remembered, cwd);
   if (!memory.file) return {};
-  return fieldsIn({ ...memory.file.texts, ...(fileProblem ? salvageDb(memory.file.path) : {}) }, COMMAND_SETTINGS);
+  if (!fileProblem) return fieldsIn(memory.file.texts, COMMAND_SETTINGS);
+  // Nor is what a database says any ground to write a file here.
+  const { output: _output, format: _format, ...rest } = memory.file.texts;
+  return fieldsIn({ ...rest, ...salvageDb(memory.file.path) }, COMMAND_SETTINGS);
 }
 
 /** The values of those settings that `texts` has, by their field names. */

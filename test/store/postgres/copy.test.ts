@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { locate } from "../../../src/store/open.js";
 import { MIGRATIONS } from "../../../src/store/postgres/schema.js";
@@ -78,7 +78,7 @@ describe.skipIf(noPostgres)("copy", () => {
 
   test("the crawl carries on from a machine that has none of its files", async () => {
     const { cli, site } = await richCrawl();
-    cli.write("settings.toml", "max-depth = 9");
+    cli.write("settings.toml", 'max-depth = 9\non-change = "touch told"\noutput = "pages.csv"');
     await cli.ok("config", "set", "config", "settings.toml");
     const url = server().newUrl();
     await cli.ok("copy", "--to", url);
@@ -88,6 +88,7 @@ describe.skipIf(noPostgres)("copy", () => {
     site.takePages();
     const { code, stderr } = await cli.run("crawl", FAST);
     expect([code, site.takePages()]).toEqual([0, ["/later", "/new"]]);
+    expect(["told", "pages.csv"].filter((name) => existsSync(cli.path(name)))).toEqual([]);
     expect(stderr).toMatch(/settings as last read[^]*seeds stay as they are/);
     expect(await cli.json("status")).toMatchObject({ seeds: 2, crawled: 7, running: false });
     for (const args of [["plan"], ["prune", "--keep-versions", "1"], ["requeue"], ["verify"]]) await cli.ok(args);
