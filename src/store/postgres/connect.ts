@@ -1,11 +1,17 @@
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
-import pgpass from "pgpass";
 import { messageOf, StoreError, UsageError } from "../../errors.js";
 import type { Address } from "./address.js";
 import { Connection } from "./connection.js";
 import { ServerError } from "./explain.js";
+
+/** Reads the password file. It ships no types. */
+const pgpass = createRequire(import.meta.url)("pgpass") as (
+  server: Pick<Address, "host" | "port" | "database" | "user">,
+  found: (password: string | undefined) => void,
+) => void;
 
 /**
  * Every statement is written for an index and a nested loop, and is planned once, perhaps while its tables are empty.
