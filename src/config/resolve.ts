@@ -136,9 +136,23 @@ function crawlWarnings(layers: Layers, cwd: string): string[] {
     const origin = entry.source === "file" ? `set in ${file?.path}` : "remembered from an earlier run";
     warnings.push(`${setting.caution}: --${setting.name} is ${origin}; --no-${setting.name} turns it off`);
   }
+  if (isIntervalOverruled(layers)) {
+    warnings.push(
+      "this crawl is --adaptive, so its learned intervals and --min-interval go over --recrawl-after; " +
+        "give --no-adaptive, or run `crawlite requeue` to revisit everything once",
+    );
+  }
   const unused = file ? null : localConfigFile(cwd);
   if (unused && unused !== droppedFile) {
     warnings.push(`${unused} is not in use, since this crawl began without it; give --config crawlite.toml to use it`);
   }
   return warnings;
+}
+
+/** Whether a general interval is given to a crawl whose `--adaptive` is nowhere on the command line. */
+function isIntervalOverruled(layers: Layers): boolean {
+  const [recrawl, adaptive] = ["recrawlAfter", "adaptive"].map(
+    (key) => SETTINGS.filter((setting) => setting.key === key).flatMap((setting) => entriesOf(setting, layers))[0],
+  );
+  return recrawl?.source === "flag" && adaptive?.text === "true" && adaptive.source !== "flag";
 }

@@ -56,6 +56,15 @@ describe("flags", () => {
     expect(new Project("allow-private = true").crawl().warnings).toEqual([expect.stringContaining("crawlite.toml")]);
   });
 
+  test("a run says when an inherited --adaptive goes over the interval that it is given", () => {
+    const project = new Project();
+    expect(project.crawl({ adaptive: true, recrawlAfter: "2d" }).warnings).toEqual([]);
+    expect(project.crawl().warnings).toEqual([]);
+    expect(project.crawl({ recrawlAfter: "/news/=1h" }).warnings).toEqual([]);
+    expect(project.crawl({ recrawlAfter: "0" }).warnings).toEqual([expect.stringContaining("--no-adaptive")]);
+    expect(project.crawl({ recrawlAfter: "0", adaptive: false }).warnings).toEqual([]);
+  });
+
   test.each(["{", '{"flags":{"delay":"1s"}}', '{"flags":{"warp":["9"]}}'])("%s is not passed over", (remembered) => {
     const project = new Project();
     project.remembered = remembered;
