@@ -21,8 +21,8 @@ const licences = (packages) =>
 buildSync({
   entryPoints: {
     crawlite: "src/cli/entry.ts",
-    "read-worker": "src/crawl/read-worker.ts",
-    "pdf-worker": "src/crawl/pdf-worker.ts",
+    "read-worker": "src/crawl/extract/worker.ts",
+    "pdf-worker": "src/crawl/extract/pdf-worker.ts",
   },
   outdir,
   outExtension: { ".js": ".cjs" },

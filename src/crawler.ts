@@ -1,22 +1,22 @@
 import { resolve } from "node:path";
-import type { Crawler, CrawlerOptions } from "./api.js";
-import { type Clock, systemClock } from "./clock.js";
-import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
 import * as config from "./config/resolve.js";
-import { SETTINGS, storedSettings } from "./crawl/job.js";
-import { addSeeds, isListElsewhere, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./crawl/seeding.js";
-import { Session } from "./crawl/session.js";
-import { requeue } from "./crawl/sweep.js";
-import { contentApi } from "./facade/content.js";
-import { historyApi } from "./facade/history.js";
-import { inquiryApi } from "./facade/inquiry.js";
-import { overviewApi } from "./facade/overview.js";
-import type { Parts } from "./facade/parts.js";
-import type { Fetcher } from "./fetch/fetcher.js";
-import type { HttpFetcherOptions } from "./fetch/http.js";
-import { seedRows } from "./report/seeds.js";
-import { verify } from "./report/verify.js";
-import type { Settings } from "./settings.js";
+import { requeue } from "./admin/rescope.js";
+import { addSeeds, isListElsewhere, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./admin/seeding.js";
+import { contentApi } from "./api/content.js";
+import { Session } from "./api/crawler-handle.js";
+import { historyApi } from "./api/history.js";
+import { overviewApi } from "./api/overview.js";
+import type { Parts } from "./api/parts.js";
+import { inquiryApi } from "./api/reports.js";
+import type { Crawler, CrawlerOptions } from "./api/types.js";
+import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
+import { SETTINGS, storedSettings } from "./crawl/run/run-config.js";
+import type { HttpFetcherOptions } from "./fetch/http/http-fetcher.js";
+import { type Clock, systemClock } from "./model/clock.js";
+import type { Fetcher } from "./model/fetcher.js";
+import type { Settings } from "./model/settings.js";
+import { seedRows } from "./report/status/seeds.js";
+import { verify } from "./report/status/verify.js";
 import { copyCrawl } from "./store/copy.js";
 import { locate } from "./store/open.js";
 
@@ -54,7 +54,7 @@ function clockOf(clock: Partial<Clock> = {}): Clock {
 
 /** The built-in fetcher, for those who wrap it. It is loaded on demand, since commands that only read have no use for it. */
 export async function createHttpFetcher(options?: HttpFetcherOptions): Promise<Required<Fetcher>> {
-  return (await import("./fetch/http.js")).createHttpFetcher(options);
+  return (await import("./fetch/http/http-fetcher.js")).createHttpFetcher(options);
 }
 
 function httpFetcher({ proxy }: Settings): Promise<Fetcher> {

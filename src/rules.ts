@@ -1,15 +1,15 @@
-import type { Root } from "./model.js";
+import type { Root, SeedReach } from "./model/seed.js";
+import type { Settings } from "./model/settings.js";
+import type { Placement, UrlFacts } from "./model/work.js";
 import { productToken } from "./parse/robots.js";
 import { splitUrl } from "./parse/url.js";
+import { Recipes } from "./policy/extraction-rules.js";
+import { kinOf, Standing } from "./policy/host-seeds.js";
 import { classOfRule } from "./policy/rates/classes.js";
 import { classOfSpells } from "./policy/rates/estimate.js";
-import { Recipes } from "./policy/recipes.js";
 import { isDueNow, nameOf, RecrawlRules } from "./policy/recrawl.js";
 import { ScopeRules } from "./policy/scope.js";
-import { kinOf, Standing } from "./policy/standing.js";
-import type { Settings } from "./settings.js";
-import type { Placement } from "./store/batch.js";
-import type { SeedReach, SeedStore, UrlFacts } from "./store/store.js";
+import type { SeedStore } from "./store/seeds.js";
 
 const CACHED_HOSTS = 20_000;
 

@@ -1,6 +1,6 @@
 import type { Argv } from "yargs";
 import type { Flag } from "./args.js";
-import { COMMANDS, type Command } from "./command.js";
+import { type Command, COMMANDS } from "./command.js";
 import { COMMON_FLAGS } from "./flags.js";
 
 const EXAMPLES: Command["examples"] = [

@@ -1,4 +1,4 @@
-import { type Crawler, type CrawlerOptions, commandDefaults, openCrawler, withoutPasswords } from "../index.js";
+import { commandDefaults, type Crawler, type CrawlerOptions, openCrawler, withoutPasswords } from "../index.js";
 import type { Args } from "./args.js";
 
 /** The database is the one that --db names, else CRAWLITE_DB, else the config file. */

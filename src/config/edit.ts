@@ -1,11 +1,11 @@
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
 import { checkInput, entryId } from "./input.js";
 import { BadValue } from "./kinds.js";
 import { entriesOf, loadLayers, withFlags } from "./layers.js";
 import { formatMemory } from "./memory.js";
 import { findSetting, type Named, shown, suggestion } from "./names.js";
 import { type Given, namesSeeds, type SettingRow } from "./options.js";
-import { ALL_SETTINGS, COMMAND_SETTINGS, SETTINGS, type Setting } from "./table.js";
+import { ALL_SETTINGS, COMMAND_SETTINGS, type Setting, SETTINGS } from "./table.js";
 
 export function describeSettings(remembered: string | null, given: Given, cwd = process.cwd()): SettingRow[] {
   const layers = loadLayers(given.texts, remembered, cwd);

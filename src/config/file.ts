@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { UsageError } from "../errors.js";
-import { parseSeedText } from "../parse/seed-row.js";
+import { UsageError } from "../model/errors.js";
+import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
 import { about, checkInput, type Texts } from "./input.js";
 import { findSetting, type Named, shown, suggestion } from "./names.js";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Zod from "zod/mini";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
 import { BadValue, refuse, toggle } from "./kinds.js";
 import { type Named, shown } from "./names.js";
 import type { Setting } from "./table.js";

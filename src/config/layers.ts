@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
 import { type ConfigFile, readConfigFile } from "./file.js";
 import { about, distinct, entryId, type Texts } from "./input.js";
 import { type Memory, parseMemory } from "./memory.js";
 import type { SettingRow } from "./options.js";
 import { absolutePath, requireFile } from "./paths.js";
-import { SETTINGS, type Setting } from "./table.js";
+import { type Setting, SETTINGS } from "./table.js";
 
 /** The sources of a run's settings. */
 export interface Layers {

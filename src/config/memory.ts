@@ -1,4 +1,4 @@
-import { StoreError } from "../errors.js";
+import { StoreError } from "../model/errors.js";
 import type { ConfigFile } from "./file.js";
 import type { Texts } from "./input.js";
 import { ALL_SETTINGS } from "./table.js";

@@ -1,5 +1,5 @@
-import { UsageError } from "../errors.js";
-import { hasWebScheme } from "../parse/seed-url.js";
+import { UsageError } from "../model/errors.js";
+import { hasWebScheme } from "../parse/seeds/seed-url.js";
 import { checkInput, distinct, type Texts } from "./input.js";
 import { BadValue } from "./kinds.js";
 import { findSetting, shown, suggestion } from "./names.js";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { codeOf, messageOf } from "../errors.js";
+import { codeOf, messageOf } from "../model/errors.js";
 import { refuse } from "./kinds.js";
 
 /** A shell leaves `~` alone in `--seeds=~/a.txt`, and no shell sees the config file. */

@@ -1,5 +1,5 @@
-import { parseProxyUrl } from "../parse/proxy-url.js";
-import type { Ruled } from "../settings.js";
+import type { Ruled } from "../model/settings.js";
+import { parseProxyUrl } from "../parse/http/proxy-url.js";
 import { type Kind, refuse } from "./kinds.js";
 
 const HIDDEN = "***";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
+import type { Settings } from "../model/settings.js";
 import { formatDuration } from "../parse/units.js";
-import type { Settings } from "../settings.js";
 import { salvageDb } from "./file.js";
 import type { Texts } from "./input.js";
 import { entriesOf, type Layers, loadLayers, localConfigFile, withFlags } from "./layers.js";
 import { formatMemory } from "./memory.js";
 import type { Given } from "./options.js";
-import { COMMAND_SETTINGS, type COMMAND_TABLE, SETTINGS, type Setting, type TABLE } from "./table.js";
+import { COMMAND_SETTINGS, type COMMAND_TABLE, type Setting, SETTINGS, type TABLE } from "./table.js";
 
 export { describeSettings, rememberSeedFile, setSetting, unsetSetting } from "./edit.js";
 

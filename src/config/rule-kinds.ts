@@ -1,5 +1,5 @@
-import { parseSeedUrl } from "../parse/seed-url.js";
-import type { Ruled } from "../settings.js";
+import type { Ruled } from "../model/settings.js";
+import { parseSeedUrl } from "../parse/seeds/seed-url.js";
 import { count, type Duration, durationOrNever, type Kind, refuse, spellDuration } from "./kinds.js";
 
 const HOST_ADVICE = "write example.com or *.example.com";

@@ -1,5 +1,5 @@
-import { selectorProblem } from "../parse/selectors.js";
-import type { FieldSetting } from "../settings.js";
+import type { FieldSetting } from "../model/settings.js";
+import { selectorProblem } from "../parse/html/selectors.js";
 import { type Kind, refuse } from "./kinds.js";
 import { pattern } from "./rule-kinds.js";
 

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Toml from "smol-toml";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
 import { notPlainText } from "../parse/text-file.js";
 
 export type TomlTable = Record<string, unknown>;

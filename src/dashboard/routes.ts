@@ -1,6 +1,6 @@
 import {
-  type Crawler,
   checkReport,
+  type Crawler,
   type ReportName,
   type ReportRows,
   type SearchHit,

@@ -1,5 +1,5 @@
-import { LIMITS } from "../limits.js";
-import type { FileCookie } from "../parse/cookie-file.js";
+import { LIMITS } from "../model/limits.js";
+import type { FileCookie } from "../parse/http/cookie-file.js";
 import { type Cookie, isSecureContext, isSendable, readSetCookie } from "./set-cookie.js";
 
 /**

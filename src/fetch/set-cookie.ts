@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import { isIP } from "node:net";
 import type * as toughCookie from "tough-cookie";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../model/limits.js";
 import { isLocalhostName } from "./address.js";
-import { trimBlanks } from "./transport.js";
+import { trimBlanks } from "./http/transport.js";
 
 /** Name and value are latin1, as on the wire. */
 export interface Cookie {

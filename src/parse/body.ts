@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { type BrotliOptions, brotliCompress, brotliDecompressSync, constants } from "node:zlib";
-import { messageOf, StoreError } from "../errors.js";
-import type { Body, Pack, PackedBody } from "../model.js";
+import { messageOf, StoreError } from "../model/errors.js";
+import type { Body, Pack, PackedBody } from "../model/page.js";
 
 /** A pack is closed at this size. A larger one would gain little, and reading one page means unpacking all of it. */
 export const PACK_BYTES = 256 * 1024;

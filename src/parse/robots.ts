@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { LIMITS } from "../limits.js";
-import { comparable, type Pattern, parsePattern } from "./pattern.js";
+import { LIMITS } from "../model/limits.js";
+import { comparable, parsePattern, type Pattern } from "./pattern.js";
 import { decodeTextFile, evidentEncoding } from "./text-file.js";
 import { SECOND } from "./units.js";
 

@@ -1,4 +1,4 @@
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../model/limits.js";
 
 /** Parameters that only say where a visitor came from or which session they hold. None of them selects content. */
 const NOISE_NAMES = [

@@ -1,4 +1,4 @@
-import type { HostSettings, Settings } from "../settings.js";
+import type { HostSettings, Settings } from "../model/settings.js";
 
 /** What a run has spent, in all and on each host that has a budget. Instants are in time awake. */
 export class Budget {

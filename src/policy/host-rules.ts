@@ -1,4 +1,4 @@
-import type { HostSettings, Ruled, Settings } from "../settings.js";
+import type { HostSettings, Ruled, Settings } from "../model/settings.js";
 
 /** A host name without `www.`, which makes no second site. */
 export function siteOf(host: string): string {

@@ -1,4 +1,4 @@
-import type { Claim, Claims, PageClaim, Timetable } from "../work.js";
+import type { Claim, Claims, PageClaim, Timetable } from "../model/work.js";
 
 export interface Ordering {
   /** How many of each kind were asked for. A kind that came in full may have more behind it. */

@@ -1,13 +1,13 @@
 import { STATUS_CODES } from "node:http";
-import type { FetchResult } from "../fetch/fetcher.js";
-import { LIMITS } from "../limits.js";
-import type { Headers, Validators } from "../model.js";
-import type { PageClaim } from "../work.js";
-import { headerValue } from "../parse/headers.js";
-import { declaredType, isHtml, sniffType } from "../parse/media-type.js";
+import type { FetchResult } from "../model/fetcher.js";
+import { LIMITS } from "../model/limits.js";
+import type { Headers, Validators } from "../model/page.js";
+import type { Settings } from "../model/settings.js";
+import type { PageClaim } from "../model/work.js";
+import { headerValue } from "../parse/http/headers.js";
+import { declaredType, isHtml, sniffType } from "../parse/http/media-type.js";
 import { formatSize } from "../parse/units.js";
 import { escapeHeaderBytes, parseUrl, redirectTarget } from "../parse/url.js";
-import type { Settings } from "../settings.js";
 
 /** What the last try at a page came to. */
 export type Outcome =

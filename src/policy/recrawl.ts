@@ -1,12 +1,12 @@
-import type { CheckKind, Cutoff, ListingSource, Timetable } from "../work.js";
+import type { Settings } from "../model/settings.js";
+import type { CheckKind, Cutoff, ListingSource, Timetable } from "../model/work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { DAY, HOUR } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";
-import type { Settings } from "../settings.js";
 import { rulesForHost } from "./host-rules.js";
+import type { Standing } from "./host-seeds.js";
 import { intervalAt, rateOfRule, ruleOfClass } from "./rates/classes.js";
-import { dueAgeOf, OVERDUE, type Spending, worthOf } from "./rates/spending.js";
-import type { Standing } from "./standing.js";
+import { dueAgeOf, OVERDUE, type Spending, worthOf } from "./rates/revisit-budget.js";
 
 /**
  * A crawled page stores the name of the rule that it falls under, and no due time, so a new interval rewrites nothing.

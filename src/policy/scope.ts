@@ -1,9 +1,9 @@
-import { LIMITS } from "../limits.js";
-import type { SkipReason } from "../model.js";
-import type { ListingClaim } from "../work.js";
+import { LIMITS } from "../model/limits.js";
+import type { SkipReason } from "../model/page.js";
+import type { Settings } from "../model/settings.js";
+import type { ListingClaim } from "../model/work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
-import type { Settings } from "../settings.js";
-import type { Standing } from "./standing.js";
+import type { Standing } from "./host-seeds.js";
 
 /** Decides which URLs belong to the crawl, from the URL alone. robots.txt and traps are checked just before a visit. */
 export class ScopeRules {

@@ -1,7 +1,8 @@
-import type { ChangeKind, Content, Crawled, VisitOutcome } from "../model.js";
-import type { PageClaim, Previous } from "../work.js";
+import type { ChangeKind, Content, Crawled } from "../model/page.js";
+import type { VisitOutcome } from "../model/run.js";
+import type { PageClaim, Previous } from "../model/work.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
-import { withLook } from "./rates/spells.js";
+import { withLook } from "./rates/change-history.js";
 
 export interface VisitFacts {
   claim: PageClaim;

@@ -1,6 +1,6 @@
-import { UsageError } from "../errors.js";
-import type { PageRecord } from "../model.js";
-import type { FieldRule } from "../settings.js";
+import { UsageError } from "../model/errors.js";
+import type { PageRecord } from "../model/page.js";
+import type { FieldRule } from "../model/settings.js";
 
 export const RECORD_COLUMNS = [
   "url",

@@ -1,11 +1,18 @@
 import type { HTMLElement } from "node-html-parser";
-import type { Fields, Headers, PageRecord } from "../model.js";
+import type { Fields, Headers, PageRecord } from "../model/page.js";
 import { unpackBody } from "../parse/body.js";
-import { decodeHtml } from "../parse/charset.js";
-import { decodeGist, documentOf, type Gist, gistOf, type Recipe, type Response } from "../parse/gist.js";
-import { parsePage } from "../parse/page.js";
-import { extractFields } from "../parse/selectors.js";
-import type { StoredPage } from "../store/reads.js";
+import {
+  decodeGist,
+  documentOf,
+  type Gist,
+  gistOf,
+  type Recipe,
+  type Response,
+} from "../parse/content/page-content.js";
+import { decodeHtml } from "../parse/html/charset.js";
+import { parsePage } from "../parse/html/page.js";
+import { extractFields } from "../parse/html/selectors.js";
+import type { StoredPage } from "../store/pages.js";
 import { isoOf } from "./source.js";
 
 const PLAIN: Recipe = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };

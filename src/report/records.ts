@@ -1,14 +1,14 @@
 import type { HTMLElement } from "node-html-parser";
 import { mainContentOf } from "../parse/content/main-content.js";
 import { jsonLdOf, openGraphOf } from "../parse/content/metadata.js";
-import { linesOf } from "../parse/selectors.js";
-import { Recipes } from "../policy/recipes.js";
+import { linesOf } from "../parse/html/selectors.js";
+import { Recipes } from "../policy/extraction-rules.js";
 import type { VersionKey } from "../store/history.js";
-import type { StoredPage } from "../store/reads.js";
+import type { StoredPage } from "../store/pages.js";
 import type { Store } from "../store/store.js";
-import { type Column, checkColumns, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
+import { checkColumns, type Column, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
+import { markdownOf } from "./export/markdown.js";
 import { checkFilter, type PageFilter } from "./filter.js";
-import { markdownOf } from "./markdown.js";
 import { asThen, PageView } from "./page-view.js";
 import { inPages, type Source } from "./source.js";
 

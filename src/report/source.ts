@@ -1,9 +1,9 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { UsageError } from "../errors.js";
-import { parseSeedUrl } from "../parse/seed-url.js";
+import { UsageError } from "../model/errors.js";
+import type { Settings } from "../model/settings.js";
+import { parseSeedUrl } from "../parse/seeds/seed-url.js";
 import { parseTime } from "../parse/units.js";
 import { normalizeUrl } from "../parse/url.js";
-import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
 
 /** What a report is made from. */

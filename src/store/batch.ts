@@ -1,5 +1,6 @@
-import type { ChangeKind, Content, Crawled, Family, SkipReason, StoredPace, Validators } from "../model.js";
-import type { ListingSource } from "../work.js";
+import type { Family, StoredPace } from "../model/origin.js";
+import type { ChangeKind, Content, Crawled, SkipReason } from "../model/page.js";
+import type { FoundListing, ListingRead, Placement } from "../model/work.js";
 
 /** A URL that was seen. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
 export interface Found {
@@ -12,14 +13,6 @@ export interface Found {
   doubtful: boolean;
   /** The bucket that it returns to, should it be a crawled page whose skip is lifted. */
   rule: string;
-}
-
-export interface FoundListing {
-  url: string;
-  source: ListingSource;
-  owner: string;
-  nesting: number;
-  foundOn: number | null;
 }
 
 /** All that one visit changes. */
@@ -38,21 +31,6 @@ export interface Visit {
   links: readonly (number | string)[] | null;
   /** Stored with `links`. Each is in the batch's `assets`. */
   assets: readonly string[];
-}
-
-export interface ListingRead extends Validators {
-  id: number;
-  at: number;
-  /** Null if it has turned out to be a page, and is to be queued as one. */
-  status: { entries: number | null; error: string | null } | null;
-}
-
-/** Where a known URL belongs. */
-export interface Placement {
-  id: number;
-  skip: SkipReason | null;
-  /** Its bucket, if it has been crawled and is not skipped. */
-  rule: string | null;
 }
 
 /** One transaction's worth of a crawl. */

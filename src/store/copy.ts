@@ -1,4 +1,4 @@
-import type { Counts } from "./reads.js";
+import type { Counts } from "./pages.js";
 import type { Location, Store } from "./store.js";
 
 export interface CopyOptions {

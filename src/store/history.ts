@@ -1,5 +1,5 @@
-import type { ChangeKind } from "../model.js";
-import type { StoredPage } from "./reads.js";
+import type { ChangeKind } from "../model/page.js";
+import type { StoredPage } from "./pages.js";
 
 export interface StoredChange {
   id: number;

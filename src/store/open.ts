@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
 import { parseAddress } from "./postgres/address.js";
 import { openSqliteStore } from "./sqlite/open.js";
 import type { Location } from "./store.js";

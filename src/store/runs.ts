@@ -1,4 +1,4 @@
-import type { Progress, Summary } from "../model.js";
+import type { Progress, Summary } from "../model/run.js";
 
 export interface StoredRun {
   id: number;

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { codeOf, StoreError } from "../errors.js";
-import { type Connection, connect, createFile, explain } from "./sqlite/connect.js";
+import { codeOf, StoreError } from "../model/errors.js";
+import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
 
 /** Changes whenever pages are indexed in another way, and then the file is made anew. */
 const EDITION = 1;

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { mainContentOf } from "../../dist/parse/content/main-content.js";
-import { parseDocument } from "../../dist/parse/document.js";
-import { linesOf } from "../../dist/parse/selectors.js";
+import { parseDocument } from "../../dist/parse/html/document.js";
+import { linesOf } from "../../dist/parse/html/selectors.js";
 import { printTable } from "./measure.mjs";
 
 function shinglesOf(text) {

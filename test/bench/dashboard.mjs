@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { findBrowser } from "../../dist/fetch/find-browser.js";
+import { findBrowser } from "../../dist/fetch/browser/find-browser.js";
 import { crawlite, emptyFolder, FLAT_OUT, here, median, printTable } from "./measure.mjs";
 import { withNginx } from "./nginx.mjs";
 import { storedPages } from "./scale.mjs";

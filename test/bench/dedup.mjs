@@ -1,7 +1,7 @@
 // What to put in front of the index of URLs: nothing, a Bloom filter, or a cache of recent URLs.
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { RecentUrls } from "../../dist/crawl/recent.js";
+import { RecentUrls } from "../../dist/crawl/commit/seen-cache.js";
 import { shortHash } from "../../dist/parse/hash.js";
 import { printTable } from "./measure.mjs";
 import { seededRandom } from "./site.mjs";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { FLAGS, type Flag } from "../../src/config/table.js";
 import { VERSION } from "../../src/config/version.js";
-import { parseSeedFile } from "../../src/parse/seeds.js";
+import { parseSeedFile } from "../../src/parse/seeds/seed-file.js";
 import { Project } from "./support.js";
 
 const page = readFileSync(new URL("../../docs/settings.md", import.meta.url), "utf8");

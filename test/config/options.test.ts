@@ -7,9 +7,9 @@ import { absolutePath } from "../../src/config/paths.js";
 import { resolveSettings } from "../../src/config/resolve.js";
 import { SETTINGS } from "../../src/config/table.js";
 import { VERSION } from "../../src/config/version.js";
-import { UsageError } from "../../src/errors.js";
+import { UsageError } from "../../src/model/errors.js";
 import { compileUrlPattern } from "../../src/parse/pattern.js";
-import type { Settings } from "../../src/settings.js";
+import type { Settings } from "../../src/model/settings.js";
 import { Project, refusal } from "./support.js";
 
 const HOUR = 3_600_000;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkOptions } from "../../src/config/options.js";
 import { commandDefaults, rememberSeedFile } from "../../src/config/resolve.js";
-import { StoreError } from "../../src/errors.js";
+import { StoreError } from "../../src/model/errors.js";
 import { Project, refusal } from "./support.js";
 
 describe("flags", () => {

@@ -10,7 +10,7 @@ import {
   setSetting,
   unsetSetting,
 } from "../../src/config/resolve.js";
-import { UsageError } from "../../src/errors.js";
+import { UsageError } from "../../src/model/errors.js";
 
 /** A folder to work in, and what a database there would remember from one command to the next. */
 export class Project {

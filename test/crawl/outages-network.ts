@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { FailureCode, Fetcher, FetchResult } from "../../src/fetch/fetcher.js";
+import type { FailureCode, Fetcher, FetchResult } from "../../src/model/fetcher.js";
 import { links } from "../support/crawl.js";
 import type { Handler, Site } from "../support/site.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createHttpFetcher } from "../../src/fetch/http.js";
+import { createHttpFetcher } from "../../src/fetch/http/http-fetcher.js";
 import { DAY, HOUR, links, SECOND, startCrawler } from "../support/crawl.js";
 import { type Handler, startSite } from "../support/site.js";
 import { asked, Network, tree } from "./outages-network.js";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Pdfs } from "../../src/crawl/pdfs.js";
+import { Pdfs } from "../../src/crawl/extract/pdf.js";
 import { crawledSite } from "../support/history.js";
 import { pdf, pdfOf } from "../support/pdf.js";
 

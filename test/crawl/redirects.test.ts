@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/model/limits.js";
 import { DAY, links, paths, redirect, startCrawler } from "../support/crawl.js";
 import { type Handler, type Route, startSite } from "../support/site.js";
 

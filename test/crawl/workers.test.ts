@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import type { Summary } from "../../src/model.js";
+import type { Summary } from "../../src/model/run.js";
 import { Cli, type Running } from "../support/cli.js";
 import { links, paths, redirect, startCrawler } from "../support/crawl.js";
 import { PostgresServer } from "../support/postgres-server.mjs";

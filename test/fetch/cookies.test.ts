@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { CookieJar } from "../../src/fetch/cookies.js";
-import { LIMITS } from "../../src/limits.js";
-import type { FileCookie } from "../../src/parse/cookie-file.js";
+import { LIMITS } from "../../src/model/limits.js";
+import type { FileCookie } from "../../src/parse/http/cookie-file.js";
 
 const START = Date.UTC(2001, 0, 1);
 const HOME = "https://www.example.com/";

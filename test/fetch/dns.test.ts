@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { DnsCache } from "../../src/fetch/dns-cache.js";
-import { createSystemLookup } from "../../src/fetch/system-lookup.js";
+import { DnsCache } from "../../src/fetch/http/dns-cache.js";
+import { createSystemLookup } from "../../src/fetch/http/system-lookup.js";
 import { startSite } from "../support/site.js";
 import { outcome, startFetcher } from "./support.js";
 

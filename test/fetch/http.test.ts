@@ -2,7 +2,7 @@ import { getEventListeners } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { describe, expect, test, vi } from "vitest";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/model/limits.js";
 import { startSite } from "../support/site.js";
 import { listen, outcome, raw, startFetcher } from "./support.js";
 

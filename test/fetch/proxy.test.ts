@@ -2,9 +2,9 @@ import { createServer, type IncomingMessage, type RequestListener } from "node:h
 import { createServer as createSecureServer } from "node:https";
 import { connect, type Socket } from "node:net";
 import { describe, expect, test } from "vitest";
-import { UsageError } from "../../src/errors.js";
-import { createHttpFetcher } from "../../src/fetch/http.js";
-import { createProxyChooser } from "../../src/fetch/proxy.js";
+import { UsageError } from "../../src/model/errors.js";
+import { createHttpFetcher } from "../../src/fetch/http/http-fetcher.js";
+import { createProxyChooser } from "../../src/fetch/http/proxy.js";
 import { startSite } from "../support/site.js";
 import { certificate, listen, outcome, startFetcher } from "./support.js";
 

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { AddressInfo, Server, Socket } from "node:net";
 import { onTestFinished } from "vitest";
-import type { FetchRequest, FetchResult } from "../../src/fetch/fetcher.js";
-import { createHttpFetcher, type HttpFetcherOptions } from "../../src/fetch/http.js";
+import type { FetchRequest, FetchResult } from "../../src/model/fetcher.js";
+import { createHttpFetcher, type HttpFetcherOptions } from "../../src/fetch/http/http-fetcher.js";
 import type { Handler } from "../support/site.js";
 
 /** A fetcher that knows no real name and no real proxy, and is closed when the test ends. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { startsZstdFrame, zstdFrameLength } from "../../src/fetch/zstd-frame.js";
+import { startsZstdFrame, zstdFrameLength } from "../../src/fetch/http/zstd-frame.js";
 
 test.each([
   ["one raw block", "28b52ffd 20 02 110000 6f6b"],

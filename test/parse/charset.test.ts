@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decodeHtml } from "../../src/parse/charset.js";
+import { decodeHtml } from "../../src/parse/html/charset.js";
 import { latin1, read } from "./read-page.js";
 
 const served = (charset: string) => ({ "content-type": `text/html; charset=${charset}` });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { mainContentOf } from "../../src/parse/content/main-content.js";
 import { MarkdownDraft } from "../../src/parse/content/markdown.js";
-import { parseDocument } from "../../src/parse/document.js";
-import { linesOf } from "../../src/parse/selectors.js";
+import { parseDocument } from "../../src/parse/html/document.js";
+import { linesOf } from "../../src/parse/html/selectors.js";
 
 const sentence = (subject: string): string =>
   `The ${subject} was mended in the spring, after a long winter of storms, and the town turned out to see it.`;

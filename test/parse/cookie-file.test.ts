@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseCookieFile } from "../../src/parse/cookie-file.js";
+import { parseCookieFile } from "../../src/parse/http/cookie-file.js";
 import { fuzzing, textOf } from "./fuzz-settings.js";
 
 const cookie = {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseDocument } from "../../src/parse/document.js";
+import { parseDocument } from "../../src/parse/html/document.js";
 
 test.each([
   ["<pre><a>1</a></pre><noscript><a>2</a></noscript>", "a", "1|2"],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { headerValue, headerValues, parseHttpDate, retryAfterMs, splitHeader } from "../../src/parse/headers.js";
+import { headerValue, headerValues, parseHttpDate, retryAfterMs, splitHeader } from "../../src/parse/http/headers.js";
 
 const NOW = Date.UTC(2030, 0, 1);
 

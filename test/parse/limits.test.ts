@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/model/limits.js";
 import { parseSize } from "../../src/parse/units.js";
 
 test("the page on limits gives every limit, with its value", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { contentType, declaredType, isHtml, sniffType } from "../../src/parse/media-type.js";
+import { contentType, declaredType, isHtml, sniffType } from "../../src/parse/http/media-type.js";
 import { latin1 } from "./read-page.js";
 
 test.each([

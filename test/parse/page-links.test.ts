@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/model/limits.js";
 import { latin1, read, short } from "./read-page.js";
 
 const linksOf = (html: string | Buffer, headers = {}) => short(read(html, headers).links);

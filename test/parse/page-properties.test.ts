@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseDocument } from "../../src/parse/document.js";
-import { LinkResolver } from "../../src/parse/link-resolver.js";
-import { parsePage } from "../../src/parse/page.js";
+import { parseDocument } from "../../src/parse/html/document.js";
+import { LinkResolver } from "../../src/parse/html/link-resolver.js";
+import { parsePage } from "../../src/parse/html/page.js";
 import { normalizeUrl } from "../../src/parse/url.js";
 import { readAsBrowser } from "./browser-oracle.js";
 import { fuzzing } from "./fuzz-settings.js";

@@ -1,5 +1,5 @@
-import type { Headers } from "../../src/model.js";
-import { parsePage } from "../../src/parse/page.js";
+import type { Headers } from "../../src/model/page.js";
+import { parsePage } from "../../src/parse/html/page.js";
 
 export const SITE = "http://site.test";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/model/limits.js";
 import { compilePattern } from "../../src/parse/pattern.js";
 import { parseRobots, productToken } from "../../src/parse/robots.js";
 import { fuzzing, textOf } from "./fuzz-settings.js";

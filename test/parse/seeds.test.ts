@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseSeedFile, parseSeedUrl } from "../../src/parse/seeds.js";
+import { parseSeedFile, parseSeedUrl } from "../../src/parse/seeds/seed-file.js";
 import { HOUR } from "../../src/parse/units.js";
 import { normalizeUrl } from "../../src/parse/url.js";
 import { fuzzing, textOf } from "./fuzz-settings.js";

@@ -1,9 +1,9 @@
 import { checkOptions, type SettingOptions } from "../../src/config/options.js";
 import { resolveSettings } from "../../src/config/resolve.js";
-import type { Root } from "../../src/model.js";
+import type { Root } from "../../src/model/seed.js";
 import { splitUrl } from "../../src/parse/url.js";
-import { kinOf, Standing } from "../../src/policy/standing.js";
-import type { Scope } from "../../src/settings.js";
+import { kinOf, Standing } from "../../src/policy/host-seeds.js";
+import type { Scope } from "../../src/model/settings.js";
 
 export function settingsOf(options: SettingOptions = {}) {
   return resolveSettings({ given: checkOptions(options), remembered: "{}", purpose: "read" }).settings;

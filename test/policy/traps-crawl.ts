@@ -1,5 +1,5 @@
-import type { Family } from "../../src/model.js";
-import { parsePage } from "../../src/parse/page.js";
+import type { Family } from "../../src/model/origin.js";
+import { parsePage } from "../../src/parse/html/page.js";
 import { TrapGuard } from "../../src/policy/traps/guard.js";
 import { readMarks } from "../../src/policy/traps/marks.js";
 

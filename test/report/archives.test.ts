@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { WARCParser } from "warcio";
-import { writeSitemap } from "../../src/report/sitemap.js";
+import { writeSitemap } from "../../src/report/export/sitemap.js";
 import { locate } from "../../src/store/open.js";
 import { paths, redirect } from "../support/crawl.js";
 import { article, crawledSite } from "../support/history.js";

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import sax from "sax";
 import { expect, test } from "vitest";
-import { unifiedDiff, wordDiff } from "../../src/report/diff.js";
+import { unifiedDiff, wordDiff } from "../../src/report/changes/diff.js";
 import { DAY } from "../support/crawl.js";
 import { all, article, crawledSite } from "../support/history.js";
 
@@ -77,7 +77,7 @@ test("a site's text stays text in the feed", async () => {
 });
 
 test("a diff is unified, and can be read word by word", () => {
-  const diff = unifiedDiff(["-x", "Tea costs 3.50 now"], ["-x", "Tea costs 3.80 now", "@@ new"], ["a", "b"]);
+  const diff = unifiedDiff(["-x", "Tea costs 3.50 now"], ["-x", "Tea costs 3.80 now", " new"], ["a", "b"]);
   expect(diff).toBe("--- a\n+++ b\n@@ -1,2 +1,3 @@\n -x\n-Tea costs 3.50 now\n+Tea costs 3.80 now\n+@@ new\n");
   expect(
     wordDiff(diff)

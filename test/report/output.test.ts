@@ -4,8 +4,8 @@ import { readFile } from "node:fs/promises";
 import { Writable } from "node:stream";
 import { setImmediate as turn } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { DiskFullError, UsageError } from "../../src/errors.js";
-import { checkOutput, writeOutput } from "../../src/report/output.js";
+import { DiskFullError, UsageError } from "../../src/model/errors.js";
+import { checkOutput, writeOutput } from "../../src/report/output/output.js";
 import { Cli } from "../support/cli.js";
 
 const failing = (code: string): Writable =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ROW_FORMATS, type RowFormat } from "../../src/report/rows.js";
+import { ROW_FORMATS, type RowFormat } from "../../src/report/output/rows.js";
 
 async function encode(format: RowFormat, rows: object[], columns: string[]): Promise<string> {
   let text = "";

@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
-import type { PageRecord, Summary } from "../../src/model.js";
+import type { PageRecord } from "../../src/model/page.js";
+import type { Summary } from "../../src/model/run.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** `npm test` builds it. */

@@ -1,4 +1,4 @@
-import { findBrowser } from "../../src/fetch/find-browser.js";
+import { findBrowser } from "../../src/fetch/browser/find-browser.js";
 
 /** The path of a program that some tests need, or null if they are to be skipped. In CI a skip is a failure. */
 export function needed(what: string, find: () => string): string | null {

@@ -1,4 +1,4 @@
-import { type Change, CHANGE_KINDS, type Crawler, checkColumns, UsageError, writeOutput } from "../../index.js";
+import { type Change, CHANGE_KINDS, checkColumns, type Crawler, UsageError, writeOutput } from "../../index.js";
 import type { Args } from "../args.js";
 import { changeText } from "../change-lines.js";
 import type { Command } from "../command.js";

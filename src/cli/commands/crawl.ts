@@ -1,7 +1,7 @@
 import {
-  type Crawler,
   checkExport,
   commandDefaults,
+  type Crawler,
   type ExportOptions,
   isStandardOutput,
   type Summary,

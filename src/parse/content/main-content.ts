@@ -1,6 +1,6 @@
 import type { HTMLElement } from "node-html-parser";
 import { isAside, isFurniture, isReaction, isUnseen } from "./clutter.js";
-import { childrenOf, descendantsOf, isBlock, nameOf, prune, type Weight, weigh } from "./weights.js";
+import { childrenOf, descendantsOf, isBlock, nameOf, prune, weigh, type Weight } from "./weights.js";
 
 export interface MainContent {
   root: HTMLElement;

@@ -1,5 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
-import { isElement, linesOf } from "../selectors.js";
+import { isElement, linesOf } from "../html/selectors.js";
 import { parseUrl } from "../url.js";
 import { type MainContent, mainContentOf } from "./main-content.js";
 import { childrenOf, descendantsOf, isBlock, nameOf } from "./weights.js";

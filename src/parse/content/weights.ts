@@ -1,6 +1,6 @@
 import type { HTMLElement } from "node-html-parser";
-import { BLOCK, TAGS } from "../html/tags.js";
-import { isElement } from "../selectors.js";
+import { isElement } from "../html/selectors.js";
+import { BLOCK, TAGS } from "../html/syntax/tags.js";
 
 /** How much text an element holds, and of what sort. */
 export interface Weight {

@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { byteSet, type Source } from "./source.js";
+import { byteSet, type Source } from "./syntax/source.js";
 
 const [TAB, LINE_FEED, CARRIAGE_RETURN, SPACE, AMPERSAND, SEMICOLON] = [0x09, 0x0a, 0x0d, 0x20, 0x26, 0x3b];
 /** The UTF-8 of a no-break space, which reads as any other space. */

@@ -1,6 +1,6 @@
-import { refreshTarget } from "../refresh.js";
-import { ATTRIBUTE, type Attributes } from "./attributes.js";
-import type { Tag } from "./tags.js";
+import { refreshTarget } from "./refresh.js";
+import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
+import type { Tag } from "./syntax/tags.js";
 
 const FEED_TYPE = /^\s*application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)\s*(?:;|$)/i;
 /** WordPress announces its REST API as alternate JSON, so these types need an address that says "feed". */

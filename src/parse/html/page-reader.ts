@@ -1,13 +1,24 @@
 import { decodeHTML } from "entities/decode";
-import { ATTRIBUTE, type Attributes } from "./attributes.js";
 import { LineWriter } from "./line-writer.js";
-import type { OpenElement } from "./open-elements.js";
 import type { PageFacts } from "./page-facts.js";
 import { mainLines, Region, regionKind, type Setting } from "./regions.js";
-import type { Source } from "./source.js";
-import { BLOCK, BOXED, GENERIC, INFORMS, LANDMARK, PREFORMATTED, SECTIONING, SKELETON, UNSEEN, VOID } from "./tags.js";
-import { Tokenizer } from "./tokenizer.js";
-import { type TreeVisitor, TreeWalker } from "./tree-walker.js";
+import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
+import type { OpenElement } from "./syntax/open-elements.js";
+import type { Source } from "./syntax/source.js";
+import {
+  BLOCK,
+  BOXED,
+  GENERIC,
+  INFORMS,
+  LANDMARK,
+  PREFORMATTED,
+  SECTIONING,
+  SKELETON,
+  UNSEEN,
+  VOID,
+} from "./syntax/tags.js";
+import { Tokenizer } from "./syntax/tokenizer.js";
+import { type TreeVisitor, TreeWalker } from "./syntax/tree-walker.js";
 
 /** An element's state is a set of these bits, which its content inherits. */
 const IN_TEMPLATE = 1 << 0;

@@ -1,6 +1,7 @@
+import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
+import { GENERIC, LANDMARK, type Tag } from "./syntax/tags.js";
+
 /** Tells a page's own content from the site's furniture around it. When in doubt, text is content. */
-import { ATTRIBUTE, type Attributes } from "./attributes.js";
-import { GENERIC, LANDMARK, type Tag } from "./tags.js";
 
 /** `landmark` is furniture by its tag or role, `named` by its id or class. A `menu` may be a restaurant's. */
 export type RegionKind = "page" | "main" | "landmark" | "named" | "menu";

@@ -1,6 +1,6 @@
-import type { Gist } from "../../parse/gist.js";
+import type { Gist } from "../../parse/content/page-content.js";
 import { hashText } from "../traps/words.js";
-import { MOST_PROOF, masked } from "./noise.js";
+import { masked, MOST_PROOF } from "./noise.js";
 
 /** For each line of a page that looks like noise, by the hash of what stays the same: how regularly it has differed. */
 export type NoiseScores = Record<string, number>;

@@ -1,6 +1,6 @@
 import { splitUrl } from "../../parse/url.js";
+import { likelihoodOf, type Spells } from "./change-history.js";
 import { classOf, RATES } from "./classes.js";
-import { likelihoodOf, type Spells } from "./spells.js";
 
 const MOST_SECTIONS = 16;
 const WHOLE_SITE = "*";

@@ -1,4 +1,4 @@
-import type { Family } from "../../model.js";
+import type { Family } from "../../model/origin.js";
 import type { PageMarks } from "./marks.js";
 import { TextMemory } from "./memory.js";
 import { FamilyRecord, LABEL_WORTH } from "./record.js";

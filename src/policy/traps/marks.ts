@@ -1,4 +1,4 @@
-import type { ParsedPage } from "../../parse/page.js";
+import type { ParsedPage } from "../../parse/html/page.js";
 import { dateWords, HAS_YEAR, headsDate, namesDate } from "./dates.js";
 import { targetOf } from "./shape.js";
 import { eachWord, hashText, MARK_BITS, wordsOf } from "./words.js";

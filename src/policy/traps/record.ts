@@ -1,4 +1,4 @@
-import type { Family } from "../../model.js";
+import type { Family } from "../../model/origin.js";
 import type { PageMarks } from "./marks.js";
 
 /** docs/traps.md gives these limits in words. */

@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../model/errors.js";
 
 const SSL_MODES = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] as const;
 

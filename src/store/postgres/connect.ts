@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
-import { messageOf, StoreError, UsageError } from "../../errors.js";
+import { messageOf, StoreError, UsageError } from "../../model/errors.js";
 import type { Address } from "./address.js";
 import { Connection } from "./connection.js";
 import { ServerError } from "./explain.js";

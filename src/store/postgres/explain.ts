@@ -1,4 +1,4 @@
-import { CrawliteError, codeOf, DiskFullError, messageOf, StoreError } from "../../errors.js";
+import { codeOf, CrawliteError, DiskFullError, messageOf, StoreError } from "../../model/errors.js";
 import type { Address } from "./address.js";
 
 /** Whatever the server or the way to it has raised, as against the code that was using it. */

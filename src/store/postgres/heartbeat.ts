@@ -1,7 +1,7 @@
 import { performance } from "node:perf_hooks";
 import { SECOND } from "../../parse/units.js";
 import { connect } from "./connect.js";
-import { type Connection, callOf } from "./connection.js";
+import { callOf, type Connection } from "./connection.js";
 import type { PostgresDatabase } from "./driver.js";
 
 /** A worker that has been silent for so long loses its hosts to the next that looks. */

@@ -1,7 +1,7 @@
 import { SECOND } from "../../parse/units.js";
-import { type Candidate, candidates, type Wanted } from "../sql/candidates.js";
+import type { Company, Release } from "../frontier.js";
+import { type Candidate, candidates, type Wanted } from "../sql/frontier/candidates.js";
 import { one, type Sql } from "../sql/database.js";
-import type { Company, Release } from "../store.js";
 import { NOW } from "./heartbeat.js";
 import { IDS, listed } from "./locks.js";
 

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { codeOf, messageOf, StoreError } from "../../errors.js";
+import { codeOf, messageOf, StoreError } from "../../model/errors.js";
 import { noCrawlAt } from "../sql/formats.js";
 import { sqlStore } from "../sql/sql-store.js";
 import type { Store } from "../store.js";
 import type { Address } from "./address.js";
 import { connect } from "./connect.js";
 import type { Connection } from "./connection.js";
-import { PostgresCrew } from "./crew.js";
+import { PostgresCrew } from "./coordinator.js";
 import { PostgresDatabase } from "./driver.js";
 import { explain } from "./explain.js";
 import { migrate, versionOf } from "./migrate.js";

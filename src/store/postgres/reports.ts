@@ -1,5 +1,5 @@
-import { emptyTally, type Progress, type Tally } from "../../model.js";
-import type { Report } from "../sql/crew.js";
+import { emptyTally, type Progress, type Tally } from "../../model/run.js";
+import type { Report } from "../sql/coordinator.js";
 import type { Sql } from "../sql/database.js";
 import { IS_DEAD } from "./heartbeat.js";
 

@@ -1,4 +1,4 @@
-import { COUNTED, COUNTERS_1, type Counter, pagesView1 } from "../sql/derived.js";
+import { COUNTED, type Counter, COUNTERS_1, pagesView1 } from "../sql/derived.js";
 import { TABLES_1 } from "../sql/schema.js";
 
 const iso = (column: string): string =>

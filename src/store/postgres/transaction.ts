@@ -1,5 +1,5 @@
 import type { Param, Sql } from "../sql/database.js";
-import { type Call, type Connection, callOf } from "./connection.js";
+import { type Call, callOf, type Connection } from "./connection.js";
 import { LOCKS } from "./locks.js";
 import { SETTLE } from "./schema.js";
 

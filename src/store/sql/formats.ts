@@ -1,4 +1,4 @@
-import { StoreError, UsageError } from "../../errors.js";
+import { StoreError, UsageError } from "../../model/errors.js";
 
 export function noCrawlAt(name: string): UsageError {
   return new UsageError(`there is no crawl at ${name}. Start one with: crawlite crawl URL`);

@@ -1,4 +1,4 @@
-import type { StoredPace } from "../../model.js";
+import type { StoredPace } from "../../model/origin.js";
 
 /** Selects a `Crawled` from `crawled c`. */
 export const CRAWLED = `c.state, c.status, c.content_type AS "contentType", c.redirect_to AS "redirectTo", c.error, c.etag,

@@ -1,6 +1,6 @@
-import type { Progress, Summary } from "../../model.js";
+import type { Progress, Summary } from "../../model/run.js";
 import type { RunStore } from "../runs.js";
-import type { Crew, Report } from "./crew.js";
+import type { Crew, Report } from "./coordinator.js";
 import { count, type Database, NO_ORIGINS, type Sql, sure } from "./database.js";
 
 interface RunRow {

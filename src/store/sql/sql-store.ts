@@ -1,19 +1,19 @@
 import type { Store } from "../store.js";
-import { claim, backlog } from "./claims.js";
-import { commit, scopeOf } from "./commit.js";
-import type { Crew } from "./crew.js";
+import { commit, scopeOf } from "./commit/commit.js";
+import type { Crew } from "./coordinator.js";
 import type { Database } from "./database.js";
-import { historyStore } from "./history-store.js";
-import { inquiryStore } from "./inquiry-store.js";
-import { leases } from "./leases.js";
+import { backlog, claim } from "./frontier/claims.js";
+import { leases } from "./frontier/leases.js";
+import { originState } from "./frontier/origins.js";
+import { seedStore } from "./frontier/seeds.js";
+import { sweepStore } from "./frontier/sweep.js";
 import { metaStore } from "./meta.js";
-import { originState } from "./origins.js";
-import { readStore } from "./read-store.js";
+import { historyStore } from "./reads/history-store.js";
+import { trails } from "./reads/links.js";
+import { readStore } from "./reads/page-store.js";
+import { surveyStore } from "./reads/stats-store.js";
+import { inquiryStore } from "./reads/url-store.js";
 import { runStore } from "./runs.js";
-import { seedStore } from "./seeds.js";
-import { surveyStore } from "./survey-store.js";
-import { sweepStore } from "./sweep.js";
-import { trails } from "./trails.js";
 import { type BulkWrite, transfer } from "./transfer.js";
 
 /** What each kind of database must do in its own way. */

@@ -1,4 +1,4 @@
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../model/errors.js";
 import type { Chunk, Sink, Transfer } from "../transfer.js";
 import { type Database, one, type Param, type Sql } from "./database.js";
 

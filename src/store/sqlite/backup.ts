@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../model/errors.js";
 import { explain } from "./connect.js";
 
 /** Has `fill` make a database of an empty file, which gets its name only once it is whole and on the disk. */

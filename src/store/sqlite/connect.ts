@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type Sqlite from "better-sqlite3";
-import { CrawliteError, codeOf, DiskFullError, messageOf, StoreError } from "../../errors.js";
+import { codeOf, CrawliteError, DiskFullError, messageOf, StoreError } from "../../model/errors.js";
 
 export type Connection = Sqlite.Database;
 

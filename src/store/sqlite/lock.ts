@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { LockedError } from "../../errors.js";
-import { type Connection, connect, createFile, explain, isBusy } from "./connect.js";
+import { LockedError } from "../../model/errors.js";
+import { connect, type Connection, createFile, explain, isBusy } from "./connect.js";
 
 /** Keeps each held lock from the garbage collector, which would release it silently. */
 const held = new Set<Connection>();

@@ -1,4 +1,4 @@
-import { StoreError } from "../../errors.js";
+import { StoreError } from "../../model/errors.js";
 import { refuseNewer } from "../sql/formats.js";
 import type { Connection } from "./connect.js";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.js";

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { StoreError } from "../../errors.js";
+import { StoreError } from "../../model/errors.js";
 import { noCrawlAt } from "../sql/formats.js";
 import { sqlStore } from "../sql/sql-store.js";
 import type { Store } from "../store.js";
-import { type Connection, connect, createFile, explain } from "./connect.js";
+import { connect, type Connection, createFile, explain } from "./connect.js";
 import { SqliteDatabase } from "./driver.js";
 import { CrawlLock } from "./lock.js";
 import { migrate, versionOf } from "./migrate.js";

@@ -1,4 +1,4 @@
-import { COUNTERS_1, type Counter, pagesView1 } from "../sql/derived.js";
+import { type Counter, COUNTERS_1, pagesView1 } from "../sql/derived.js";
 import { TABLES_1 } from "../sql/schema.js";
 
 /** Marks a file as crawlite's: "crwl". */

@@ -1,5 +1,5 @@
-import { candidates } from "../sql/candidates.js";
-import type { Crew } from "../sql/crew.js";
+import { candidates } from "../sql/frontier/candidates.js";
+import type { Crew } from "../sql/coordinator.js";
 import type { Database } from "../sql/database.js";
 import type { CrawlLock } from "./lock.js";
 

@@ -2,7 +2,7 @@ import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { checkRows } from "../sql/check.js";
-import { repack } from "../sql/repack.js";
+import { repack } from "../sql/commit/repack.js";
 import type { Upkeep } from "../store.js";
 import { writeBackup } from "./backup.js";
 import { explain } from "./connect.js";

@@ -1,7 +1,11 @@
-import type { Content, Crawled, SeedSpec } from "../../../src/model.js";
-import type { PageClaim } from "../../../src/work.js";
+import type { Content, Crawled } from "../../../src/model/page.js";
+import type { SeedSpec } from "../../../src/model/seed.js";
+import type { PageClaim } from "../../../src/model/work.js";
 import { type Batch, type Committed, emptyBatch, type Found, type Visit } from "../../../src/store/batch.js";
-import type { ClaimRequest, Claims, Release, SeedStore, Store, Timetable } from "../../../src/store/store.js";
+import type { ClaimRequest, Release } from "../../../src/store/frontier.js";
+import type { Claims, Timetable } from "../../../src/model/work.js";
+import type { Store } from "../../../src/store/store.js";
+import type { SeedStore } from "../../../src/store/seeds.js";
 
 export const A = "http://a.test";
 export const B = "http://b.test";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Progress, Summary } from "../../../src/model.js";
+import type { Progress, Summary } from "../../../src/model/run.js";
 import { NOW } from "./bench.js";
 import type { ContractTest } from "./types.js";
 

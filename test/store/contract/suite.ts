@@ -5,11 +5,11 @@ import { claimTests } from "./claims.js";
 import { commitTests } from "./commits.js";
 import { historyTests } from "./history.js";
 import { leaseTests } from "./leases.js";
-import { listingTests } from "./listings.js";
+import { listingTests } from "./sitemaps.js";
 import { readTests } from "./reads.js";
 import { runTests } from "./runs.js";
 import { seedTests } from "./seeds.js";
-import { surveyTests } from "./surveys.js";
+import { surveyTests } from "./stats.js";
 import { sweepTests } from "./sweeps.js";
 import type { ContractTest, Opened } from "./types.js";
 

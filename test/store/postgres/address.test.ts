@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { UsageError } from "../../../src/errors.js";
+import { UsageError } from "../../../src/model/errors.js";
 import { withoutPasswords } from "../../../src/parse/passwords.js";
 import { locate } from "../../../src/store/open.js";
 import { parseAddress } from "../../../src/store/postgres/address.js";

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { StoreError, UsageError } from "../../../src/errors.js";
+import { StoreError, UsageError } from "../../../src/model/errors.js";
 import { APPLICATION_ID } from "../../../src/store/sqlite/schema.js";
 import { A, DAY, found, NOW } from "../contract/bench.js";
 import { bench, open, select, startProcess, tempPath, withSql } from "./support.js";

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { LockedError } from "../../../src/errors.js";
+import { LockedError } from "../../../src/model/errors.js";
 import { kill, open, startProcess, tempPath } from "./support.js";
 
 test("the lock keeps a second crawl out until its holder is killed", async () => {

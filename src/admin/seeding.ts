@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { setImmediate as breathe } from "node:timers/promises";
+import { UsageError } from "../model/errors.js";
+import type { SeedSpec } from "../model/seed.js";
+import type { Settings } from "../model/settings.js";
+import { shortHash } from "../parse/hash.js";
+import { parseSeedFile } from "../parse/seeds/seed-file.js";
+import { parseSeedText } from "../parse/seeds/seed-row.js";
+import { decodeTextFile } from "../parse/text-file.js";
+import { counted } from "../parse/units.js";
+import { reachOf } from "../rules.js";
+import type { Store } from "../store/store.js";
+import { readUserFile } from "./user-files.js";
+
+/** Each transaction writes most of the index of URLs anew, so a long list goes in few. */
+const BATCH = 20_000;
+const PROBLEMS_SHOWN = 20;
+const STATE = "seed-file";
+
+/** The seed file and the config file's seeds, as read at one moment. */
+export interface SeedList {
+  path: string | null;
+  text: string;
+  configSeeds: string[];
+  /** Differs whenever the list does. */
+  edition: string;
+  isEmpty: boolean;
+}
+
+interface ListState {
+  /** Of the last list that was taken in whole. */
+  edition: string | null;
+  problems: string[];
+  /** Seeds that were removed by hand and are still in the list. */
+  removed: string[];
+}
+
+/** Reads seeds as they are typed, each a URL with any `priority=` and `every=`. */
+export function parseSeedLines(lines: readonly string[]): SeedSpec[] {
+  return lines.map((line) => {
+    const seed = parseSeedText(line);
+    if ("problem" in seed) throw new UsageError(`bad seed: ${seed.problem}`);
+    return seed;
+  });
+}
+
+/** A crawl that several machines share may remember the seed file of another. */
+export function isListElsewhere({ seedFile }: Settings, isShared: boolean): boolean {
+  return isShared && seedFile !== null && !existsSync(seedFile);
+}
+
+/** Throws if the seed file cannot be read, or has only bad lines. */
+export function readSeedList({ seedFile: path, configSeeds }: Settings): SeedList {
+  const bytes = path === null ? Buffer.alloc(0) : readUserFile(path, "seeds");
+  const list = {
+    path,
+    text: decodeTextFile(bytes),
+    configSeeds,
+    edition: shortHash(shortHash(bytes) + configSeeds.join(" ")),
+  };
+  let problem: string | undefined;
+  for (const line of parseSeedFile(list.text)) {
+    if ("url" in line) return { ...list, isEmpty: false };
+    problem ??= `line ${line.line}: ${line.problem}`;
+  }
+  if (problem !== undefined) throw new UsageError(`${path} holds no usable seed; ${problem}`);
+  return { ...list, isEmpty: configSeeds.length === 0 };
+}
+
+/** Makes the stored seeds follow the list, and gives what the user should hear of it. An unchanged list is not read. */
+export async function followSeedList(store: Store, list: SeedList, settings: Settings, at: number): Promise<string[]> {
+  const state = stateOf(await store.meta.get(STATE));
+  if (state.edition === list.edition) return state.problems;
+  const how = { source: "file", edition: list.edition, reach: reachOf(settings), at } as const;
+  const removed = new Set(state.removed);
+  const stillListed: string[] = [];
+  const problems: string[] = [];
+  let badLines = 0;
+  let batch: SeedSpec[] = [];
+  // Should this be cut short, the old list is read again too if it comes back.
+  await editState(store, (old) => ({ ...old, edition: null }));
+  for (const line of linesOf(list)) {
+    if ("problem" in line) {
+      if (badLines++ < PROBLEMS_SHOWN) problems.push(`${list.path}, line ${line.line} is skipped: ${line.problem}`);
+    } else if (removed.has(line.url)) {
+      stillListed.push(line.url);
+    } else if (batch.push(line) === BATCH) {
+      await store.seeds.add(batch, how);
+      await breathe();
+      batch = [];
+    }
+  }
+  if (batch.length > 0) await store.seeds.add(batch, how);
+  const retired = await store.seeds.retire(list.edition, how.reach);
+  if (badLines > PROBLEMS_SHOWN)
+    problems.push(`${list.path} has ${counted(badLines - PROBLEMS_SHOWN, "more bad line")}`);
+  await editState(store, () => ({ edition: list.edition, problems, removed: stillListed }));
+  const news = `${counted(retired, "seed")} retired, being no longer in ${list.path ?? "a seed file"}; the pages are kept`;
+  return retired > 0 ? [...problems, news] : problems;
+}
+
+export async function addSeeds(
+  store: Store,
+  seeds: readonly SeedSpec[],
+  settings: Settings,
+  at: number,
+): Promise<number> {
+  let added = 0;
+  for (let start = 0; start < seeds.length; start += BATCH) {
+    const how = { source: "command", edition: null, reach: reachOf(settings), at } as const;
+    added += await store.seeds.add(seeds.slice(start, start + BATCH), how);
+  }
+  return added;
+}
+
+/** A seed from the file stays removed for as long as its line stays in the file. */
+export async function removeSeeds(store: Store, urls: readonly string[], settings: Settings): Promise<string[]> {
+  const removed = (await store.seeds.remove(urls, reachOf(settings))).map(({ url }) => url);
+  const hasList = settings.seedFile !== null || settings.configSeeds.length > 0;
+  if (hasList) await editState(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
+  return removed;
+}
+
+export function seedsIn(list: SeedList): SeedSpec[] {
+  return [...linesOf(list)].filter((line) => "url" in line);
+}
+
+function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line: number; problem: string }> {
+  for (const url of configSeeds) yield { url, priority: null, everyMs: null };
+  yield* parseSeedFile(text);
+}
+
+function stateOf(text: string | null): ListState {
+  return text === null ? { edition: null, problems: [], removed: [] } : (JSON.parse(text) as ListState);
+}
+
+function editState(store: Store, change: (state: ListState) => ListState): Promise<void> {
+  return store.meta.update(STATE, (text) => JSON.stringify(change(stateOf(text))));
+}

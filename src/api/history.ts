@@ -1,0 +1,86 @@
+import type { Duration, SettingOptions } from "../config/options.js";
+import { UsageError } from "../model/errors.js";
+import { parseDuration } from "../parse/units.js";
+import type { Change, ChangeOptions } from "../report/changes/changes.js";
+import type { ShownPage, ShowOptions } from "../report/changes/show.js";
+import { checkCount, checkTime, isoOf, type Time } from "../report/source.js";
+import type { Plan } from "../report/status/plan.js";
+import type { Parts } from "./parts.js";
+
+export interface PruneOptions {
+  /** By default the crawl's own setting. */
+  keepVersions?: number | string | undefined;
+  olderThan?: Time | undefined;
+}
+
+export interface HistoryApi {
+  /** Oldest first, unless `limit` says otherwise. */
+  changes(options?: ChangeOptions): AsyncIterable<Change>;
+  /** Changes as the text of an Atom feed. They need `title` and `redirectTo` among their columns to show those. */
+  atom(changes: AsyncIterable<Change>): AsyncIterable<string>;
+  /** Moves a cursor past the change with this id. */
+  ack(cursor: string, id: number | string): Promise<void>;
+  show(url: string, options?: ShowOptions): Promise<ShownPage>;
+  /** Drops old versions, but never a page's current one. Gives their number, and the bytes given back. */
+  prune(options?: PruneOptions): Promise<{ versions: number; bytes: number }>;
+  /** What `crawl` would do with these settings, in runs that are `every` apart. Sends nothing and writes nothing. */
+  plan(options?: SettingOptions & { every?: Duration | undefined }): Promise<Plan>;
+}
+
+const VERSIONS_PER_STEP = 2000;
+
+export function historyApi(parts: Parts): HistoryApi {
+  return {
+    async *changes(options = {}) {
+      const { changeRows, checkCursor } = await import("../report/changes/changes.js");
+      if (options.cursor !== undefined) checkCursor(options.cursor);
+      yield* changeRows(await parts.source(), options);
+    },
+
+    async *atom(changes) {
+      const { store, now } = await parts.source();
+      const [seed] = await store.seeds.list(0, 1);
+      const [last] = await store.history.changes({ afterId: 0, beforeId: Infinity, limit: 1, newestFirst: true });
+      yield* (await import("../report/changes/atom.js")).atomFeed(
+        changes,
+        seed?.url ?? "a crawl",
+        isoOf(last?.at ?? now),
+      );
+    },
+
+    async ack(cursor, typed) {
+      const { history } = (await parts.source()).store;
+      const id = checkCount("--ack", typed) ?? 0;
+      const lastId = await history.lastChangeId();
+      if (id > lastId) throw new UsageError(`there is no change ${id} yet; the latest is ${lastId}.`);
+      await history.advance((await import("../report/changes/changes.js")).checkCursor(cursor), id);
+    },
+
+    show: async (url, options = {}) =>
+      (await import("../report/changes/show.js")).showPage(await parts.source(), url, options),
+
+    async prune({ keepVersions, olderThan } = {}) {
+      const { store, settings, now } = await parts.source();
+      const keep = checkCount("--keep-versions", keepVersions) ?? settings.keepVersions;
+      const before = checkTime("--older-than", olderThan, now) ?? 0;
+      let versions = 0;
+      for (let afterId: number | null = 0; afterId !== null; ) {
+        const { lastId, dropped } = await store.history.prune(afterId, VERSIONS_PER_STEP, { keep, before });
+        versions += dropped;
+        afterId = lastId;
+      }
+      return { versions, bytes: await store.upkeep.shrink() };
+    },
+
+    async plan({ every, ...options } = {}) {
+      const everyMs = typeof every === "string" ? parseDuration(every) : every;
+      if (everyMs !== undefined && !(everyMs && everyMs > 0))
+        throw new UsageError(`--every takes a duration such as 1d, not "${every}".`);
+      return (await import("../report/status/plan.js")).planCrawl(
+        await parts.source(options),
+        await parts.seedsOf(options),
+        everyMs,
+      );
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import type { SettingOptions, SettingRow } from "../config/options.js";
+import type { Clock } from "../model/clock.js";
+import type { Fetcher } from "../model/fetcher.js";
+import type { CrawledPage, VisitEvent } from "../model/hooks.js";
+import type { Progress, Summary } from "../model/run.js";
+import type { SeedRow } from "../report/status/seeds.js";
+import type { Copied, CopyOptions } from "../store/copy.js";
+import type { ContentApi } from "./content.js";
+import type { HistoryApi } from "./history.js";
+import type { OverviewApi } from "./overview.js";
+import type { InquiryApi } from "./reports.js";
+
+export interface CrawlerOptions extends SettingOptions {
+  /** A file or a `postgres://` URL. By default `CRAWLITE_DB`, else `data/crawl.db`. */
+  db?: string | undefined;
+  /** With `false`, a database that does not exist is an error and is not made. */
+  create?: boolean | undefined;
+  /** Where relative paths start, and where `seed.txt` and `crawlite.toml` are looked for. */
+  cwd?: string | undefined;
+  /** Any part that is left out is the system's. */
+  clock?: Partial<Clock> | undefined;
+  fetcher?: Fetcher | undefined;
+}
+
+export interface CrawlOptions extends SettingOptions {
+  /** Stops the run cleanly, with `stoppedBy: "signal"`. */
+  signal?: AbortSignal | undefined;
+  /** Awaited before its page commits. If it throws, the run stops with that error and the page stays due. */
+  onPage?: ((page: CrawledPage) => unknown) | undefined;
+  onVisit?: ((visit: VisitEvent) => void) | undefined;
+  /** Called about four times a second. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Called with what a person should know at once, a sentence each: a bad seed line, a host that is waited for. */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface Crawler extends ContentApi, HistoryApi, InquiryApi, OverviewApi {
+  /** Where the crawl is kept, fit to print. */
+  readonly name: string;
+  /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */
+  crawl(options?: CrawlOptions): Promise<Summary>;
+  readonly seeds: {
+    /** Each is a line as in a seed file: a URL, optionally with `priority=N` and `every=DURATION`. Gives how many are new. */
+    add(lines: readonly string[]): Promise<number>;
+    /** Stops their crawl and keeps their pages. Gives the URLs that were seeds. */
+    remove(urls: readonly string[]): Promise<string[]>;
+    list(): AsyncIterable<SeedRow>;
+  };
+  /** Makes crawled pages due now, and gives URLs that were cut off as traps another chance. Gives their number. */
+  requeue(which?: { pattern?: string | undefined; failed?: boolean | undefined }): Promise<number>;
+  readonly config: {
+    list(): Promise<SettingRow[]>;
+    set(key: string, value: string): Promise<void>;
+    /** With `value`, takes just that entry out of a repeatable setting. */
+    unset(key: string, value?: string): Promise<void>;
+  };
+  /** What is wrong with the database, a line each. */
+  verify(): Promise<string[]>;
+  /** Writes the crawl to a new SQLite file, wherever it is kept. */
+  backup(path: string): Promise<void>;
+  /** Copies the whole crawl to a file or a `postgres://` URL that holds none. All of it arrives, or nothing. */
+  copy(to: string, options?: CopyOptions): Promise<Copied>;
+  /** Stops a running crawl first. */
+  close(): Promise<void>;
+}

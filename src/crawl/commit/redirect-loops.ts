@@ -1,0 +1,25 @@
+import { LIMITS } from "../../model/limits.js";
+import type { Store } from "../../store/store.js";
+
+/**
+ * For each of these redirects that comes back to where it began, the URLs on the way round, its own last.
+ * `fresh` is where each page of the batch now leads, and goes before what is stored.
+ */
+export async function findLoops(
+  store: Store,
+  fresh: ReadonlyMap<string, string | null>,
+): Promise<Map<string, string[]>> {
+  const loops = new Map<string, string[]>();
+  let walks = [...fresh].flatMap(([from, to]) => (to === null ? [] : { from, at: to, path: [to] }));
+  for (let hop = 0; hop < LIMITS.redirectHops; hop++) {
+    for (const { from, at, path } of walks) if (at === from) loops.set(from, path);
+    walks = walks.filter(({ from }) => !loops.has(from));
+    if (walks.length === 0) break;
+    const stored = await store.work.redirects(walks.map(({ at }) => at));
+    walks = walks.flatMap(({ from, at, path }, index) => {
+      const next = fresh.has(at) ? fresh.get(at) : stored[index];
+      return next && !path.includes(next) ? { from, at: next, path: [...path, next] } : [];
+    });
+  }
+  return loops;
+}

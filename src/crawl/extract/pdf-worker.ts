@@ -1,0 +1,45 @@
+import { parentPort, Worker } from "node:worker_threads";
+import { messageOf } from "../../model/errors.js";
+import { LIMITS } from "../../model/limits.js";
+import type { PdfText } from "./pdf.js";
+
+async function read(bytes: Uint8Array): Promise<PdfText> {
+  const { getDocumentProxy } = await import("unpdf");
+  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const lines: string[] = [];
+  let length = 0;
+  for (let number = 1; number <= document.numPages && length < LIMITS.pdfTextBytes; number++) {
+    const page = await document.getPage(number);
+    const { items } = await page.getTextContent();
+    const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
+    for (const line of text.split("\n").map(tidy)) if (line) lines.push(line);
+    length += text.length;
+    page.cleanup();
+  }
+  const { Title: title } = (await document.getMetadata()).info as { Title?: unknown };
+  await document.loadingTask.destroy();
+  return { title: (typeof title === "string" && tidy(title)) || lines[0]?.slice(0, 200) || null, lines };
+}
+
+function tidy(text: string): string {
+  return text.replace(/[\s\0]+/g, " ").trim();
+}
+
+if (parentPort) {
+  const port = parentPort;
+  port.on("message", (bytes: Uint8Array) => {
+    read(bytes).then(
+      (text) => port.postMessage(text),
+      (error: unknown) => port.postMessage({ problem: `it cannot be read (${messageOf(error).replace(/\.$/, "")})` }),
+    );
+  });
+} else {
+  // The reading is done on a thread of its own, so that this one is free to watch the memory and the parent.
+  const mostBytes = Number(process.argv[2]);
+  const worker = new Worker(new URL(import.meta.url));
+  worker.on("message", (text: PdfText) => process.send?.(text)).on("error", () => process.exit(1));
+  process.on("message", (bytes: Uint8Array) => worker.postMessage(bytes));
+  const die = (): boolean => process.kill(process.pid, "SIGKILL");
+  process.on("disconnect", die).on("SIGINT", () => undefined);
+  setInterval(() => process.memoryUsage.rss() > mostBytes && die(), 25);
+}

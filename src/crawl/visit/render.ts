@@ -1,0 +1,74 @@
+import type { PageRequest } from "../../fetch/browser/browser.js";
+import type { FetchResponse, FetchResult } from "../../model/fetcher.js";
+import { LIMITS } from "../../model/limits.js";
+import { declaredType, isHtml, sniffType } from "../../parse/http/media-type.js";
+import { splitUrl } from "../../parse/url.js";
+import { troubleOf } from "../../policy/failure.js";
+import { errorOf, isSuccess, redirectOf } from "../../policy/outcome.js";
+import type { Lane } from "../frontier/origin-queue.js";
+import type { Context } from "../run/context.js";
+
+/** What the browser says of itself, and what it could not honour through us. */
+const NOT_FORWARDED = /^(?:host|cookie|user-agent|accept-encoding|content-length|connection|range|if-.*|sec-ch-.*)$/;
+
+/**
+ * Gives a response as its scripts leave it, any other result as it is, and null if the run ended first.
+ * All that the browser asks for goes through the crawl's own fetcher, and so obeys its rules.
+ */
+export async function render(
+  context: Context,
+  lane: Lane,
+  url: string,
+  result: FetchResult,
+): Promise<FetchResult | null> {
+  if (result.kind !== "response" || !isSuccess(result.status) || !result.body) return result;
+  if (!isHtml(declaredType(result.headers) ?? sniffType(result.body))) return result;
+  const { browser, stopwatch, rules } = context;
+  const outages: string[] = [];
+  const rendering = await browser.render({
+    url,
+    response: result,
+    userAgent: rules.settings.userAgent,
+    async serve(request) {
+      const answer = await serve(context, lane, request);
+      const isOwn = request.url.startsWith(`${lane.origin}/`);
+      if (answer && isOwn && troubleOf(answer) !== null) outages.push(`${request.url} gave ${errorOf(answer)}`);
+      return answer?.kind === "response" ? answer : null;
+    },
+    startClock() {
+      const deadline = stopwatch.read() + lane.limits.timeoutMs;
+      return () => stopwatch.read() >= deadline;
+    },
+  });
+  if (context.abandoned) return null;
+  if ("failure" in rendering) return { kind: "failure", code: rendering.failure, message: rendering.message };
+  // What it shows without its own site's scripts or data would be taken for a change.
+  if (outages[0]) return { kind: "failure", code: "reset", message: `the page is incomplete, since ${outages[0]}` };
+  const refresh = rendering.sentTo === null ? result.headers.refresh : `0; url=${rendering.sentTo}`;
+  const headers = { ...result.headers, refresh, "content-type": "text/html; charset=utf-8" };
+  return { ...result, headers, body: Buffer.from(rendering.html) } satisfies FetchResponse;
+}
+
+/** Redirects are followed here, since the browser would not ask us about the next hop. */
+async function serve({ requests, rules }: Context, lane: Lane, request: PageRequest): Promise<FetchResult | null> {
+  const { settings } = rules;
+  let { url, method, body } = request;
+  for (let hops = 0; hops <= LIMITS.redirectHops && /^https?:/.test(url); hops++) {
+    const { origin, target } = splitUrl(url);
+    if (origin === lane.origin && lane.robots?.rules?.blockedBy(target)) return null;
+    const standing = (await rules.standings([url]))(url);
+    // A script's own credentials are for the origin that it sent them to.
+    const isElsewhere = !request.url.startsWith(`${origin}/`);
+    const headers = Object.fromEntries(
+      Object.entries(request.headers).filter(
+        ([name]) => !NOT_FORWARDED.test(name) && !(isElsewhere && name === "authorization"),
+      ),
+    );
+    const result = await requests.sendAside(lane, { url, standing, method, headers, body }, settings);
+    const next = result && redirectOf(result, url);
+    if (!next) return result;
+    if (result.status !== 307 && result.status !== 308) [method, body] = ["GET", null];
+    url = next;
+  }
+  return null;
+}

@@ -1,0 +1,63 @@
+import { codeOf, messageOf } from "../../model/errors.js";
+import type { FailureCode } from "../../model/fetcher.js";
+import { LIMITS } from "../../model/limits.js";
+
+/** Carries a failure up to the fetcher, which returns it as a value. */
+export class FetchError extends Error {
+  readonly failure: FailureCode;
+
+  constructor(failure: FailureCode, message: string) {
+    super(message);
+    this.failure = failure;
+  }
+}
+
+const LOCAL_TROUBLE = new Map([
+  ["EMFILE", "too many open files"],
+  ["ENFILE", "too many open files on this machine"],
+  ["ENOBUFS", "no buffer space"],
+  ["ENOMEM", "out of memory"],
+  ["ENETDOWN", "the network is down"],
+  ["ENETUNREACH", "the network is unreachable"],
+  ["EHOSTUNREACH", "no route to the host"],
+  ["EHOSTDOWN", "the host is down"],
+  ["EADDRNOTAVAIL", "no local address is available"],
+]);
+
+const REASONS = new Map([
+  ...LOCAL_TROUBLE,
+  ["ECONNREFUSED", "connection refused"],
+  ["ECONNRESET", "connection reset"],
+  ["ETIMEDOUT", "connection timed out"],
+  ["ENOTFOUND", "no such host"],
+  ["EAI_AGAIN", "no answer from the name server"],
+  ["ERR_TLS_CERT_ALTNAME_INVALID", "certificate is for another host"],
+  ["ERR_SSL_WRONG_VERSION_NUMBER", "the server does not speak TLS"],
+]);
+
+/** One short line, such as "connection refused (ECONNREFUSED)". */
+export function describe(error: unknown): string {
+  const code = codeOf(error);
+  // OpenSSL's `message` is a dump of its error stack; its `reason` is for people.
+  const said = error instanceof Error && "reason" in error && typeof error.reason === "string" ? error.reason : null;
+  const reason = (REASONS.get(code) ?? said ?? messageOf(error)).replace(/\p{Cc}+/gu, " ").slice(0, 160);
+  return code === "" ? reason : `${reason} (${code})`;
+}
+
+/** Gives an error the code of the phase it arose in, unless it has one or the trouble is this machine's. */
+export function failureIn(phase: FailureCode, error: unknown): FetchError {
+  if (error instanceof FetchError) return error;
+  return new FetchError(LOCAL_TROUBLE.has(codeOf(error)) ? "connect" : phase, describe(error));
+}
+
+export function headersTooLarge(): FetchError {
+  return new FetchError("protocol", `the response headers pass the limit of ${LIMITS.headerBytes / 1024} KB`);
+}
+
+export function cutShort(): FetchError {
+  return new FetchError("reset", "the connection closed before the response was complete");
+}
+
+export function bodyTooLarge(limit: number): FetchError {
+  return new FetchError("too-large", `the body is larger than ${limit} bytes`);
+}

@@ -1,0 +1,62 @@
+import type { Headers } from "./page.js";
+
+/** One request. A fetcher follows no redirect, keeps no cookie and tries nothing twice: the crawl does all three. */
+export interface FetchRequest {
+  url: string;
+  /** GET if it is left out, as it is but for what the scripts of a rendered page send. */
+  method?: string | undefined;
+  body?: Uint8Array | undefined;
+  /** Names are in lower case. The fetcher adds `accept-encoding` for what it can decode. */
+  headers: Readonly<Record<string, string>>;
+  /** Whether the address connected to may be loopback, private or link-local. */
+  allowPrivate: boolean;
+  /** Asked once the headers are in: the most bytes of decoded body to accept. 0 leaves the body undownloaded. */
+  bodyLimit(status: number, headers: Headers): number;
+  /** Keep the start of a body that passes its limit, in place of failing with `too-large`. */
+  truncate?: boolean;
+  /** To be called when the request goes on the wire, so that the time spent connecting shortens no polite gap. */
+  onSent?(): void;
+}
+
+export interface FetchResponse {
+  kind: "response";
+  status: number;
+  headers: Headers;
+  /** With its content coding undone; null if it was not downloaded. */
+  body: Uint8Array | null;
+}
+
+export type FailureCode =
+  // The host could not be reached.
+  | "dns"
+  | "connect"
+  | "tls"
+  | "proxy"
+  // The exchange broke off, which may be the page's fault or the network's.
+  | "timeout"
+  | "reset"
+  // The answer is unusable, and would be so again.
+  | "protocol"
+  | "decode"
+  | "too-large"
+  // Nothing was sent.
+  | "private-address";
+
+export interface FetchFailure {
+  kind: "failure";
+  code: FailureCode;
+  /** One short line for a person, such as "certificate has expired (CERT_HAS_EXPIRED)". Holds no secret. */
+  message: string;
+  /** Set if the failure came after the headers. */
+  status?: number;
+  headers?: Headers;
+}
+
+export type FetchResult = FetchResponse | FetchFailure;
+
+/** How a crawl reaches the network. */
+export interface Fetcher {
+  /** `signal` aborts at the request's deadline or when the crawl stops; the result is then a `timeout`. */
+  fetch(request: FetchRequest, signal: AbortSignal): Promise<FetchResult>;
+  close?(): Promise<void>;
+}

@@ -1,0 +1,27 @@
+/** A host's pace as it is kept between runs: a wait's start and length, so that a clock jump cannot stretch it. */
+export interface StoredPace {
+  pacedAt: number;
+  waitMs: number;
+  /** The wait is one that the site asked for with Retry-After. */
+  asked: boolean;
+  backoffMs: number;
+}
+
+export interface StoredRobots {
+  readAt: number;
+  /** `private` stands for an origin that could not be asked, because its address is private. */
+  state: "found" | "none" | "private";
+  body: Uint8Array | null;
+}
+
+/** What is known of a family of like URLs that has stopped yielding new content. */
+export interface Family {
+  shape: string;
+  /** First visits in a row that yielded nothing. */
+  dry: number;
+  /** First visits in a row that yielded only their own number, and the depth at which they began. */
+  numbered: number;
+  fromDepth: number;
+  /** Hashes of the latest page's text, so that the next run knows it again. */
+  marks: number[];
+}

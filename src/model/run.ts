@@ -1,0 +1,57 @@
+export type StopReason = "done" | "max-pages" | "max-time" | "signal" | "offline" | "disk";
+
+/** Visits of one run, by how they ended. */
+export interface Tally {
+  visited: number;
+  added: number;
+  /** Pages whose content differs, and pages that are back. */
+  changed: number;
+  unchanged: number;
+  gone: number;
+  moved: number;
+  /** Pages that gave 404 or 410 and are not newly gone. */
+  missing: number;
+  failed: number;
+  /** URLs cut off as traps. */
+  trapped: number;
+  /** Links that are not http(s). */
+  otherLinks: number;
+}
+
+export function emptyTally(): Tally {
+  return {
+    visited: 0,
+    added: 0,
+    changed: 0,
+    unchanged: 0,
+    gone: 0,
+    moved: 0,
+    missing: 0,
+    failed: 0,
+    trapped: 0,
+    otherLinks: 0,
+  };
+}
+
+export type VisitOutcome = "added" | "changed" | "unchanged" | "gone" | "moved" | "missing" | "failed";
+
+export interface Summary extends Tally {
+  stoppedBy: StopReason;
+  queued: number;
+  seconds: number;
+  /** What a person should know about this run, a sentence each. */
+  notes: string[];
+  /** Why the `onChange` command did not take the changes, if it did not. */
+  onChangeError?: string;
+}
+
+/** A running crawl at one moment. */
+export interface Progress extends Tally {
+  /** URLs queued or due. */
+  queued: number;
+  inFlight: number;
+  pagesPerSecond: number;
+  secondsLeft: number | null;
+  /** Why nothing is being fetched just now, if that is so. */
+  waitingFor: string | null;
+}

@@ -1,0 +1,102 @@
+import { LIMITS } from "../../model/limits.js";
+import type { Headers } from "../../model/page.js";
+import { headerValue, headerValues } from "../http/headers.js";
+import { parseLinkHeader } from "../http/link-header.js";
+import { contentType } from "../http/media-type.js";
+import { escapeHeaderBytes, parseUrl } from "../url.js";
+import { utf8Source } from "./charset.js";
+import { LinkResolver } from "./link-resolver.js";
+import { pageDirectives } from "./page-directives.js";
+import { PageFacts } from "./page-facts.js";
+import { pageLinks } from "./page-links.js";
+import { readPage } from "./page-reader.js";
+import { refreshTarget } from "./refresh.js";
+import { detach } from "./syntax/source.js";
+
+export interface PageContext {
+  url: string;
+  headers: Headers;
+  /** Our product token in lower case, for `<meta name=AGENT>` and the prefixes of X-Robots-Tag. */
+  agent: string;
+  /** Whether to list images, scripts and styles. */
+  assets?: boolean;
+  /** With `false` there are no blocks, and the page is read in half the time. */
+  text?: boolean;
+}
+
+/** What one pass over a page finds. URLs are normalised and distinct. No string keeps the page's source in memory. */
+export interface ParsedPage {
+  title: string | null;
+  description: string | null;
+  language: string | null;
+  canonical: string | null;
+  /** In document order, then from headers and `srcdoc`; at most `LIMITS.linksPerPage`, each of any length. */
+  links: string[];
+  /** Announced RSS, Atom and JSON feeds. */
+  feeds: string[];
+  /** Images, scripts and styles, if they were asked for. */
+  assets: string[];
+  /** How many links are not http(s). */
+  otherLinks: number;
+  /** What the page asks of us. Its links are listed all the same. */
+  nofollow: boolean;
+  noindex: boolean;
+  /** What a reader sees: a line per block, or per line of a `<pre>`. None is blank or holds a line feed. */
+  blocks: string[];
+  /** The blocks that count for change detection: the page's own content, or all of them if that cannot be told. */
+  mainBlocks: string[];
+  /** How many script elements there are, so that an empty shell can be noticed. */
+  scripts: number;
+}
+
+/** Reads an HTML response. It takes time linear in the size of the page, and no page makes it throw. */
+export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedPage {
+  const { url, headers, agent, bytes } = context;
+  const type = contentType(headers);
+  const { source, encoding } = utf8Source(bytes, type);
+  const facts = new PageFacts(agent, context.assets === true);
+  const { blocks, mainBlocks } = readPage(
+    source,
+    type?.essence === "application/xhtml+xml",
+    facts,
+    context.text !== false,
+  );
+  addHeaderLinks(facts, context);
+
+  const resolver = new LinkResolver(url, facts.base, encoding);
+  const links = pageLinks(facts, resolver);
+  const { nofollow, noindex } = pageDirectives(facts.directives, headerValues(headers, "x-robots-tag"), agent);
+  const language = facts.language ?? (facts.pragmaLanguage ?? headerValue(headers, "content-language"))?.split(",")[0];
+  return {
+    title: oneLine(facts.title),
+    description: oneLine(facts.description ?? facts.socialDescription),
+    language: oneLine(language),
+    canonical: facts.canonical === undefined ? null : resolver.resolve(facts.canonical),
+    links: links.urls,
+    feeds: resolver.resolveAll(facts.feeds, LIMITS.linksPerPage).urls,
+    assets: resolver.resolveAll(facts.assets, LIMITS.linksPerPage).urls,
+    otherLinks: links.others,
+    nofollow,
+    noindex,
+    blocks,
+    mainBlocks,
+    scripts: facts.scripts,
+  };
+}
+
+/** Addresses in headers are made absolute here, because the page's `<base>` does not apply to them. */
+function addHeaderLinks(facts: PageFacts, { url, headers }: PageContext): void {
+  for (const value of headerValues(headers, "refresh")) {
+    const href = refreshTarget(escapeHeaderBytes(value));
+    if (href !== undefined) facts.addLink(parseUrl(href, url)?.href);
+  }
+  for (const value of headerValues(headers, "link")) {
+    for (const { href, rel, type } of parseLinkHeader(value)) facts.addRelation(parseUrl(href, url)?.href, rel, type);
+  }
+}
+
+/** Collapses ASCII white space, as `document.title` does. */
+function oneLine(text: string | undefined): string | null {
+  const line = text?.replace(/[\t\n\f\r ]+/g, " ").trim();
+  return line ? detach(line) : null;
+}

@@ -1,0 +1,91 @@
+import { LIMITS } from "../../model/limits.js";
+import { formatSize } from "../units.js";
+import { normalizeUrl, parseUrl } from "../url.js";
+import { parseListingDate } from "./date.js";
+
+export interface ListingEntry {
+  url: string;
+  modifiedAt: number | null;
+}
+
+/** A sitemap or a feed. Its URLs are normalised, distinct and in the order written. */
+export interface Listing {
+  kind: "sitemap" | "feed";
+  entries: ListingEntry[];
+  /** The sitemaps that an index names. */
+  children: ListingEntry[];
+  /** Set when a limit or damage cut the reading short. What came before it is kept. */
+  problem: string | null;
+}
+
+/** Reads one format, in pieces that may end anywhere. */
+export interface ListingReader {
+  write(text: string): void;
+  /** Called only if all the text arrived. */
+  end(): void;
+}
+
+/** Ends the reading. The message becomes the listing's `problem`. */
+export class CutShort extends Error {}
+
+/** The longest value that a reader holds on to. Above the limit on URLs, so that those can be reported as too long. */
+export const VALUE_LENGTH = 4 * LIMITS.urlLength;
+
+/** Gathers what a reader finds, within the limits. */
+export class ListingBuilder {
+  /** Null until the reader is sure that this is a listing. */
+  kind: Listing["kind"] | null = null;
+  /** Set by a reader that needs no more text. */
+  done = false;
+  readonly #found = { entries: new Map<string, ListingEntry>(), children: new Map<string, ListingEntry>() };
+  #urlBytes = 0;
+
+  constructor(readonly url: string) {}
+
+  /** Passes over what is not an http(s) URL. */
+  add(list: "entries" | "children", written: string, date = "", base = this.url): void {
+    const text = written.trim();
+    if (!text || text.length > VALUE_LENGTH) return;
+    const neededBase = isAbsoluteUrl(text) ? undefined : base;
+    this.#spend(text.length + (neededBase?.length ?? 0));
+    const url = normalizeUrl(text, neededBase);
+    if (url === null) return;
+    const modifiedAt = date ? parseListingDate(date) : null;
+    const known = this.#found[list].get(url);
+    if (known) {
+      if (modifiedAt !== null) known.modifiedAt = Math.max(modifiedAt, known.modifiedAt ?? modifiedAt);
+      return;
+    }
+    if (this.#found.entries.size + this.#found.children.size >= LIMITS.listingEntries) {
+      throw new CutShort(`it lists more than the limit of ${LIMITS.listingEntries.toLocaleString("en")} URLs`);
+    }
+    // Escapes make a URL longer than it was written.
+    this.#spend(Math.max(0, url.length - text.length - (neededBase?.length ?? 0)));
+    // A substring would keep alive the whole chunk that it was cut from.
+    const copy = Buffer.from(url).toString();
+    this.#found[list].set(copy, { url: copy, modifiedAt });
+  }
+
+  /** The base that `xml:base` gives within `outer`. */
+  rebase(written: string, outer: string): string {
+    this.#spend(written.length + outer.length);
+    return parseUrl(written, outer)?.href ?? outer;
+  }
+
+  build(problem: string | null): Listing | null {
+    const { entries, children } = this.#found;
+    return this.kind && { kind: this.kind, entries: [...entries.values()], children: [...children.values()], problem };
+  }
+
+  /** A long base makes many short relative links far larger than the file, even if they all turn out the same. */
+  #spend(bytes: number): void {
+    this.#urlBytes += bytes;
+    if (this.#urlBytes > LIMITS.listingBytes) {
+      throw new CutShort(`its URLs add up to more than the limit of ${formatSize(LIMITS.listingBytes)}`);
+    }
+  }
+}
+
+export function isAbsoluteUrl(text: string): boolean {
+  return /^https?:\/\/\S+$/i.test(text.trim());
+}

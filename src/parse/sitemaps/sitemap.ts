@@ -1,0 +1,82 @@
+import type { Headers } from "../../model/page.js";
+import { evidentEncoding } from "../text-file.js";
+import { CutShort, type Listing, ListingBuilder, type ListingReader } from "./builder.js";
+import { isGzip, unpack } from "./bytes.js";
+import { JsonFeedReader, mayBeJsonFeed } from "./json-feed.js";
+import { isTextSitemap, TextSitemapReader } from "./text-sitemap.js";
+
+export type { Listing, ListingEntry } from "./builder.js";
+
+const XML_ROOT = /<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|rdf|feed)[\s/>]/i;
+/** How much text, after any padding, the format is told from. */
+const HEAD_LENGTH = 16 * 1024;
+
+/** Reads a sitemap or a feed; null if the bytes are neither. The headers give only the charset, never the format. */
+export async function parseListing(bytes: Uint8Array, url: string, headers: Headers): Promise<Listing | null> {
+  const builder = new ListingBuilder(url);
+  let reader: ListingReader | null = null;
+  try {
+    for await (const text of decode(bytes, headers)) {
+      reader ??= await readerFor(text, builder);
+      if (!reader) return null;
+      reader.write(text);
+      if (builder.done) return builder.build(null);
+    }
+    reader?.end();
+    return builder.build(null);
+  } catch (error) {
+    if (error instanceof CutShort) return builder.build(error.message);
+    throw error;
+  }
+}
+
+async function readerFor(head: string, builder: ListingBuilder): Promise<ListingReader | null> {
+  if (head.startsWith("{")) return mayBeJsonFeed(head) ? new JsonFeedReader(builder) : null;
+  if (!head.startsWith("<")) return isTextSitemap(head) ? new TextSitemapReader(builder) : null;
+  if (!XML_ROOT.test(head)) return null;
+  const { createXmlListingReader } = await import("./xml-sitemap.js");
+  return createXmlListingReader(builder);
+}
+
+/** The text in pieces, without leading padding. The first is `HEAD_LENGTH` or longer unless it is all there is. */
+async function* decode(bytes: Uint8Array, headers: Headers): AsyncGenerator<string> {
+  // The charset served with a .gz file says nothing about the file inside it.
+  const contentType = isGzip(bytes) ? "" : String(headers["content-type"] ?? "");
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let text = "";
+  let started = false;
+  try {
+    for await (const chunk of unpack(bytes)) {
+      decoder ??= decoderFor(chunk, contentType);
+      text += decoder.decode(chunk, { stream: true });
+      if (!started) text = text.trimStart();
+      started ||= text.length >= HEAD_LENGTH;
+      if (!started) continue;
+      yield text;
+      text = "";
+    }
+  } catch (error) {
+    yield text;
+    throw error;
+  }
+  yield text + (decoder?.decode() ?? "");
+}
+
+/** RFC 7303's order: byte order mark, Content-Type, XML declaration, UTF-8. */
+function decoderFor(head: Uint8Array, contentType: string) {
+  const evident = evidentEncoding(head);
+  if (evident) return new TextDecoder(evident);
+  const declaration = /^\s*<\?xml[^>]*/.exec(Buffer.from(head.subarray(0, 1024)).toString("latin1"))?.[0] ?? "";
+  for (const source of [contentType, declaration]) {
+    const label = /(?:charset|encoding)\s*=\s*["']?([\w.:-]+)/i.exec(source)?.[1];
+    if (!label) continue;
+    try {
+      const decoder = new TextDecoder(label);
+      // Real UTF-16 is evident from its bytes, so here the label is wrong.
+      if (!decoder.encoding.startsWith("utf-16")) return decoder;
+    } catch {
+      // An unknown label counts as none.
+    }
+  }
+  return new TextDecoder();
+}

@@ -1,0 +1,67 @@
+import type { Settings } from "../model/settings.js";
+import type { Recipe } from "../parse/content/page-content.js";
+import { shortHash } from "../parse/hash.js";
+import { compileUrlPattern } from "../parse/pattern.js";
+
+/** Changes whenever a release takes gists in another way. */
+const EDITION = "1";
+
+const RENDERED = "rendered";
+
+/** A page as it was sent cannot be compared with the same page as its scripts left it. */
+export function wasRendered(capture: string | null): boolean {
+  return capture?.endsWith(RENDERED) ?? false;
+}
+
+/** How one page is to be read and kept. */
+export interface PageRecipe extends Recipe {
+  /** Names what is taken from a response, so that a page is read afresh when a later run wants more. */
+  capture: string;
+  /** It is loaded in a browser. */
+  renders: boolean;
+}
+
+export class Recipes {
+  readonly #settings: Settings;
+  readonly #patterns: Map<string, (url: string) => boolean>;
+  /** By the patterns that match. */
+  readonly #made = new Map<string, PageRecipe>();
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    const patterns = [...settings.extract.flatMap(({ pattern }) => pattern ?? []), ...settings.render];
+    this.#patterns = new Map(patterns.map((pattern) => [pattern, compileUrlPattern(pattern)]));
+  }
+
+  for(url: string): PageRecipe {
+    const matching =
+      this.#patterns.size === 0 ? [] : [...this.#patterns].flatMap(([text, matches]) => (matches(url) ? text : []));
+    const key = matching.join("\n");
+    const recipe = this.#made.get(key) ?? this.#make(matching);
+    this.#made.set(key, recipe);
+    return recipe;
+  }
+
+  /** Of two rules for one field, that with the longer pattern holds. */
+  #make(matching: readonly string[]): PageRecipe {
+    const { extract, changeSelector, ignoreSelector, store, feeds, checkAssets, pdf, render } = this.#settings;
+    const rules = extract
+      .filter(({ pattern }) => pattern === null || matching.includes(pattern))
+      .sort((a, b) => (a.pattern?.length ?? 0) - (b.pattern?.length ?? 0));
+    const fields = [...new Map(rules.map((rule) => [rule.name, rule])).values()];
+    const isPlain = !changeSelector && !ignoreSelector && fields.length === 0;
+    const name = isPlain
+      ? EDITION
+      : `${EDITION}-${shortHash(JSON.stringify([changeSelector, ignoreSelector, fields]))}`;
+    const renders = render.some((pattern) => matching.includes(pattern));
+    // With the HTML at hand, a new selector needs no new response.
+    const wants = [
+      store === "html" ? EDITION : `${name} ${store}`,
+      !feeds && "no-feeds",
+      checkAssets && "assets",
+      pdf && "pdf",
+      renders && RENDERED,
+    ];
+    return { name, changeSelector, ignoreSelector, fields, renders, capture: wants.filter(Boolean).join(" ") };
+  }
+}

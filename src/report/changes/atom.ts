@@ -1,0 +1,33 @@
+import { shortHash } from "../../parse/hash.js";
+import { xmlText } from "../output/xml.js";
+import type { Change } from "./changes.js";
+
+const LONGEST_DIFF = 20_000;
+
+/** Changes as an Atom feed (RFC 4287). `site` names it, and an entry's id is the same in every feed that has it. */
+export async function* atomFeed(changes: AsyncIterable<Change>, site: string, updated: string): AsyncGenerator<string> {
+  yield `<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <id>urn:crawlite:${shortHash(site)}</id>
+  <title>Changes at ${xmlText(site)}</title>
+  <updated>${updated}</updated>
+  <author><name>crawlite</name></author>
+`;
+  for await (const { id, url, kind, at, title, diff, redirectTo } of changes) {
+    const shown = diff && diff.length > LONGEST_DIFF ? `${diff.slice(0, LONGEST_DIFF)}…` : diff;
+    // Escaped twice: once as the text of the HTML, and once as the text of the XML.
+    const html = shown
+      ? `<pre>${xmlText(shown)}</pre>`
+      : `<p>${xmlText(redirectTo ? `${url} → ${redirectTo}` : url)}</p>`;
+    yield `  <entry>
+    <id>urn:crawlite:${shortHash(`${id} ${at} ${url}`)}</id>
+    <title>${xmlText(`${kind}: ${title ?? url}`)}</title>
+    <link href="${xmlText(url)}"/>
+    <updated>${at}</updated>
+    <category term="${kind}"/>
+    <content type="html">${xmlText(html)}</content>
+  </entry>
+`;
+  }
+  yield "</feed>\n";
+}

@@ -1,0 +1,141 @@
+import { UsageError } from "../../model/errors.js";
+import { CHANGE_KINDS, type ChangeKind, type Fields } from "../../model/page.js";
+import type { Recipe } from "../../parse/content/page-content.js";
+import type { StoredChange } from "../../store/history.js";
+import type { StoredPage } from "../../store/pages.js";
+import { checkColumns, type FullRecord, withFields } from "../columns.js";
+import { asThen, PageView } from "../page-view.js";
+import { pagesAt, Recorder } from "../records.js";
+import { checkCount, checkTime, inPages, isoOf, type Source, type Time } from "../source.js";
+import { unifiedDiff } from "./diff.js";
+
+export interface ChangeOptions {
+  since?: Time | undefined;
+  kind?: string | readonly string[] | undefined;
+  /** With `false`, a site's first pass is left out. */
+  baseline?: boolean | undefined;
+  /** Adds `diff`, `fieldsBefore` and `fieldsAfter`. */
+  diff?: boolean | undefined;
+  /** Columns of the page, as of the version that the change brought. */
+  columns?: readonly string[] | undefined;
+  /** Gives only what is past this cursor, and advances it once all has been taken, unless `peek` is set. */
+  cursor?: string | undefined;
+  peek?: boolean | undefined;
+  /** Gives the latest so many, newest first. With a cursor, it gives the next so many. */
+  limit?: number | string | undefined;
+  /** Only changes with a lower id, for paging. */
+  before?: number | undefined;
+  /** Only URLs that hold this text. */
+  urlPart?: string | undefined;
+}
+
+export interface Change extends Partial<FullRecord> {
+  id: number;
+  url: string;
+  kind: ChangeKind;
+  at: string;
+  /** It is part of a site's first pass. */
+  baseline: boolean;
+  /** Unified, of the title and main content. Null if the page has no new text, or a version was not kept. */
+  diff?: string | null;
+  fieldsBefore?: Fields | null;
+  fieldsAfter?: Fields | null;
+}
+
+const CHANGES_PER_READ = 500;
+
+export function checkCursor(name: string): string {
+  if (/^[\p{L}\p{N}][\p{L}\p{N}_.:@/ -]{0,99}$/u.test(name)) return name;
+  throw new UsageError(`--cursor takes a name of letters, digits and dashes, not "${name}".`);
+}
+
+function checkKinds(typed: ChangeOptions["kind"] = []): ChangeKind[] | undefined {
+  const kinds = [typed]
+    .flat()
+    .flatMap((list) => list.split(","))
+    .map((name) => {
+      const kind = CHANGE_KINDS.find((known) => known === name.trim().toLowerCase());
+      if (!kind) throw new UsageError(`--kind takes ${CHANGE_KINDS.join(", ")}, not "${name}".`);
+      return kind;
+    });
+  return kinds.length > 0 ? kinds : undefined;
+}
+
+/** Changes that are made meanwhile are left for the next call. */
+export async function* changeRows(source: Source, options: ChangeOptions): AsyncGenerator<Change> {
+  const { history } = source.store;
+  const { cursor, baseline, urlPart } = options;
+  let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
+  const filter = {
+    since: checkTime("--since", options.since, source.now),
+    kinds: checkKinds(options.kind),
+    baseline,
+    urlPart,
+  };
+  const columns = withFields(checkColumns(options.columns ?? []), source.settings.extract, false);
+  const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
+  const end = options.before ?? (await history.lastChangeId()) + 1;
+  const newestFirst = cursor === undefined && Number.isFinite(left);
+  const next = (id: number): Promise<StoredChange[]> => {
+    const range = newestFirst ? { afterId: 0, beforeId: id } : { afterId: id, beforeId: end };
+    return history.changes({ ...filter, ...range, newestFirst, limit: Math.min(left, CHANGES_PER_READ) });
+  };
+  let lastId = from;
+  for await (const changes of inPages(next, newestFirst ? end : from)) {
+    const isLast = changes.length < Math.min(left, CHANGES_PER_READ);
+    left -= changes.length;
+    yield* described(source, changes, new Recorder(source, columns), { columns, diff: options.diff === true });
+    lastId = changes.at(-1)?.id ?? lastId;
+    // Asking again would only pass over the same rows that the filter has refused.
+    if (isLast) break;
+  }
+  if (cursor !== undefined && !options.peek) await history.advance(cursor, lastId);
+}
+
+async function* described(
+  { store }: Source,
+  changes: readonly StoredChange[],
+  recorder: Recorder,
+  { columns, diff }: { columns: readonly string[]; diff: boolean },
+): AsyncGenerator<Change> {
+  const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> =>
+    pagesAt(
+      store,
+      changes.map((change) => ({ pageId: change.pageId, number: change[key] })),
+      diff || recorder.needsBodies,
+    );
+  const [afters, befores] = [at("version"), at("formerVersion")];
+  for (const change of changes) {
+    const { id, url, kind, baseline } = change;
+    const row: Change = { id, url, kind, at: isoOf(change.at), baseline };
+    const after = diff || columns.length > 0 ? (await afters.next()).value : undefined;
+    if (after && columns.length > 0) {
+      const record: Record<string, unknown> = { ...(await recorder.recordOf(asAfter(after, change))) };
+      for (const name of columns) Object.assign(row, { [name]: record[name] });
+    }
+    const before = diff ? (await befores.next()).value : undefined;
+    yield after && before ? { ...row, ...differences(change, before, after, recorder.recipes.for(url)) } : row;
+  }
+}
+
+/** A page as a change left it. */
+export function asAfter(page: StoredPage, { kind, at, movedTo }: StoredChange): StoredPage {
+  if (kind !== "gone" && kind !== "moved") return asThen(page);
+  const state = kind === "gone" ? "missing" : "redirect";
+  const status = page.state === state ? page.status : kind === "gone" ? 404 : 301;
+  return { ...page, state, status, redirectTo: movedTo, error: null, lastCrawledAt: at, lastChangedAt: at };
+}
+
+function differences(change: StoredChange, before: StoredPage, after: StoredPage, recipe: Recipe): Partial<Change> {
+  const [old, fresh] = [new PageView(before), new PageView(after)];
+  const isAway = change.kind === "gone" || change.kind === "moved";
+  const fields = { fieldsBefore: old.fields(recipe), fieldsAfter: isAway ? null : fresh.fields(recipe) };
+  if (change.version === change.formerVersion) return { diff: null, ...fields };
+  const linesOf = (view: PageView): string[] | null => {
+    const gist = view.gist({ ...recipe, fields: [] });
+    return gist && [...(gist.title === null || gist.title === gist.main[0] ? [] : [gist.title]), ...gist.main];
+  };
+  const [was, is] = [change.formerVersion === 0 ? [] : linesOf(old), linesOf(fresh)];
+  const from = before.content ? `${change.url}\t${isoOf(before.content.at)}` : "/dev/null";
+  return { diff: was && is && unifiedDiff(was, is, [from, `${change.url}\t${isoOf(change.at)}`]), ...fields };
+}

@@ -1,0 +1,66 @@
+import { checkColumns, type Column, RECORD_COLUMNS, withFields } from "../columns.js";
+import { writeOutput } from "../output/output.js";
+import { printableLine } from "../output/printable.js";
+import { ROW_FORMATS } from "../output/rows.js";
+import { recordsWith, storedPages } from "../records.js";
+import type { Source } from "../source.js";
+import { checkExport, type ExportFormat, type ExportOptions } from "./export-options.js";
+import { writeMirror } from "./mirror.js";
+import { writeSitemap } from "./sitemap.js";
+import { warcFile, warcResponses } from "./warc.js";
+
+/** Gives the number of records written. */
+type Writer = (source: Source, options: ExportOptions) => Promise<number>;
+
+async function writeCounted<Row>(
+  rows: AsyncIterable<Row>,
+  write: (rows: AsyncIterable<Row>) => Promise<unknown>,
+): Promise<number> {
+  let count = 0;
+  async function* counted(): AsyncGenerator<Row> {
+    for await (const row of rows) {
+      count++;
+      yield row;
+    }
+  }
+  await write(counted());
+  return count;
+}
+
+function rowWriter(format: "jsonl" | "json" | "csv"): Writer {
+  return (source, options) => {
+    const usual: Column[] = RECORD_COLUMNS.filter((column) => column !== "text" || format !== "csv");
+    const asked = options.columns?.length
+      ? checkColumns(options.columns)
+      : options.history
+        ? [...usual, "version" as const]
+        : usual;
+    const columns = withFields(asked, source.settings.extract, format === "csv");
+    return writeCounted(recordsWith(source, options, columns), (rows) =>
+      writeOutput(ROW_FORMATS[format](rows, columns), options.output),
+    );
+  };
+}
+
+async function* urlLines(pages: AsyncIterable<{ url: string }>): AsyncGenerator<string> {
+  for await (const { url } of pages) yield `${printableLine(url)}\n`;
+}
+
+const WRITERS: Record<ExportFormat, Writer> = {
+  jsonl: rowWriter("jsonl"),
+  json: rowWriter("json"),
+  csv: rowWriter("csv"),
+  urls: (source, options) =>
+    writeCounted(storedPages(source, options, false), (pages) => writeOutput(urlLines(pages), options.output)),
+  markdown: (source, options) => writeMirror(source, options, typeof options.output === "string" ? options.output : ""),
+  warc(source, options) {
+    const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
+    const responses = warcResponses(storedPages(source, options, true));
+    return writeCounted(responses, (records) => writeOutput(warcFile(records, source.now, gzip), options.output));
+  },
+  sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output),
+};
+
+export function exportPages(source: Source, options: ExportOptions): Promise<number> {
+  return WRITERS[checkExport(options, source.store.name).format](source, options);
+}

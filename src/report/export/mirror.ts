@@ -1,0 +1,138 @@
+import { lstat, mkdir, open, opendir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { CrawliteError } from "../../model/errors.js";
+import { counted } from "../../parse/units.js";
+import { normalizeUrl } from "../../parse/url.js";
+import type { StoredPage } from "../../store/pages.js";
+import { checkFilter, type PageFilter } from "../filter.js";
+import { explainWrite } from "../output/output.js";
+import { printable, printableJson } from "../output/printable.js";
+import { PageView } from "../page-view.js";
+import { Recorder, storedPages } from "../records.js";
+import { isoOf, type Source } from "../source.js";
+import { markdownOf } from "./markdown.js";
+import { mirrorPath } from "./mirror-path.js";
+
+/** How a mirror knows its own files, with no list of them that a kill could leave behind the times. */
+const HEAD = /^---\r?\ngenerator: crawlite\r?\nurl: "([^\n]*)"\r?\n/;
+const MOST_CACHED = 50_000;
+
+/** Brings a folder of Markdown up to date. Gives the number of pages that it holds of those that pass the filter. */
+export async function writeMirror(source: Source, filter: PageFilter, folder: string): Promise<number> {
+  const { recipes } = new Recorder(source, []);
+  const relink = linker(source, filter);
+  const inTheWay: string[] = [];
+  let pages = 0;
+  try {
+    await mkdir(folder, { recursive: true });
+    for await (const page of storedPages(source, filter, true)) {
+      if (page.presence !== "live") continue;
+      const view = new PageView(page);
+      const path = mirrorPath(page.url);
+      const markdown = await markdownOf(view, (links) => relink(links, path));
+      if (markdown === null) continue;
+      const text = `${frontMatter(page, view.fields(recipes.for(page.url)))}\n${printable(markdown)}\n`;
+      if (await put(folder, path, text)) pages++;
+      else inTheWay.push(path);
+    }
+    await sweep(source, folder, "");
+  } catch (error) {
+    throw explainWrite(error, folder);
+  }
+  if (inTheWay.length === 0) return pages;
+  const what = `${counted(inTheWay.length, "page")} not written, since a file that is not crawlite's is in the way`;
+  throw new CrawliteError(`${what}, as of ${join(folder, inTheWay[0] ?? "")}. Move that, and export again.`);
+}
+
+/** Nothing in it changes with a mere revisit. */
+function frontMatter({ url, content }: StoredPage, fields: object | null): string {
+  const { title, description, language, at = 0 } = content ?? {};
+  const facts = Object.entries({ url, title, description, language, changed: isoOf(at), fields });
+  // JSON is YAML too.
+  const lines = facts.flatMap(([name, value]) => (value ? `${name}: ${printableJson(value)}\n` : []));
+  return `---\ngenerator: crawlite\n${lines.join("")}---\n`;
+}
+
+/** Links to pages of the mirror, even through redirects, become relative. */
+function linker(
+  { store, now }: Source,
+  filter: PageFilter,
+): (links: string[], from: string) => Promise<Map<string, string>> {
+  const { matches } = checkFilter(filter, now);
+  const cache = new Map<string, string | null>();
+  const pathOf = async (start: string): Promise<string | null> => {
+    let url: string | null = start;
+    for (let hops = 0; url !== null && hops < 10; hops++) {
+      const story = await store.inquiry.url(url);
+      if (story?.isLive && story.hasBody) return matches(url) ? mirrorPath(url) : null;
+      url = story?.redirectTo ?? null;
+    }
+    return null;
+  };
+  return async (links, from) => {
+    if (cache.size > MOST_CACHED) cache.clear();
+    const replacements = new Map<string, string>();
+    for (const link of links) {
+      const url = normalizeUrl(link);
+      if (url === null) continue;
+      if (!cache.has(url)) cache.set(url, await pathOf(url));
+      const path = cache.get(url);
+      const { hash } = new URL(link);
+      if (path)
+        replacements.set(
+          link,
+          (path === from && hash ? "" : encodeURI(posix.relative(posix.dirname(`/${from}`), `/${path}`))) + hash,
+        );
+    }
+    return replacements;
+  };
+}
+
+/** Gives false if something that is not the mirror's is in the way, such as a link that would lead out of the folder. */
+async function put(folder: string, path: string, text: string): Promise<boolean> {
+  let at = folder;
+  for (const name of path.split("/").slice(0, -1)) {
+    at = join(at, name);
+    const found = await lstat(at).catch(() => null);
+    if (!found) await mkdir(at);
+    else if (!found.isDirectory()) return false;
+  }
+  const file = join(folder, path);
+  const found = await lstat(file).catch(() => null);
+  const old = found?.isFile() ? await readFile(file, "utf8") : "";
+  if (old === text) return true;
+  if (found && !HEAD.test(old)) return false;
+  const partial = join(at, ".crawlite.partial");
+  await rm(partial, { force: true });
+  await writeFile(partial, text, { flag: "wx" });
+  await rename(partial, file);
+  return true;
+}
+
+/** Removes the files of this crawl's pages that are gone or have moved. Says whether it removed any. */
+async function sweep(source: Source, folder: string, prefix: string): Promise<boolean> {
+  let removed = false;
+  for await (const entry of await opendir(join(folder, prefix))) {
+    const path = prefix + entry.name;
+    const file = join(folder, path);
+    if (entry.isDirectory() && !entry.name.startsWith(".") && (await sweep(source, folder, `${path}/`))) {
+      removed = true;
+      // It stays if anything is left in it.
+      await rmdir(file).catch(() => undefined);
+    } else if (entry.isFile() && path.endsWith(".md")) {
+      const url = await urlIn(file);
+      const story =
+        url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.inquiry.url(url) : null;
+      if (!story?.hadContent || story.isLive) continue;
+      await rm(file);
+      removed = true;
+    }
+  }
+  return removed;
+}
+
+async function urlIn(path: string): Promise<string | null> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read().finally(() => file.close());
+  return normalizeUrl(HEAD.exec(buffer.toString("utf8", 0, bytesRead))?.[1]?.replaceAll("\\\\", "\\") ?? "");
+}

@@ -1,0 +1,172 @@
+import { LIMITS } from "../../model/limits.js";
+import type { SkipReason } from "../../model/page.js";
+import type { Store } from "../../store/store.js";
+import type { UrlStory } from "../../store/urls.js";
+import { inPages, isoOf } from "../source.js";
+
+export interface BrokenRow {
+  url: string;
+  status: number | null;
+  error: string | null;
+  /** Every page that links to it, also by way of a redirect. */
+  linkedFrom: string[];
+}
+
+export interface ErrorRow {
+  url: string;
+  status: number | null;
+  error: string;
+  lastCrawledAt: string | null;
+}
+
+export interface SkippedRow {
+  url: string;
+  reason: SkipReason | null;
+  foundOn: string | null;
+}
+
+export interface RedirectRow {
+  url: string;
+  status: number | null;
+  /** The URLs from this one to the last, or to the first that comes again. */
+  chain: string[];
+  hops: number;
+  loop: boolean;
+  finalUrl: string;
+  /** Null if the last URL has not been asked. */
+  finalStatus: number | null;
+}
+
+const ROWS_PER_READ = 1000;
+/** The links of all pages are read once for so many broken URLs. */
+const BROKEN_PER_PASS = 50_000;
+
+function listed(
+  store: Store,
+  kind: Parameters<Store["inquiry"]["list"]>[0],
+  perRead = ROWS_PER_READ,
+): AsyncGenerator<UrlStory[]> {
+  return inPages((afterId) => store.inquiry.list(kind, afterId, perRead));
+}
+
+async function urlsById(store: Store, ids: readonly (number | null)[]): Promise<Map<number | null, UrlStory>> {
+  const stories = await store.inquiry.urls([...new Set(ids.filter((id) => id !== null))]);
+  return new Map(stories.map((story) => [story.id, story]));
+}
+
+/** An outage of its site is the latest that is known of a URL. */
+function troubleOf({ outage, status, error }: UrlStory): { status: number | null; error: string | null } {
+  return outage === null ? { status, error } : { status: null, error: outage };
+}
+
+/** A site that answered, if only to turn us away for now, or whose answer we did not take, has no broken link. */
+function isBroken(story: UrlStory): boolean {
+  const { status, error } = troubleOf(story);
+  if (status === null) return error !== null && !/^(?:robots|busy|private-address|proxy)\b/.test(error);
+  return status >= 300 && status !== 429;
+}
+
+/** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
+export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
+  if (quick) return yield* withFinders(store);
+  let broken: UrlStory[] = [];
+  for await (const stories of listed(store, "troubled")) {
+    broken.push(...stories.filter(isBroken));
+    if (broken.length < BROKEN_PER_PASS) continue;
+    yield* withLinkers(store, broken);
+    broken = [];
+  }
+  if (broken.length > 0) yield* withLinkers(store, broken);
+}
+
+async function* withFinders(store: Store): AsyncGenerator<BrokenRow, void> {
+  for await (const stories of listed(store, "troubled")) {
+    const finders = await urlsById(
+      store,
+      stories.map(({ foundOn }) => foundOn),
+    );
+    for (const story of stories.filter(isBroken)) {
+      const finder = finders.get(story.foundOn);
+      yield { url: story.url, ...troubleOf(story), linkedFrom: finder ? [finder.url] : [] };
+    }
+  }
+}
+
+async function* withLinkers(store: Store, broken: readonly UrlStory[]): AsyncGenerator<BrokenRow> {
+  const linkers = new Map(broken.map(({ id }) => [id, new Set<number>()]));
+  // A link to a redirect that ends at a broken URL counts as a link to that.
+  const leadsTo = new Map(linkers);
+  const seeded = new Set(broken.filter(({ isSeed }) => isSeed).map(({ id }) => id));
+  for await (const stories of listed(store, "redirect")) {
+    for (const story of stories) {
+      const end = (await chainFrom(store, story)).last?.id ?? 0;
+      const those = linkers.get(end);
+      if (those && !linkers.has(story.id)) leadsTo.set(story.id, those);
+      if (those && story.isSeed) seeded.add(end);
+    }
+  }
+  for await (const pages of inPages((afterId) => store.inquiry.links(afterId, 5000))) {
+    for (const { id, targets } of pages) for (const target of targets) leadsTo.get(target)?.add(id);
+  }
+  for (const story of broken) {
+    const ids = [...(linkers.get(story.id) ?? [])];
+    const from = await store.inquiry.urls(ids.length > 0 || story.hadContent ? ids : [story.foundOn ?? 0]);
+    // What no page links to any more is not a broken link. It may still be a seed, or in a sitemap.
+    const linkedFrom = from.filter(({ role }) => ids.length > 0 || role === "listing").map(({ url }) => url);
+    if (linkedFrom.length > 0 || seeded.has(story.id)) yield { url: story.url, ...troubleOf(story), linkedFrom };
+  }
+}
+
+export async function* errorRows(store: Store): AsyncGenerator<ErrorRow> {
+  for await (const stories of listed(store, "troubled")) {
+    for (const story of stories) {
+      const { status, error } = troubleOf(story);
+      if (error === null || story.isChecked) continue;
+      yield { url: story.url, status, error, lastCrawledAt: story.askedAt === null ? null : isoOf(story.askedAt) };
+    }
+  }
+}
+
+export async function* skippedRows(store: Store, kind: "skipped" | "trap"): AsyncGenerator<SkippedRow> {
+  for await (const stories of listed(store, kind)) {
+    const parents = await urlsById(
+      store,
+      stories.map(({ foundOn }) => foundOn),
+    );
+    for (const { url, skip, foundOn } of stories)
+      yield { url, reason: skip, foundOn: parents.get(foundOn)?.url ?? null };
+  }
+}
+
+async function chainFrom(
+  store: Store,
+  first: UrlStory,
+): Promise<{ chain: string[]; loop: boolean; last: UrlStory | null }> {
+  const chain = [first.url];
+  let last: UrlStory | null = first;
+  while (last?.redirectTo && chain.length <= LIMITS.redirectHops) {
+    const next: string = last.redirectTo;
+    if (chain.includes(next)) return { chain: [...chain, next], loop: true, last: null };
+    chain.push(next);
+    last = await store.inquiry.url(next);
+  }
+  return { chain, loop: false, last };
+}
+
+export async function* redirectRows(store: Store): AsyncGenerator<RedirectRow> {
+  for await (const stories of listed(store, "redirect")) {
+    for (const story of stories) {
+      const { chain, loop, last } = await chainFrom(store, story);
+      const { url, status } = story;
+      yield {
+        url,
+        status,
+        chain,
+        hops: chain.length - 1,
+        loop,
+        finalUrl: chain.at(-1) ?? url,
+        finalStatus: last?.status ?? null,
+      };
+    }
+  }
+}

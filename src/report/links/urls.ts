@@ -1,0 +1,40 @@
+import { UsageError } from "../../model/errors.js";
+import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
+import type { Store } from "../../store/store.js";
+import { checkCount, checkUrl, inPages, isoOf } from "../source.js";
+
+export interface UrlOptions {
+  /** `crawled` (the default), one of the states of a crawled page, `queued` or `skipped`. */
+  stage?: string | undefined;
+  /** Text that the URL must hold. */
+  part?: string | undefined;
+  /** Only URLs with a higher id, for paging. */
+  after?: number | undefined;
+  /** By default 100. */
+  limit?: number | undefined;
+}
+
+export interface UrlRow extends Omit<ListedUrl, "lastCrawledAt"> {
+  lastCrawledAt: string | null;
+}
+
+export async function urlRows(
+  store: Store,
+  { stage: typed = "crawled", part = "", after = 0, limit }: UrlOptions,
+): Promise<UrlRow[]> {
+  const stage = URL_STAGES.find((name) => name === typed);
+  if (!stage) throw new UsageError(`the stages are ${URL_STAGES.join(", ")}, not "${typed}".`);
+  const rows = await store.survey.urls({ stage, part, afterId: after, limit: checkCount("limit", limit) ?? 100 });
+  return rows.map((row) => ({ ...row, lastCrawledAt: row.lastCrawledAt === null ? null : isoOf(row.lastCrawledAt) }));
+}
+
+/** Links are stored by the page that has them, so this reads those of all pages. */
+export async function* linksTo(store: Store, url: string, signal: AbortSignal | undefined): AsyncGenerator<string> {
+  const target = await store.inquiry.url(checkUrl(url));
+  if (!target) return;
+  for await (const pages of inPages((afterId) => store.inquiry.links(afterId, 2000))) {
+    signal?.throwIfAborted();
+    const ids = pages.filter(({ id, targets }) => id !== target.id && targets.includes(target.id)).map(({ id }) => id);
+    for (const page of await store.inquiry.urls(ids)) yield page.url;
+  }
+}

@@ -1,0 +1,159 @@
+import { LIMITS } from "../../model/limits.js";
+import type { SkipReason } from "../../model/page.js";
+import type { Settings } from "../../model/settings.js";
+import { compileUrlPattern } from "../../parse/pattern.js";
+import { parseRobots } from "../../parse/robots.js";
+import { formatDuration, withCommas } from "../../parse/units.js";
+import { splitUrl } from "../../parse/url.js";
+import { DUE_NOW, HINTED, nameOf } from "../../policy/recrawl.js";
+import { shapeOf } from "../../policy/traps/shape.js";
+import { Rules } from "../../rules.js";
+import type { UrlStory } from "../../store/urls.js";
+import { checkUrl, isoOf, type Source } from "../source.js";
+
+export interface Why {
+  url: string;
+  stage: "crawled" | "queued" | "skipped" | "unknown";
+  /** Why it is skipped, if it is. */
+  reason: SkipReason | null;
+  /** The setting or the line of robots.txt that decided it, or that says when it is due. */
+  rule: string | null;
+  /** All that in a sentence or two. */
+  explanation: string;
+  foundOn: string | null;
+  /** The chain of URLs from a seed or sitemap, its own last. */
+  path: string[];
+  nextDueAt: string | null;
+}
+
+type Account = Pick<Why, "rule" | "explanation">;
+
+const LONGEST_PATH = 10_000;
+
+export async function why(source: Source, typed: string): Promise<Why> {
+  const { store, settings, now } = source;
+  const url = checkUrl(typed);
+  const rules = new Rules(store, settings);
+  const story = await store.inquiry.url(url);
+  if (!story) {
+    const skip = rules.scope.skipFor(url, 0, (await rules.standings([url]))(url));
+    const refusal = skip && (await skipAccount(source, rules, { url, skip, depth: 0, originId: 0 }));
+    const explanation = `No page, sitemap or feed of this crawl has led to it. ${refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it."}`;
+    return {
+      url,
+      stage: "unknown",
+      reason: null,
+      rule: refusal?.rule ?? null,
+      explanation,
+      foundOn: null,
+      path: [],
+      nextDueAt: null,
+    };
+  }
+
+  const path = new Set([url]);
+  for (let at: UrlStory | undefined = story; at?.foundOn && path.size < LONGEST_PATH; ) {
+    [at] = await store.inquiry.urls([at.foundOn]);
+    if (!at || path.has(at.url)) break;
+    path.add(at.url);
+  }
+  const { skip, rule, runAt, askedAt } = story;
+  const stage = skip ? "skipped" : askedAt === null ? "queued" : "crawled";
+  const dueAt =
+    stage === "crawled" && rule !== null
+      ? rules.recrawl.timetable(now).dueAt(rule, runAt ?? 0, askedAt ?? 0, story.priority)
+      : null;
+  const account = skip ? await skipAccount(source, rules, { ...story, skip }) : accountOf(story, rules);
+  const checked =
+    story.isChecked && askedAt !== null ? ` Asked for its status only, it gave ${story.error ?? story.status}.` : "";
+  const outage = story.outage === null ? "" : ` Its site did not answer when it was last tried (${story.outage}).`;
+  return {
+    url,
+    stage,
+    reason: skip,
+    rule: account.rule,
+    explanation: account.explanation + checked + outage,
+    foundOn: [...path][1] ?? null,
+    path: [...path].reverse(),
+    nextDueAt: dueAt !== null && Number.isFinite(dueAt) ? isoOf(dueAt || now) : null,
+  };
+}
+
+function accountOf(story: UrlStory, rules: Rules): Account {
+  const { role, state, status, error, redirectTo, askedAt } = story;
+  if (role === "asset") return { rule: "--check-assets", explanation: "It is an image, script or style." };
+  if (role === "listing") {
+    return {
+      rule: null,
+      explanation: `It is a sitemap or feed, which is read for its URLs and has no record.${error ? ` Its last reading failed: ${error}.` : ""}`,
+    };
+  }
+  if (askedAt === null)
+    return {
+      rule: null,
+      explanation: `It waits for its first visit, at depth ${story.depth} on a host of priority ${story.priority}.`,
+    };
+  const outcome = state === "failed" ? `failed (${error})` : `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
+  const due = dueAccount(nameOf(story.rule ?? ""), rules);
+  return { rule: due.rule, explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}` };
+}
+
+function dueAccount(name: string, { recrawl, settings }: Rules): Account {
+  if (name === DUE_NOW) return { rule: "requeue", explanation: "It has been made due now." };
+  if (name === HINTED)
+    return { rule: "lastmod", explanation: "It is due, since a sitemap or feed dates it after that." };
+  const interval = formatDuration(recrawl.intervalMs(name));
+  let rule = `--recrawl-after ${name ? `${name}=` : ""}${interval}`;
+  if (name.startsWith("every=")) rule = `every=${interval}`;
+  else if (settings.adaptive && recrawl.rateOf(name) !== undefined) rule = "--adaptive";
+  return {
+    rule,
+    explanation: `It is ${interval === "never" ? "never due again" : `due again after about ${interval}`} (${rule}).`,
+  };
+}
+
+const SCOPES: Record<Settings["scope"], string> = {
+  host: "No seed has its host and port.",
+  prefix: "It is under no seed's folder.",
+  domain: "No seed has its domain and port.",
+  any: "It was out of scope, and the next run will let it in.",
+};
+
+async function skipAccount(
+  { store, settings }: Source,
+  { agent }: Rules,
+  { url, skip, depth, originId }: Pick<UrlStory, "url" | "depth" | "originId"> & { skip: SkipReason },
+): Promise<Account> {
+  const by = (rule: string, explanation: string): Account => ({
+    rule,
+    explanation: `${explanation.replace(/\.$/, "")} (${rule}).`,
+  });
+  switch (skip) {
+    case "out-of-scope":
+      return by(`--scope ${settings.scope}`, SCOPES[settings.scope]);
+    case "excluded": {
+      const pattern = settings.exclude.find((each) => compileUrlPattern(each)(url));
+      if (pattern !== undefined) return by(`--exclude ${pattern}`, "It matches a pattern that is left out.");
+      return by(
+        settings.include.map((each) => `--include ${each}`).join(" ") || "--exclude",
+        "It is not among the URLs to include.",
+      );
+    }
+    case "too-deep":
+      return by(`--max-depth ${settings.maxDepth}`, `The shortest known way to it is ${depth} links from a seed.`);
+    case "robots": {
+      const { robots } = await store.work.state(originId, "");
+      const line = robots?.body && parseRobots(robots.body, agent).blockedBy(splitUrl(url).target);
+      return by(line || "robots.txt", `${splitUrl(url).origin}/robots.txt forbids it.`);
+    }
+    case "trap":
+      return by(
+        "--trap-guard",
+        `Pages like it, of the form ${shapeOf(url)}, had stopped saying anything new. \`crawlite requeue\` gives it another chance.`,
+      );
+    case "too-long":
+      return by("urlLength", `It has more than ${withCommas(LIMITS.urlLength)} characters.`);
+    case "private-address":
+      return by("--no-allow-private", "Its address is private, and no seed names its host.");
+  }
+}

@@ -1,0 +1,66 @@
+import { parseRobots } from "../../parse/robots.js";
+import { splitUrl } from "../../parse/url.js";
+import { hostSettings } from "../../policy/host-rules.js";
+import { Rules } from "../../rules.js";
+import type { Counts, OriginFilter, StoredOrigin } from "../../store/pages.js";
+import { checkCount, isoOf, type Source } from "../source.js";
+
+export interface HostStatus extends Omit<Counts, "seeds"> {
+  origin: string;
+  priority: number;
+  due: number;
+  /** Why it could not be reached when it was last tried. */
+  error: string | null;
+  /** When a pause that the site asked for ends. */
+  pausedUntil: string | null;
+}
+
+export interface HostRow extends HostStatus {
+  /** The gap between its requests, and what sets that. */
+  gapMs: number;
+  gapBy: "delay" | "crawl-delay" | "backoff";
+  robots: "unread" | "found" | "none" | "private" | "ignored";
+}
+
+export interface HostOptions extends OriginFilter {
+  /** By default 100. */
+  limit?: number | undefined;
+}
+
+export function hostOf(stored: StoredOrigin, due: number, now: number): HostStatus {
+  const { origin, priority, queued, crawled, failed, skipped, error, pace } = stored;
+  const resumesAt = pace?.asked ? Math.min(pace.pacedAt, now) + pace.waitMs : now;
+  return {
+    origin,
+    priority,
+    queued,
+    crawled,
+    due,
+    failed,
+    skipped,
+    error,
+    pausedUntil: resumesAt > now ? isoOf(resumesAt) : null,
+  };
+}
+
+export async function hostRows({ store, settings, now }: Source, options: HostOptions): Promise<HostRow[]> {
+  const { agent, recrawl } = new Rules(store, settings);
+  const origins = await store.read.origins(checkCount("limit", options.limit) ?? 100, options);
+  const due = await store.read.dueOn(
+    origins.map(({ id }) => id),
+    recrawl.timetable(now),
+  );
+  const rows: HostRow[] = [];
+  for (const stored of origins) {
+    const robots = settings.ignoreRobots ? "ignored" : (stored.robots ?? "unread");
+    const body = robots === "found" ? (await store.work.state(stored.id, "")).robots?.body : null;
+    const gaps: [HostRow["gapBy"], number][] = [
+      ["delay", hostSettings(settings, splitUrl(`${stored.origin}/`).host).delayMs],
+      ["crawl-delay", (body && parseRobots(body, agent).crawlDelayMs) ?? 0],
+      ["backoff", stored.pace?.backoffMs ?? 0],
+    ];
+    const [gapBy, gapMs] = gaps.reduce((longest, gap) => (gap[1] > longest[1] ? gap : longest));
+    rows.push({ ...hostOf(stored, due.get(stored.id) ?? 0, now), gapMs, gapBy, robots });
+  }
+  return rows;
+}

@@ -1,0 +1,77 @@
+import type { Progress, StopReason, Summary } from "../../model/run.js";
+import type { Timetable } from "../../model/work.js";
+import type { Counts } from "../../store/pages.js";
+import type { StoredRun } from "../../store/runs.js";
+import type { Store } from "../../store/store.js";
+import { hostOf, type HostStatus } from "./hosts.js";
+
+/** A run's summary. One that never ended is `killed`, with the counts and the time of its last sign of life. */
+export interface LastRun extends Omit<Summary, "stoppedBy"> {
+  startedAt: string;
+  endedAt: string;
+  stoppedBy: StopReason | "killed";
+}
+
+export interface Activity extends Counts {
+  running: boolean;
+  /** Of the run that is going on. */
+  progress: Progress | null;
+  /** The latest runs that are over, newest first. */
+  runs: LastRun[];
+}
+
+export interface Status extends Omit<Activity, "runs"> {
+  /** Crawled pages that the next run will revisit. */
+  due: number;
+  /** The latest run that is over. */
+  lastRun: LastRun | null;
+  /** At most 1,000: those with the highest priority, and then the most work. */
+  hosts: HostStatus[];
+}
+
+const MOST_HOSTS = 1000;
+
+/** Reads no page, so it can be asked for every second. */
+export async function activityOf(store: Store, mostRuns: number): Promise<Activity> {
+  // Asked on both sides of the list, so that a run that starts or ends meanwhile is not taken for a killed one.
+  const wasRunning = await store.runs.isRunning();
+  const runs = await store.runs.list(mostRuns + 1);
+  const running = wasRunning || (await store.runs.isRunning());
+  const current = running && runs[0]?.summary === null ? runs.shift() : undefined;
+  const counts = await store.read.counts();
+  return { ...counts, running, progress: current?.progress ?? null, runs: runs.slice(0, mostRuns).map(lastRunOf) };
+}
+
+export async function statusOf(store: Store, timetable: Timetable): Promise<Status> {
+  const { seeds, queued, crawled, failed, skipped, running, progress, runs } = await activityOf(store, 1);
+  const due = await store.read.due(timetable);
+  const origins = await store.read.origins(MOST_HOSTS);
+  return {
+    seeds,
+    queued,
+    crawled,
+    due: [...due.values()].reduce((sum, pages) => sum + pages, 0),
+    failed,
+    skipped,
+    running,
+    lastRun: runs[0] ?? null,
+    progress,
+    hosts: origins.map((origin) => hostOf(origin, due.get(origin.id) ?? 0, timetable.now)),
+  };
+}
+
+function lastRunOf({ startedAt, seenAt, summary, progress }: StoredRun): LastRun {
+  const times = { startedAt: new Date(startedAt).toISOString(), endedAt: new Date(seenAt).toISOString() };
+  if (summary) return { ...times, ...summary };
+  const { visited = 0, added = 0, changed = 0, unchanged = 0, gone = 0, moved = 0, failed = 0 } = progress ?? {};
+  const { missing = 0, trapped = 0, otherLinks = 0, queued = 0 } = progress ?? {};
+  const tally = { visited, added, changed, unchanged, gone, moved, missing, failed, trapped, otherLinks };
+  return {
+    ...times,
+    stoppedBy: "killed",
+    ...tally,
+    queued,
+    seconds: Math.max(0, seenAt - startedAt) / 1000,
+    notes: [],
+  };
+}

@@ -1,0 +1,87 @@
+import type { Family, StoredPace, StoredRobots } from "../model/origin.js";
+import type { Claims, Timetable } from "../model/work.js";
+import type { Batch, Committed } from "./batch.js";
+
+/** An origin that this worker alone may contact until it is released. */
+export interface Lease {
+  originId: number;
+  origin: string;
+  hostId: number;
+  host: string;
+  priority: number;
+  level: number;
+  queued: number;
+  crawled: number;
+  /** It has answered earlier in this run. */
+  answered: boolean;
+  pace: StoredPace | null;
+  /** For how long no worker has contacted its host, where `pace` may be out of date or by another machine's clock. */
+  idleMs: number | null;
+}
+
+/** What the other workers of a run mean for this one. */
+export interface Company {
+  others: number;
+  /** They hold work, or have left some that this one could lease. */
+  unfinished: boolean;
+  /** How many hosts this one should give up, for workers that have too few. */
+  surplus: number;
+}
+
+export interface OriginState {
+  robots: StoredRobots | null;
+  cookies: string | null;
+  notes: string | null;
+  families: Family[];
+}
+
+export interface ClaimRequest {
+  originId: number;
+  limit: number;
+  order: "bfs" | "dfs";
+  /** Claims that are still being worked on. */
+  held: ReadonlySet<number>;
+  /** Null asks for queued pages only. */
+  timetable: Timetable | null;
+}
+
+export interface Release {
+  originId: number;
+  answered: boolean;
+  /** Its pages had no turn, so it keeps its place in the line. */
+  keepsPlace?: boolean;
+  /** Why it could not be reached; null if it could, undefined if it was not tried. */
+  error: string | null | undefined;
+  /**
+   * This run is not offered it again before that instant, or before it gets new work. An endless rest after an error
+   * holds for this worker only, since another may be able to reach it.
+   */
+  rest: number | "until-woken" | null;
+}
+
+export interface WorkStore {
+  /** Leases the best origins that have work at `now`: by priority, then level, then longest wait. */
+  lease(runId: number, now: number, limit: number, abovePriority: number | null): Promise<Lease[]>;
+  release(runId: number, releases: readonly Release[], timetable: Timetable): Promise<void>;
+  company(runId: number, now: number): Promise<Company>;
+  /** False while another worker may have taken this one's leases, and no request may start. */
+  holdsLeases(): boolean;
+  /** Offers this run every origin that it had set aside. */
+  endRests(runId: number): Promise<void>;
+  /** The earliest instant at which this run could lease anything more. */
+  nextWorkAt(runId: number): Promise<number | null>;
+  state(originId: number, domain: string): Promise<OriginState>;
+  saveRobots(originId: number, robots: StoredRobots): Promise<void>;
+  /** Writes nothing: after a kill there is nothing to repair. */
+  claim(request: ClaimRequest): Promise<Claims>;
+  /** Pages queued or due on an origin, counted no further than `limit`. */
+  backlog(originId: number, timetable: Timetable, limit: number): Promise<number>;
+  /** Committing a visit a second time changes nothing. Throws LeaseLostError if this worker was taken for dead. */
+  commit(batch: Batch): Promise<Committed>;
+  /** Where each of these URLs last redirected to. */
+  redirects(urls: readonly string[]): Promise<(string | null)[]>;
+  /** Pages whose depth fell after their links were followed. */
+  lowered(limit: number): Promise<{ id: number; depth: number; links: string[]; redirectTo: string | null }[]>;
+  /** Ends the first pass of each origin that has been crawled to its end. */
+  closeBaselines(): Promise<void>;
+}

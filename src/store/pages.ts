@@ -1,0 +1,76 @@
+import type { StoredPace, StoredRobots } from "../model/origin.js";
+import type { Content, Crawled, PackedBody } from "../model/page.js";
+import type { AgeGroup, Timetable } from "../model/work.js";
+
+export interface Counts {
+  seeds: number;
+  queued: number;
+  crawled: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface StoredOrigin extends Omit<Counts, "seeds"> {
+  id: number;
+  origin: string;
+  priority: number;
+  /** Why it could not be reached when it was last tried. */
+  error: string | null;
+  robots: StoredRobots["state"] | null;
+  pace: StoredPace | null;
+}
+
+export interface OriginFilter {
+  /** Text that the origin must hold. */
+  part?: string | undefined;
+  /** Only those that have failed pages, or did not answer. */
+  troubled?: boolean | undefined;
+  offset?: number | undefined;
+}
+
+export interface StoredVersion extends Omit<Content, "body"> {
+  number: number;
+  at: number;
+  body: PackedBody | null;
+}
+
+export interface StoredPage extends Crawled {
+  id: number;
+  url: string;
+  depth: number;
+  foundOn: string | null;
+  /** The last good version. */
+  content: StoredVersion | null;
+}
+
+export interface PageQuery {
+  afterId: number;
+  limit: number;
+  changedSince?: number | undefined;
+  /** Without this, `content.body` is null. */
+  bodies: boolean;
+}
+
+/** The read side. Listings come in pages by id, because one long read would make the write-ahead log grow. */
+export interface ReadStore {
+  counts(): Promise<Counts>;
+  /** As in `counts`, but quicker. */
+  queued(): Promise<number>;
+  /** How many pages are due, on each origin that has any. Unless `everywhere`, the stored times of next work are trusted. */
+  due(timetable: Timetable, everywhere?: boolean): Promise<Map<number, number>>;
+  /** The same for just these origins. */
+  dueOn(originIds: readonly number[], timetable: Timetable): Promise<Map<number, number>>;
+  /** The pages that may fall due. It reads all of an index. */
+  ages(): Promise<AgeGroup[]>;
+  /** Origins that the crawl covers, those with the highest priority and then the most work first. */
+  origins(limit: number, filter?: OriginFilter): Promise<StoredOrigin[]>;
+  /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
+  pages(query: PageQuery): Promise<StoredPage[]>;
+  page(url: string): Promise<StoredPage | null>;
+  /** Those of them that have been crawled. With `bodies` it may give only the first, as `pages` does. */
+  pagesById(ids: readonly number[], bodies: boolean): Promise<StoredPage[]>;
+  /** The URL on which each of these was found. */
+  foundOn(ids: readonly number[]): Promise<(string | null)[]>;
+  links(pageId: number): Promise<string[]>;
+  bodies(afterId: number, limit: number): Promise<(PackedBody & { id: number })[]>;
+}

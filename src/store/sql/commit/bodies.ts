@@ -1,0 +1,87 @@
+import type { Pack, PackedBody } from "../../../model/page.js";
+import { PACK_BYTES } from "../../../parse/body.js";
+import { singles, type Sql, sure } from "../database.js";
+
+/** Packs are read no faster than this many uncompressed bytes at a time. */
+const BYTES_PER_READ = 16 * 1024 * 1024;
+const SMALL_PACK_BYTES = PACK_BYTES / 4;
+
+interface BodyRow extends Omit<PackedBody, "pack"> {
+  pack_id: number;
+  pack_size: number;
+}
+
+/** The bodies with these ids, in order. It stops early, though after the first, once it holds many bytes. */
+export async function readBodies(sql: Sql, ids: readonly (number | null)[]): Promise<(PackedBody | null)[]> {
+  const all = await sql.getEach<BodyRow>(
+    "SELECT b.hash, b.kind, b.start, b.size, b.pack_id, p.size AS pack_size FROM body b JOIN pack p ON p.id = b.pack_id WHERE b.id = ?",
+    singles(ids),
+  );
+  const packIds = new Set<number>();
+  const rows: typeof all = [];
+  let bytes = 0;
+  for (const row of all) {
+    if (row && !packIds.has(row.pack_id)) {
+      bytes += row.pack_size;
+      if (bytes > BYTES_PER_READ && packIds.size > 0) break;
+      packIds.add(row.pack_id);
+    }
+    rows.push(row);
+  }
+  const packs = await sql.allEach<Pack & { id: number }>(
+    "SELECT id, codec, size, data FROM pack WHERE id = ?",
+    singles(packIds),
+  );
+  const byId = new Map(packs.map((pack) => [pack.id, pack]));
+  return rows.map((row) =>
+    row
+      ? { hash: row.hash, kind: row.kind, start: row.start, size: row.size, pack: sure(byId.get(row.pack_id)) }
+      : null,
+  );
+}
+
+/** Stores those of these bodies that are not stored yet. */
+export async function saveBodies(sql: Sql, bodies: readonly PackedBody[]): Promise<void> {
+  const packIds = await savePacks(sql, bodies);
+  await sql.runEach(
+    "INSERT INTO body (hash, kind, pack_id, start, size) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+    bodies.map(({ hash, kind, pack, start, size }) => [hash, kind, sure(packIds.get(pack)), start, size]),
+  );
+  await weighPacks(sql, packIds.values());
+}
+
+export async function savePacks(sql: Sql, bodies: readonly PackedBody[]): Promise<Map<Pack, number>> {
+  const packs = [...new Set(bodies.map(({ pack }) => pack))];
+  const ids = await sql.insertEach(
+    "INSERT INTO pack (codec, size, data) VALUES (?, ?, ?)",
+    packs.map(({ codec, size, data }) => [codec, size, data]),
+  );
+  return new Map(packs.map((pack, index) => [pack, sure(ids[index])]));
+}
+
+export async function dropUnusedBodies(sql: Sql, candidates: readonly { body_id: number | null }[]): Promise<void> {
+  const dropped = await sql.allEach<{ pack_id: number }>(
+    "DELETE FROM body WHERE id = ? AND NOT EXISTS (SELECT 1 FROM version WHERE body_id = body.id) RETURNING pack_id",
+    singles(candidates.map((row) => row.body_id)),
+  );
+  await weighPacks(sql, new Set(dropped.map((row) => row.pack_id)));
+}
+
+/** Deletes those of these packs that hold nothing in use, and notes those that are worth making anew. */
+export async function weighPacks(sql: Sql, packIds: Iterable<number>): Promise<void> {
+  const packs = await sql.allEach<{ id: number; size: number; live: number | null }>(
+    "SELECT id, size, (SELECT CAST(sum(size) AS BIGINT) FROM body WHERE pack_id = pack.id) AS live FROM pack WHERE id = ?",
+    singles(packIds),
+  );
+  const empty = singles(packs.filter(({ live }) => live === null).map(({ id }) => id));
+  await sql.runEach("DELETE FROM pack WHERE id = ?", empty);
+  await sql.runEach("DELETE FROM loose_pack WHERE pack_id = ?", empty);
+  await sql.runEach(
+    `INSERT INTO loose_pack (pack_id, fill, size, live) VALUES (?, ?, ?, ?)
+     ON CONFLICT (pack_id) DO UPDATE SET fill = excluded.fill, live = excluded.live`,
+    packs.flatMap(({ id, size, live }) => {
+      if (live === null || (live === size && size >= SMALL_PACK_BYTES)) return [];
+      return [[id, live < SMALL_PACK_BYTES ? 0 : Math.floor((100 * live) / size), size, live]];
+    }),
+  );
+}

@@ -1,0 +1,139 @@
+import type { Batch, Committed } from "../../batch.js";
+import { type Scope, singles, type Sql } from "../database.js";
+import { applyPlacements } from "../frontier/queue.js";
+import { addSeedTargets } from "../frontier/seeds.js";
+import { scopeEdition } from "../meta.js";
+import { recordChecks } from "./checks.js";
+import { noteWork, recordFound } from "./found.js";
+import { recordListings } from "./sitemaps.js";
+import { urlKey, wakeOrigins } from "./urls.js";
+import { recordHistory, recordVisits } from "./visits.js";
+
+/** No hint brings back a page that this run has visited so lately. */
+const JUST_VISITED_MS = 600_000;
+/** Skips that no seed or setting has decided. */
+const BY_THE_SITE = new Set(["robots", "private-address"]);
+const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
+
+/** The one transaction in which pages are stored, their links are queued and they leave the queue. */
+export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
+  const result: Committed = { found: [], woken: new Map(), queued: 0, trapped: 0, lowered: false, outdated: false };
+  // First, so that a sighting in this batch can undo a skip, and can mark a page as lowered again.
+  for (const originId of await applyPlacements(sql, batch.placements)) noteWork(result, originId, false);
+  await sql.runEach(
+    "DELETE FROM lowered WHERE url_id = ? AND (SELECT depth FROM url WHERE id = url_id) = ?",
+    batch.relaxed.map(({ id, depth }) => [id, depth]),
+  );
+  await recordCuts(sql, batch, result);
+  await recordFound(sql, batch.found, result);
+  const visits = await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
+  await recordListings(sql, batch, result);
+  await markIfOutdated(sql, batch, result);
+  await addSeedTargets(sql, batch.seedTargets);
+  await recordLoops(sql, batch, result);
+  await recordSiteState(sql, batch);
+  await recordHints(sql, batch, result);
+  await wakeOrigins(sql, result.woken.keys());
+  await recordHistory(sql, visits, batch.keepVersions);
+  return result;
+}
+
+/** What a commit writes. A seed's redirect can touch any origin. */
+export function scopeOf(batch: Batch): (() => Scope) | undefined {
+  if (batch.seedTargets.length > 0) return undefined;
+  const { visits, families, notes, found, assets, listings, hints, laps, loops } = batch;
+  const { placements, checks, listingReads, relaxed, cuts } = batch;
+  return () => ({
+    originIds: [...visits, ...families, ...notes].map(({ originId }) => originId),
+    urls: [...found, ...assets, ...listings, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
+    urlIds: [...placements, ...checks, ...listingReads, ...relaxed].map(({ id }) => id).concat(cuts),
+  });
+}
+
+/** A sweep under the new scope may be over already, and would never see what this batch skips under the old one. */
+async function markIfOutdated(sql: Sql, batch: Batch, result: Committed): Promise<void> {
+  result.outdated = batch.edition !== null && batch.edition !== (await scopeEdition(sql));
+  if (!result.outdated) return;
+  const sighted = result.found.filter(({ isNew }, index) => isNew && batch.found[index]?.skip !== null);
+  // A mark that is there already moves too, so that a step under way does not clear it.
+  await sql.runEach(
+    `UPDATE origin SET sweep_after = CASE WHEN sweep_after < ? THEN sweep_after - 2 ELSE ? END
+     WHERE id = (SELECT origin_id FROM url WHERE id = ?)`,
+    [...sighted, ...batch.placements.filter(({ skip }) => skip !== null && !BY_THE_SITE.has(skip))].map(({ id }) => [
+      id,
+      id - 1,
+      id,
+    ]),
+  );
+}
+
+async function recordCuts(sql: Sql, { cuts }: Batch, result: Committed): Promise<void> {
+  const removed = await sql.countEach("DELETE FROM queue WHERE url_id = ? AND doubtful = 1", singles(cuts));
+  const cut = cuts.filter((_, index) => removed[index] === 1);
+  await sql.runEach("UPDATE url SET skip = 'trap' WHERE id = ?", singles(cut));
+  result.trapped = cut.length;
+}
+
+async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed): Promise<void> {
+  await sql.runEach(
+    `UPDATE crawled SET laps = ?, rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL`,
+    laps.map((lap) => [lap.laps, lap.rule, urlKey(lap.url)]),
+  );
+  const origins = await sql.allEach<{ origin_id: number }>(
+    "SELECT origin_id FROM url WHERE key = ?",
+    singles(laps.map(({ url }) => urlKey(url))),
+  );
+  for (const row of origins) noteWork(result, row.origin_id, true);
+  await sql.runEach(
+    `UPDATE crawled SET state = 'failed', error = ? WHERE ${BY_KEY}`,
+    loops.map(({ url, error }) => [error, urlKey(url)]),
+  );
+}
+
+async function recordHints(sql: Sql, { hints, runId }: Batch, result: Committed): Promise<void> {
+  const rows = await sql.allEach<{ origin_id: number }>(
+    `UPDATE crawled SET rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL AND last_crawled_at < ? AND (run_id <> ? OR last_crawled_at < ?)
+       AND NOT EXISTS (SELECT 1 FROM site_note WHERE origin_id = crawled.origin_id AND doubted_until > ?)
+     RETURNING origin_id`,
+    hints.pages.map(({ url, modifiedAt }) => [
+      hints.rule,
+      urlKey(url),
+      modifiedAt,
+      runId,
+      hints.now - JUST_VISITED_MS,
+      hints.now,
+    ]),
+  );
+  for (const row of rows) noteWork(result, row.origin_id, false);
+}
+
+async function recordSiteState(sql: Sql, { paces, cookies, ...batch }: Batch): Promise<void> {
+  // Of several rows for one family, the last holds.
+  const families = [...new Map(batch.families.map((row) => [`${row.originId} ${row.family.shape}`, row])).values()];
+  await sql.runEach(
+    "UPDATE host SET paced_at = ?, wait_ms = ?, asked = ?, backoff_ms = ? WHERE id = ?",
+    paces.map(({ hostId, pace }) => [pace.pacedAt, pace.waitMs, Number(pace.asked), pace.backoffMs, hostId]),
+  );
+  await sql.runEach(
+    "DELETE FROM family WHERE origin_id = ? AND shape = ?",
+    families.map(({ originId, family }) => [originId, family.shape]),
+  );
+  await sql.runEach(
+    "INSERT INTO family (origin_id, shape, dry, numbered, from_depth, marks) VALUES (?, ?, ?, ?, ?, ?)",
+    families
+      .filter(({ family }) => family.dry + family.numbered > 0)
+      .map(({ originId, family: f }) => [originId, f.shape, f.dry, f.numbered, f.fromDepth, JSON.stringify(f.marks)]),
+  );
+  await sql.runEach(
+    `INSERT INTO site_note (origin_id, doubted_until, notes) VALUES (?, ?, ?)
+     ON CONFLICT (origin_id) DO UPDATE SET doubted_until = excluded.doubted_until, notes = excluded.notes`,
+    batch.notes.map(({ originId, doubtedUntil, notes }) => [originId, doubtedUntil, notes]),
+  );
+  await sql.runEach(
+    "INSERT INTO cookie_jar (domain, cookies) VALUES (?, ?) ON CONFLICT (domain) DO UPDATE SET cookies = excluded.cookies",
+    // Workers share jars, and take them in one order so as not to deadlock.
+    cookies
+      .toSorted((a, b) => Number(a.domain > b.domain) - Number(a.domain < b.domain))
+      .map((jar) => [jar.domain, jar.cookies]),
+  );
+}

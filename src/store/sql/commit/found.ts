@@ -1,0 +1,64 @@
+import type { Placement } from "../../../model/work.js";
+import type { Committed, Found } from "../../batch.js";
+import { type Param, singles, type Sql, sure } from "../database.js";
+import { applyPlacements, ENQUEUE, REDIRECT_PLACE } from "../frontier/queue.js";
+import { internUrls, type UrlRow } from "./urls.js";
+
+/** Records sightings of URLs: queues the new ones, and improves the standing of those already known. */
+export async function recordFound(sql: Sql, found: readonly Found[], result: Committed): Promise<void> {
+  const rows = await internUrls(sql, found, "page");
+  const joining: Param[][] = [];
+  const known: [Found, UrlRow][] = [];
+  found.forEach((sighting, index) => {
+    const row = sure(rows[index]);
+    const depth = Math.min(row.depth, sighting.depth);
+    result.found.push({ id: row.id, depth, settled: !sighting.doubtful, isNew: row.isNew === true });
+    if (!row.isNew) {
+      if (row.role !== "listing") known.push([sighting, row]);
+    } else if (sighting.skip === null) {
+      const leads = sighting.hops > 0;
+      joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : sighting.depth, Number(sighting.doubtful)]);
+      noteWork(result, row.origin_id, leads);
+    }
+  });
+  await sql.runEach(ENQUEUE, joining);
+  result.queued += joining.length;
+  await improve(sql, known, result);
+}
+
+async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Committed): Promise<void> {
+  const nearer = known.filter(([sighting, row]) => sighting.depth < row.depth);
+  await sql.runEach(
+    "UPDATE url SET depth = ?, found_on = ? WHERE id = ?",
+    nearer.map(([{ depth, foundOn }, { id }]) => [depth, foundOn, id]),
+  );
+  await sql.runEach(
+    "UPDATE queue SET place = ? WHERE url_id = ? AND place > ?",
+    nearer.map(([{ depth }, { id }]) => [depth, id, depth]),
+  );
+  const marked = await sql.countEach(
+    "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
+    singles(nearer.map(([, { id }]) => id)),
+  );
+  result.lowered ||= marked.includes(1);
+
+  const trusted = known.filter(([{ skip, doubtful }]) => skip === null && !doubtful);
+  await sql.runEach(
+    "UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1",
+    singles(trusted.map(([, { id }]) => id)),
+  );
+  const linked = known.filter(([, { role }]) => role === "asset");
+  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", singles(linked.map(([, { id }]) => id)));
+  const cured = known.flatMap(([sighting, row]): Placement | [] => {
+    if (row.role === "asset") return { id: row.id, skip: sighting.skip, rule: null };
+    const admitted = sighting.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !sighting.doubtful));
+    return admitted ? { id: row.id, skip: null, rule: sighting.rule } : [];
+  });
+  for (const originId of await applyPlacements(sql, cured)) noteWork(result, originId, false);
+  const joined = await sql.allEach("SELECT 1 FROM queue WHERE url_id = ?", singles(cured.map(({ id }) => id)));
+  result.queued += joined.length;
+}
+
+export function noteWork(result: Committed, originId: number, leads: boolean): void {
+  if (leads || !result.woken.has(originId)) result.woken.set(originId, leads);
+}

@@ -1,0 +1,132 @@
+import type { Batch, Committed, Visit } from "../../batch.js";
+import { singles, type Sql, sure } from "../database.js";
+import { packIds } from "../link-codec.js";
+import { saveVersions } from "./versions.js";
+
+const CRAWLED_COLUMNS = [
+  "state",
+  "status",
+  "content_type",
+  "redirect_to",
+  "error",
+  "etag",
+  "last_modified",
+  "presence",
+  "version",
+  "capture",
+  "visits",
+  "first_crawled_at",
+  "last_crawled_at",
+  "last_changed_at",
+  "run_id",
+  "run_at",
+  "rule",
+  "spells",
+  "notes",
+];
+
+const SAVE_CRAWLED = `
+  INSERT INTO crawled (url_id, origin_id, ${CRAWLED_COLUMNS.join(", ")})
+  VALUES (?, ?, ${CRAWLED_COLUMNS.map(() => "?").join(", ")})
+  ON CONFLICT (url_id) DO UPDATE SET laps = 0, ${CRAWLED_COLUMNS.map((name) => `${name} = excluded.${name}`).join(", ")}`;
+
+/** Stores each visit with its links, and takes its page out of the queue. Gives those that were not stored before. */
+export async function recordVisits(
+  sql: Sql,
+  batch: Batch,
+  result: Committed,
+  assetIds: ReadonlyMap<string, number>,
+): Promise<Visit[]> {
+  const stored = await sql.getEach<{ depth: number; skip: string | null; visits: number | null }>(
+    "SELECT u.depth, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
+    singles(batch.visits.map(({ id }) => id)),
+  );
+  const visits = batch.visits.filter((visit, index) => visit.crawled.visits > (stored[index]?.visits ?? 0));
+  // A page may have left the crawl while it was being fetched.
+  const skipped = new Set(batch.visits.filter((_, index) => sure(stored[index]).skip !== null).map(({ id }) => id));
+  // A shorter route may have turned up while the page was being fetched.
+  const lowered = batch.visits.filter((visit, index) => sure(stored[index]).depth < visit.depth);
+  await sql.runEach(
+    "INSERT INTO lowered (url_id) VALUES (?) ON CONFLICT DO NOTHING",
+    singles(lowered.map(({ id }) => id)),
+  );
+  result.lowered ||= lowered.length > 0;
+
+  await sql.runEach(
+    "DELETE FROM queue WHERE url_id = ?",
+    singles(visits.filter(({ crawled }) => crawled.visits === 1).map(({ id }) => id)),
+  );
+  await sql.runEach(
+    SAVE_CRAWLED,
+    visits.map(({ id, originId, crawled: c }) => [
+      id,
+      originId,
+      c.state,
+      c.status,
+      c.contentType,
+      c.redirectTo,
+      c.error,
+      c.etag,
+      c.lastModified,
+      c.presence,
+      c.version,
+      c.capture,
+      c.visits,
+      c.firstCrawledAt,
+      c.lastCrawledAt,
+      c.lastChangedAt,
+      batch.runId,
+      c.runAt,
+      skipped.has(id) ? null : c.rule,
+      c.spells,
+      c.notes,
+    ]),
+  );
+  await saveLinks(
+    sql,
+    visits,
+    new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])),
+    assetIds,
+  );
+  return visits;
+}
+
+/** Stores the content and the change of each visit. It comes last in a commit, since other writers wait for it. */
+export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVersions: number): Promise<void> {
+  if (visits.every(({ content, change }) => content === null && change === null)) return;
+  await sql.inOrder();
+  await saveVersions(sql, visits, keepVersions);
+  await sql.runEach(
+    `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, baseline)
+     VALUES (?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
+    visits
+      .filter(({ change }) => change !== null)
+      .map(({ id, originId, change, crawled, formerVersion }) => [
+        id,
+        change,
+        crawled.lastCrawledAt,
+        crawled.version,
+        formerVersion,
+        change === "moved" ? crawled.redirectTo : null,
+        Number(change === "added"),
+        originId,
+      ]),
+  );
+}
+
+async function saveLinks(
+  sql: Sql,
+  visits: readonly Visit[],
+  pageIds: ReadonlyMap<string, number>,
+  assetIds: ReadonlyMap<string, number>,
+): Promise<void> {
+  const packed = (urls: readonly (number | string)[], ids: typeof pageIds): Uint8Array =>
+    packIds(urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url)))));
+  await sql.runEach(
+    `INSERT INTO link (url_id, targets, assets) VALUES (?, ?, ?)
+     ON CONFLICT (url_id) DO UPDATE SET targets = excluded.targets, assets = excluded.assets`,
+    visits.flatMap(({ id, links, assets }) =>
+      links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
+    ),
+  );
+}

@@ -1,0 +1,31 @@
+import type { Progress, Summary } from "../../model/run.js";
+import type { Company, Release, WorkStore } from "../frontier.js";
+import type { RunStore } from "../runs.js";
+import type { Candidate, Wanted } from "./frontier/candidates.js";
+import type { Sql } from "./database.js";
+
+/** The latest word on a run, of one worker or of all. */
+export interface Report {
+  progress: Progress | null;
+  summary: Summary | null;
+  answered: boolean;
+}
+
+/** Who works on a crawl, and which origins each of them holds. */
+export interface Crew
+  extends Pick<RunStore, "lock" | "unlock" | "isRunning" | "inTurn">,
+    Pick<WorkStore, "holdsLeases"> {
+  /** Makes this worker part of the run that others are making or, with none, of the run that `start` gives. */
+  join(start: (sql: Sql) => Promise<number>): Promise<number>;
+  /** Takes this worker's report, and gives the run's. */
+  pool(sql: Sql, runId: number, report: Report): Promise<Report>;
+  /** Keeps this worker's leases from being taken until the transaction ends, or throws if they have been. */
+  vouch(sql: Sql): Promise<void>;
+  take(wanted: Wanted): Promise<Candidate[]>;
+  /** Gives the releases as they hold for the whole run. `forget` is to follow the commit. */
+  giveBack(sql: Sql, releases: readonly Release[], now: number): Promise<readonly Release[]>;
+  forget(originIds: readonly number[]): void;
+  /** Ends the rests that hold for this worker only. */
+  endRests(sql: Sql): Promise<void>;
+  company(runId: number, now: number): Promise<Company>;
+}

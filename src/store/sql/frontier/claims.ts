@@ -1,0 +1,104 @@
+import type { Claims, ListingClaim, PageClaim, Previous, Timetable } from "../../../model/work.js";
+import type { ClaimRequest } from "../../frontier.js";
+import { dueChecks } from "../commit/checks.js";
+import { count, NEVER, type Param, type Sql } from "../database.js";
+import { CRAWLED, SEED_ID } from "../rows.js";
+import { countDue, dueBuckets, IS_DUE } from "./buckets.js";
+
+interface UrlRow {
+  id: number;
+  url: string;
+  depth: number;
+  hops: number;
+  seed_id: number | null;
+}
+
+const QUEUED = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, q.place, q.doubtful
+  FROM queue q JOIN url u ON u.id = q.url_id
+  WHERE q.origin_id = ? AND q.place BETWEEN ? AND ? ORDER BY q.place, q.url_id LIMIT ?`;
+
+const STALE = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, ${CRAWLED}, c.laps, v.fingerprint, v.recipe, v.digest
+  FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
+  WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
+
+const LISTINGS = `SELECT 'listing' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
+    l.last_modified AS "lastModified"
+  FROM listing l JOIN url u ON u.id = l.url_id
+  WHERE l.origin_id = ? AND l.source = ? AND l.read_at <= ? AND l.run_id <> ? ORDER BY l.read_at, l.url_id LIMIT ?`;
+
+export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
+  const { originId, held, timetable } = request;
+  const limit = request.limit + held.size;
+  const free = ({ id }: { id: number }): boolean => !held.has(id);
+  const firstFree = <Claim extends { id: number }>(claims: Claim[]): Claim[] =>
+    claims.filter(free).slice(0, request.limit);
+  if (!timetable)
+    return { queued: firstFree(await claimQueued(sql, request, limit)), stale: [], listings: [], checks: [] };
+
+  const [queued, stale, listings, checks] = await Promise.all([
+    claimQueued(sql, request, limit),
+    dueBuckets(sql, [originId], timetable).then((buckets) =>
+      sql.allEach<UrlRow & Previous>(
+        STALE,
+        buckets.map((params) => [...params, limit]),
+      ),
+    ),
+    sql.allEach<ListingClaim>(
+      LISTINGS,
+      Array.from(timetable.listingMs, ([source, ms]): Param[] => [
+        originId,
+        source,
+        Math.max(0, Math.floor(timetable.now - ms)),
+        timetable.exceptRun ?? -1,
+        limit,
+      ]),
+    ),
+    dueChecks(sql, originId, timetable, limit),
+  ]);
+  return {
+    queued: firstFree(queued),
+    stale: firstOfEach(stale.filter(free), ({ rule }) => rule, request.limit).map((row) =>
+      pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row),
+    ),
+    listings: firstOfEach(listings.filter(free), ({ source }) => source, request.limit),
+    checks: firstFree(checks),
+  };
+}
+
+function firstOfEach<Row>(rows: readonly Row[], groupOf: (row: Row) => string | null, limit: number): Row[] {
+  const counts = new Map<string | null, number>();
+  return rows.filter((row) => {
+    const before = counts.get(groupOf(row)) ?? 0;
+    counts.set(groupOf(row), before + 1);
+    return before < limit;
+  });
+}
+
+async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: number): Promise<PageClaim[]> {
+  const between = (low: number, high: number, most: number) =>
+    sql.all<UrlRow & { place: number; doubtful: number }>(QUEUED, [originId, low, high, most]);
+  const rows = await between(-NEVER, order === "bfs" ? NEVER : 0, limit);
+  // Deepest first, yet in the order found: the index cannot be read both ways at once, so take a depth at a time.
+  for (let below = NEVER; order === "dfs" && rows.length < limit; ) {
+    below = await count(sql, "SELECT max(place) AS n FROM queue WHERE origin_id = ? AND place < ?", [originId, below]);
+    if (below <= 0) break;
+    rows.push(...(await between(below, below, limit - rows.length)));
+  }
+  return rows.map((row) => pageClaim(row, originId, row.place < 0, row.doubtful === 1, null));
+}
+
+function pageClaim(
+  row: UrlRow,
+  originId: number,
+  leads: boolean,
+  doubtful: boolean,
+  previous: Previous | null,
+): PageClaim {
+  const { id, url, depth, hops, seed_id: seedId } = row;
+  return { role: "page", id, originId, url, depth, hops, seedId, leads, doubtful, previous };
+}
+
+export async function backlog(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<number> {
+  const queued = await count(sql, "SELECT queued AS n FROM origin WHERE id = ?", [originId]);
+  return queued >= limit ? limit : queued + (await countDue(sql, originId, timetable, limit - queued));
+}

@@ -1,0 +1,115 @@
+import type { Timetable } from "../../../model/work.js";
+import type { Release, WorkStore } from "../../frontier.js";
+import { nextCheckAt } from "../commit/checks.js";
+import type { Crew } from "../coordinator.js";
+import { type Database, NEVER, one, type Param, type Sql } from "../database.js";
+import { paceOf } from "../rows.js";
+import { bucketsOf } from "./buckets.js";
+import { claim } from "./claims.js";
+
+type Leases = Pick<WorkStore, "lease" | "release" | "company" | "holdsLeases" | "endRests" | "nextWorkAt">;
+
+export function leases(database: Database, crew: Crew): Leases {
+  return {
+    company: (runId, now) => crew.company(runId, now),
+    holdsLeases: () => crew.holdsLeases(),
+
+    async lease(runId, now, limit, abovePriority) {
+      const rows = await crew.take({ runId, now, limit, abovePriority });
+      return rows.map((row) => ({ ...row, answered: row.answered_run === runId, pace: paceOf(row) }));
+    },
+
+    async release(runId, releases, timetable) {
+      const originIds = releases.map(({ originId }) => originId);
+      await database.write(
+        async (sql) => {
+          await crew.vouch(sql);
+          await recordReleases(sql, runId, await crew.giveBack(sql, releases, timetable.now), timetable);
+        },
+        () => ({ originIds }),
+      );
+      crew.forget(originIds);
+    },
+
+    endRests: (runId) =>
+      database.write(async (sql) => {
+        await sql.run("UPDATE origin SET rest_run = NULL WHERE rest_run = ?", [runId]);
+        await crew.endRests(sql);
+      }),
+
+    nextWorkAt: (runId) =>
+      database.read(async (sql) => {
+        const row = await one<{ at: number | null }>(
+          sql,
+          `SELECT min(CASE WHEN rest_run = ? AND rest_until > work_at THEN rest_until ELSE work_at END) AS at
+           FROM origin WHERE work_at IS NOT NULL`,
+          [runId],
+        );
+        return row?.at ?? null;
+      }),
+  };
+}
+
+async function recordReleases(
+  sql: Sql,
+  runId: number,
+  releases: readonly Release[],
+  timetable: Timetable,
+): Promise<void> {
+  const rowOf = async ({ originId, rest, keepsPlace }: Release): Promise<Param[]> => {
+    const workAt = await nextWorkOf(sql, originId, timetable);
+    const isDue = workAt === timetable.now;
+    // Another worker may have woken it while it was held.
+    const rests = rest !== null && !(rest === "until-woken" && isDue && (await hasClaims(sql, originId, timetable)));
+    const until = typeof rest === "number" ? Math.min(rest, NEVER) : null;
+    return [Number(keepsPlace === true && isDue), workAt, rests ? runId : null, until, originId];
+  };
+  await sql.runEach(
+    "UPDATE origin SET work_at = CASE WHEN ? = 1 THEN work_at ELSE ? END, rest_run = ?, rest_until = ? WHERE id = ?",
+    await Promise.all(releases.map(rowOf)),
+  );
+  await sql.runEach(
+    "UPDATE origin SET answered_run = ? WHERE id = ?",
+    releases.flatMap(({ originId, answered }) => (answered ? [[runId, originId]] : [])),
+  );
+  await sql.runEach(
+    "UPDATE origin SET error = ?, error_run = ? WHERE id = ?",
+    releases.flatMap(({ originId, error }) => (error === undefined ? [] : [[error, runId, originId]])),
+  );
+}
+
+async function hasClaims(sql: Sql, originId: number, timetable: Timetable): Promise<boolean> {
+  const { queued, stale, listings, checks } = await claim(sql, {
+    originId,
+    limit: 1,
+    order: "bfs",
+    held: new Set(),
+    timetable,
+  });
+  return queued.length + stale.length + listings.length + checks.length > 0;
+}
+
+/** When an origin next has anything to do; null for never. Work that waits already is dated now, the back of the line. */
+async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Promise<number | null> {
+  if (await one(sql, "SELECT 1 FROM queue WHERE origin_id = ? LIMIT 1", [originId])) return timetable.now;
+  const instants = (await bucketsOf(sql, [originId])).map((b) =>
+    timetable.dueAt(b.rule, b.run_at, b.last_crawled_at, b.priority),
+  );
+  for (const [source, ms] of timetable.listingMs) {
+    const oldest = await one<{ read_at: number }>(
+      sql,
+      "SELECT read_at FROM listing WHERE origin_id = ? AND source = ? ORDER BY read_at LIMIT 1",
+      [originId, source],
+    );
+    if (oldest) instants.push(oldest.read_at + ms);
+  }
+  const blocking = await one<{ read_at: number }>(
+    sql,
+    `SELECT read_at FROM robots WHERE origin_id = ?
+     AND EXISTS (SELECT 1 FROM url WHERE origin_id = robots.origin_id AND skip IN ('robots', 'private-address'))`,
+    [originId],
+  );
+  if (blocking) instants.push(blocking.read_at + timetable.robotsMs);
+  const earliest = Math.min(...instants, await nextCheckAt(sql, originId, timetable));
+  return Number.isFinite(earliest) ? Math.max(Math.ceil(earliest), timetable.now) : null;
+}

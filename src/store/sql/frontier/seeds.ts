@@ -1,0 +1,215 @@
+import type { Root, SeedReach, SeedSpec } from "../../../model/seed.js";
+import { domainOf } from "../../../parse/domain.js";
+import { splitUrl } from "../../../parse/url.js";
+import type { Batch } from "../../batch.js";
+import type { SeedSource, SeedStore, StoredSeed } from "../../seeds.js";
+import { internUrls, urlKey, wakeOrigins } from "../commit/urls.js";
+import { type Database, NEVER, singles, type Sql, sure } from "../database.js";
+import { raiseScopeEdition } from "../meta.js";
+import { ENQUEUE, enqueueKnown, SEED_PLACE } from "./queue.js";
+
+const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt" FROM seed`;
+const ON_HOST = "FROM host h JOIN origin o ON o.host_id = h.id";
+const ROOT = `SELECT s.url, s.priority, s.every_ms AS "everyMs", NULL AS via ${ON_HOST}`;
+
+export function seedStore(database: Database): SeedStore {
+  return {
+    add: (seeds, how) => database.write((sql) => add(sql, seeds, how)),
+
+    remove: (urls, reach) =>
+      database.write(async (sql) => {
+        const seeds = await sql.allEach<StoredSeed>(
+          `${SEED} WHERE url_id = (SELECT id FROM url WHERE key = ?)`,
+          singles([...new Set(urls)].map(urlKey)),
+        );
+        await remove(sql, seeds, reach);
+        return seeds.map(withInfinity);
+      }),
+
+    async retire(edition, reach) {
+      let retired = 0;
+      for (let afterId = 0; ; ) {
+        const seeds = await database.write(async (sql) => {
+          const rows = await sql.all<StoredSeed>(
+            `${SEED} WHERE url_id > ? AND source = 'file' AND edition <> ? ORDER BY url_id LIMIT 5000`,
+            [afterId, edition ?? ""],
+          );
+          await remove(sql, rows, reach);
+          return rows;
+        });
+        if (seeds.length === 0) return retired;
+        retired += seeds.length;
+        afterId = sure(seeds.at(-1)).id;
+      }
+    },
+
+    list: (afterId, limit) =>
+      database.read(async (sql) =>
+        (await sql.all<StoredSeed>(`${SEED} WHERE url_id > ? ORDER BY url_id LIMIT ?`, [afterId, limit])).map(
+          withInfinity,
+        ),
+      ),
+
+    roots: (hosts, all) =>
+      database.read(async (sql) => {
+        const seeds = all
+          ? [`${ROOT} JOIN seed s ON s.origin_id = o.id WHERE h.name = ?`]
+          : [
+              `${ROOT} JOIN seed s ON s.url_id = (SELECT min(url_id) FROM seed WHERE origin_id = o.id) WHERE h.name = ?`,
+              `${ROOT} JOIN seed s ON s.origin_id = o.id
+               WHERE h.name = ? AND (s.priority IS NOT NULL OR s.every_ms IS NOT NULL)`,
+            ];
+        const targets = `SELECT u.url, s.priority, s.every_ms AS "everyMs", s.url AS via ${ON_HOST}
+          JOIN seed_target t ON t.origin_id = o.id JOIN url u ON u.id = t.url_id JOIN seed s ON s.url_id = t.seed_id
+          WHERE h.name = ?`;
+        const roots = await Promise.all([...seeds, targets].map((query) => sql.allEach<Root>(query, singles(hosts))));
+        return roots.flat().map(withInfinity);
+      }),
+  };
+}
+
+function withInfinity<T extends SeedSpec>(seed: T): T {
+  return seed.everyMs === NEVER ? { ...seed, everyMs: Number.POSITIVE_INFINITY } : seed;
+}
+
+async function add(
+  sql: Sql,
+  given: readonly SeedSpec[],
+  { source, edition, reach, at }: { source: SeedSource; edition: string | null; reach: SeedReach; at: number },
+): Promise<number> {
+  const specs = [...new Map(given.map((seed) => [seed.url, seed])).values()];
+  const urls = await internUrls(
+    sql,
+    specs.map(({ url }) => ({ url, depth: 0, foundOn: null, hops: 0, skip: null })),
+    "page",
+  );
+  const known = urls.filter((row) => !row.isNew);
+  const before = await sql.allEach<StoredSeed>(`${SEED} WHERE url_id = ?`, singles(known.map(({ id }) => id)));
+  const olds = new Map(before.map((seed) => [seed.id, seed]));
+  const originIds = [...new Set(urls.map((row) => row.origin_id))];
+  const seeded = await sql.allEach<{ id: number }>(
+    "SELECT id FROM origin WHERE id = ? AND seeds > 0",
+    singles(originIds),
+  );
+  const seededIds = new Set(seeded.map(({ id }) => id));
+
+  const seeds = specs.map((spec, index) => {
+    const row = sure(urls[index]);
+    const old = olds.get(row.id);
+    // A file says all there is to say of its seeds; naming a seed again on a command line takes nothing away.
+    const kept = source === "command" ? old : undefined;
+    const priority = spec.priority ?? kept?.priority ?? null;
+    const everyMs = spec.everyMs === null ? (kept?.everyMs ?? null) : Math.min(spec.everyMs, NEVER);
+    const retuned = priority !== (old?.priority ?? null) || everyMs !== (old?.everyMs ?? null);
+    const widens = !old && (!row.isNew || reach === "folder" || !seededIds.has(row.origin_id));
+    return { url: spec.url, row, old, priority, everyMs, matters: retuned || widens };
+  });
+  await sql.runEach(
+    `INSERT INTO seed (url_id, origin_id, url, priority, every_ms, source, edition, added_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+     ON CONFLICT (url_id) DO UPDATE SET priority = excluded.priority, every_ms = excluded.every_ms,
+       edition = coalesce(excluded.edition, seed.edition)`,
+    seeds.map(({ url, row, priority, everyMs }) => [
+      row.id,
+      row.origin_id,
+      url,
+      priority,
+      everyMs,
+      source,
+      edition,
+      at,
+    ]),
+  );
+  const fresh = seeds.filter(({ old }) => !old).map(({ row }) => row);
+  await sql.runEach(
+    ENQUEUE,
+    fresh.filter((row) => row.isNew).map((row) => [row.id, row.origin_id, SEED_PLACE, 0]),
+  );
+  await promote(
+    sql,
+    fresh.filter((row) => !row.isNew).map(({ id }) => id),
+  );
+  await wakeOrigins(
+    sql,
+    fresh.map((row) => row.origin_id),
+  );
+  await markForSweep(
+    sql,
+    seeds.filter(({ matters }) => matters).map(({ url }) => url),
+    reach,
+    "widened",
+  );
+  return fresh.length;
+}
+
+/** Gives URLs that were known already the standing of a seed. */
+async function promote(sql: Sql, ids: readonly number[]): Promise<void> {
+  const rows = singles(ids);
+  await sql.runEach("UPDATE url SET depth = 0, found_on = NULL, hops = 0, skip = NULL WHERE id = ?", rows);
+  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'asset'", rows);
+  await sql.runEach("DELETE FROM checked WHERE url_id = ?", rows);
+  await sql.runEach(`UPDATE queue SET place = ${SEED_PLACE}, doubtful = 0 WHERE url_id = ?`, rows);
+  await sql.runEach("UPDATE listing SET source = 'seed', nesting = 0 WHERE url_id = ?", rows);
+  await sql.runEach(
+    "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
+    rows,
+  );
+  await enqueueKnown(sql, ids);
+}
+
+async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach): Promise<void> {
+  const ids = singles(seeds.map(({ id }) => id));
+  const targets = await sql.allEach<{ id: number; url: string }>(
+    "SELECT u.id, u.url FROM seed_target t JOIN url u ON u.id = t.url_id WHERE t.seed_id = ?",
+    ids,
+  );
+  await sql.runEach("DELETE FROM seed_target WHERE seed_id = ?", ids);
+  await sql.runEach("DELETE FROM seed WHERE url_id = ?", ids);
+  const roots = [...seeds, ...targets];
+  const rootIds = singles(roots.map(({ id }) => id));
+  await sql.runEach("DELETE FROM listing WHERE url_id = ?", rootIds);
+  const changed = await sql.countEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
+  const listed = roots.filter((_, index) => changed[index] === 1);
+  // One that was a listing has to be somewhere, for the sweep to place it.
+  await enqueueKnown(
+    sql,
+    listed.map(({ id }) => id),
+  );
+  await markForSweep(
+    sql,
+    roots.map(({ url }) => url),
+    reach,
+    "narrowed",
+  );
+}
+
+export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): Promise<void> {
+  const added = await sql.countEach(
+    `INSERT INTO seed_target (url_id, origin_id, seed_id)
+     SELECT u.id, u.origin_id, s.url_id FROM seed s, url u WHERE s.url_id = ? AND u.key = ? ON CONFLICT DO NOTHING`,
+    targets.map(({ seedId, url }) => [seedId, urlKey(url)]),
+  );
+  const urls = targets.filter((_, index) => added[index] === 1).map(({ url }) => url);
+  await markForSweep(sql, urls, "domain", "widened");
+}
+
+/** A wider scope can change nothing on an origin whose URLs are all still queued, as are those of a new seed list. */
+async function markForSweep(
+  sql: Sql,
+  urls: readonly string[],
+  reach: SeedReach,
+  how: "widened" | "narrowed",
+): Promise<void> {
+  if (urls.length === 0) return;
+  await raiseScopeEdition(sql);
+  await sql.settle();
+  const sites = [...new Set(urls.map((url) => splitUrl(url).host.replace(/^www\./, "")))];
+  const mark = `UPDATE origin SET ranked = 0, rest_run = NULL,
+    sweep_after = CASE WHEN crawled + skipped > 0 ${how === "narrowed" ? "OR queued > 0" : ""} THEN 0 ELSE sweep_after END`;
+  if (reach === "domain") {
+    const domains = singles(new Set(sites.map(domainOf)));
+    await sql.runEach(`${mark} WHERE host_id IN (SELECT id FROM host WHERE domain = ?)`, domains);
+  } else {
+    const names = sites.map((site) => [site, `www.${site}`]);
+    await sql.runEach(`${mark} WHERE host_id IN (SELECT id FROM host WHERE name IN (?, ?))`, names);
+  }
+}

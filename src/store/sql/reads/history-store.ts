@@ -1,0 +1,94 @@
+import { CHANGE_KINDS } from "../../../model/page.js";
+import type { HistoryStore, StoredChange } from "../../history.js";
+import { dropUnusedBodies } from "../commit/bodies.js";
+import { count, type Database, likeAnywhere, NEVER, one, type Param, singles, type Sql } from "../database.js";
+import { pagesWhere } from "./pages.js";
+
+async function changesWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<StoredChange[]> {
+  const rows = await sql.all<Omit<StoredChange, "baseline"> & { baseline: number }>(
+    `SELECT x.id, x.url_id AS "pageId", u.url, x.kind, x.at, x.baseline, x.version, x.former_version AS "formerVersion",
+       x.moved_to AS "movedTo"
+     FROM change x JOIN url u ON u.id = x.url_id WHERE ${condition}`,
+    params,
+  );
+  return rows.map((row) => Object.assign(row, { baseline: row.baseline === 1 }));
+}
+
+export function historyStore(database: Database): HistoryStore {
+  return {
+    changes: ({
+      afterId,
+      beforeId,
+      limit,
+      newestFirst,
+      since = 0,
+      kinds = CHANGE_KINDS,
+      baseline = true,
+      urlPart = "",
+    }) =>
+      database.read((sql) =>
+        changesWhere(
+          sql,
+          `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND lower(u.url) LIKE ? ESCAPE '^'
+           AND (? = 1 OR x.kind IN (?, ?, ?, ?, ?)) ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+          [
+            afterId,
+            Math.min(beforeId, NEVER),
+            Math.ceil(since),
+            Number(baseline),
+            likeAnywhere(urlPart),
+            Number(kinds === CHANGE_KINDS),
+            ...CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? kind : "")),
+            limit,
+          ],
+        ),
+      ),
+
+    changesOf: (pageId) => database.read((sql) => changesWhere(sql, "x.url_id = ? ORDER BY x.id", [pageId])),
+
+    lastChangeId: () => database.read((sql) => count(sql, "SELECT max(id) AS n FROM change")),
+
+    cursor: (name) =>
+      database.read(async (sql) => {
+        const row = await one<{ change_id: number }>(sql, "SELECT change_id FROM change_cursor WHERE name = ?", [name]);
+        return row?.change_id ?? null;
+      }),
+
+    advance: (name, changeId) =>
+      database.write(async (sql) => {
+        await sql.run(
+          `INSERT INTO change_cursor (name, change_id) VALUES (?, ?)
+           ON CONFLICT (name) DO UPDATE SET change_id = excluded.change_id WHERE change_cursor.change_id < excluded.change_id`,
+          [name, changeId],
+        );
+      }),
+
+    versionsOf: (pageId) =>
+      database.read((sql) =>
+        sql.all("SELECT number, at, title FROM version WHERE url_id = ? ORDER BY number", [pageId]),
+      ),
+
+    pagesAt: (keys, bodies) =>
+      database.read((sql) =>
+        pagesWhere(sql, {
+          versionTest: "v.number = ?",
+          condition: "c.url_id = ?",
+          rows: keys.map(({ pageId, number }) => [number, pageId]),
+          bodies,
+        }),
+      ),
+
+    prune: (afterId, limit, { keep, before }) =>
+      database.write(async (sql) => {
+        const rows = await sql.all<{ id: number; at: number; behind: number; body_id: number | null }>(
+          `SELECT v.id, v.at, c.version - v.number AS behind, v.body_id
+           FROM version v JOIN crawled c ON c.url_id = v.url_id WHERE v.id > ? ORDER BY v.id LIMIT ?`,
+          [afterId, limit],
+        );
+        const old = rows.filter(({ at, behind }) => behind > 0 && (behind >= keep || at < before));
+        await sql.runEach("DELETE FROM version WHERE id = ?", singles(old.map(({ id }) => id)));
+        await dropUnusedBodies(sql, old);
+        return { lastId: rows.at(-1)?.id ?? null, dropped: old.length };
+      }),
+  };
+}

@@ -1,0 +1,39 @@
+import type { StoredPage, StoredVersion } from "../../pages.js";
+import { readBodies } from "../commit/bodies.js";
+import type { Param, Sql } from "../database.js";
+import { CRAWLED } from "../rows.js";
+
+type VersionRow = Omit<StoredVersion, "body" | "number"> & { number: number | null; body_id: number | null };
+type PageRow = Omit<StoredPage, "content"> & VersionRow;
+
+/** Crawled pages, each with the version that `versionTest` picks for it. With bodies, it may give only the first of them. */
+export async function pagesWhere(
+  sql: Sql,
+  query: { condition: string; rows: readonly (readonly Param[])[]; bodies: boolean; versionTest?: string },
+): Promise<StoredPage[]> {
+  const all = await sql.allEach<PageRow>(
+    `SELECT u.id, u.url, u.depth, (SELECT url FROM url WHERE id = u.found_on) AS "foundOn", ${CRAWLED},
+       v.number, v.at, v.title, v.description, v.language, v.canonical, v.fields, v.fingerprint, v.recipe, v.digest, v.headers,
+       v.body_id
+     FROM crawled c JOIN url u ON u.id = c.url_id
+     LEFT JOIN version v ON v.url_id = c.url_id AND ${query.versionTest ?? "v.number = c.version"}
+     WHERE ${query.condition}`,
+    query.rows,
+  );
+  const bodies = query.bodies
+    ? await readBodies(
+        sql,
+        all.map((row) => row.body_id),
+      )
+    : [];
+  const rows = query.bodies ? all.slice(0, bodies.length) : all;
+  return rows.map((row, index) => {
+    const { number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers } = row;
+    const body = bodies[index] ?? null;
+    const content =
+      number === null
+        ? null
+        : { number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers, body };
+    return Object.assign(row, { content });
+  });
+}

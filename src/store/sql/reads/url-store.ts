@@ -1,0 +1,86 @@
+import type { InquiryStore, UrlKind, UrlStory } from "../../urls.js";
+import { urlKey } from "../commit/urls.js";
+import { count, type Database, type Param, singles, type Sql } from "../database.js";
+import { unpackIds } from "../link-codec.js";
+
+/** A host's silence says something of it only if another answered in the same run. */
+const OUTAGES =
+  "SELECT o.id FROM origin o JOIN run r ON r.id = o.error_run WHERE o.error IS NOT NULL AND r.answered = 1";
+
+const STORY = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
+    (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT 1 FROM queue WHERE url_id = u.id) AS "isQueued",
+    (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage,
+    CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
+    (SELECT body_id FROM version WHERE url_id = u.id AND number = c.version) AS "hasBody",
+    c.state, c.version AS "hadContent", c.rule, c.run_at AS "runAt", k.url_id AS "isChecked",
+    coalesce(nullif(k.read_at, 0), c.last_crawled_at, nullif(l.read_at, 0)) AS "askedAt",
+    CASE WHEN k.read_at > 0 THEN k.status ELSE c.status END AS status,
+    CASE WHEN k.read_at > 0 THEN k.error ELSE coalesce(c.error, l.error) END AS error,
+    CASE WHEN k.read_at > 0 THEN k.redirect_to ELSE c.redirect_to END AS "redirectTo"
+  FROM url u JOIN origin o ON o.id = u.origin_id LEFT JOIN crawled c ON c.url_id = u.id
+  LEFT JOIN checked k ON k.url_id = u.id LEFT JOIN listing l ON l.url_id = u.id`;
+
+/** Each is one or more queries for ids, given the last id and a limit. */
+const IDS: Record<UrlKind, readonly string[]> = {
+  troubled: [
+    "SELECT url_id AS id FROM crawled WHERE state IN ('missing', 'failed') AND url_id > ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM checked WHERE (status >= 400 OR error IS NOT NULL) AND url_id > ? ORDER BY url_id LIMIT ?",
+    `SELECT id FROM url WHERE origin_id IN (${OUTAGES}) AND role <> 'listing'
+       AND (skip IS NULL OR EXISTS (SELECT 1 FROM checked WHERE url_id = url.id)) AND id > ? ORDER BY id LIMIT ?`,
+  ],
+  redirect: [
+    "SELECT url_id AS id FROM crawled WHERE redirect_to IS NOT NULL AND url_id > ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM checked WHERE redirect_to IS NOT NULL AND url_id > ? ORDER BY url_id LIMIT ?",
+  ],
+  skipped: ["SELECT id FROM url WHERE skip IS NOT NULL AND id > ? ORDER BY id LIMIT ?"],
+  trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? ORDER BY id LIMIT ?"],
+};
+
+async function storiesWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlStory[]> {
+  const stories = await sql.allEach<UrlStory>(`${STORY} WHERE ${condition}`, rows);
+  for (const story of stories) {
+    for (const flag of ["isSeed", "isQueued", "hadContent", "isLive", "hasBody", "isChecked"] as const)
+      story[flag] = Number(story[flag]) > 0;
+  }
+  return stories;
+}
+
+export function inquiryStore(database: Database): InquiryStore {
+  return {
+    url: (url) => database.read(async (sql) => (await storiesWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
+
+    urls: (ids) => database.read((sql) => storiesWhere(sql, "u.id = ?", singles(ids))),
+
+    list: (kind, afterId, limit) =>
+      database.read(async (sql) => {
+        const ids = new Set<number>();
+        for (const query of IDS[kind])
+          for (const { id } of await sql.all<{ id: number }>(query, [afterId, limit])) ids.add(id);
+        return storiesWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
+      }),
+
+    links: (afterId, limit) =>
+      database.read(async (sql) => {
+        const rows = await sql.all<{ id: number; targets: Uint8Array; assets: Uint8Array | null }>(
+          `SELECT l.url_id AS id, l.targets, l.assets FROM link l
+           WHERE l.url_id > ? AND EXISTS (SELECT 1 FROM crawled WHERE url_id = l.url_id AND presence = 'live')
+           ORDER BY l.url_id LIMIT ?`,
+          [afterId, limit],
+        );
+        return rows.map(({ id, targets, assets }) => ({
+          id,
+          targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []),
+        }));
+      }),
+
+    versionsAfter: (afterId, limit) =>
+      database.read((sql) =>
+        sql.all('SELECT id, url_id AS "pageId" FROM version WHERE id > ? ORDER BY id LIMIT ?', [afterId, limit]),
+      ),
+
+    lastVersionId: () => database.read((sql) => count(sql, "SELECT max(id) AS n FROM version")),
+
+    startOfRun: (runId) =>
+      database.read(async (sql) => (await count(sql, "SELECT started_at AS n FROM run WHERE id = ?", [runId])) || null),
+  };
+}

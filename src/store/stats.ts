@@ -1,0 +1,33 @@
+import type { PageState, SkipReason } from "../model/page.js";
+
+export interface SampledPage {
+  url: string;
+  state: PageState;
+  firstCrawledAt: number;
+  lastCrawledAt: number;
+}
+
+export const URL_STAGES = ["crawled", "ok", "redirect", "missing", "failed", "queued", "skipped"] as const;
+export type UrlStage = (typeof URL_STAGES)[number];
+
+export interface ListedUrl {
+  id: number;
+  url: string;
+  depth: number;
+  skip: SkipReason | null;
+  /** These are null unless it has been crawled. */
+  state: PageState | null;
+  status: number | null;
+  title: string | null;
+  lastCrawledAt: number | null;
+}
+
+/** Reads that give the shape of a whole crawl. None reads a body. */
+export interface SurveyStore {
+  /** About this share of the crawled pages whose URLs start with `prefix`, and the same ones each time. */
+  sample(share: number, prefix: string): Promise<SampledPage[]>;
+  /** How many pages have each status, of those that are not `ok`. */
+  troubles(): Promise<{ status: number | null; pages: number }[]>;
+  /** URLs at a stage that hold `part`, in the order in which they were found. */
+  urls(query: { stage: UrlStage; part: string; afterId: number; limit: number }): Promise<ListedUrl[]>;
+}

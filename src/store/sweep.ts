@@ -1,0 +1,24 @@
+import type { Placement, UrlFacts } from "../model/work.js";
+
+/** Applies new settings and seeds to what is known, in batches that survive a kill. */
+export interface SweepStore {
+  /**
+   * Marks every origin: to have its priority worked out, its URLs placed, or its due times looked at again. `worth` is
+   * as `times`, but an origin that the run has given up on stays so. `checks` is for every URL that is out of scope to be
+   * asked for its status.
+   */
+  mark(what: "ranks" | "places" | "times" | "worth" | "checks"): Promise<void>;
+  unranked(limit: number): Promise<{ originId: number; host: string }[]>;
+  rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
+  /** Rises whenever seeds or settings change what is in scope. */
+  edition(): Promise<number>;
+  /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left, or if it answers null. */
+  step(limit: number, place: (urls: UrlFacts[]) => Promise<Placement[] | null>): Promise<boolean>;
+  /** Every URL that is or may be a page. */
+  all(afterId: number, limit: number): Promise<UrlFacts[]>;
+  /** An origin's URLs that robots.txt or its address has blocked. */
+  blocked(originId: number, afterId: number, limit: number): Promise<UrlFacts[]>;
+  /** Crawled pages and URLs cut off as traps, or only the failed pages. */
+  requeueable(afterId: number, limit: number, failedOnly: boolean): Promise<UrlFacts[]>;
+  place(placements: readonly Placement[]): Promise<void>;
+}

@@ -1,0 +1,48 @@
+import type { PageState, SkipReason } from "../model/page.js";
+
+/** All that is known of one URL but its content. */
+export interface UrlStory {
+  id: number;
+  url: string;
+  originId: number;
+  role: "page" | "listing" | "asset";
+  depth: number;
+  foundOn: number | null;
+  skip: SkipReason | null;
+  isSeed: boolean;
+  isQueued: boolean;
+  priority: number;
+  /** Why its origin could not be reached in a run in which others could. */
+  outage: string | null;
+  /** Null unless it has been crawled. */
+  state: PageState | null;
+  hadContent: boolean;
+  /** It has content, and is neither gone nor moved. */
+  isLive: boolean;
+  hasBody: boolean;
+  /** Of the visit, the reading or the check; `askedAt` is null if there has been none. */
+  askedAt: number | null;
+  status: number | null;
+  error: string | null;
+  redirectTo: string | null;
+  rule: string | null;
+  runAt: number | null;
+  /** It is asked for its status only. */
+  isChecked: boolean;
+}
+
+/** `troubled` is what failed, is missing or is on an origin with an outage. */
+export type UrlKind = "troubled" | "redirect" | "skipped" | "trap";
+
+export interface InquiryStore {
+  url(url: string): Promise<UrlStory | null>;
+  urls(ids: readonly number[]): Promise<UrlStory[]>;
+  list(kind: UrlKind, afterId: number, limit: number): Promise<UrlStory[]>;
+  /** What the pages that are live link to and embed. */
+  links(afterId: number, limit: number): Promise<{ id: number; targets: number[] }[]>;
+  /** Versions in the order in which they were stored or reworded, and whose each is. */
+  versionsAfter(afterId: number, limit: number): Promise<{ id: number; pageId: number }[]>;
+  lastVersionId(): Promise<number>;
+  /** When a run began; null if there was no such run. */
+  startOfRun(runId: number): Promise<number | null>;
+}

@@ -1,0 +1,66 @@
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { LinkNumbers, LinkTable } from "../../src/crawl/extract/link-table.js";
+import { Readers } from "../../src/crawl/extract/pool.js";
+import { type ReadJob, readHtml } from "../../src/crawl/extract/extract.js";
+import { links, paths, startCrawler } from "../support/crawl.js";
+import { all, article } from "../support/history.js";
+import { Web } from "../support/web.js";
+
+const jobs = paths(50).map(
+  (path, n): ReadJob => ({
+    url: `https://a.test${path}`,
+    headers: {},
+    html: Buffer.from(article(path, links(...paths(n)))),
+    agent: "crawlite",
+    knownDigest: null,
+    wantsMarks: n % 2 === 0,
+    wantsAssets: false,
+    recipe: null,
+    store: "html",
+    requireSelector: null,
+  }),
+);
+
+test.for([false, true])("a worker reads as the main thread does, also if it dies meanwhile: %s", async (dies) => {
+  const readers = new Readers(1);
+  onTestFinished(() => readers.close());
+  readers.startEarly();
+  const readings = jobs.map((job) => readers.read(job));
+  expect(readings[0]).toBeInstanceOf(Promise);
+  if (dies) await readers.close();
+  expect(await Promise.all(readings.map(async (reading) => reading))).toEqual(jobs.map(readHtml));
+});
+
+test("links keep their meaning when the table of them starts anew", () => {
+  const [numbers, table] = [new LinkNumbers(), new LinkTable()];
+  const restarts = Array.from({ length: 12 }, (_, n) => {
+    const urls = ["nav", String(n).repeat(1_000_000)];
+    const { links, news } = numbers.number([urls]);
+    table.learn(news);
+    expect(table.urlsOf(links[0] ?? []).join() === urls.join()).toBe(true);
+    return news.startsAnew;
+  });
+  expect(restarts).toContain(true);
+});
+
+test("pages that were stored one by one are packed together later, and stay whole", async () => {
+  const furniture = `<nav>${paths(3000).join(" ")}</nav>`;
+  const fetcher = new Web(({ pathname }) => article(pathname, furniture + links(...paths(30))));
+  const crawler = await startCrawler({
+    fetcher,
+    seeds: ["https://a.test/"],
+    delay: "400ms",
+    speed: 20,
+    trapGuard: false,
+  });
+  await crawler.crawl();
+  const db = new Sqlite(crawler.db);
+  expect(
+    db.prepare("SELECT max(n) FROM (SELECT count(*) AS n FROM body GROUP BY pack_id)").pluck().get(),
+  ).toBeGreaterThan(10);
+  db.close();
+  expect(await crawler.verify()).toEqual([]);
+  for (const { url, html } of await all(crawler.pages({ columns: ["html"] })))
+    expect(html).toContain(article(new URL(url).pathname));
+});
