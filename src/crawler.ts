@@ -3,11 +3,11 @@ import * as config from "./config/resolve.js";
 import { requeue } from "./admin/rescope.js";
 import { addSeeds, isListElsewhere, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./admin/seeding.js";
 import { contentApi } from "./api/content.js";
-import { Session } from "./api/crawler-handle.js";
+import { CrawlerHandle } from "./api/crawler-handle.js";
 import { historyApi } from "./api/history.js";
 import { overviewApi } from "./api/overview.js";
 import type { Parts } from "./api/parts.js";
-import { inquiryApi } from "./api/reports.js";
+import { reportsApi } from "./api/reports.js";
 import type { Crawler, CrawlerOptions } from "./api/types.js";
 import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
 import { SETTINGS, storedSettings } from "./crawl/run/run-config.js";
@@ -24,9 +24,9 @@ import { locate } from "./store/open.js";
 export async function openCrawler(options: CrawlerOptions = {}): Promise<Crawler> {
   const { db, create = true, cwd, clock, fetcher, ...settings } = options;
   const given = checkOptions(settings);
-  const session = new Session(locate(db, cwd), given, resolve(cwd ?? ""), clockOf(clock), fetcher ?? httpFetcher);
-  if (!create || (await session.location.exists())) await session.store(create);
-  return facade(session);
+  const handle = new CrawlerHandle(locate(db, cwd), given, resolve(cwd ?? ""), clockOf(clock), fetcher ?? httpFetcher);
+  if (!create || (await handle.location.exists())) await handle.store(create);
+  return facade(handle);
 }
 
 /** What the config file of a crawl says about the flags that belong to the command line. Makes no database. */
@@ -61,58 +61,58 @@ function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
   return createHttpFetcher({ proxy: proxy ?? undefined });
 }
 
-function facade(session: Session): Crawler {
-  const { clock, cwd, given } = session;
+function facade(handle: CrawlerHandle): Crawler {
+  const { clock, cwd, given } = handle;
   const givenWith = (over: SettingOptions = {}): Given => mergeGiven(given, checkOptions(over));
   const parts: Parts = {
     cwd,
-    store: () => session.store(),
+    store: () => handle.store(),
     async source(over) {
-      const store = await session.store();
+      const store = await handle.store();
       return { store, settings: await storedSettings(store, cwd, givenWith(over)), now: clock.now() };
     },
     async seedsOf(over) {
       const { settings } = await parts.source(over);
-      const listed = isListElsewhere(settings, session.location.isShared) ? [] : seedsIn(readSeedList(settings));
+      const listed = isListElsewhere(settings, handle.location.isShared) ? [] : seedsIn(readSeedList(settings));
       return [...parseSeedLines(givenWith(over).seedLines), ...listed];
     },
   };
   return {
-    name: session.location.name,
-    crawl: (options = {}) => session.crawl(options),
+    name: handle.location.name,
+    crawl: (options = {}) => handle.crawl(options),
     ...contentApi(parts),
     ...historyApi(parts),
-    ...inquiryApi(parts),
+    ...reportsApi(parts),
     ...overviewApi(parts),
     seeds: {
       async add(lines) {
         const seeds = parseSeedLines(lines);
-        return session.edit((store, settings) => addSeeds(store, seeds, settings, clock.now()));
+        return handle.edit((store, settings) => addSeeds(store, seeds, settings, clock.now()));
       },
       async remove(lines) {
         const urls = parseSeedLines(lines).map(({ url }) => url);
-        return session.edit((store, settings) => removeSeeds(store, urls, settings));
+        return handle.edit((store, settings) => removeSeeds(store, urls, settings));
       },
       async *list() {
-        yield* seedRows(await session.store());
+        yield* seedRows(await handle.store());
       },
     },
     async requeue({ pattern, failed = false } = {}) {
       const checked = pattern === undefined ? undefined : checkPattern(pattern);
-      return session.edit((store) => requeue(store, checked, failed));
+      return handle.edit((store) => requeue(store, checked, failed));
     },
     config: {
       list: async () =>
-        config.describeSettings((await (await session.existing())?.meta.get(SETTINGS)) ?? null, given, cwd),
-      set: (key, value) => session.editSettings((remembered) => config.setSetting(remembered, key, value, cwd)),
-      unset: (key, value) => session.editSettings((remembered) => config.unsetSetting(remembered, key, value, cwd)),
+        config.describeSettings((await (await handle.existing())?.meta.get(SETTINGS)) ?? null, given, cwd),
+      set: (key, value) => handle.editSettings((remembered) => config.setSetting(remembered, key, value, cwd)),
+      unset: (key, value) => handle.editSettings((remembered) => config.unsetSetting(remembered, key, value, cwd)),
     },
-    verify: async () => verify(await session.store()),
-    backup: async (path) => (await session.store()).upkeep.backup(resolve(cwd, path)),
+    verify: async () => verify(await handle.store()),
+    backup: async (path) => (await handle.store()).upkeep.backup(resolve(cwd, path)),
     async copy(to, options = {}) {
       const target = locate(to ?? "", cwd, "--to");
-      return copyCrawl(await session.store(), target, options);
+      return copyCrawl(await handle.store(), target, options);
     },
-    close: () => session.close(),
+    close: () => handle.close(),
   };
 }

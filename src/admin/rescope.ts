@@ -71,11 +71,11 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
     origins.length > 0;
     origins = await store.sweep.unranked(BATCH)
   ) {
-    const standingOf = await rules.ofHosts(origins.map(({ host }) => host));
+    const hostSeedsOf = await rules.ofHosts(origins.map(({ host }) => host));
     await store.sweep.rank(
       origins.map(({ originId, host }) => ({
         originId,
-        priority: priorityOf(rules.settings.priorities, host, standingOf(host).priority),
+        priority: priorityOf(rules.settings.priorities, host, hostSeedsOf(host).priority),
         level: subdomainLevel(host),
       })),
     );
@@ -84,11 +84,11 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
 
 /** Finds the URLs that are out of place. Marks made since a later edit are left to whoever has read that edit. */
 function placer(store: Store, { settings }: Rules, edits: string): (urls: UrlFacts[]) => Promise<Placement[] | null> {
-  let latest: { edition: number; rules: Rules } | undefined;
+  let latest: { scopeVersion: number; rules: Rules } | undefined;
   return async (urls) => {
     if ((await editCount(store)) !== edits) return null;
-    const edition = await store.sweep.edition();
-    if (latest?.edition !== edition) latest = { edition, rules: new Rules(store, settings) };
+    const scopeVersion = await store.sweep.scopeVersion();
+    if (latest?.scopeVersion !== scopeVersion) latest = { scopeVersion, rules: new Rules(store, settings) };
     const placements = await latest.rules.placementsOf(urls);
     return placements.filter(({ skip, rule }, index) => skip !== urls[index]?.skip || rule !== urls[index].rule);
   };

@@ -23,12 +23,12 @@ export interface SeedList {
   text: string;
   configSeeds: string[];
   /** Differs whenever the list does. */
-  edition: string;
+  fileHash: string;
   isEmpty: boolean;
 }
 
 interface ListState {
-  /** Of the last list that was taken in whole. */
+  /** The `fileHash` of the last list that was taken in whole, under the name that it is stored by. */
   edition: string | null;
   problems: string[];
   /** Seeds that were removed by hand and are still in the list. */
@@ -56,7 +56,7 @@ export function readSeedList({ seedFile: path, configSeeds }: Settings): SeedLis
     path,
     text: decodeTextFile(bytes),
     configSeeds,
-    edition: shortHash(shortHash(bytes) + configSeeds.join(" ")),
+    fileHash: shortHash(shortHash(bytes) + configSeeds.join(" ")),
   };
   let problem: string | undefined;
   for (const line of parseSeedFile(list.text)) {
@@ -70,8 +70,8 @@ export function readSeedList({ seedFile: path, configSeeds }: Settings): SeedLis
 /** Makes the stored seeds follow the list, and gives what the user should hear of it. An unchanged list is not read. */
 export async function followSeedList(store: Store, list: SeedList, settings: Settings, at: number): Promise<string[]> {
   const state = stateOf(await store.meta.get(STATE));
-  if (state.edition === list.edition) return state.problems;
-  const how = { source: "file", edition: list.edition, reach: reachOf(settings), at } as const;
+  if (state.edition === list.fileHash) return state.problems;
+  const how = { source: "file", fileHash: list.fileHash, reach: reachOf(settings), at } as const;
   const removed = new Set(state.removed);
   const stillListed: string[] = [];
   const problems: string[] = [];
@@ -91,10 +91,10 @@ export async function followSeedList(store: Store, list: SeedList, settings: Set
     }
   }
   if (batch.length > 0) await store.seeds.add(batch, how);
-  const retired = await store.seeds.retire(list.edition, how.reach);
+  const retired = await store.seeds.retire(list.fileHash, how.reach);
   if (badLines > PROBLEMS_SHOWN)
     problems.push(`${list.path} has ${counted(badLines - PROBLEMS_SHOWN, "more bad line")}`);
-  await editState(store, () => ({ edition: list.edition, problems, removed: stillListed }));
+  await editState(store, () => ({ edition: list.fileHash, problems, removed: stillListed }));
   const news = `${counted(retired, "seed")} retired, being no longer in ${list.path ?? "a seed file"}; the pages are kept`;
   return retired > 0 ? [...problems, news] : problems;
 }
@@ -107,7 +107,7 @@ export async function addSeeds(
 ): Promise<number> {
   let added = 0;
   for (let start = 0; start < seeds.length; start += BATCH) {
-    const how = { source: "command", edition: null, reach: reachOf(settings), at } as const;
+    const how = { source: "command", fileHash: null, reach: reachOf(settings), at } as const;
     added += await store.seeds.add(seeds.slice(start, start + BATCH), how);
   }
   return added;

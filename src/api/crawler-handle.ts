@@ -17,7 +17,7 @@ import type { Location, Store } from "../store/store.js";
 import type { CrawlOptions } from "./types.js";
 
 /** Owns the store and the run in progress. */
-export class Session {
+export class CrawlerHandle {
   #store: Promise<Store> | null = null;
   #running: { stop(): void; ended: Promise<unknown> } | null = null;
   #closed = false;

@@ -49,7 +49,7 @@ export function checkReport(name: string): ReportName {
   throw new UsageError(`the reports are ${Object.keys(REPORTS).join(", ")}${name && `, not "${name}"`}.`);
 }
 
-export interface InquiryApi {
+export interface ReportsApi {
   /** Best first. The index catches up first, if pages have changed since the last search. */
   search(query: string, options?: SearchOptions): Promise<SearchHit[]>;
   report<Name extends ReportName>(name: Name, options?: ReportOptions): AsyncIterable<ReportRows[Name]>;
@@ -57,7 +57,7 @@ export interface InquiryApi {
   why(url: string): Promise<Why>;
 }
 
-export function inquiryApi(parts: Parts): InquiryApi {
+export function reportsApi(parts: Parts): ReportsApi {
   return {
     search: async (query, options = {}) =>
       (await import("../report/search/search.js")).search(await parts.store(), query, options),

@@ -8,7 +8,7 @@ import type { Copied, CopyOptions } from "../store/copy.js";
 import type { ContentApi } from "./content.js";
 import type { HistoryApi } from "./history.js";
 import type { OverviewApi } from "./overview.js";
-import type { InquiryApi } from "./reports.js";
+import type { ReportsApi } from "./reports.js";
 
 export interface CrawlerOptions extends SettingOptions {
   /** A file or a `postgres://` URL. By default `CRAWLITE_DB`, else `data/crawl.db`. */
@@ -34,7 +34,7 @@ export interface CrawlOptions extends SettingOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Crawler extends ContentApi, HistoryApi, InquiryApi, OverviewApi {
+export interface Crawler extends ContentApi, HistoryApi, ReportsApi, OverviewApi {
   /** Where the crawl is kept, fit to print. */
   readonly name: string;
   /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */

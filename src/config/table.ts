@@ -23,7 +23,7 @@ const WHAT = "What to crawl";
 const WHEN = "Order and revisits";
 const KEEP = "What to keep";
 const CHANGES = "Changes";
-const PACE = "Politeness";
+const POLITENESS = "Politeness";
 const ACCESS = "Access";
 const LIMITS = "Limits";
 const BUDGETS = "Budgets of this run";
@@ -106,15 +106,15 @@ export const TABLE = {
   onChange: { kind: shellCommand, group: CHANGES,
     help: "Run this with the changes that it has not had, as JSON Lines on stdin" },
 
-  delay: { kind: duration, default: "500ms", field: "delayMs", remembered: true, byHost: true, group: PACE,
+  delay: { kind: duration, default: "500ms", field: "delayMs", remembered: true, byHost: true, group: POLITENESS,
     help: "Least gap between request starts on one host" },
-  perHost: { kind: count(1, 10_000), default: "2", remembered: true, byHost: true, group: PACE,
+  perHost: { kind: count(1, 10_000), default: "2", remembered: true, byHost: true, group: POLITENESS,
     help: "Requests in flight on one host" },
-  concurrency: { kind: count(1, 10_000), default: "32", remembered: true, group: PACE,
+  concurrency: { kind: count(1, 10_000), default: "32", remembered: true, group: POLITENESS,
     help: "Requests in flight in all" },
-  userAgent: { kind: userAgent, default: `crawlite/${VERSION}`, remembered: true, group: PACE,
+  userAgent: { kind: userAgent, default: `crawlite/${VERSION}`, remembered: true, group: POLITENESS,
     help: "Sent with each request; its first word picks the robots.txt group" },
-  ignoreRobots: { kind: toggle, default: "false", remembered: true, caution: "robots.txt is ignored", group: PACE,
+  ignoreRobots: { kind: toggle, default: "false", remembered: true, caution: "robots.txt is ignored", group: POLITENESS,
     help: "Fetch what robots.txt forbids" },
 
   timeout: { kind: deadline, default: "60s", field: "timeoutMs", remembered: true, byHost: true, group: LIMITS,

@@ -1,5 +1,5 @@
 /** A host's pace as it is kept between runs: a wait's start and length, so that a clock jump cannot stretch it. */
-export interface StoredPace {
+export interface StoredPoliteness {
   pacedAt: number;
   waitMs: number;
   /** The wait is one that the site asked for with Retry-After. */

@@ -71,10 +71,10 @@ export interface Content {
   canonical: string | null;
   /** As JSON; null if no selector applied. */
   fields: string | null;
-  /** Of the title, main content and fields. Empty, like `recipe`, if it was not taken: the body can give it. */
+  /** Of the title, main content and fields. Empty, like `extraction`, if it was not taken: the body can give it. */
   fingerprint: string;
   /** Names the way the fingerprint was made; two that were made differently cannot be compared. */
-  recipe: string;
+  extraction: string;
   /** Of the bytes, and of the headers that bear on reading them. */
   digest: string;
   /** The response headers as JSON, less any secret. */
@@ -103,7 +103,7 @@ export interface Crawled extends Validators {
   /** The bucket that says when it is due again; null while it is skipped. */
   rule: string | null;
   /** When it has been seen to change and not to, as policy writes that. */
-  spells: string;
+  changeHistory: string;
   /** What else policy has learned of it, as JSON. */
   notes: string | null;
 }

@@ -4,7 +4,7 @@ import type { Crawled, SkipReason, Validators } from "./page.js";
 /** What a revisit needs to know of the visits before it. */
 export interface Previous extends Crawled {
   fingerprint: string | null;
-  recipe: string | null;
+  extraction: string | null;
   digest: string | null;
   /** Steps taken so far round a redirect loop. */
   laps: number;
@@ -29,12 +29,12 @@ export interface PageClaim {
 }
 
 /** A sitemap or feed handed out for reading. */
-export interface ListingClaim extends Validators {
-  role: "listing";
+export interface SitemapClaim extends Validators {
+  role: "sitemap";
   id: number;
   originId: number;
   url: string;
-  source: ListingSource;
+  source: SitemapSource;
   /** A URL of the site that it serves. It is read only while that site is in scope. */
   owner: string;
   /** Sitemap indexes above it. */
@@ -42,7 +42,7 @@ export interface ListingClaim extends Validators {
 }
 
 /** A `part` is a sitemap that a seed's index names, or that a seed redirects to; a `guess` is `/sitemap.xml`. */
-export type ListingSource = "seed" | "part" | "sitemap" | "guess" | "feed";
+export type SitemapSource = "seed" | "part" | "sitemap" | "guess" | "feed";
 
 export type CheckKind = "external" | "asset";
 
@@ -56,7 +56,7 @@ export interface CheckClaim {
   hops: number;
 }
 
-export type Claim = PageClaim | ListingClaim | CheckClaim;
+export type Claim = PageClaim | SitemapClaim | CheckClaim;
 
 /** Which pages of a bucket are due: those whose run began by `runAt` and that were crawled by `crawledAt`. */
 export interface Cutoff {
@@ -81,8 +81,8 @@ export interface Timetable {
   urgency(rule: string, runAt: number, crawledAt: number): number;
   /** Pages visited by this run are not due again in it. */
   exceptRun: number | null;
-  /** For each source of listings that is in use, how long after a reading the next is due. */
-  listingMs: ReadonlyMap<string, number>;
+  /** For each source of sitemaps that is in use, how long after a reading the next is due. */
+  sitemapMs: ReadonlyMap<string, number>;
   /** The same for each kind of check; Infinity if one is made only once. */
   checkMs: ReadonlyMap<CheckKind, number>;
   robotsMs: number;
@@ -93,19 +93,19 @@ export interface Timetable {
 export interface Claims {
   queued: PageClaim[];
   stale: PageClaim[];
-  listings: ListingClaim[];
+  sitemaps: SitemapClaim[];
   checks: CheckClaim[];
 }
 
-export interface FoundListing {
+export interface FoundSitemap {
   url: string;
-  source: ListingSource;
+  source: SitemapSource;
   owner: string;
   nesting: number;
   foundOn: number | null;
 }
 
-export interface ListingRead extends Validators {
+export interface SitemapRead extends Validators {
   id: number;
   at: number;
   /** Null if it has turned out to be a page, and is to be queued as one. */
@@ -131,7 +131,7 @@ export interface UrlFacts {
   crawled: boolean;
   rule: string | null;
   /** These three are null unless it has been crawled. */
-  spells: string | null;
+  changeHistory: string | null;
   runAt: number | null;
   crawledAt: number | null;
 }

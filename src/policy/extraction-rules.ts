@@ -1,10 +1,10 @@
 import type { Settings } from "../model/settings.js";
-import type { Recipe } from "../parse/content/page-content.js";
+import type { ExtractionRules } from "../parse/content/page-content.js";
 import { shortHash } from "../parse/hash.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 
-/** Changes whenever a release takes gists in another way. */
-const EDITION = "1";
+/** Changes whenever a release takes page content in another way. */
+const FORMAT_VERSION = "1";
 
 const RENDERED = "rendered";
 
@@ -14,18 +14,18 @@ export function wasRendered(capture: string | null): boolean {
 }
 
 /** How one page is to be read and kept. */
-export interface PageRecipe extends Recipe {
+export interface PageExtraction extends ExtractionRules {
   /** Names what is taken from a response, so that a page is read afresh when a later run wants more. */
   capture: string;
   /** It is loaded in a browser. */
   renders: boolean;
 }
 
-export class Recipes {
+export class Extractions {
   readonly #settings: Settings;
   readonly #patterns: Map<string, (url: string) => boolean>;
   /** By the patterns that match. */
-  readonly #made = new Map<string, PageRecipe>();
+  readonly #made = new Map<string, PageExtraction>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -33,17 +33,17 @@ export class Recipes {
     this.#patterns = new Map(patterns.map((pattern) => [pattern, compileUrlPattern(pattern)]));
   }
 
-  for(url: string): PageRecipe {
+  for(url: string): PageExtraction {
     const matching =
       this.#patterns.size === 0 ? [] : [...this.#patterns].flatMap(([text, matches]) => (matches(url) ? text : []));
     const key = matching.join("\n");
-    const recipe = this.#made.get(key) ?? this.#make(matching);
-    this.#made.set(key, recipe);
-    return recipe;
+    const extraction = this.#made.get(key) ?? this.#make(matching);
+    this.#made.set(key, extraction);
+    return extraction;
   }
 
   /** Of two rules for one field, that with the longer pattern holds. */
-  #make(matching: readonly string[]): PageRecipe {
+  #make(matching: readonly string[]): PageExtraction {
     const { extract, changeSelector, ignoreSelector, store, feeds, checkAssets, pdf, render } = this.#settings;
     const rules = extract
       .filter(({ pattern }) => pattern === null || matching.includes(pattern))
@@ -51,12 +51,12 @@ export class Recipes {
     const fields = [...new Map(rules.map((rule) => [rule.name, rule])).values()];
     const isPlain = !changeSelector && !ignoreSelector && fields.length === 0;
     const name = isPlain
-      ? EDITION
-      : `${EDITION}-${shortHash(JSON.stringify([changeSelector, ignoreSelector, fields]))}`;
+      ? FORMAT_VERSION
+      : `${FORMAT_VERSION}-${shortHash(JSON.stringify([changeSelector, ignoreSelector, fields]))}`;
     const renders = render.some((pattern) => matching.includes(pattern));
     // With the HTML at hand, a new selector needs no new response.
     const wants = [
-      store === "html" ? EDITION : `${name} ${store}`,
+      store === "html" ? FORMAT_VERSION : `${name} ${store}`,
       !feeds && "no-feeds",
       checkAssets && "assets",
       pdf && "pdf",

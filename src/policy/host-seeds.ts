@@ -5,7 +5,7 @@ import { splitUrl } from "../parse/url.js";
 import { siteOf } from "./host-rules.js";
 
 /** The host names whose roots bear on this one. */
-export function kinOf(host: string, scope: Scope): string[] {
+export function relatedHosts(host: string, scope: Scope): string[] {
   const sites = [siteOf(host)];
   if (scope === "domain") {
     const domain = domainOf(host);
@@ -16,7 +16,7 @@ export function kinOf(host: string, scope: Scope): string[] {
 }
 
 /** What the seeds say of one host. */
-export class Standing {
+export class HostSeeds {
   /** A seed names it, so its address may be private. The target of a redirect is the site's word, not the user's. */
   readonly named: boolean;
   readonly priority: number | null;
@@ -27,7 +27,7 @@ export class Standing {
   /** Each `every=`, by the seed's URL and by its folder. */
   readonly #intervals = new Map<string, number>();
 
-  /** `roots` are those on the hosts that `kinOf` gives. */
+  /** `roots` are those on the hosts that `relatedHosts` gives. */
   constructor(host: string, roots: readonly Root[]) {
     const own = roots.filter((root) => siteOf(splitUrl(root.url).host) === siteOf(host));
     for (const root of roots) this.#ports.add(portOf(root.url));

@@ -10,18 +10,18 @@ export interface Ordering {
 
 /** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
 export function orderClaims(claims: Claims, ordering: Ordering): Claim[] {
-  const { queued, stale, listings, checks } = claims;
-  const isAll = [queued, stale, listings].every(({ length }) => length < ordering.limit);
+  const { queued, stale, sitemaps, checks } = claims;
+  const isAll = [queued, stale, sitemaps].every(({ length }) => length < ordering.limit);
   return [...orderPages(claims, ordering), ...(isAll ? checks : [])];
 }
 
-function orderPages({ queued, stale, listings }: Claims, { limit, turn, timetable }: Ordering): Claim[] {
+function orderPages({ queued, stale, sitemaps }: Claims, { limit, turn, timetable }: Ordering): Claim[] {
   const urgency = ({ previous }: PageClaim): number =>
     previous ? timetable.urgency(previous.rule ?? "", previous.runAt, previous.lastCrawledAt) : 0;
   const leading = [...queued, ...stale].filter(({ leads }) => leads);
-  const first = [...leading, ...listings];
-  if (leading.length >= limit) return [...listings, ...leading];
-  if (listings.length >= limit) return first;
+  const first = [...leading, ...sitemaps];
+  if (leading.length >= limit) return [...sitemaps, ...leading];
+  if (sitemaps.length >= limit) return first;
 
   const unvisited = queued.filter(({ leads }) => !leads);
   const overdue = stale

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from "../parse/units.js";
 type Limits = Pick<Settings, "retries" | "patienceMs">;
 
 /** Whether an origin can be reached, and for how long to keep asking. Instants are in time awake. */
-export class Reach {
+export class OriginHealth {
   /** It has answered in this run, or has asked us to come back. */
   patient: boolean;
   /** Why it cannot be reached; null if it can, undefined if it has not been tried. */

@@ -31,7 +31,7 @@ type Reads = Pick<Settings, "maxBodyBytes" | "pdf">;
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
 /** A seed of any other type may be a sitemap or a feed. */
-const NEVER_A_LISTING = /^(?:image|video|audio|font)\/|^application\/(?:pdf|zip)$/;
+const NEVER_A_SITEMAP = /^(?:image|video|audio|font)\/|^application\/(?:pdf|zip)$/;
 
 export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
@@ -66,7 +66,7 @@ export function pageBodyLimit(
 ): number {
   if (!isSuccess(status)) return 0;
   const type = declaredType(headers);
-  if (claim.seedId !== null && !NEVER_A_LISTING.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.listingBytes);
+  if (claim.seedId !== null && !NEVER_A_SITEMAP.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.sitemapBytes);
   return type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url)) ? maxBodyBytes : 0;
 }
 

@@ -1,4 +1,4 @@
-import type { StoredPace } from "../model/origin.js";
+import type { StoredPoliteness } from "../model/origin.js";
 import { DAY, MINUTE, SECOND } from "../parse/units.js";
 
 const FIRST_BACKOFF_MS = 500;
@@ -9,7 +9,7 @@ const LONGEST_SLOW_GAP_MS = 30 * SECOND;
 const NEGLIGIBLE_MS = 50;
 
 /** When the next request to one host may start. Instants are monotonic, but for those that are stored. */
-export class Pace {
+export class Politeness {
   inFlight = 0;
   /** Requests that have yet to reach the wire. */
   #connecting = 0;
@@ -24,7 +24,7 @@ export class Pace {
   #slowGapMs = 0;
 
   /** `unrecordedAt` is the latest instant at which a run that was killed may have sent a request. */
-  constructor(stored: StoredPace | null, unrecordedAt: number | null, wallNow: number, now: number) {
+  constructor(stored: StoredPoliteness | null, unrecordedAt: number | null, wallNow: number, now: number) {
     const since = (at: number): number => now - Math.max(0, wallNow - at);
     if (unrecordedAt !== null) this.#startedAt = since(unrecordedAt);
     if (!stored) return;
@@ -102,7 +102,7 @@ export class Pace {
     }
   }
 
-  stored(wallNow: number, now: number): StoredPace {
+  stored(wallNow: number, now: number): StoredPoliteness {
     const backoffMs = Math.round(this.#backoffMs);
     const askedMs = Math.ceil(this.askedMs(now));
     if (askedMs > 0) return { pacedAt: wallNow, waitMs: askedMs, asked: true, backoffMs };

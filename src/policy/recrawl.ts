@@ -1,12 +1,12 @@
 import type { Settings } from "../model/settings.js";
-import type { CheckKind, Cutoff, ListingSource, Timetable } from "../model/work.js";
+import type { CheckKind, Cutoff, SitemapSource, Timetable } from "../model/work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { DAY, HOUR } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";
 import { rulesForHost } from "./host-rules.js";
-import type { Standing } from "./host-seeds.js";
+import type { HostSeeds } from "./host-seeds.js";
 import { intervalAt, rateOfRule, ruleOfClass } from "./rates/classes.js";
-import { dueAgeOf, OVERDUE, type Spending, worthOf } from "./rates/revisit-budget.js";
+import { dueAgeOf, OVERDUE, type RevisitBudget, worthOf } from "./rates/revisit-budget.js";
 
 /**
  * A crawled page stores the name of the rule that it falls under, and no due time, so a new interval rewrites nothing.
@@ -50,7 +50,7 @@ export interface Occasion {
   /** Its own visits are not due again in it. */
   run?: { id: number; startedAt: number } | undefined;
   /** Set under a budget with `--adaptive`. */
-  spending?: Spending | null | undefined;
+  revisitBudget?: RevisitBudget | null | undefined;
 }
 
 /** Says when a crawled page is due again. */
@@ -59,7 +59,7 @@ export class RecrawlRules {
   readonly #patterns: { rule: string; matches: (url: string) => boolean }[];
   readonly #hostRules: Settings["recrawlRules"];
   readonly #intervals: Map<string, number>;
-  readonly #listingMs = new Map<ListingSource, number>();
+  readonly #sitemapMs = new Map<SitemapSource, number>();
   readonly #checkMs = new Map<CheckKind, number>();
 
   constructor(settings: Settings) {
@@ -71,29 +71,29 @@ export class RecrawlRules {
       .sort((a, b) => b.rule.length - a.rule.length)
       .map(({ rule }) => ({ rule, matches: compileUrlPattern(rule) }));
 
-    const sources: ListingSource[] = ["seed", "part"];
-    // What a listing names is at depth 1.
+    const sources: SitemapSource[] = ["seed", "part"];
+    // What a sitemap names is at depth 1.
     if (settings.sitemaps && settings.maxDepth > 0) sources.push("sitemap", "guess");
     if (settings.feeds && settings.maxDepth > 0) sources.push("feed");
     const checkMs =
       settings.watch || !Number.isFinite(settings.recrawlMs) ? settings.recrawlMs : lessSlack(settings.recrawlMs);
     if (settings.checkExternal) this.#checkMs.set("external", checkMs);
     if (settings.checkAssets) this.#checkMs.set("asset", checkMs);
-    const listingMs = Math.min(DAY, settings.recrawlMs);
-    for (const source of sources) this.#listingMs.set(source, settings.watch ? listingMs : lessSlack(listingMs));
+    const sitemapMs = Math.min(DAY, settings.recrawlMs);
+    for (const source of sources) this.#sitemapMs.set(source, settings.watch ? sitemapMs : lessSlack(sitemapMs));
   }
 
-  reads(source: ListingSource): boolean {
-    return this.#listingMs.has(source);
+  reads(source: SitemapSource): boolean {
+    return this.#sitemapMs.has(source);
   }
 
   /** A seed's own `every=` beats a pattern, which beats the `every=` of a seed above it, which beats a host rule. */
-  ruleFor(url: string, isRoot: boolean, standing: Standing, rateClass: number | null = null): string {
+  ruleFor(url: string, isRoot: boolean, hostSeeds: HostSeeds, rateClass: number | null = null): string {
     const every = (ms: number | undefined): string | undefined => (ms === undefined ? ms : EVERY + String(ms));
     const rule =
-      every(standing.ownIntervalMs(url)) ??
+      every(hostSeeds.ownIntervalMs(url)) ??
       this.#patterns.find(({ matches }) => matches(url))?.rule ??
-      every(standing.folderIntervalMs(url)) ??
+      every(hostSeeds.folderIntervalMs(url)) ??
       (this.#hostRules.length > 0 ? rulesForHost(this.#hostRules, splitUrl(url).host)[0]?.rule : undefined) ??
       (this.#settings.adaptive && rateClass !== null ? ruleOfClass(rateClass) : "");
     return isRoot ? LEADING + rule : rule;
@@ -119,16 +119,16 @@ export class RecrawlRules {
    * A page's age counts from the start of the run that visited it, so a run that takes hours does not push its last
    * pages past the next day's.
    */
-  timetable(now: number, { run, spending }: Occasion = {}): Timetable {
+  timetable(now: number, { run, revisitBudget }: Occasion = {}): Timetable {
     const { minIntervalMs, watch } = this.#settings;
     const latestRunAt = run ? run.startedAt - 1 : now;
     /** How old its run and its visit must be. */
     const agesFor = (rule: string, priority: number): [number, number] => {
-      const rate = spending && this.rateOf(rule);
+      const rate = revisitBudget && this.rateOf(rule);
       const intervalMs = rate ? minIntervalMs : this.intervalMs(rule);
       // A watch has no cron to make allowance for.
       const leastMs = watch || intervalMs === Number.POSITIVE_INFINITY ? intervalMs : lessSlack(intervalMs);
-      return [rate ? Math.max(leastMs, dueAgeOf(rate, priority, spending)) : leastMs, intervalMs / 2];
+      return [rate ? Math.max(leastMs, dueAgeOf(rate, priority, revisitBudget)) : leastMs, intervalMs / 2];
     };
     const dueAt: Timetable["dueAt"] = (rule, runAt, crawledAt, priority) => {
       if (isDueNow(rule)) return 0;
@@ -139,7 +139,7 @@ export class RecrawlRules {
     return {
       now,
       exceptRun: run?.id ?? null,
-      listingMs: this.#listingMs,
+      sitemapMs: this.#sitemapMs,
       checkMs: this.#checkMs,
       robotsMs: ROBOTS_MS,
       dueAt,
@@ -151,8 +151,8 @@ export class RecrawlRules {
         return { runAt: Math.max(0, runAt), crawledAt: Math.floor(now - visitMs) };
       },
       urgency: (rule, runAt, crawledAt) => {
-        const rate = spending && this.rateOf(rule);
-        if (rate) return worthOf(rate, now - runAt, 0, spending);
+        const rate = revisitBudget && this.rateOf(rule);
+        if (rate) return worthOf(rate, now - runAt, 0, revisitBudget);
         return 2 * OVERDUE + now - dueAt(rule, runAt, crawledAt, 0);
       },
     };

@@ -1,9 +1,9 @@
 import { LIMITS } from "../model/limits.js";
 import type { SkipReason } from "../model/page.js";
 import type { Settings } from "../model/settings.js";
-import type { ListingClaim } from "../model/work.js";
+import type { SitemapClaim } from "../model/work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
-import type { Standing } from "./host-seeds.js";
+import type { HostSeeds } from "./host-seeds.js";
 
 /** Decides which URLs belong to the crawl, from the URL alone. robots.txt and traps are checked just before a visit. */
 export class ScopeRules {
@@ -17,10 +17,10 @@ export class ScopeRules {
     this.#exclude = settings.exclude.map(compileUrlPattern);
   }
 
-  /** Why a URL that is no root stays out; null if it does not. Only `too-deep` can be cured by another sighting. */
-  skipFor(url: string, depth: number, standing: Standing): SkipReason | null {
+  /** Why a URL that is no root stays out; null if it does not. Only `too-deep` can be cured by another link. */
+  skipFor(url: string, depth: number, hostSeeds: HostSeeds): SkipReason | null {
     if (url.length > LIMITS.urlLength) return "too-long";
-    const inScope = this.#settings.scope === "prefix" ? standing.hasFolderOf(url) : this.coversOrigin(url, standing);
+    const inScope = this.#settings.scope === "prefix" ? hostSeeds.hasFolderOf(url) : this.coversOrigin(url, hostSeeds);
     if (!inScope) return "out-of-scope";
     if (this.#isExcluded(url) || (this.#include.length > 0 && !this.#include.some((matches) => matches(url)))) {
       return "excluded";
@@ -29,15 +29,15 @@ export class ScopeRules {
   }
 
   /** Whether any page on this URL's origin could be in scope. */
-  coversOrigin(url: string, standing: Standing): boolean {
-    return this.#settings.scope === "any" || standing.hasPortOf(url);
+  coversOrigin(url: string, hostSeeds: HostSeeds): boolean {
+    return this.#settings.scope === "any" || hostSeeds.hasPortOf(url);
   }
 
-  /** `standing` is that of the listing's owner, since a site may keep its sitemaps on another host. */
-  wantsListing({ url, source, owner }: Pick<ListingClaim, "url" | "source" | "owner">, standing: Standing): boolean {
+  /** `hostSeeds` is that of the sitemap's owner, since a site may keep its sitemaps on another host. */
+  wantsSitemap({ url, source, owner }: Pick<SitemapClaim, "url" | "source" | "owner">, hostSeeds: HostSeeds): boolean {
     if (source === "seed") return true;
     if (url.length > LIMITS.urlLength || (source === "feed" && this.#isExcluded(url))) return false;
-    return this.coversOrigin(owner, standing);
+    return this.coversOrigin(owner, hostSeeds);
   }
 
   #isExcluded(url: string): boolean {

@@ -49,7 +49,7 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
     lastChangedAt: previous?.lastChangedAt ?? null,
     runAt,
     rule: null,
-    spells: previous?.spells ?? "",
+    changeHistory: previous?.changeHistory ?? "",
     notes,
   };
   let change: ChangeKind | null = null;
@@ -64,8 +64,8 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
       if (differs || crawled.version === 0) crawled.version++;
       const gapMs = previous?.state === "ok" ? now - previous.lastCrawledAt : null;
       const ageMs = gapMs === null || differs ? now - Date.parse(crawled.lastModified ?? "") || null : null;
-      if (gapMs !== null || crawled.spells === "")
-        crawled.spells = withLook(crawled.spells, { gapMs, changed: differs, ageMs });
+      if (gapMs !== null || crawled.changeHistory === "")
+        crawled.changeHistory = withLook(crawled.changeHistory, { gapMs, changed: differs, ageMs });
       if (crawled.presence === null) change = "added";
       else if (crawled.presence !== "live") change = "back";
       else if (differs) change = "changed";

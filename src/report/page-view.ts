@@ -2,11 +2,11 @@ import type { HTMLElement } from "node-html-parser";
 import type { Fields, Headers, PageRecord } from "../model/page.js";
 import { unpackBody } from "../parse/body.js";
 import {
-  decodeGist,
+  decodePageContent,
   documentOf,
-  type Gist,
-  gistOf,
-  type Recipe,
+  type PageContent,
+  pageContentOf,
+  type ExtractionRules,
   type Response,
 } from "../parse/content/page-content.js";
 import { decodeHtml } from "../parse/html/charset.js";
@@ -15,7 +15,7 @@ import { extractFields } from "../parse/html/selectors.js";
 import type { StoredPage } from "../store/pages.js";
 import { isoOf } from "./source.js";
 
-const PLAIN: Recipe = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
+const PLAIN: ExtractionRules = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
 
 /** All that can be derived from a stored page. Each part is null if what it needs was not kept. */
 export class PageView {
@@ -41,24 +41,24 @@ export class PageView {
 
   /** What a reader sees, a line per block. */
   get text(): string | null {
-    return this.gist()?.text.join("\n") ?? null;
+    return this.pageContent()?.text.join("\n") ?? null;
   }
 
-  /** A page that was kept as text has only the gist that was taken then. */
-  gist(recipe = PLAIN): Gist | null {
+  /** A page that was kept as text has only the page content that was taken then. */
+  pageContent(extraction = PLAIN): PageContent | null {
     const { response } = this;
-    if (response) return gistOf(response, parsePage({ ...response, agent: "" }), recipe);
+    if (response) return pageContentOf(response, parsePage({ ...response, agent: "" }), extraction);
     const body = this.page.content?.body;
-    return body ? decodeGist(unpackBody(body)) : null;
+    return body ? decodePageContent(unpackBody(body)) : null;
   }
 
-  fields(recipe: Recipe): Fields | null {
+  fields(extraction: ExtractionRules): Fields | null {
     const { content } = this.page;
-    if (!content || recipe.fields.length === 0) return null;
-    const response = content.recipe === recipe.name ? null : this.response;
-    if (response) return extractFields(documentOf(response), recipe.fields);
+    if (!content || extraction.fields.length === 0) return null;
+    const response = content.extraction === extraction.name ? null : this.response;
+    if (response) return extractFields(documentOf(response), extraction.fields);
     const stored = new Map(Object.entries(JSON.parse(content.fields ?? "{}") as Fields));
-    return Object.fromEntries(recipe.fields.map(({ name }) => [name, stored.get(name) ?? null]));
+    return Object.fromEntries(extraction.fields.map(({ name }) => [name, stored.get(name) ?? null]));
   }
 
   /** With no `text` and no `fields`, which cost work. */

@@ -2,7 +2,7 @@ import type { HTMLElement } from "node-html-parser";
 import { mainContentOf } from "../parse/content/main-content.js";
 import { jsonLdOf, openGraphOf } from "../parse/content/metadata.js";
 import { linesOf } from "../parse/html/selectors.js";
-import { Recipes } from "../policy/extraction-rules.js";
+import { Extractions } from "../policy/extraction-rules.js";
 import type { VersionKey } from "../store/history.js";
 import type { StoredPage } from "../store/pages.js";
 import type { Store } from "../store/store.js";
@@ -22,7 +22,7 @@ const FROM_BODY: Partial<Record<Column, Derive>> = {
   html: (view) => view.html,
   mainText: (view) =>
     fromTree(view, (document) => linesOf(mainContentOf(document).root).join("\n")) ??
-    view.gist()?.main.join("\n") ??
+    view.pageContent()?.main.join("\n") ??
     null,
   markdown: (view) => markdownOf(view),
   jsonLd: (view) => fromTree(view, jsonLdOf),
@@ -37,23 +37,23 @@ function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value)
 /** Makes records. A column that costs work is filled only if it is named. */
 export class Recorder {
   readonly needsBodies: boolean;
-  readonly recipes: Recipes;
+  readonly extractions: Extractions;
   readonly #derived: [string, Derive][];
   readonly #fieldColumns: string[];
 
   constructor({ store, settings }: Source, columns: readonly Column[]) {
-    const recipes = (this.recipes = new Recipes(settings));
+    const extractions = (this.extractions = new Extractions(settings));
     const wantsFields = settings.extract.length > 0 && columns.some((name) => /^fields(?:\.|$)/.test(name));
     const all: Partial<Record<Column, Derive>> = {
       ...FROM_BODY,
-      links: ({ page }) => store.read.links(page.id),
+      links: ({ page }) => store.pages.links(page.id),
       version: ({ page }) => page.content?.number ?? null,
     };
     this.needsBodies = wantsFields || columns.some((name) => name in FROM_BODY);
     this.#derived = Object.entries(all).flatMap(([name, derive]) =>
       derive && columns.includes(name as Column) ? [[name, derive]] : [],
     );
-    if (wantsFields) this.#derived.push(["fields", (view) => view.fields(recipes.for(view.page.url))]);
+    if (wantsFields) this.#derived.push(["fields", (view) => view.fields(extractions.for(view.page.url))]);
     this.#fieldColumns = columns.filter((name) => name.startsWith(FIELD_PREFIX));
   }
 
@@ -90,7 +90,7 @@ export async function* storedPages(
 ): AsyncGenerator<StoredPage> {
   const { changedSince, matches } = checkFilter(filter, now);
   const query = { limit: PAGES_PER_READ, changedSince, bodies: bodies && !filter.history };
-  for await (const all of inPages((afterId) => store.read.pages({ ...query, afterId }))) {
+  for await (const all of inPages((afterId) => store.pages.pages({ ...query, afterId }))) {
     const pages = all.filter(({ url }) => matches(url));
     if (!filter.history) yield* pages;
     else

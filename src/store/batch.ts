@@ -1,6 +1,6 @@
-import type { Family, StoredPace } from "../model/origin.js";
+import type { Family, StoredPoliteness } from "../model/origin.js";
 import type { ChangeKind, Content, Crawled, SkipReason } from "../model/page.js";
-import type { FoundListing, ListingRead, Placement } from "../model/work.js";
+import type { FoundSitemap, SitemapRead, Placement } from "../model/work.js";
 
 /** A URL that was seen. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
 export interface Found {
@@ -36,8 +36,8 @@ export interface Visit {
 /** One transaction's worth of a crawl. */
 export interface Batch {
   runId: number;
-  /** The edition of the scope by which its URLs were placed, if that is known. */
-  edition: number | null;
+  /** The version of the scope by which its URLs were placed, if that is known. */
+  scopeVersion: number | null;
   found: Found[];
   visits: Visit[];
   /** A page that gains a version loses those beyond this many. */
@@ -50,10 +50,10 @@ export interface Batch {
   /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
   assets: Pick<Found, "url" | "depth" | "foundOn" | "hops">[];
   checks: { id: number; at: number; status: number | null; redirectTo: string | null; error: string | null }[];
-  /** Queued pages to skip as traps, unless a sighting has cleared them of doubt since they were claimed. */
+  /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
   cuts: number[];
-  listings: FoundListing[];
-  listingReads: ListingRead[];
+  sitemaps: FoundSitemap[];
+  sitemapReads: SitemapRead[];
   /** URLs, each in `found`, that a seed redirects to. */
   seedTargets: { seedId: number; url: string }[];
   /** Pages on a redirect loop that are to be asked once more. */
@@ -62,16 +62,16 @@ export interface Batch {
   loops: { url: string; error: string }[];
   /** Pages whose lowered depth this batch passes on to their links. */
   relaxed: { id: number; depth: number }[];
-  paces: { hostId: number; pace: StoredPace }[];
+  politenessByHost: { hostId: number; politeness: StoredPoliteness }[];
   families: { originId: number; family: Family }[];
   notes: { originId: number; notes: string; doubtedUntil: number }[];
   cookies: { domain: string; cookies: string }[];
 }
 
-export function emptyBatch(runId: number, edition: number | null = null): Batch {
+export function emptyBatch(runId: number, scopeVersion: number | null = null): Batch {
   return {
     runId,
-    edition,
+    scopeVersion,
     found: [],
     visits: [],
     keepVersions: Number.POSITIVE_INFINITY,
@@ -81,13 +81,13 @@ export function emptyBatch(runId: number, edition: number | null = null): Batch 
     assets: [],
     checks: [],
     cuts: [],
-    listings: [],
-    listingReads: [],
+    sitemaps: [],
+    sitemapReads: [],
     seedTargets: [],
     laps: [],
     loops: [],
     relaxed: [],
-    paces: [],
+    politenessByHost: [],
     families: [],
     notes: [],
     cookies: [],
@@ -112,6 +112,6 @@ export interface Committed {
   trapped: number;
   /** Some page's depth fell, and has yet to be passed on. */
   lowered: boolean;
-  /** The scope has a later edition than the batch. What the batch skipped is marked for a sweep. */
+  /** The scope has a later version than the batch. What the batch skipped is marked for a sweep. */
   outdated: boolean;
 }

@@ -29,7 +29,7 @@ export async function copyCrawl(source: Store, to: Location, { onProgress }: Cop
         },
       }),
     );
-    return { name: target.name, ...(await target.read.counts()) };
+    return { name: target.name, ...(await target.pages.counts()) };
   } finally {
     await target.close();
   }

@@ -1,4 +1,4 @@
-import type { Family, StoredPace, StoredRobots } from "../model/origin.js";
+import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { Claims, Timetable } from "../model/work.js";
 import type { Batch, Committed } from "./batch.js";
 
@@ -14,13 +14,13 @@ export interface Lease {
   crawled: number;
   /** It has answered earlier in this run. */
   answered: boolean;
-  pace: StoredPace | null;
-  /** For how long no worker has contacted its host, where `pace` may be out of date or by another machine's clock. */
+  politeness: StoredPoliteness | null;
+  /** For how long no worker has contacted its host, where `politeness` may be out of date or by another machine's clock. */
   idleMs: number | null;
 }
 
 /** What the other workers of a run mean for this one. */
-export interface Company {
+export interface ClusterState {
   others: number;
   /** They hold work, or have left some that this one could lease. */
   unfinished: boolean;
@@ -59,11 +59,11 @@ export interface Release {
   rest: number | "until-woken" | null;
 }
 
-export interface WorkStore {
+export interface FrontierStore {
   /** Leases the best origins that have work at `now`: by priority, then level, then longest wait. */
   lease(runId: number, now: number, limit: number, abovePriority: number | null): Promise<Lease[]>;
   release(runId: number, releases: readonly Release[], timetable: Timetable): Promise<void>;
-  company(runId: number, now: number): Promise<Company>;
+  clusterState(runId: number, now: number): Promise<ClusterState>;
   /** False while another worker may have taken this one's leases, and no request may start. */
   holdsLeases(): boolean;
   /** Offers this run every origin that it had set aside. */

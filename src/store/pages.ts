@@ -1,4 +1,4 @@
-import type { StoredPace, StoredRobots } from "../model/origin.js";
+import type { StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { Content, Crawled, PackedBody } from "../model/page.js";
 import type { AgeGroup, Timetable } from "../model/work.js";
 
@@ -17,7 +17,7 @@ export interface StoredOrigin extends Omit<Counts, "seeds"> {
   /** Why it could not be reached when it was last tried. */
   error: string | null;
   robots: StoredRobots["state"] | null;
-  pace: StoredPace | null;
+  politeness: StoredPoliteness | null;
 }
 
 export interface OriginFilter {
@@ -51,8 +51,8 @@ export interface PageQuery {
   bodies: boolean;
 }
 
-/** The read side. Listings come in pages by id, because one long read would make the write-ahead log grow. */
-export interface ReadStore {
+/** The read side. Sitemaps come in pages by id, because one long read would make the write-ahead log grow. */
+export interface PageStore {
   counts(): Promise<Counts>;
   /** As in `counts`, but quicker. */
   queued(): Promise<number>;

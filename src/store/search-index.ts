@@ -5,7 +5,7 @@ import { codeOf, StoreError } from "../model/errors.js";
 import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
 
 /** Changes whenever pages are indexed in another way, and then the file is made anew. */
-const EDITION = 1;
+const FORMAT_VERSION = 1;
 /** Ranking costs time for each match, so of a word that is on most pages only so many are ranked. */
 const MOST_RANKED = 1000;
 /** What a page gains by having the words of a query side by side. */
@@ -16,7 +16,7 @@ CREATE TABLE IF NOT EXISTS state (version_id INTEGER, change_id INTEGER, run_id 
 CREATE TABLE IF NOT EXISTS page (id INTEGER PRIMARY KEY, url TEXT NOT NULL, title TEXT, text BLOB NOT NULL);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, body, content='', contentless_delete=1, tokenize='ascii');
 CREATE VIRTUAL TABLE IF NOT EXISTS titles USING fts5(title, content='', contentless_delete=1, tokenize='ascii');
-PRAGMA user_version = ${EDITION};`;
+PRAGMA user_version = ${FORMAT_VERSION};`;
 
 /** How far the index has got, and a run by which it knows its crawl again. */
 export interface IndexState {
@@ -127,9 +127,9 @@ export class SearchIndex {
     mkdirSync(dirname(this.#path), { recursive: true });
     createFile(this.#path, 0o600);
     const db = connect(this.#path, { timeout: 60_000 });
-    const edition = db.pragma("user_version", { simple: true });
-    if (edition === 0) db.exec(SCHEMA);
-    if (edition === 0 || edition === EDITION) return db;
+    const formatVersion = db.pragma("user_version", { simple: true });
+    if (formatVersion === 0) db.exec(SCHEMA);
+    if (formatVersion === 0 || formatVersion === FORMAT_VERSION) return db;
     db.close();
     return this.#openAnew();
   }

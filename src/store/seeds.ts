@@ -9,15 +9,15 @@ export interface StoredSeed extends SeedSpec {
 }
 
 export interface SeedStore {
-  /** Adds or updates seeds and queues the new ones. `edition` marks the reading of the file. Gives how many are new. */
+  /** Adds or updates seeds and queues the new ones. `fileHash` marks the reading of the file. Gives how many are new. */
   add(
     seeds: readonly SeedSpec[],
-    how: { source: SeedSource; edition: string | null; reach: SeedReach; at: number },
+    how: { source: SeedSource; fileHash: string | null; reach: SeedReach; at: number },
   ): Promise<number>;
   /** Gives the seeds that were removed. Their pages stay. */
   remove(urls: readonly string[], reach: SeedReach): Promise<StoredSeed[]>;
   /** Removes the seeds that came from any reading of the file but this one, and gives their number. */
-  retire(edition: string | null, reach: SeedReach): Promise<number>;
+  retire(fileHash: string | null, reach: SeedReach): Promise<number>;
   list(afterId: number, limit: number): Promise<StoredSeed[]>;
   /** The roots on these hosts. Unless `all` is set, one seed stands for the plain seeds of each origin. */
   roots(hosts: readonly string[], all: boolean): Promise<Root[]>;

@@ -23,7 +23,7 @@ export interface ListedUrl {
 }
 
 /** Reads that give the shape of a whole crawl. None reads a body. */
-export interface SurveyStore {
+export interface StatsStore {
   /** About this share of the crawled pages whose URLs start with `prefix`, and the same ones each time. */
   sample(share: number, prefix: string): Promise<SampledPage[]>;
   /** How many pages have each status, of those that are not `ok`. */

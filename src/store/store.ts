@@ -1,12 +1,12 @@
-import type { WorkStore } from "./frontier.js";
+import type { FrontierStore } from "./frontier.js";
 import type { HistoryStore } from "./history.js";
-import type { ReadStore } from "./pages.js";
+import type { PageStore } from "./pages.js";
 import type { RunStore } from "./runs.js";
 import type { SeedStore } from "./seeds.js";
-import type { SurveyStore } from "./stats.js";
+import type { StatsStore } from "./stats.js";
 import type { SweepStore } from "./sweep.js";
 import type { Transfer } from "./transfer.js";
-import type { InquiryStore } from "./urls.js";
+import type { UrlStore } from "./urls.js";
 
 /**
  * The Seed, Queue and Crawled stores behind one contract, since a commit spans them. Each call is one transaction.
@@ -18,12 +18,12 @@ export interface Store {
   readonly meta: MetaStore;
   readonly seeds: SeedStore;
   readonly runs: RunStore;
-  readonly work: WorkStore;
+  readonly frontier: FrontierStore;
   readonly sweep: SweepStore;
-  readonly read: ReadStore;
+  readonly pages: PageStore;
   readonly history: HistoryStore;
-  readonly inquiry: InquiryStore;
-  readonly survey: SurveyStore;
+  readonly urls: UrlStore;
+  readonly stats: StatsStore;
   readonly upkeep: Upkeep;
   readonly transfer: Transfer;
   close(): Promise<void>;

@@ -11,7 +11,7 @@ export interface SweepStore {
   unranked(limit: number): Promise<{ originId: number; host: string }[]>;
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
   /** Rises whenever seeds or settings change what is in scope. */
-  edition(): Promise<number>;
+  scopeVersion(): Promise<number>;
   /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left, or if it answers null. */
   step(limit: number, place: (urls: UrlFacts[]) => Promise<Placement[] | null>): Promise<boolean>;
   /** Every URL that is or may be a page. */

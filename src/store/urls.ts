@@ -34,7 +34,7 @@ export interface UrlStory {
 /** `troubled` is what failed, is missing or is on an origin with an outage. */
 export type UrlKind = "troubled" | "redirect" | "skipped" | "trap";
 
-export interface InquiryStore {
+export interface UrlStore {
   url(url: string): Promise<UrlStory | null>;
   urls(ids: readonly number[]): Promise<UrlStory[]>;
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlStory[]>;

@@ -1,7 +1,7 @@
 // What to put in front of the index of URLs: nothing, a Bloom filter, or a cache of recent URLs.
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { RecentUrls } from "../../dist/crawl/commit/seen-cache.js";
+import { SeenCache } from "../../dist/crawl/commit/seen-cache.js";
 import { shortHash } from "../../dist/parse/hash.js";
 import { printTable } from "./measure.mjs";
 import { seededRandom } from "./site.mjs";
@@ -62,7 +62,7 @@ const FRONTS = {
     };
   },
   "a cache of recent URLs": (parts) => {
-    const [recent, ask] = [new RecentUrls(), FRONTS["the index alone"](parts)];
+    const [recent, ask] = [new SeenCache(), FRONTS["the index alone"](parts)];
     return (url) => {
       if (!recent.get(url)) recent.set(url, { id: ask(url) });
       return recent.get(url).id;

@@ -27,7 +27,7 @@ class Site {
     this.random = seededRandom(seed);
     this.pages = Array.from({ length: PAGES }, (_, n) => {
       const rate = rateOf(n);
-      return { n, rate, edition: 0, seen: 0, visitedOn: 0, changedOn: Math.log(1 - this.random()) / rate };
+      return { n, rate, scopeVersion: 0, seen: 0, visitedOn: 0, changedOn: Math.log(1 - this.random()) / rate };
     });
   }
 
@@ -35,14 +35,14 @@ class Site {
     this.night++;
     for (const page of this.pages) {
       const ago = -Math.log(1 - this.random()) / page.rate;
-      if (ago < 1) Object.assign(page, { edition: page.edition + 1, changedOn: this.night - ago });
+      if (ago < 1) Object.assign(page, { scopeVersion: page.scopeVersion + 1, changedOn: this.night - ago });
     }
   }
 
   /** Says whether the page had changed. */
   visit(page) {
-    const changed = page.seen !== page.edition;
-    Object.assign(page, { seen: page.edition, visitedOn: this.night });
+    const changed = page.seen !== page.scopeVersion;
+    Object.assign(page, { seen: page.scopeVersion, visitedOn: this.night });
     return changed;
   }
 
@@ -71,7 +71,7 @@ async function crawled(mix, seed, cwd, settings) {
     if (mix.dated) headers["last-modified"] = new Date(start + page.changedOn * DAY).toUTCString();
     const links =
       page.n > 0 ? [] : site.pages.map(({ n }) => `<a href="/${mix.folderOf?.(n) ?? "all"}/${n}"></a>`).slice(1);
-    const html = `<h1>All about ${word(page.n)}, and more</h1><p>${word(page.n * 7919 + page.edition)}</p>${links.join("")}`;
+    const html = `<h1>All about ${word(page.n)}, and more</h1><p>${word(page.n * 7919 + page.scopeVersion)}</p>${links.join("")}`;
     return { kind: "response", status: 200, headers, body: Buffer.from(html) };
   };
   const clock = { now: () => start + site.night * DAY };

@@ -1,14 +1,14 @@
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { LinkNumbers, LinkTable } from "../../src/crawl/extract/link-table.js";
-import { Readers } from "../../src/crawl/extract/pool.js";
-import { type ReadJob, readHtml } from "../../src/crawl/extract/extract.js";
+import { ExtractPool } from "../../src/crawl/extract/pool.js";
+import { type ExtractJob, extractHtml } from "../../src/crawl/extract/extract.js";
 import { links, paths, startCrawler } from "../support/crawl.js";
 import { all, article } from "../support/history.js";
 import { Web } from "../support/web.js";
 
 const jobs = paths(50).map(
-  (path, n): ReadJob => ({
+  (path, n): ExtractJob => ({
     url: `https://a.test${path}`,
     headers: {},
     html: Buffer.from(article(path, links(...paths(n)))),
@@ -16,20 +16,20 @@ const jobs = paths(50).map(
     knownDigest: null,
     wantsMarks: n % 2 === 0,
     wantsAssets: false,
-    recipe: null,
+    extraction: null,
     store: "html",
     requireSelector: null,
   }),
 );
 
 test.for([false, true])("a worker reads as the main thread does, also if it dies meanwhile: %s", async (dies) => {
-  const readers = new Readers(1);
+  const readers = new ExtractPool(1);
   onTestFinished(() => readers.close());
   readers.startEarly();
   const readings = jobs.map((job) => readers.read(job));
   expect(readings[0]).toBeInstanceOf(Promise);
   if (dies) await readers.close();
-  expect(await Promise.all(readings.map(async (reading) => reading))).toEqual(jobs.map(readHtml));
+  expect(await Promise.all(readings.map(async (reading) => reading))).toEqual(jobs.map(extractHtml));
 });
 
 test("links keep their meaning when the table of them starts anew", () => {

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Pdfs } from "../../src/crawl/extract/pdf.js";
+import { PdfExtractor } from "../../src/crawl/extract/pdf.js";
 import { crawledSite } from "../support/history.js";
 import { pdf, pdfOf } from "../support/pdf.js";
 
@@ -50,7 +50,7 @@ test("without the flag a PDF has no text, and turning it on reads it at the next
 
 test("a PDF that needs too much memory or time is given up, and the next is read", async () => {
   let now = 0;
-  const pdfs = new Pdfs({ read: () => now }, { ms: 1000, bytes: 250 * 2 ** 20 });
+  const pdfs = new PdfExtractor({ read: () => now }, { ms: 1000, bytes: 250 * 2 ** 20 });
   onTestFinished(() => pdfs.close());
   const bomb = pdfOf(Buffer.alloc(300 * 2 ** 20, " "));
   expect(await pdfs.read(bomb)).toEqual({ problem: expect.stringContaining("needed more than 250") });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseListingDate } from "../../src/parse/sitemaps/date.js";
+import { parseSitemapDate } from "../../src/parse/sitemaps/date.js";
 import { fuzzing } from "./fuzz-settings.js";
 
 test.each([
@@ -16,7 +16,7 @@ test.each([
   ["Tuesday, 05 March 2024 10:20:30", "2024-03-05T10:20:30Z"],
   ["Tue, 05 Mar 2024 10:20:30 GMT+0100 (CET)", "2024-03-05T09:20:30Z"],
   ["Tue, 05 Mar 2024", "2024-03-05"],
-])("%j is %s", (text, iso) => expect(parseListingDate(text)).toBe(Date.parse(iso)));
+])("%j is %s", (text, iso) => expect(parseSitemapDate(text)).toBe(Date.parse(iso)));
 
 test.each([
   "",
@@ -30,13 +30,13 @@ test.each([
   "03/05/2024",
   "5 Foo 2024",
   "5 Mar 2024 10:20 XYZ",
-])("%j is no date", (text) => expect(parseListingDate(text)).toBeNull());
+])("%j is no date", (text) => expect(parseSitemapDate(text)).toBeNull());
 
 test("both forms read back as written", () => {
   fc.assert(
     fc.property(fc.nat(2 ** 31 - 1), (seconds) => {
       const date = new Date(seconds * 1000);
-      expect([date.toISOString(), date.toUTCString()].map(parseListingDate)).toEqual([+date, +date]);
+      expect([date.toISOString(), date.toUTCString()].map(parseSitemapDate)).toEqual([+date, +date]);
     }),
     fuzzing,
   );

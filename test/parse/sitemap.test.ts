@@ -2,13 +2,13 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/model/limits.js";
-import { parseListing } from "../../src/parse/sitemaps/sitemap.js";
+import { parseSitemap } from "../../src/parse/sitemaps/sitemap.js";
 import { normalizeUrl } from "../../src/parse/url.js";
 import { fuzzing, textOf } from "./fuzz-settings.js";
 
 const SITE = "https://a.example";
-const read = (file: string | Buffer, headers = {}) => parseListing(Buffer.from(file), `${SITE}/maps/list`, headers);
-const pathsOf = (listing) => listing?.entries.map(({ url }) => url.replace(SITE, ""));
+const read = (file: string | Buffer, headers = {}) => parseSitemap(Buffer.from(file), `${SITE}/maps/list`, headers);
+const pathsOf = (sitemap) => sitemap?.entries.map(({ url }) => url.replace(SITE, ""));
 const paths = async (file: string | Buffer, headers = {}) => pathsOf(await read(file, headers));
 const entry = (path: string) => `<url><loc>${SITE}${path}</loc></url>`;
 const urlset = (...list: string[]) => `<urlset>${list.map(entry).join("")}</urlset>`;
@@ -96,8 +96,8 @@ describe("reads", () => {
       ["/a", "/b"],
     ],
   ])("%s", async (_, file, expected) => {
-    const listing = await read(file);
-    expect([pathsOf(listing), listing?.problem]).toEqual([expected, null]);
+    const sitemap = await read(file);
+    expect([pathsOf(sitemap), sitemap?.problem]).toEqual([expected, null]);
   });
 
   test("the charset of the response", async () => {
@@ -170,23 +170,23 @@ describe("keeps what came before", () => {
       /limit of 50MB/,
     ],
   ])("%s", async (_, file, problem) => {
-    const listing = await read(file);
-    expect([pathsOf(listing), listing?.problem]).toEqual([["/a"], expect.stringMatching(problem)]);
+    const sitemap = await read(file);
+    expect([pathsOf(sitemap), sitemap?.problem]).toEqual([["/a"], expect.stringMatching(problem)]);
   });
 
   test("a long base under endless repeats of one link", async () => {
     const entries = '<entry><link href="a"/></entry>'.repeat(3000);
-    const listing = await read(atom(entries).replace("/blog/", `/${"b".repeat(30_000)}/`));
-    expect([listing?.entries.length, listing?.problem]).toEqual([1, expect.stringMatching(/add up to/)]);
+    const sitemap = await read(atom(entries).replace("/blog/", `/${"b".repeat(30_000)}/`));
+    expect([sitemap?.entries.length, sitemap?.problem]).toEqual([1, expect.stringMatching(/add up to/)]);
   });
 
   test("the limit on entries", async () => {
-    const lines = numbered(LIMITS.listingEntries + 1).map((path) => SITE + path);
+    const lines = numbered(LIMITS.sitemapEntries + 1).map((path) => SITE + path);
     const [full, over] = [await read(lines.slice(1).join("\n")), await read(lines.join("\n"))];
     expect([full?.problem, over?.problem, over?.entries.length]).toEqual([
       null,
       expect.stringMatching(/100,000/),
-      LIMITS.listingEntries,
+      LIMITS.sitemapEntries,
     ]);
   });
 });

@@ -9,7 +9,7 @@ const START = Date.UTC(2030, 4, 10, 12);
 function reported(lineAt: (day: number) => string | string[]): number[] {
   const side = (day: number) => {
     const main = ["Kettles", lineAt(day)].flat();
-    return { gist: { title: null, main, text: main, fields: null }, at: START + day * DAY };
+    return { pageContent: { title: null, main, text: main, fields: null }, at: START + day * DAY };
   };
   let scores: NoiseScores = {};
   return [1, 2, 3, 4, 5, 6].filter((day) => {

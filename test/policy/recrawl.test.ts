@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/parse/units.js";
 import { RecrawlRules } from "../../src/policy/recrawl.js";
-import { root, settingsOf, standingOf } from "./settings.js";
+import { root, settingsOf, hostSeedsOf } from "./settings.js";
 
 const rules = new RecrawlRules(
   settingsOf({ recrawlAfter: { "*": "24h", "a.test": "2d", "/news/": "1h", "/news/old/": "never" } }),
@@ -14,8 +14,8 @@ test.for([
   ["https://a.test/news/old/x", Infinity],
   ["https://a.test/shop/x", 5 * MINUTE],
 ] as const)("%s is revisited after %d ms", ([url, ms]) => {
-  const standing = standingOf(url, [root("https://a.test/shop/", { everyMs: 5 * MINUTE })]);
-  expect(rules.intervalMs(rules.ruleFor(url, false, standing))).toBe(ms);
+  const hostSeeds = hostSeedsOf(url, [root("https://a.test/shop/", { everyMs: 5 * MINUTE })]);
+  expect(rules.intervalMs(rules.ruleFor(url, false, hostSeeds))).toBe(ms);
 });
 
 test.for([

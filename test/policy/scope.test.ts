@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { priorityOf } from "../../src/policy/host-rules.js";
 import { ScopeRules } from "../../src/policy/scope.js";
-import { root, settingsOf, standingOf } from "./settings.js";
+import { root, settingsOf, hostSeedsOf } from "./settings.js";
 
 const SEED = root("https://example.com/docs/start");
 
@@ -18,7 +18,7 @@ test.for([
   ["any", "https://other.test/", null],
   ["any", `https://other.test/${"x".repeat(8192)}`, "too-long"],
 ] as const)("scope %s, case %#", ([scope, url, skip]) => {
-  expect(new ScopeRules(settingsOf({ scope })).skipFor(url, 1, standingOf(url, [SEED], scope))).toBe(skip);
+  expect(new ScopeRules(settingsOf({ scope })).skipFor(url, 1, hostSeedsOf(url, [SEED], scope))).toBe(skip);
 });
 
 test.for([
@@ -29,7 +29,7 @@ test.for([
 ] as const)("%s at depth %i gives %s", ([path, depth, skip]) => {
   const rules = new ScopeRules(settingsOf({ include: "/docs/", exclude: "/*.pdf$", maxDepth: 2 }));
   const url = `https://example.com${path}`;
-  expect(rules.skipFor(url, depth, standingOf(url, [SEED]))).toBe(skip);
+  expect(rules.skipFor(url, depth, hostSeedsOf(url, [SEED]))).toBe(skip);
 });
 
 test.for([
@@ -37,8 +37,8 @@ test.for([
   ["https://a.test/docs/", "https://a.test/login", false],
   ["https://b.test/docs/", "https://a.test/", true],
 ] as const)("a seed %s that redirects to %s takes in the whole site: %s", ([seed, target, whole]) => {
-  const standing = standingOf("https://a.test/", [root(seed), root(target, { via: seed })]);
-  expect([standing.hasFolderOf("https://a.test/docs/x"), standing.hasFolderOf("https://a.test/x")]).toEqual([
+  const hostSeeds = hostSeedsOf("https://a.test/", [root(seed), root(target, { via: seed })]);
+  expect([hostSeeds.hasFolderOf("https://a.test/docs/x"), hostSeeds.hasFolderOf("https://a.test/x")]).toEqual([
     true,
     whole,
   ]);
@@ -47,7 +47,7 @@ test.for([
 test("secrets go to a seed's host and port, never in the clear, and not to the target of its redirect", () => {
   const roots = [SEED, root("https://cdn.test/", { via: SEED.url })];
   const urls = ["https://www.example.com/", "http://example.com/", "https://example.com:81/", "https://cdn.test/"];
-  expect(urls.map((url) => standingOf(url, roots).trusts(url))).toEqual([true, false, false, false]);
+  expect(urls.map((url) => hostSeedsOf(url, roots).trusts(url))).toEqual([true, false, false, false]);
 });
 
 test.for([

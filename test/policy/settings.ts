@@ -2,7 +2,7 @@ import { checkOptions, type SettingOptions } from "../../src/config/options.js";
 import { resolveSettings } from "../../src/config/resolve.js";
 import type { Root } from "../../src/model/seed.js";
 import { splitUrl } from "../../src/parse/url.js";
-import { kinOf, Standing } from "../../src/policy/host-seeds.js";
+import { relatedHosts, HostSeeds } from "../../src/policy/host-seeds.js";
 import type { Scope } from "../../src/model/settings.js";
 
 export function settingsOf(options: SettingOptions = {}) {
@@ -13,10 +13,10 @@ export function root(url: string, rest: Partial<Root> = {}): Root {
   return { url, priority: null, everyMs: null, via: null, ...rest };
 }
 
-export function standingOf(url: string, roots: Root[], scope: Scope = "host"): Standing {
+export function hostSeedsOf(url: string, roots: Root[], scope: Scope = "host"): HostSeeds {
   const { host } = splitUrl(url);
-  return new Standing(
+  return new HostSeeds(
     host,
-    roots.filter((each) => kinOf(host, scope).includes(splitUrl(each.url).host)),
+    roots.filter((each) => relatedHosts(host, scope).includes(splitUrl(each.url).host)),
   );
 }

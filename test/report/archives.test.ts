@@ -63,7 +63,7 @@ test.each([
 ])("a sitemap is split under an index at %o", async (limits) => {
   const { site, crawler } = await crawledSite(paths(4), { "*": ({ url }) => article(url) });
   const store = await locate(crawler.db, undefined).open(false);
-  const pages = await store.read.pages({ afterId: 0, limit: 10, bodies: true }).finally(() => store.close());
+  const pages = await store.pages.pages({ afterId: 0, limit: 10, bodies: true }).finally(() => store.close());
   await writeSitemap(pages, join(crawler.cwd, "out/map.xml"), limits);
   const parts = ["map-1.xml", "map-2.xml", "map-3.xml"];
   expect(readdirSync(join(crawler.cwd, "out"))).toEqual([...parts, "map.xml"]);

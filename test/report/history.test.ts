@@ -77,7 +77,7 @@ test("a site's text stays text in the feed", async () => {
 });
 
 test("a diff is unified, and can be read word by word", () => {
-  const diff = unifiedDiff(["-x", "Tea costs 3.50 now"], ["-x", "Tea costs 3.80 now", " new"], ["a", "b"]);
+  const diff = unifiedDiff(["-x", "Tea costs 3.50 now"], ["-x", "Tea costs 3.80 now", "@@ new"], ["a", "b"]);
   expect(diff).toBe("--- a\n+++ b\n@@ -1,2 +1,3 @@\n -x\n-Tea costs 3.50 now\n+Tea costs 3.80 now\n+@@ new\n");
   expect(
     wordDiff(diff)

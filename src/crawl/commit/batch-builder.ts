@@ -1,5 +1,5 @@
 import { LIMITS } from "../../model/limits.js";
-import type { FoundListing } from "../../model/work.js";
+import type { FoundSitemap } from "../../model/work.js";
 import { HOUR } from "../../parse/units.js";
 import { isPlausible, withTrial } from "../../policy/hints.js";
 import { learnClass } from "../../policy/rates/estimate.js";
@@ -9,25 +9,25 @@ import type { Rules } from "../../rules.js";
 import { type Batch, emptyBatch } from "../../store/batch.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import type { Context } from "../run/context.js";
-import { Sightings } from "./outlinks.js";
+import { Outlinks } from "./outlinks.js";
 import { findLoops } from "./redirect-loops.js";
-import type { RecentUrls } from "./seen-cache.js";
+import type { SeenCache } from "./seen-cache.js";
 import type { Entry, Result } from "./write-buffer.js";
 
 type VisitResult = Extract<Result, { kind: "visit" }>;
 
 /** Turns results into one batch, under the rules as they are now. The plan of a page on a redirect loop is amended. */
-export async function fileEntries(context: Context, entries: readonly Entry[], recent: RecentUrls): Promise<Batch> {
+export async function fileEntries(context: Context, entries: readonly Entry[], recent: SeenCache): Promise<Batch> {
   const { rules, store } = context;
-  const batch = emptyBatch(context.runId, context.edition);
+  const batch = emptyBatch(context.runId, context.scopeVersion);
   const now = context.clock.now();
   batch.keepVersions = rules.settings.keepVersions;
   batch.checksExternal = rules.settings.checkExternal;
   batch.hints = { pages: [], rule: HINTED, now };
-  const sightings = new Sightings(recent);
+  const outlinks = new Outlinks(recent);
   const visits = entries.flatMap(({ result }) => (result.kind === "visit" ? result : []));
   const loops = await findLoops(store, new Map(visits.map(({ claim, plan }) => [claim.url, plan.crawled.redirectTo])));
-  const listings = new Map<string, FoundListing>();
+  const sitemaps = new Map<string, FoundSitemap>();
 
   for (const { lane, result } of entries) {
     if (result.kind === "skip") batch.placements.push(result.placement);
@@ -35,10 +35,10 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
     else if (result.kind === "visit") {
       const loop = loops.get(result.claim.url);
       if (loop) fileLoop(batch, result, loop);
-      fileVisit(context, batch, sightings, lane, result);
-      for (const url of rules.recrawl.reads("feed") ? (result.reading?.feeds ?? []) : []) {
-        if (!listings.has(url))
-          listings.set(url, { url, source: "feed", owner: url, nesting: 0, foundOn: result.claim.id });
+      fileVisit(context, batch, outlinks, lane, result);
+      for (const url of rules.recrawl.reads("feed") ? (result.extracted?.feeds ?? []) : []) {
+        if (!sitemaps.has(url))
+          sitemaps.set(url, { url, source: "feed", owner: url, nesting: 0, foundOn: result.claim.id });
       }
     } else if (result.kind === "check") {
       const { claim, status, redirectTo, error } = result;
@@ -46,44 +46,44 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
       if (redirectTo === null || claim.hops >= LIMITS.redirectHops) continue;
       const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
       if (claim.kind === "asset") batch.assets.push({ url: redirectTo, ...hop });
-      else sightings.add(redirectTo, { ...hop, doubtful: false });
+      else outlinks.add(redirectTo, { ...hop, doubtful: false });
     } else if (result.kind === "links") {
-      const sighting = { depth: result.claim.depth + 1, foundOn: result.claim.id, hops: 0, doubtful: false };
-      for (const url of result.links) sightings.add(url, sighting);
+      const outlink = { depth: result.claim.depth + 1, foundOn: result.claim.id, hops: 0, doubtful: false };
+      for (const url of result.links) outlinks.add(url, outlink);
     } else {
-      if (result.read) batch.listingReads.push(result.read);
-      const sighting = { depth: 1, foundOn: result.read?.id ?? null, hops: 0, doubtful: false };
+      if (result.read) batch.sitemapReads.push(result.read);
+      const outlink = { depth: 1, foundOn: result.read?.id ?? null, hops: 0, doubtful: false };
       for (const { url, modifiedAt } of result.entries) {
-        sightings.add(url, sighting);
+        outlinks.add(url, outlink);
         if (isPlausible(modifiedAt, now)) batch.hints.pages.push({ url, modifiedAt });
       }
-      for (const listing of result.named) listings.set(listing.url, listing);
+      for (const sitemap of result.named) sitemaps.set(sitemap.url, sitemap);
     }
   }
-  batch.found = await sightings.admit(rules);
-  const standingOf = await rules.standings(Array.from(listings.values(), ({ owner }) => owner));
-  batch.listings = [...listings.values()].filter((listing) =>
-    rules.scope.wantsListing(listing, standingOf(listing.owner)),
+  batch.found = await outlinks.admit(rules);
+  const hostSeedsOf = await rules.hostSeedsFor(Array.from(sitemaps.values(), ({ owner }) => owner));
+  batch.sitemaps = [...sitemaps.values()].filter((sitemap) =>
+    rules.scope.wantsSitemap(sitemap, hostSeedsOf(sitemap.owner)),
   );
   return batch;
 }
 
-function fileVisit(context: Context, batch: Batch, sightings: Sightings, lane: Lane, visit: VisitResult): void {
-  const { claim, plan, reading, dry } = visit;
+function fileVisit(context: Context, batch: Batch, outlinks: Outlinks, lane: Lane, visit: VisitResult): void {
+  const { claim, plan, extracted, dry } = visit;
   const { id, originId, url, depth, seedId } = claim;
   const { redirectTo } = plan.crawled;
   if (redirectTo !== null && redirectTo !== url) {
     const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful };
     if (seedId !== null && movesSeed(claim, plan.crawled)) {
-      sightings.addRoot(redirectTo, hop);
+      outlinks.addRoot(redirectTo, hop);
       batch.seedTargets.push({ seedId, url: redirectTo });
     } else {
-      sightings.add(redirectTo, hop);
+      outlinks.add(redirectTo, hop);
     }
   }
-  const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: dry };
-  const links = reading?.links.map((link) => sightings.add(link, sighting)) ?? null;
-  const assets = reading?.assets.filter((asset) => asset.length <= LIMITS.urlLength) ?? [];
+  const outlink = { depth: depth + 1, foundOn: id, hops: 0, doubtful: dry };
+  const links = extracted?.links.map((link) => outlinks.add(link, outlink)) ?? null;
+  const assets = extracted?.assets.filter((asset) => asset.length <= LIMITS.urlLength) ?? [];
   for (const asset of assets) batch.assets.push({ url: asset, depth: depth + 1, foundOn: id, hops: 0 });
   const { crawled, content, change } = plan;
   crawled.rule = learnRule(context.rules, lane, visit);
@@ -101,19 +101,21 @@ function fileVisit(context: Context, batch: Batch, sightings: Sightings, lane: L
 }
 
 /** Gives the rule by which a page is due again, and lets its site learn from the visit. */
-function learnRule({ settings, recrawl }: Rules, lane: Lane, { claim, plan, stoodIn }: VisitResult): string {
+function learnRule({ settings, recrawl }: Rules, lane: Lane, { claim, plan, isPlaceholder }: VisitResult): string {
   const { url, previous } = claim;
   const { notes } = lane;
-  const { state, spells, lastCrawledAt } = plan.crawled;
+  const { state, changeHistory, lastCrawledAt } = plan.crawled;
   if (previous?.rule === HINTED && state !== "failed") {
     notes.dates = withTrial(notes.dates, plan.change !== null, lastCrawledAt);
     lane.hasLearned = true;
   }
-  const rateClass = settings.adaptive ? learnClass(notes.sections, url, previous?.spells ?? "", spells) : null;
+  const rateClass = settings.adaptive
+    ? learnClass(notes.sections, url, previous?.changeHistory ?? "", changeHistory)
+    : null;
   lane.hasLearned ||= settings.adaptive;
-  const rule = recrawl.ruleFor(url, claim.seedId !== null, lane.standing, rateClass);
+  const rule = recrawl.ruleFor(url, claim.seedId !== null, lane.hostSeeds, rateClass);
   // A night of maintenance must not cost a page its whole interval.
-  return stoodIn && recrawl.intervalMs(rule) > HOUR ? ruleWithin(HOUR) : rule;
+  return isPlaceholder && recrawl.intervalMs(rule) > HOUR ? ruleWithin(HOUR) : rule;
 }
 
 /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */
@@ -135,17 +137,17 @@ function fileLoop(batch: Batch, visit: VisitResult, loop: string[]): void {
 
 /** A batch that passes fallen depths on to the links of some of those pages; null if there are none. */
 export async function fileLowered(
-  { store, rules, runId, edition }: Context,
-  recent: RecentUrls,
+  { store, rules, runId, scopeVersion }: Context,
+  recent: SeenCache,
 ): Promise<Batch | null> {
-  const pages = await store.work.lowered(200);
+  const pages = await store.frontier.lowered(200);
   if (pages.length === 0) return null;
-  const sightings = new Sightings(recent);
+  const outlinks = new Outlinks(recent);
   for (const { id, depth, links, redirectTo } of pages) {
     // Doubtful, because a shorter route says nothing about traps.
-    const sighting = { depth: depth + 1, foundOn: id, hops: 0, doubtful: true };
-    for (const link of links) sightings.add(link, sighting);
-    if (redirectTo !== null) sightings.add(redirectTo, { ...sighting, depth });
+    const outlink = { depth: depth + 1, foundOn: id, hops: 0, doubtful: true };
+    for (const link of links) outlinks.add(link, outlink);
+    if (redirectTo !== null) outlinks.add(redirectTo, { ...outlink, depth });
   }
-  return { ...emptyBatch(runId, edition), found: await sightings.admit(rules), relaxed: pages };
+  return { ...emptyBatch(runId, scopeVersion), found: await outlinks.admit(rules), relaxed: pages };
 }

@@ -5,7 +5,7 @@ import type { Lanes } from "../frontier/frontier.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import type { Context } from "../run/context.js";
 import { fileEntries, fileLowered } from "./batch-builder.js";
-import { RecentUrls } from "./seen-cache.js";
+import { SeenCache } from "./seen-cache.js";
 import { type Entry, isOfSource } from "./write-buffer.js";
 
 /** Commits what is pending, and tells the lanes, the log and the user what came of it. */
@@ -14,7 +14,7 @@ export class Committer {
   anyLowered = true;
   /** The scope has changed: by a seed's redirect, or from outside. */
   rootsChanged = false;
-  readonly #recent = new RecentUrls();
+  readonly #recent = new SeenCache();
 
   constructor(
     private readonly context: Context,
@@ -44,7 +44,7 @@ export class Committer {
 
   async #commit(batch: Batch): Promise<Committed> {
     const { store, log } = this.context;
-    const committed = await store.work.commit(batch);
+    const committed = await store.frontier.commit(batch);
     batch.found.forEach(({ url }, index) => {
       const known = committed.found[index];
       if (known) this.#recent.set(url, known);
@@ -60,11 +60,11 @@ export class Committer {
   #addSiteState(batch: Batch, lanes: ReadonlySet<Lane>): void {
     const { clock } = this.context;
     for (const lane of lanes) {
-      const { id, hostId, pace, guard, jar, domain, notes } = lane;
+      const { id, hostId, politeness, guard, jar, domain, notes } = lane;
       const doubtedUntil = notes.dates?.doubtedUntil ?? 0;
       if (lane.hasLearned) batch.notes.push({ originId: id, notes: JSON.stringify(notes), doubtedUntil });
       lane.hasLearned = false;
-      batch.paces.push({ hostId, pace: pace.stored(clock.now(), clock.monotonic()) });
+      batch.politenessByHost.push({ hostId, politeness: politeness.stored(clock.now(), clock.monotonic()) });
       for (const family of guard.takeChanges()) batch.families.push({ originId: id, family });
       const cookies = jar.takeChanges();
       if (cookies !== null) batch.cookies.push({ domain, cookies });
@@ -88,9 +88,9 @@ export class Committer {
     if (isPage) log.tally.visited++;
     const isOnLoop = outcome === "failed" && result.plan.crawled.redirectTo !== null;
     if (outcome && !isOnLoop) log.tally[outcome]++;
-    log.tally.otherLinks += result.reading?.otherLinks ?? 0;
-    if (result.reading && result.reading.isShell !== null)
-      log.read(result.reading.isShell && !rules.recipes.for(result.claim.url).renders);
+    log.tally.otherLinks += result.extracted?.otherLinks ?? 0;
+    if (result.extracted && result.extracted.isShell !== null)
+      log.read(result.extracted.isShell && !rules.extractions.for(result.claim.url).renders);
     log.fields(result.plan.content?.fields ?? null);
     const { state, redirectTo, error } = result.plan.crawled;
     hooks.onVisit?.({ url: result.claim.url, state, status: result.status, outcome, redirectTo, error });
@@ -101,14 +101,14 @@ export class Committer {
 function creditDryPages(entries: readonly Entry[], batch: Batch, committed: Committed): void {
   let fresh: Set<string> | undefined;
   for (const { lane, result } of entries) {
-    if (result.kind !== "visit" || !result.dry || !result.reading) continue;
+    if (result.kind !== "visit" || !result.dry || !result.extracted) continue;
     fresh ??= new Set(
       batch.found.flatMap(({ url, skip }, index) => (skip === null && committed.found[index]?.isNew ? url : [])),
     );
     const unclaimed = fresh;
     lane.guard.credit(
       result.claim.url,
-      result.reading.links.filter((link) => unclaimed.delete(link)),
+      result.extracted.links.filter((link) => unclaimed.delete(link)),
     );
   }
 }

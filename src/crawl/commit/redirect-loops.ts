@@ -15,7 +15,7 @@ export async function findLoops(
     for (const { from, at, path } of walks) if (at === from) loops.set(from, path);
     walks = walks.filter(({ from }) => !loops.has(from));
     if (walks.length === 0) break;
-    const stored = await store.work.redirects(walks.map(({ at }) => at));
+    const stored = await store.frontier.redirects(walks.map(({ at }) => at));
     walks = walks.flatMap(({ from, at, path }, index) => {
       const next = fresh.has(at) ? fresh.get(at) : stored[index];
       return next && !path.includes(next) ? { from, at: next, path: [...path, next] } : [];

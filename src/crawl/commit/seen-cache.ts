@@ -5,7 +5,7 @@ const GENERATION_BYTES = 12 * 1024 * 1024;
 const ENTRY_BYTES = 130;
 
 /** URLs that were committed lately, so that most links never reach the store. It is exact: a miss only costs a lookup. */
-export class RecentUrls {
+export class SeenCache {
   #young = new Map<string, KnownUrl>();
   #old = new Map<string, KnownUrl>();
   #bytes = 0;

@@ -1,8 +1,8 @@
 import type { Body, Content } from "../../model/page.js";
-import type { CheckClaim, FoundListing, ListingRead, PageClaim, Placement } from "../../model/work.js";
-import type { ListingEntry } from "../../parse/sitemaps/sitemap.js";
+import type { CheckClaim, FoundSitemap, SitemapRead, PageClaim, Placement } from "../../model/work.js";
+import type { SitemapEntry } from "../../parse/sitemaps/sitemap.js";
 import type { VisitPlan } from "../../policy/visit.js";
-import type { Reading } from "../extract/extract.js";
+import type { Extracted } from "../extract/extract.js";
 import type { Task } from "../frontier/fetch-item.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import { Packer } from "./packer.js";
@@ -14,13 +14,13 @@ export type Result =
       claim: PageClaim;
       status: number | null;
       plan: VisitPlan;
-      reading: Reading | null;
+      extracted: Extracted | null;
       dry: boolean;
       /** Another page was served in its place. */
-      stoodIn: boolean;
+      isPlaceholder: boolean;
     }
   | { kind: "links"; claim: PageClaim; links: string[] }
-  | { kind: "listing"; read: ListingRead | null; entries: ListingEntry[]; named: FoundListing[] }
+  | { kind: "sitemap"; read: SitemapRead | null; entries: SitemapEntry[]; named: FoundSitemap[] }
   | { kind: "check"; claim: CheckClaim; status: number | null; redirectTo: string | null; error: string | null }
   | { kind: "skip"; placement: Placement }
   | { kind: "cut"; id: number };
@@ -139,12 +139,12 @@ export class Pending {
 
 export function isOfSource(result: Result): boolean {
   return (
-    result.kind === "listing" || result.kind === "links" || (result.kind === "visit" && result.claim.seedId !== null)
+    result.kind === "sitemap" || result.kind === "links" || (result.kind === "visit" && result.claim.seedId !== null)
   );
 }
 
 function bytesOf(result: Result): number {
-  if (result.kind === "listing") return (result.entries.length + result.named.length) * BYTES_PER_URL;
-  if (result.kind !== "visit" || !result.reading) return 0;
-  return (result.reading.links.length + result.reading.assets.length) * BYTES_PER_URL;
+  if (result.kind === "sitemap") return (result.entries.length + result.named.length) * BYTES_PER_URL;
+  if (result.kind !== "visit" || !result.extracted) return 0;
+  return (result.extracted.links.length + result.extracted.assets.length) * BYTES_PER_URL;
 }

@@ -3,11 +3,11 @@ import type { Body, Content, Headers } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import {
   documentOf,
-  encodeGist,
+  encodePageContent,
   fingerprintOf,
-  type Gist,
-  gistOf,
-  type Recipe,
+  type PageContent,
+  pageContentOf,
+  type ExtractionRules,
 } from "../../parse/content/page-content.js";
 import { shortHash } from "../../parse/hash.js";
 import { parsePage } from "../../parse/html/page.js";
@@ -22,7 +22,7 @@ const HEADERS_READ = ["content-type", "content-language", "x-robots-tag", "link"
 export const UNREAD = "unread";
 const SHELL_CHARS = 30;
 
-export interface ReadJob {
+export interface ExtractJob {
   url: string;
   headers: Headers;
   html: Uint8Array;
@@ -31,13 +31,13 @@ export interface ReadJob {
   knownDigest: string | null;
   wantsMarks: boolean;
   wantsAssets: boolean;
-  /** Null if no gist is wanted, which saves reading the text. The stored HTML can give it later. */
-  recipe: Recipe | null;
+  /** Null if no page content is wanted, which saves reading the text. The stored HTML can give it later. */
+  extraction: ExtractionRules | null;
   store: Settings["store"];
   requireSelector: string | null;
 }
 
-export interface Reading {
+export interface Extracted {
   /** Its `body` is null until `body` here has been packed. */
   content: Content;
   /** With no bytes if they are those of the response, which then need not travel back from a worker. */
@@ -48,24 +48,24 @@ export interface Reading {
   assets: string[];
   otherLinks: number;
   marks: PageMarks | null;
-  gist: Gist | null;
+  pageContent: PageContent | null;
   lacksRequired: boolean;
   /** It has scripts and next to no text; null if its text was not read. */
   isShell: boolean | null;
 }
 
 /** Gives null if the page is the stored version over again. */
-export function readHtml(job: ReadJob): Reading | null {
-  const { url, headers, html: bytes, agent, recipe, requireSelector, wantsMarks } = job;
+export function extractHtml(job: ExtractJob): Extracted | null {
+  const { url, headers, html: bytes, agent, extraction, requireSelector, wantsMarks } = job;
   const hash = shortHash(bytes);
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
   if (digest === job.knownDigest) return null;
-  const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: recipe !== null || wantsMarks };
+  const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: extraction !== null || wantsMarks };
   const page = parsePage(response);
   let document: HTMLElement | undefined;
   const tree = (): HTMLElement => (document ??= documentOf(response));
   const lacksRequired = requireSelector !== null && tree().querySelector(requireSelector) === null;
-  const gist = recipe && gistOf(response, page, recipe, tree);
+  const pageContent = extraction && pageContentOf(response, page, extraction, tree);
   const { title, description, language, canonical } = page;
   return {
     content: {
@@ -73,20 +73,20 @@ export function readHtml(job: ReadJob): Reading | null {
       description,
       language,
       canonical,
-      fields: gist?.fields ?? null,
-      fingerprint: gist ? fingerprintOf(gist) : "",
-      recipe: recipe?.name ?? "",
+      fields: pageContent?.fields ?? null,
+      fingerprint: pageContent ? fingerprintOf(pageContent) : "",
+      extraction: extraction?.name ?? "",
       digest,
       headers: storedHeaders(headers),
       body: null,
     },
-    body: job.store === "html" ? { hash, kind: "html" } : gist && textBody(gist, job.store),
+    body: job.store === "html" ? { hash, kind: "html" } : pageContent && textBody(pageContent, job.store),
     links: page.nofollow ? [] : page.links,
     feeds: page.nofollow ? [] : page.feeds,
     assets: page.assets,
     otherLinks: page.otherLinks,
     marks: wantsMarks ? readMarks(url, page) : null,
-    gist,
+    pageContent,
     lacksRequired,
     isShell: response.text
       ? page.scripts > 0 &&
@@ -96,21 +96,26 @@ export function readHtml(job: ReadJob): Reading | null {
   };
 }
 
-/** A response that is not HTML. With no gist, all there is to know is that it exists. */
-export function readOther(headers: Headers, gist: Gist | null, recipe: Recipe, store: Settings["store"]): Reading {
+/** A response that is not HTML. With no page content, all there is to know is that it exists. */
+export function extractOther(
+  headers: Headers,
+  pageContent: PageContent | null,
+  extraction: ExtractionRules,
+  store: Settings["store"],
+): Extracted {
   const content: Content = {
-    title: gist?.title ?? null,
+    title: pageContent?.title ?? null,
     description: null,
     language: null,
     canonical: null,
     fields: null,
-    fingerprint: gist ? fingerprintOf(gist) : UNREAD,
-    recipe: recipe.name,
+    fingerprint: pageContent ? fingerprintOf(pageContent) : UNREAD,
+    extraction: extraction.name,
     digest: "",
     headers: storedHeaders(headers),
     body: null,
   };
-  const body = gist && textBody(gist, store);
+  const body = pageContent && textBody(pageContent, store);
   return {
     content,
     body,
@@ -119,15 +124,15 @@ export function readOther(headers: Headers, gist: Gist | null, recipe: Recipe, s
     assets: [],
     otherLinks: 0,
     marks: null,
-    gist,
+    pageContent,
     lacksRequired: false,
     isShell: null,
   };
 }
 
-function textBody(gist: Gist, store: Settings["store"]): Body | null {
+function textBody(pageContent: PageContent, store: Settings["store"]): Body | null {
   if (store === "none") return null;
-  const bytes = encodeGist(gist);
+  const bytes = encodePageContent(pageContent);
   return { hash: shortHash(bytes), kind: "text", bytes };
 }
 

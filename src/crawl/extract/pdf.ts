@@ -10,7 +10,7 @@ export type PdfText = { title: string | null; lines: string[] } | { problem: str
  * Reads PDFs one at a time in a process of its own, which is started when it is needed. A thread would not do: its limit
  * leaves out buffers, and it can take the whole process down with it.
  */
-export class Pdfs {
+export class PdfExtractor {
   #child: ChildProcess | null = null;
   #turn: Promise<unknown> = Promise.resolve();
   #closed = false;

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { performance } from "node:perf_hooks";
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../../built.js";
-import { readHtml, type Reading, type ReadJob } from "./extract.js";
+import { extractHtml, type Extracted, type ExtractJob } from "./extract.js";
 import { LinkTable } from "./link-table.js";
 import type { ReadAnswer } from "./worker.js";
 
@@ -18,8 +18,8 @@ const MESSAGE_BYTES = 256 * 1024;
 const JOB_BYTES = 4096;
 
 interface Waiting {
-  job: ReadJob;
-  resolve(reading: Reading | null): void;
+  job: ExtractJob;
+  resolve(extracted: Extracted | null): void;
   reject(error: unknown): void;
 }
 
@@ -37,10 +37,10 @@ class Reader {
       if (answer === "ready") return void (this.state = "ready");
       table.learn(answer.news);
       this.#sent.shift()?.forEach((waiting, index) => {
-        const reading = answer.readings[index] ?? null;
-        if (reading) reading.links = table.urlsOf(answer.links[index] ?? []);
+        const extracted = answer.readings[index] ?? null;
+        if (extracted) extracted.links = table.urlsOf(answer.links[index] ?? []);
         this.backlogBytes -= waiting.job.html.length + JOB_BYTES;
-        waiting.resolve(reading);
+        waiting.resolve(extracted);
       });
     });
     this.#worker.on("error", () => this.#giveUp()).on("exit", () => this.#giveUp());
@@ -76,7 +76,7 @@ class Reader {
     this.state = "gone";
     for (const waiting of [...this.#sent.splice(0).flat(), ...this.#unsent.splice(0)]) {
       try {
-        waiting.resolve(readHtml(waiting.job));
+        waiting.resolve(extractHtml(waiting.job));
       } catch (error) {
         waiting.reject(error);
       }
@@ -85,7 +85,7 @@ class Reader {
 }
 
 /** Reads pages: on the main thread while that is light work, and beyond that with the help of worker threads. */
-export class Readers {
+export class ExtractPool {
   readonly #readers: Reader[] = [];
   #busyMs = 0;
   #since = performance.now();
@@ -97,13 +97,13 @@ export class Readers {
     if (this.most > 0 && this.#readers.length === 0) this.#readers.push(new Reader("ready"));
   }
 
-  read(job: ReadJob): Reading | null | Promise<Reading | null> {
+  read(job: ExtractJob): Extracted | null | Promise<Extracted | null> {
     const reader = this.#readers.find(({ state, backlogBytes }) => state === "ready" && backlogBytes < BACKLOG_BYTES);
     if (reader) return new Promise((resolve, reject) => reader.take({ job, resolve, reject }));
     const startedAt = performance.now();
-    const reading = readHtml(job);
+    const extracted = extractHtml(job);
     this.#noteStrain(startedAt, performance.now());
-    return reading;
+    return extracted;
   }
 
   async close(): Promise<void> {

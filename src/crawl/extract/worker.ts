@@ -1,19 +1,19 @@
 import { parentPort } from "node:worker_threads";
-import { readHtml, type Reading, type ReadJob } from "./extract.js";
+import { extractHtml, type Extracted, type ExtractJob } from "./extract.js";
 import { LinkNumbers, type TableNews } from "./link-table.js";
 
 /** The readings come without their links, which are in `links` as numbers. */
 export interface ReadAnswer {
-  readings: (Reading | null)[];
+  readings: (Extracted | null)[];
   links: number[][];
   news: TableNews;
 }
 
 const numbers = new LinkNumbers();
 
-parentPort?.on("message", (jobs: ReadJob[]) => {
-  const readings = jobs.map(readHtml);
-  const { links, news } = numbers.number(readings.map((reading) => reading?.links.splice(0) ?? []));
+parentPort?.on("message", (jobs: ExtractJob[]) => {
+  const readings = jobs.map(extractHtml);
+  const { links, news } = numbers.number(readings.map((extracted) => extracted?.links.splice(0) ?? []));
   parentPort?.postMessage({ readings, links, news } satisfies ReadAnswer);
 });
 parentPort?.postMessage("ready");

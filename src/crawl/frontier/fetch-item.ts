@@ -1,11 +1,11 @@
 import type { FetchResult } from "../../model/fetcher.js";
 import type { Claim } from "../../model/work.js";
-import type { Standing } from "../../policy/host-seeds.js";
+import type { HostSeeds } from "../../policy/host-seeds.js";
 
 /** A claim, and how far this run has got with it. */
 export interface Task {
   readonly claim: Claim;
-  /** What to ask for: the claim's URL, or where a listing has redirected to. */
+  /** What to ask for: the claim's URL, or where a sitemap has redirected to. */
   url: string;
   hops: number;
   /** It has been charged to the budget, or costs nothing. */
@@ -39,7 +39,7 @@ export function taskFor(claim: Claim): Task {
   };
 }
 
-/** Listings are not pages, and another lap of a redirect loop is a retry. */
+/** Sitemaps are not pages, and another lap of a redirect loop is a retry. */
 export function costsBudget(claim: Claim): boolean {
   return claim.role === "page" && (claim.previous?.laps ?? 0) === 0;
 }
@@ -54,5 +54,5 @@ export interface Suspect {
 export interface RobotsHop {
   url: string;
   hops: number;
-  standing: Standing;
+  hostSeeds: HostSeeds;
 }

@@ -5,9 +5,9 @@ import type { FileCookie } from "../../parse/http/cookie-file.js";
 import { SECOND } from "../../parse/units.js";
 import { readSiteNotes } from "../../policy/change/notes.js";
 import { hostSettings } from "../../policy/host-rules.js";
-import { Pace } from "../../policy/politeness.js";
+import { Politeness } from "../../policy/politeness.js";
 import { TrapGuard } from "../../policy/traps/guard.js";
-import type { Company, Lease, Release } from "../../store/frontier.js";
+import type { ClusterState, Lease, Release } from "../../store/frontier.js";
 import type { Context } from "../run/context.js";
 import { adoptRobots, needsRobots } from "../visit/robots.js";
 import { Lane } from "./origin-queue.js";
@@ -42,7 +42,7 @@ export class Lanes {
   #newcomers = true;
   /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
   #releasedAt = 0;
-  readonly #paces = new Shared<number, Pace>();
+  readonly #politenessByHost = new Shared<number, Politeness>();
   readonly #jars = new Shared<string, CookieJar>();
 
   constructor(
@@ -65,7 +65,7 @@ export class Lanes {
     if (this.#newcomers) await rankOrigins(store, rules);
     const hasRoom = this.#hasRoom(hungry);
     const above = hasRoom ? null : this.#lowestPriority();
-    const leases = await store.work.lease(runId, this.#now(), FEWEST_LANES, above);
+    const leases = await store.frontier.lease(runId, this.#now(), FEWEST_LANES, above);
     this.#newcomers = !hasRoom && leases.length === FEWEST_LANES && this.open.size < MOST_LANES;
     if (hasRoom) this.mayLease = leases.length === FEWEST_LANES;
     const opened: Lane[] = [];
@@ -75,8 +75,8 @@ export class Lanes {
     await this.recount(this.open.values());
   }
 
-  company(): Promise<Company> {
-    return this.context.store.work.company(this.context.runId, this.#now());
+  clusterState(): Promise<ClusterState> {
+    return this.context.store.frontier.clusterState(this.context.runId, this.#now());
   }
 
   /** Looks for the work that other workers have found, and makes way on `surplus` hosts, the last to be opened. */
@@ -89,7 +89,7 @@ export class Lanes {
     for (const lane of lanes) {
       if (lane.leaving !== null) continue;
       lane.exhausted = false;
-      if (!shed.has(lane.hostId) || lane.reach.isDown) continue;
+      if (!shed.has(lane.hostId) || lane.health.isDown) continue;
       lane.dropReady();
       lane.leaving = "turn";
     }
@@ -131,7 +131,7 @@ export class Lanes {
     const lowest = this.#lowestPriority();
     for (const lane of lanes) {
       if (lane.priority <= lowest) continue;
-      lane.backlog = await store.work.backlog(lane.id, this.context.timetable(), budget.pagesLeft + lane.held.size);
+      lane.backlog = await store.frontier.backlog(lane.id, this.context.timetable(), budget.pagesLeft + lane.held.size);
     }
   }
 
@@ -149,7 +149,7 @@ export class Lanes {
     const { store, runId, log, rules } = this.context;
     for (const lane of lanes) {
       this.open.delete(lane.id);
-      this.#paces.giveBack(lane.hostId);
+      this.#politenessByHost.giveBack(lane.hostId);
       this.#jars.giveBack(lane.domain);
       log.released(lane);
       if (log.witness === lane) log.witness = null;
@@ -157,7 +157,7 @@ export class Lanes {
     }
     const timetable = this.context.timetable();
     this.#releasedAt = Math.max(this.#releasedAt, timetable.now);
-    await store.work.release(
+    await store.frontier.release(
       runId,
       lanes.map((lane) => releaseOf(lane, rules.settings.watch ? timetable.now : null)),
       timetable,
@@ -168,13 +168,13 @@ export class Lanes {
   /** Makes the open lanes follow new rules. They also make way, as their priority may have changed. */
   async applyRules(makeWay: boolean): Promise<void> {
     const { rules } = this.context;
-    const standingOf = await rules.ofHosts(Array.from(this.open.values(), ({ host }) => host));
+    const hostSeedsOf = await rules.ofHosts(Array.from(this.open.values(), ({ host }) => host));
     for (const lane of this.open.values()) {
-      lane.standing = standingOf(lane.host);
+      lane.hostSeeds = hostSeedsOf(lane.host);
       lane.limits = hostSettings(rules.settings, lane.host);
       lane.dropReady();
       lane.outdated = true;
-      if (makeWay && !lane.reach.isDown) lane.leaving ??= "turn";
+      if (makeWay && !lane.health.isDown) lane.leaving ??= "turn";
     }
     this.lookAgain();
   }
@@ -183,14 +183,14 @@ export class Lanes {
     const { context, sources } = this;
     const { store, rules, clock } = context;
     const domain = domainOf(lease.host);
-    const { robots, cookies, families, notes } = await store.work.state(lease.originId, domain);
+    const { robots, cookies, families, notes } = await store.frontier.state(lease.originId, domain);
     const lane = new Lane({
       lease,
       domain,
-      pace: this.#paces.take(lease.hostId, () => {
-        const unrecordedAt = lease.pace || robots ? sources.unrecordedAt : null;
+      politeness: this.#politenessByHost.take(lease.hostId, () => {
+        const unrecordedAt = lease.politeness || robots ? sources.unrecordedAt : null;
         const usedAt = lease.idleMs === null ? unrecordedAt : clock.now() - lease.idleMs;
-        return new Pace(lease.pace, usedAt, clock.now(), clock.monotonic());
+        return new Politeness(lease.politeness, usedAt, clock.now(), clock.monotonic());
       }),
       jar: this.#jars.take(
         domain,
@@ -198,7 +198,7 @@ export class Lanes {
       ),
       guard: new TrapGuard(families),
       notes: readSiteNotes(notes),
-      standing: (await rules.ofHosts([lease.host]))(lease.host),
+      hostSeeds: (await rules.ofHosts([lease.host]))(lease.host),
       limits: hostSettings(rules.settings, lease.host),
     });
     if (robots) adoptRobots(context, lane, robots);
@@ -223,10 +223,10 @@ export class Lanes {
 }
 
 /** `watchedAt` is the time, if the run is a watch, which comes back to every origin that has budget left. */
-function releaseOf({ id, reach, leaving, pagesStarted }: Lane, watchedAt: number | null): Release {
+function releaseOf({ id, health, leaving, pagesStarted }: Lane, watchedAt: number | null): Release {
   let rest: Release["rest"] = leaving === "turn" ? null : leaving === null ? "until-woken" : Number.POSITIVE_INFINITY;
   if (watchedAt !== null && leaving === null) rest = watchedAt + WATCH_REST_MS;
   if (watchedAt !== null && (leaving === "lost" || leaving === "unreachable")) rest = watchedAt + WATCH_RETRY_MS;
-  const keepsPlace = pagesStarted === 0 && !reach.error;
-  return { originId: id, answered: reach.patient, error: reach.error, rest, keepsPlace };
+  const keepsPlace = pagesStarted === 0 && !health.error;
+  return { originId: id, answered: health.patient, error: health.error, rest, keepsPlace };
 }

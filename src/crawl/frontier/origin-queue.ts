@@ -5,9 +5,9 @@ import type { HostSettings } from "../../model/settings.js";
 import type { Robots } from "../../parse/robots.js";
 import { SharedEdits } from "../../policy/change/crowd.js";
 import type { SiteNotes } from "../../policy/change/notes.js";
-import type { Standing } from "../../policy/host-seeds.js";
-import { Reach } from "../../policy/origin-health.js";
-import type { Pace } from "../../policy/politeness.js";
+import type { HostSeeds } from "../../policy/host-seeds.js";
+import { OriginHealth } from "../../policy/origin-health.js";
+import type { Politeness } from "../../policy/politeness.js";
 import type { TrapGuard } from "../../policy/traps/guard.js";
 import type { Lease } from "../../store/frontier.js";
 import { costsBudget, type RobotsHop, type Suspect, type Task } from "./fetch-item.js";
@@ -18,11 +18,11 @@ export type Leaving = "turn" | "unreachable" | "lost" | Extract<StopReason, "max
 export interface LaneParts {
   lease: Lease;
   domain: string;
-  pace: Pace;
+  politeness: Politeness;
   jar: CookieJar;
   guard: TrapGuard;
   notes: SiteNotes;
-  standing: Standing;
+  hostSeeds: HostSeeds;
   limits: HostSettings;
 }
 
@@ -36,15 +36,15 @@ export class Lane {
   readonly priority: number;
   readonly level: number;
   readonly hadPages: boolean;
-  readonly pace: Pace;
+  readonly politeness: Politeness;
   readonly jar: CookieJar;
   readonly guard: TrapGuard;
-  readonly reach: Reach;
+  readonly health: OriginHealth;
   readonly notes: SiteNotes;
   readonly edits: SharedEdits;
   /** `notes` has changed since it was stored. */
   hasLearned = false;
-  standing: Standing;
+  hostSeeds: HostSeeds;
   limits: HostSettings;
 
   /** `rules` is null where robots.txt forbids nothing, or is ignored. */
@@ -62,9 +62,9 @@ export class Lane {
   readonly held = new Set<number>();
   suspects: Suspect[] = [];
   inFlight = 0;
-  /** Seeds and listings among them. */
+  /** Seeds and sitemaps among them. */
   sourcesInFlight = 0;
-  /** Results that have yet to commit, and how many of them are of seeds and listings. */
+  /** Results that have yet to commit, and how many of them are of seeds and sitemaps. */
   uncommitted = 0;
   sourcesOut = 0;
   /** Pages in hand that the budget has been charged for. */
@@ -90,7 +90,7 @@ export class Lane {
   /** Tasks that were started, soonest first. */
   #again: Task[] = [];
 
-  constructor({ lease, domain, pace, jar, guard, notes, standing, limits }: LaneParts) {
+  constructor({ lease, domain, politeness, jar, guard, notes, hostSeeds, limits }: LaneParts) {
     this.id = lease.originId;
     this.origin = lease.origin;
     this.host = lease.host;
@@ -98,14 +98,14 @@ export class Lane {
     this.priority = lease.priority;
     this.level = lease.level;
     this.hadPages = lease.crawled > 0;
-    this.reach = new Reach(lease.answered);
+    this.health = new OriginHealth(lease.answered);
     this.domain = domain;
-    this.pace = pace;
+    this.politeness = politeness;
     this.jar = jar;
     this.guard = guard;
     this.notes = notes;
     this.edits = new SharedEdits(notes.template);
-    this.standing = standing;
+    this.hostSeeds = hostSeeds;
     this.limits = limits;
   }
 

@@ -23,9 +23,9 @@ export function isGivenUp(lane: Lane): lane is Lane & { leaving: Leaving } {
 
 /** Leaves an origin that has asked for a longer wait than `--patience` allows, and says whether it did. */
 export function leaveIfAskedTooLong(context: Context, lane: Lane): boolean {
-  const askedMs = lane.pace.askedMs(context.clock.monotonic());
+  const askedMs = lane.politeness.askedMs(context.clock.monotonic());
   if (askedMs <= context.rules.settings.patienceMs) return false;
-  lane.reach.error = `busy: it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`;
+  lane.health.error = `busy: it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`;
   leave(context, lane, "lost");
   return true;
 }
@@ -34,7 +34,7 @@ export function leaveIfAskedTooLong(context: Context, lane: Lane): boolean {
 export function leaveIfDelayIsEndless(context: Context, lane: Lane): boolean {
   const delayMs = lane.robots?.rules?.crawlDelayMs ?? 0;
   if (delayMs < ROBOTS_MS) return false;
-  lane.reach.error = `robots: its Crawl-delay of ${formatDuration(delayMs)} leaves no time for a page`;
+  lane.health.error = `robots: its Crawl-delay of ${formatDuration(delayMs)} leaves no time for a page`;
   leave(context, lane, "lost");
   return true;
 }
@@ -42,10 +42,10 @@ export function leaveIfDelayIsEndless(context: Context, lane: Lane): boolean {
 /** Notes a try that found no one at the origin. What had failed there waits with all its retries. */
 export function noteOutage(context: Context, lane: Lane, error: string, slept: boolean): void {
   const { log, rules, stopwatch } = context;
-  const { reach } = lane;
-  if (!reach.isDown) {
+  const { health } = lane;
+  if (!health.isDown) {
     log.silence++;
-    if (reach.patient) log.waitsFor(lane, error, rules.settings.patienceMs);
+    if (health.patient) log.waitsFor(lane, error, rules.settings.patienceMs);
   }
   log.anyMissed = true;
   for (const suspect of lane.suspects.splice(0)) {
@@ -55,7 +55,7 @@ export function noteOutage(context: Context, lane: Lane, error: string, slept: b
   }
   lane.forgive();
   lane.mustProbe = true;
-  if (!reach.missed(error, stopwatch.read(), slept, rules.settings)) {
-    leave(context, lane, reach.patient ? "lost" : "unreachable");
+  if (!health.missed(error, stopwatch.read(), slept, rules.settings)) {
+    leave(context, lane, health.patient ? "lost" : "unreachable");
   }
 }

@@ -1,6 +1,12 @@
 import { DAY } from "../../parse/units.js";
 import { spendsByWorth } from "../../policy/budget.js";
-import { leastWorthFor, overdueAgeOf, periodOf, type Spending, worthOf } from "../../policy/rates/revisit-budget.js";
+import {
+  leastWorthFor,
+  overdueAgeOf,
+  periodOf,
+  type RevisitBudget,
+  worthOf,
+} from "../../policy/rates/revisit-budget.js";
 import { lessSlack } from "../../policy/recrawl.js";
 import type { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
@@ -9,13 +15,13 @@ import type { Store } from "../../store/store.js";
  * What a run with `--adaptive` and a budget is to visit next, given what it chose before. `--max-pages` is shared by all
  * hosts, so only as many pages are made due as it allows. Null if there are no more, or if this is no such run.
  */
-export async function nextSpending(
+export async function nextRevisitBudget(
   store: Store,
   { settings, recrawl }: Rules,
-  { now, pagesLeft, before }: { now: number; pagesLeft: number; before: Spending | null },
-): Promise<Spending | null> {
+  { now, pagesLeft, before }: { now: number; pagesLeft: number; before: RevisitBudget | null },
+): Promise<RevisitBudget | null> {
   if (!spendsByWorth(settings) || before?.leastWorth === 0) return null;
-  const groups = (await store.read.ages()).flatMap((group) => {
+  const groups = (await store.pages.ages()).flatMap((group) => {
     const rate = recrawl.rateOf(group.rule);
     return rate === undefined ? [] : { ...group, rate };
   });
@@ -25,14 +31,14 @@ export async function nextSpending(
   const { maxIntervalMs } = settings;
   const overdueMs =
     before?.overdueMs ?? (capacity ? overdueAgeOf(groups, { now, periodMs, maxIntervalMs, capacity }) : maxIntervalMs);
-  const all: Spending = { periodMs, overdueMs, leastWorth: 0 };
+  const all: RevisitBudget = { periodMs, overdueMs, leastWorth: 0 };
   if (!Number.isFinite(pagesLeft)) return all;
 
   const worths = groups
     .filter(({ runAt }) => now - runAt >= lessSlack(settings.minIntervalMs) && runAt < now)
     .map(({ rate, runAt, priority, pages }) => ({ worth: worthOf(rate, now - runAt, priority, all), pages }));
   // Unvisited pages take every other turn.
-  const forStale = pagesLeft - Math.min(await store.read.queued(), Math.floor(pagesLeft / 2));
+  const forStale = pagesLeft - Math.min(await store.pages.queued(), Math.floor(pagesLeft / 2));
   const least = leastWorthFor(worths, forStale, before?.leastWorth ?? Number.POSITIVE_INFINITY);
   // A hair below, so that rounding leaves out none of the pages that set it.
   return least === null ? all : { ...all, leastWorth: least * (1 - 1e-9) };

@@ -4,7 +4,7 @@ import { compareRanks } from "../../policy/order.js";
 import type { Result } from "../commit/write-buffer.js";
 import type { Context } from "../run/context.js";
 import { needsRobots, probe } from "../visit/robots.js";
-import { unreadListing } from "../visit/sitemap.js";
+import { unreadSitemap } from "../visit/sitemap.js";
 import { attempt } from "../visit/visit.js";
 import type { Task } from "./fetch-item.js";
 import type { Lanes } from "./frontier.js";
@@ -51,7 +51,7 @@ export class Dispatcher {
     // What waits for a slow `onPage`, PDF or browser would all be fetched again after a kill.
     const mostUnread = hooks.onPage || pdf || render.length > 0 ? Math.min(concurrency, 8) : 128;
     this.#state = { waitMs: Number.POSITIVE_INFINITY, hungry: false, starved: [], overBudget: false };
-    if (!store.work.holdsLeases()) return { ...this.#state, waitMs: LOOK_AGAIN_MS };
+    if (!store.frontier.holdsLeases()) return { ...this.#state, waitMs: LOOK_AGAIN_MS };
     while (requests.size < concurrency && !pending.isCrowded(mostUnread)) {
       this.#now = clock.monotonic();
       this.#awake = stopwatch.read();
@@ -89,8 +89,8 @@ export class Dispatcher {
     if (lane.probing || lane.isTrying || isGivenUp(lane)) return null;
     const step = lane.mustProbe ? "probe" : this.#workOf(lane, mayPay);
     if (!step) return null;
-    const ownMs = step === "probe" ? lane.reach.nextProbeAt - this.#awake : 0;
-    const waitMs = Math.max(lane.pace.readyAt(lane.delayMs, lane.limits.perHost) - this.#now, ownMs);
+    const ownMs = step === "probe" ? lane.health.nextProbeAt - this.#awake : 0;
+    const waitMs = Math.max(lane.politeness.readyAt(lane.delayMs, lane.limits.perHost) - this.#now, ownMs);
     if (waitMs <= 0) return step;
     // The wait may have been asked of another origin on the same host.
     if (leaveIfAskedTooLong(this.context, lane)) return null;
@@ -123,7 +123,7 @@ export class Dispatcher {
     else if (budget.hostPagesLeft(host, limits) <= 0) {
       if (!lane.isBusy) leave(this.context, lane, "max-pages");
     } else if (mayPay) {
-      // What a seed or a listing says may go before a stale page, or be a better use of a budget.
+      // What a seed or a sitemap says may go before a stale page, or be a better use of a budget.
       const { claim } = nextReady;
       const mayYield = claim.role === "page" && !claim.leads && (claim.previous || hasBudget(rules.settings, limits));
       if (mayYield && lane.sourcesOut > 0) return "store";
@@ -137,7 +137,7 @@ export class Dispatcher {
     const { budget } = this.context;
     if (!Number.isFinite(budget.pagesLeft)) return Number.NEGATIVE_INFINITY;
     const waiting = [...this.lanes.open.values()].filter(
-      (lane) => lane.backlog > 0 && !lane.reach.isDown && !lane.leaving,
+      (lane) => lane.backlog > 0 && !lane.health.isDown && !lane.leaving,
     );
     let kept = 0;
     for (const lane of waiting.sort(compareRanks)) {
@@ -179,7 +179,7 @@ export class Dispatcher {
     const rule = lane.robots?.rules?.blockedBy(splitUrl(url).target);
     const skip = lane.robots?.state === "private" ? "private-address" : rule ? "robots" : null;
     if (claim.role === "check") return skip && { kind: "check", claim, status: null, redirectTo: null, error: skip };
-    if (claim.role === "listing") return skip && unreadListing(context, claim, skip, claim.source !== "feed");
+    if (claim.role === "sitemap") return skip && unreadSitemap(context, claim, skip, claim.source !== "feed");
     if (rule && claim.seedId !== null) context.log.blockedSeeds.add(`${url} (${rule})`);
     if (skip) return { kind: "skip", placement: { id: claim.id, skip, rule: null } };
     const isCut = claim.doubtful && !paid && context.rules.settings.trapGuard && lane.guard.cuts(url, claim.depth);

@@ -3,12 +3,12 @@ import type { Browser } from "../../fetch/browser/browser.js";
 import type { Clock } from "../../model/clock.js";
 import type { Timetable } from "../../model/work.js";
 import type { Budget } from "../../policy/budget.js";
-import type { Spending } from "../../policy/rates/revisit-budget.js";
+import type { RevisitBudget } from "../../policy/rates/revisit-budget.js";
 import type { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import type { Pending } from "../commit/write-buffer.js";
-import type { Pdfs } from "../extract/pdf.js";
-import type { Readers } from "../extract/pool.js";
+import type { PdfExtractor } from "../extract/pdf.js";
+import type { ExtractPool } from "../extract/pool.js";
 import type { Requests } from "../visit/downloader.js";
 import type { Vetting } from "../visit/quarantine.js";
 import type { Log } from "./stats.js";
@@ -24,8 +24,8 @@ export interface Context {
   readonly clock: Clock;
   readonly stopwatch: Stopwatch;
   readonly requests: Requests;
-  readonly readers: Readers;
-  readonly pdfs: Pdfs;
+  readonly readers: ExtractPool;
+  readonly pdfs: PdfExtractor;
   readonly browser: Browser;
   readonly budget: Budget;
   readonly pending: Pending;
@@ -34,14 +34,14 @@ export interface Context {
   readonly hooks: Hooks;
   /** Replaced when the settings or the seeds change. */
   rules: Rules;
-  /** The edition of the scope that `rules` stands for. */
-  edition: number | null;
+  /** The version of the scope that `rules` stands for. */
+  scopeVersion: number | null;
   /** The run is ending, and takes no further results. */
   abandoned: boolean;
   /** The tail of the line of calls to `onPage`, which run one at a time. */
   handover: Promise<unknown>;
   /** What an adaptive run is spending its budget on. */
-  spending: Spending | null;
+  revisitBudget: RevisitBudget | null;
   timetable(): Timetable;
   /** The instant from which the age of a visit counts: the start of the run or, in a watch, the visit. */
   runAt(now: number): number;

@@ -130,7 +130,8 @@ export class Loop {
     const { budget, rules } = this.context;
     const isDry = lanes.open.size === 0 && !lanes.mayLease;
     // An adaptive run could always spend more, and so could a watch.
-    if (isDry && budget.pagesLeft <= 0 && (rules.settings.watch || this.context.spending)) this.#stop ??= "max-pages";
+    if (isDry && budget.pagesLeft <= 0 && (rules.settings.watch || this.context.revisitBudget))
+      this.#stop ??= "max-pages";
     return this.#stop !== null || (isDry && !rules.settings.watch);
   }
 

@@ -6,7 +6,7 @@ import { formatSize, MINUTE, SECOND } from "../../parse/units.js";
 import { Rules } from "../../rules.js";
 import type { Committer } from "../commit/committer.js";
 import type { Lanes } from "../frontier/frontier.js";
-import { nextSpending } from "../frontier/revisit-budget.js";
+import { nextRevisitBudget } from "../frontier/revisit-budget.js";
 import type { Context } from "./context.js";
 import { ProgressMeter } from "./progress.js";
 import { Watch } from "./watch.js";
@@ -81,11 +81,11 @@ export class Rounds {
   /** Lets more pages in, if the run is adaptive and has budget left. Says whether it did. */
   async spendMore(): Promise<boolean> {
     const { context } = this;
-    const { store, rules, budget, spending: before, startedAt: now } = context;
-    const spending =
-      budget.pagesLeft > 0 && (await nextSpending(store, rules, { now, pagesLeft: budget.pagesLeft, before }));
-    if (!spending) return false;
-    context.spending = spending;
+    const { store, rules, budget, revisitBudget: before, startedAt: now } = context;
+    const revisitBudget =
+      budget.pagesLeft > 0 && (await nextRevisitBudget(store, rules, { now, pagesLeft: budget.pagesLeft, before }));
+    if (!revisitBudget) return false;
+    context.revisitBudget = revisitBudget;
     await store.sweep.mark("worth");
     this.lanes.lookAgain();
     return true;
@@ -103,13 +103,13 @@ export class Rounds {
 
   /** Says whether other workers hold work or have left some, in which case this one stays. */
   async looksForWorkOfOthers(): Promise<boolean> {
-    const { unfinished } = await this.lanes.company();
+    const { unfinished } = await this.lanes.clusterState();
     if (unfinished) this.lanes.lookAgain();
     return unfinished;
   }
 
   async #keepCompany(): Promise<void> {
-    const { others, surplus } = await this.lanes.company();
+    const { others, surplus } = await this.lanes.clusterState();
     // One more look after the last has gone, for what it left.
     if (others + this.#others > 0) this.lanes.share(surplus);
     if (others !== this.#others) this.#recountAt = 0;
@@ -126,16 +126,16 @@ export class Rounds {
     committer.anyLowered = true;
     if (!isFirstLook) await this.#endRests();
     await this.#follow(isFirstLook ? this.context.rules.settings : await this.outside.reload(), true);
-    this.context.spending = null;
+    this.context.revisitBudget = null;
     await this.spendMore();
-    this.context.log.left = await this.context.store.read.queued();
+    this.context.log.left = await this.context.store.pages.queued();
     this.#recountAt = Math.max(BEAT_MS, this.context.stopwatch.read());
     return true;
   }
 
   async #follow(settings: Settings, makeWay: boolean): Promise<void> {
     const { context } = this;
-    context.edition = await context.store.sweep.edition();
+    context.scopeVersion = await context.store.sweep.scopeVersion();
     context.rules = new Rules(context.store, settings);
     const isStopping = (): boolean =>
       context.hooks.signal?.aborted === true || context.stopwatch.read() >= settings.maxTimeMs;
@@ -155,7 +155,7 @@ export class Rounds {
 
   async #endRests(): Promise<void> {
     const { log, store, runId } = this.context;
-    await store.work.endRests(runId);
+    await store.frontier.endRests(runId);
     log.forgetLeft();
     this.lanes.lookAgain();
   }
@@ -181,8 +181,8 @@ export class Rounds {
   async #recount(): Promise<void> {
     const { store, log, stopwatch } = this.context;
     const startedAt = stopwatch.read();
-    const due = await store.read.due(this.context.timetable(), false);
-    log.left = [...due.values()].reduce((sum, pages) => sum + pages, await store.read.queued());
+    const due = await store.pages.due(this.context.timetable(), false);
+    log.left = [...due.values()].reduce((sum, pages) => sum + pages, await store.pages.queued());
     // What other workers do shows only in a count, which may take a hundredth of the time.
     const now = stopwatch.read();
     this.#recountAt = now + (this.#others > 0 ? Math.min(RECOUNT_MS, 100 * (now - startedAt)) : RECOUNT_MS);

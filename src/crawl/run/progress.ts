@@ -40,13 +40,13 @@ export class ProgressMeter {
 
   /** Null for a lane that is at work, or in a pause too short to speak of. */
   #holdUp(lane: Lane): string | null {
-    const { origin, reach, pace } = lane;
-    if (reach.isDown) return `${origin} to answer (${reach.error})`;
-    if (pace.inFlight > 0) return null;
-    const askedMs = pace.askedMs(this.context.clock.monotonic());
+    const { origin, health, politeness } = lane;
+    if (health.isDown) return `${origin} to answer (${health.error})`;
+    if (politeness.inFlight > 0) return null;
+    const askedMs = politeness.askedMs(this.context.clock.monotonic());
     if (askedMs > 0)
       return `${origin}, which asked for a pause (${formatDuration(Math.ceil(askedMs / SECOND) * SECOND)} left)`;
-    if (pace.slowedDown) return `${origin}, which is under load`;
+    if (politeness.slowedDown) return `${origin}, which is under load`;
     if (lane.delayMs >= 2 * SECOND) {
       return `${lane.delayMs > lane.limits.delayMs ? "the Crawl-delay" : "--delay"} of ${origin} (${formatDuration(lane.delayMs)})`;
     }

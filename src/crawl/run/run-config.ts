@@ -76,7 +76,7 @@ export async function prepareJob(store: Store | null, given: Given, { cwd, now, 
 /** Stores a job's settings and seeds. The lock must be held. */
 export async function storeJob(store: Store, job: Job, now: number, warn: (message: string) => void): Promise<void> {
   const { remembered, list, settings } = job;
-  const before = { settings: await store.meta.get(SETTINGS), edition: await store.sweep.edition() };
+  const before = { settings: await store.meta.get(SETTINGS), scopeVersion: await store.sweep.scopeVersion() };
   await store.meta.update(SETTINGS, () => remembered);
   for (const warning of job.warnings) warn(warning);
   await addSeeds(store, job.seeds, settings, now);
@@ -86,7 +86,8 @@ export async function storeJob(store: Store, job: Job, now: number, warn: (messa
     list.text = "";
   }
   // For workers that are at it already.
-  if (remembered !== before.settings || (await store.sweep.edition()) !== before.edition) await countEdit(store);
+  if (remembered !== before.settings || (await store.sweep.scopeVersion()) !== before.scopeVersion)
+    await countEdit(store);
   if ((await store.seeds.list(0, 1)).length > 0) return;
   await applyRules(store, new Rules(store, job.settings));
   throw noSeeds(job.list);

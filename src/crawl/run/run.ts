@@ -9,8 +9,8 @@ import { Budget } from "../../policy/budget.js";
 import { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import { Pending } from "../commit/write-buffer.js";
-import { Pdfs } from "../extract/pdf.js";
-import { Readers } from "../extract/pool.js";
+import { PdfExtractor } from "../extract/pdf.js";
+import { ExtractPool } from "../extract/pool.js";
 import { Lanes, type LaneSources } from "../frontier/frontier.js";
 import { Requests } from "../visit/downloader.js";
 import { Vetting } from "../visit/quarantine.js";
@@ -37,7 +37,7 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
   const { clock, settings, hooks } = parts;
   const kept: Kept = {
     stopwatch: new Stopwatch(clock),
-    readers: new Readers(),
+    readers: new ExtractPool(),
     budget: new Budget(settings),
     log: new Log(hooks.onWarning, settings.watch),
   };
@@ -79,7 +79,7 @@ async function enter({ store, clock }: RunParts, resumed: number | undefined): P
   const runId = await store.runs.begin(at, resumed);
   // The clock of a worker that joins says nothing about the dates that the others have written.
   if (clockWentBack && runId !== last.id) await store.runs.forgetFuture(now);
-  const startedAt = (await store.inquiry.startOfRun(runId)) ?? at;
+  const startedAt = (await store.urls.startOfRun(runId)) ?? at;
   const unrecordedAt = last?.summary === null ? Math.min(now, last.seenAt + 2 * BEAT_MS) : null;
   return { runId, startedAt, aheadMs: Math.max(0, startedAt - now), unrecordedAt };
 }
@@ -112,17 +112,18 @@ function contextOf({ store, clock, fetcher, settings, hooks }: RunParts, kept: K
     store,
     clock,
     hooks,
-    requests: new Requests(fetcher, clock, stopwatch, () => store.work.holdsLeases()),
-    pdfs: new Pdfs(stopwatch),
+    requests: new Requests(fetcher, clock, stopwatch, () => store.frontier.holdsLeases()),
+    pdfs: new PdfExtractor(stopwatch),
     browser: new Browser(),
     pending: new Pending(() => clock.monotonic()),
     vetting: new Vetting(),
     rules: new Rules(store, settings),
-    edition: null,
+    scopeVersion: null,
     abandoned: false,
     handover: Promise.resolve(),
-    spending: null,
-    timetable: () => context.rules.recrawl.timetable(clock.now() + aheadMs, { run, spending: context.spending }),
+    revisitBudget: null,
+    timetable: () =>
+      context.rules.recrawl.timetable(clock.now() + aheadMs, { run, revisitBudget: context.revisitBudget }),
     runAt: (now) => (run ? Math.min(startedAt, now) : now),
   };
   return context;
@@ -133,13 +134,13 @@ async function close(context: Context, stop: StopReason | null, diskProblem: str
   const summary: Summary = {
     stoppedBy: log.stoppedBy(stop),
     ...log.tally,
-    queued: await store.read.queued(),
+    queued: await store.pages.queued(),
     seconds: Math.round(stopwatch.read()) / SECOND,
     notes: [...(diskProblem === null ? [] : [diskProblem]), ...log.notes()],
   };
   try {
     if (stopwatch.wentBack) await store.runs.forgetFuture(clock.now());
-    await store.work.closeBaselines();
+    await store.frontier.closeBaselines();
     await store.runs.end(runId, clock.now(), summary, log.anyAnswered);
   } catch (error) {
     if (!(error instanceof DiskFullError)) throw error;

@@ -35,9 +35,9 @@ export class Log {
   witness: Lane | null = null;
   /** An origin has come back, so those that were left in the meantime may have too. */
   recovered = false;
-  readonly listingProblems = new Sample();
+  readonly sitemapProblems = new Sample();
   readonly blockedSeeds = new Sample();
-  readonly standIns = new Sample();
+  readonly placeholders = new Sample();
   #templated = { pages: 0, example: "" };
   /** Whether each field has matched on any page that it was looked for on. */
   readonly #fields = new Map<string, boolean>();
@@ -104,19 +104,19 @@ export class Log {
   answered(lane: Lane): void {
     if (this.#awaited.get(lane)) this.warn(`${lane.origin} answers again`);
     this.#awaited.delete(lane);
-    if (lane.reach.isDown) this.recovered = true;
-    lane.reach.answered();
+    if (lane.health.isDown) this.recovered = true;
+    lane.health.answered();
     this.anyAnswered = true;
     this.silence = 0;
     this.witness = lane;
   }
 
   released(lane: Lane): void {
-    const { leaving, origin, reach } = lane;
+    const { leaving, origin, health } = lane;
     this.#awaited.delete(lane);
     if (leaving === "max-pages" || leaving === "max-time") this.#hostBudget = leaving;
     if (this.isWatch) return;
-    if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${reach.error})`);
+    if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${health.error})`);
     if (leaving === "lost") this.#anyLost = true;
   }
 
@@ -142,8 +142,8 @@ export class Log {
     const { shells, read } = this.#texts;
     const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     return [
-      this.standIns.count > 0 &&
-        `${counted(this.standIns.count, "page")} gave one and the same answer, as in maintenance, and replaced nothing: ${String(this.standIns)}`,
+      this.placeholders.count > 0 &&
+        `${counted(this.placeholders.count, "page")} gave one and the same answer, as in maintenance, and replaced nothing: ${String(this.placeholders)}`,
       this.#templated.pages > 0 &&
         `${counted(this.#templated.pages, "page")} differed only as the whole site did, which is no change: ${this.#templated.example}`,
       shells > 0 &&
@@ -156,7 +156,7 @@ export class Log {
         `robots.txt forbids ${counted(this.blockedSeeds.count, "seed")}: ${String(this.blockedSeeds)}`,
       trapped > 0 &&
         `${counted(trapped, "URL")} cut off as a trap, since pages like them had stopped saying anything new; --no-trap-guard crawls them`,
-      this.listingProblems.count > 0 && `trouble with sitemaps or feeds: ${String(this.listingProblems)}`,
+      this.sitemapProblems.count > 0 && `trouble with sitemaps or feeds: ${String(this.sitemapProblems)}`,
     ].filter((note) => note !== false);
   }
 }

@@ -21,7 +21,7 @@ export class Watch {
     const { now } = this.context.timetable();
     if (stopwatch.wentBack) {
       await store.runs.forgetFuture(now);
-      await store.work.endRests(runId);
+      await store.frontier.endRests(runId);
       stopwatch.wentBack = false;
       lanes.lookAgain();
     }
@@ -29,7 +29,7 @@ export class Watch {
     if (isDue) lanes.lookAgain();
     if (isDue || lanes.releases !== this.#releases) {
       this.#releases = lanes.releases;
-      const at = await store.work.nextWorkAt(runId);
+      const at = await store.frontier.nextWorkAt(runId);
       // Work that is due and was not leased is in a lane already, or waits for room.
       this.#nextWorkAt = at !== null && isDue && at <= now ? now + SECOND : at;
     }
@@ -38,7 +38,7 @@ export class Watch {
     if (!isLull || log.tally.visited === this.#visited) return;
     this.#visited = log.tally.visited;
     this.#lullAt = awakeMs;
-    await store.work.closeBaselines();
+    await store.frontier.closeBaselines();
     this.onLull();
   }
 

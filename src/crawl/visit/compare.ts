@@ -1,13 +1,18 @@
 import type { Headers } from "../../model/page.js";
 import type { Previous } from "../../model/work.js";
 import { unpackBody } from "../../parse/body.js";
-import { decodeGist, fingerprintOf, type Gist, type Recipe } from "../../parse/content/page-content.js";
+import {
+  decodePageContent,
+  fingerprintOf,
+  type PageContent,
+  type ExtractionRules,
+} from "../../parse/content/page-content.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Edit, editsOf } from "../../policy/change/crowd.js";
 import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../../policy/change/delta.js";
-import { type PageRecipe, wasRendered } from "../../policy/extraction-rules.js";
+import { type PageExtraction, wasRendered } from "../../policy/extraction-rules.js";
 import { PDF } from "../../policy/outcome.js";
-import { type Reading, UNREAD } from "../extract/extract.js";
+import { type Extracted, UNREAD } from "../extract/extract.js";
 import type { Context } from "../run/context.js";
 
 /** What may be a change, if other pages do not show it to be an outage or the template. */
@@ -28,25 +33,25 @@ export interface Comparison {
 /** Compares a page with its stored version, both read under today's recipe, so that a new selector is no change. */
 export async function compare(
   context: Context,
-  { url, previous, recipe }: { url: string; previous: Previous; recipe: PageRecipe },
-  reading: Reading | null,
+  { url, previous, extraction }: { url: string; previous: Previous; extraction: PageExtraction },
+  extracted: Extracted | null,
   noise: NoiseScores,
 ): Promise<Comparison> {
   const same = (): Comparison => ({ difference: null, noise: rescored(noise, []) });
-  if (!reading || wasRendered(previous.capture) !== recipe.renders) return same();
-  const { gist, content } = reading;
-  const isComparable = previous.recipe === recipe.name;
+  if (!extracted || wasRendered(previous.capture) !== extraction.renders) return same();
+  const { pageContent, content } = extracted;
+  const isComparable = previous.extraction === extraction.name;
   if (isComparable && previous.fingerprint === content.fingerprint) return same();
 
   const now = context.clock.now();
-  const likeness = (of: Gist, at: number): string => likenessOf(of, splitUrl(url).target, at);
-  const before = await storedGist(context, url, recipe, isComparable);
+  const likeness = (of: PageContent, at: number): string => likenessOf(of, splitUrl(url).target, at);
+  const before = await storedPageContent(context, url, extraction, isComparable);
   // A PDF that is read for the first time, or no longer, has not changed by that.
   const wasUnread = previous.fingerprint === UNREAD || content.fingerprint === UNREAD;
-  if (wasUnread && previous.contentType === PDF && previous.capture !== recipe.capture) return same();
+  if (wasUnread && previous.contentType === PDF && previous.capture !== extraction.capture) return same();
   if (!before && !isComparable) return same();
-  if (!before || !gist) {
-    const is = gist && { is: likeness(gist, now), was: previous.fingerprint ?? "" };
+  if (!before || !pageContent) {
+    const is = pageContent && { is: likeness(pageContent, now), was: previous.fingerprint ?? "" };
     return { difference: { likeness: is, drastic: is !== null, edits: null, example: "" }, noise };
   }
   if (fingerprintOf(before) === content.fingerprint) return same();
@@ -54,27 +59,31 @@ export async function compare(
   // What the user has chosen to watch counts to the letter.
   const chosen = { delta: { added: [], removed: [], own: true }, scores: {} };
   const at = previous.lastCrawledAt;
-  const { delta, scores } = recipe.changeSelector ? chosen : sift({ gist: before, at }, { gist, at: now }, noise);
+  const { delta, scores } = extraction.changeSelector
+    ? chosen
+    : sift({ pageContent: before, at }, { pageContent, at: now }, noise);
   const difference = delta && {
-    likeness: { is: likeness(gist, now), was: likeness(before, at) },
-    drastic: isDrastic(before, gist),
+    likeness: { is: likeness(pageContent, now), was: likeness(before, at) },
+    drastic: isDrastic(before, pageContent),
     edits: editsOf(delta),
     example: delta.added[0] ?? delta.removed[0] ?? "",
   };
   return { difference, noise: scores };
 }
 
-async function storedGist(
+async function storedPageContent(
   { store, readers, rules }: Context,
   url: string,
-  recipe: Recipe,
+  extraction: ExtractionRules,
   isComparable: boolean,
-): Promise<Gist | null> {
-  const content = (await store.read.page(url))?.content;
+): Promise<PageContent | null> {
+  const content = (await store.pages.page(url))?.content;
   if (!content?.body) return null;
   const html = unpackBody(content.body);
-  if (content.body.kind === "text") return isComparable ? decodeGist(html) : null;
+  if (content.body.kind === "text") return isComparable ? decodePageContent(html) : null;
   const headers = JSON.parse(content.headers) as Headers;
-  const job = { url, headers, html, recipe, agent: rules.agent, knownDigest: null, wantsMarks: false };
-  return (await readers.read({ ...job, store: "none", requireSelector: null, wantsAssets: false }))?.gist ?? null;
+  const job = { url, headers, html, extraction, agent: rules.agent, knownDigest: null, wantsMarks: false };
+  return (
+    (await readers.read({ ...job, store: "none", requireSelector: null, wantsAssets: false }))?.pageContent ?? null
+  );
 }

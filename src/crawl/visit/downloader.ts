@@ -11,7 +11,7 @@ import { headerValues, retryAfterMs } from "../../parse/http/headers.js";
 import { formatDuration } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
-import type { Standing } from "../../policy/host-seeds.js";
+import type { HostSeeds } from "../../policy/host-seeds.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import type { Stopwatch } from "../run/stopwatch.js";
 
@@ -19,7 +19,7 @@ const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 const WITHDRAWN: FetchResult = { kind: "failure", code: "connect", message: "the lease on its host was in doubt" };
 
 export interface Ask extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate"> {
-  standing: Standing;
+  hostSeeds: HostSeeds;
   validators: Validators | null;
   /** It has failed before, and has growing pauses of its own. */
   isRepeat?: boolean;
@@ -28,7 +28,7 @@ export interface Ask extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate"
 }
 
 interface Aside extends PageRequest {
-  standing: Standing;
+  hostSeeds: HostSeeds;
 }
 
 export interface Answer {
@@ -66,7 +66,7 @@ export class Requests {
   /** Takes its place in the pace before it returns. Gives null if the run stopped first. */
   async send(lane: Lane, ask: Ask, settings: Settings): Promise<Answer | null> {
     const { clock, stopwatch } = this;
-    const { pace } = lane;
+    const { politeness } = lane;
     const hasJar = ask.url.startsWith(`${lane.origin}/`) || domainOf(splitUrl(ask.url).host) === lane.domain;
     const deadline = stopwatch.read() + lane.limits.timeoutMs;
     const { naps } = stopwatch;
@@ -74,7 +74,7 @@ export class Requests {
     const request: FetchRequest = {
       url: ask.url,
       headers: headersFor(ask, hasJar ? lane.jar.header(ask.url) : undefined, settings),
-      allowPrivate: settings.allowPrivate || ask.standing.named,
+      allowPrivate: settings.allowPrivate || ask.hostSeeds.named,
       truncate: ask.truncate,
       bodyLimit(status, headers) {
         timing.headersAt = clock.monotonic();
@@ -86,14 +86,14 @@ export class Requests {
         if (!this.holdsLeases()) return this.#withdraw(request);
         timing.wasSent = true;
         timing.sentAt = clock.monotonic();
-        pace.sent(timing.sentAt);
-        if (pace.waitsForSending) this.onSent();
+        politeness.sent(timing.sentAt);
+        if (politeness.waitsForSending) this.onSent();
       },
     };
-    pace.start(timing.sentAt, lane.delayMs);
+    politeness.start(timing.sentAt, lane.delayMs);
     const result = await this.#race(request, deadline, lane.limits.timeoutMs);
     timing.ended = true;
-    pace.end(timing.wasSent);
+    politeness.end(timing.wasSent);
     if (!result) return null;
 
     stopwatch.read();
@@ -102,29 +102,29 @@ export class Requests {
     if (hasJar) lane.jar.accept(ask.url, headerValues(result.headers, "set-cookie"));
     const trouble = troubleOf(result);
     if (trouble === "refused" || trouble === "server") answer.retryAfterMs = retryAfterMs(result.headers, clock.now());
-    if (answer.retryAfterMs !== null) pace.asked(clock.monotonic(), answer.retryAfterMs);
+    if (answer.retryAfterMs !== null) politeness.asked(clock.monotonic(), answer.retryAfterMs);
     if (ask.isRobots) return answer;
     if (trouble === "refused") {
       // A few pages that always give 503 must not bring their whole host to a standstill.
-      if (result.status === 429 || !ask.isRepeat) pace.refused(timing.sentAt, clock.monotonic());
+      if (result.status === 429 || !ask.isRepeat) politeness.refused(timing.sentAt, clock.monotonic());
     } else if (!answer.slept) {
-      pace.served(timing.sentAt, timing.headersAt || clock.monotonic());
+      politeness.served(timing.sentAt, timing.headersAt || clock.monotonic());
     }
     return answer;
   }
 
   /** A request that a page makes in the browser. It is part of that page's visit, and takes no turn of its own. */
   async sendAside(lane: Lane, aside: Aside, settings: Settings): Promise<FetchResult | null> {
-    const { url, standing, method, body } = aside;
+    const { url, hostSeeds, method, body } = aside;
     const hasJar = domainOf(splitUrl(url).host) === lane.domain;
-    const own = headersFor({ url, standing, validators: null }, hasJar ? lane.jar.header(url) : undefined, settings);
+    const own = headersFor({ url, hostSeeds, validators: null }, hasJar ? lane.jar.header(url) : undefined, settings);
     const request: FetchRequest = {
       url,
       method,
       body: body ?? undefined,
       headers: { ...own, ...aside.headers },
-      allowPrivate: settings.allowPrivate || standing.named,
-      bodyLimit: () => Math.max(settings.maxBodyBytes, LIMITS.listingBytes),
+      allowPrivate: settings.allowPrivate || hostSeeds.named,
+      bodyLimit: () => Math.max(settings.maxBodyBytes, LIMITS.sitemapBytes),
     };
     const { timeoutMs } = lane.limits;
     const result = await this.#race(request, this.stopwatch.read() + timeoutMs, timeoutMs);
@@ -184,12 +184,12 @@ export class Requests {
 }
 
 function headersFor(
-  { url, standing, validators }: Pick<Ask, "url" | "standing" | "validators">,
+  { url, hostSeeds, validators }: Pick<Ask, "url" | "hostSeeds" | "validators">,
   cookie: string | undefined,
   settings: Settings,
 ): Record<string, string> {
   const headers: Record<string, string> = { "user-agent": settings.userAgent, accept: ACCEPT };
-  if (standing.trusts(url)) Object.assign(headers, settings.headers);
+  if (hostSeeds.trusts(url)) Object.assign(headers, settings.headers);
   if (cookie) headers.cookie = headers.cookie ? mergeCookies(headers.cookie, cookie) : cookie;
   if (validators?.etag) headers["if-none-match"] = validators.etag;
   if (validators?.lastModified) headers["if-modified-since"] = validators.lastModified;

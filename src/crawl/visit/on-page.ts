@@ -6,7 +6,7 @@ import { parseDocument } from "../../parse/html/document.js";
 import type { Outcome } from "../../policy/outcome.js";
 import type { VisitPlan } from "../../policy/visit.js";
 import { PageView } from "../../report/page-view.js";
-import type { Reading } from "../extract/extract.js";
+import type { Extracted } from "../extract/extract.js";
 import type { Context } from "../run/context.js";
 
 /** Calls `onPage`, one page at a time. Gives false if the run ended first, in which case the page stays due. */
@@ -15,11 +15,11 @@ export function handOver(
   claim: PageClaim,
   plan: VisitPlan,
   outcome: Outcome,
-  reading: Reading | null,
+  extracted: Extracted | null,
 ): Promise<boolean> {
   const call = context.handover.then(async () => {
     if (context.abandoned) return false;
-    await context.hooks.onPage?.(await pageFor(context, claim, plan, outcome, reading));
+    await context.hooks.onPage?.(await pageFor(context, claim, plan, outcome, extracted));
     return true;
   });
   // After one call has thrown, no other is made.
@@ -32,15 +32,15 @@ async function pageFor(
   { id, url, depth }: PageClaim,
   { crawled, content }: VisitPlan,
   outcome: Outcome,
-  reading: Reading | null,
+  extracted: Extracted | null,
 ): Promise<CrawledPage> {
-  const [foundOn = null] = await store.read.foundOn([id]);
+  const [foundOn = null] = await store.pages.foundOn([id]);
   const version = content
     ? { ...content, number: crawled.version, at: crawled.lastCrawledAt }
-    : ((await store.read.page(url))?.content ?? null);
+    : ((await store.pages.page(url))?.content ?? null);
   const view = new PageView({ ...crawled, id, url, depth, foundOn, content: version });
-  const text = reading ? (reading.gist?.text.join("\n") ?? null) : view.text;
-  const record = { ...view.record, text, fields: view.fields(rules.recipes.for(url)) };
+  const text = extracted ? (extracted.pageContent?.text.join("\n") ?? null) : view.text;
+  const record = { ...view.record, text, fields: view.fields(rules.extractions.for(url)) };
   const html = (): string | null =>
     outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : view.html;
   let document: HTMLElement | undefined;

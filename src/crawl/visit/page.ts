@@ -2,14 +2,14 @@ import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
 import { formatDuration } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
-import { editOf, STAND_IN_MS } from "../../policy/change/crowd.js";
+import { editOf, PLACEHOLDER_MS } from "../../policy/change/crowd.js";
 import { likenessOf } from "../../policy/change/delta.js";
 import { type PageNotes, readPageNotes, writePageNotes } from "../../policy/change/notes.js";
-import type { PageRecipe } from "../../policy/extraction-rules.js";
+import type { PageExtraction } from "../../policy/extraction-rules.js";
 import { retryPauseMs } from "../../policy/failure.js";
 import { isPermanent, type Outcome, outcomeOf } from "../../policy/outcome.js";
 import { isReusable, planVisit } from "../../policy/visit.js";
-import { type Reading, readOther } from "../extract/extract.js";
+import { type Extracted, extractOther } from "../extract/extract.js";
 import type { Task } from "../frontier/fetch-item.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import { putBack } from "../frontier/retire.js";
@@ -17,23 +17,23 @@ import type { Context } from "../run/context.js";
 import { compare, type Difference } from "./compare.js";
 import { handOver } from "./on-page.js";
 import type { Verdict } from "./quarantine.js";
-import { concludeSeedAsListing } from "./sitemap.js";
+import { concludeSeedAsSitemap } from "./sitemap.js";
 
 /** A page whose last try is in. */
 interface Visit {
   lane: Lane;
   task: Task;
   claim: PageClaim;
-  recipe: PageRecipe;
+  extraction: PageExtraction;
   status: number | null;
   outcome: Outcome;
-  reading: Reading | null;
+  extracted: Extracted | null;
   notes: PageNotes;
   /** The trap guard is to hear of it. */
   isJudged: boolean;
 }
 
-const STAND_IN_ERROR = `stand-in: many URLs give this same answer, as in maintenance; it counts once it has lasted ${formatDuration(STAND_IN_MS)}`;
+const PLACEHOLDER_ERROR = `stand-in: many URLs give this same answer, as in maintenance; it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`;
 
 /** Turns the last try at a page into its result: reads it, finds out whether it has changed, and hands it to the user. */
 export async function concludePage(
@@ -53,20 +53,20 @@ export async function concludePage(
     task.sawMissing = true;
     return putBack(context, lane, task, retryPauseMs(1));
   }
-  if (claim.seedId !== null && (await concludeSeedAsListing(context, lane, task, claim, result))) return;
+  if (claim.seedId !== null && (await concludeSeedAsSitemap(context, lane, task, claim, result))) return;
 
-  const recipe = rules.recipes.for(url);
-  const outcome = outcomeOf(claim, result, isReusable(previous, recipe.capture), settings);
+  const extraction = rules.extractions.for(url);
+  const outcome = outcomeOf(claim, result, isReusable(previous, extraction.capture), settings);
   const isJudged = settings.trapGuard && previous === null && outcome.kind !== "failed" && lane.guard.wantsLook(url);
   const notes = readPageNotes(previous?.notes);
   const visit: Visit = {
     lane,
     task,
     claim,
-    recipe,
+    extraction,
     status: result.status ?? null,
     outcome,
-    reading: null,
+    extracted: null,
     notes,
     isJudged,
   };
@@ -74,41 +74,44 @@ export async function concludePage(
     const pdf = await context.pdfs.read(outcome.pdf);
     if (context.abandoned) return;
     if ("problem" in pdf) return fail(context, visit, `pdf: ${pdf.problem}`);
-    visit.reading = readOther(
+    visit.extracted = extractOther(
       outcome.headers,
       { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null },
-      recipe,
+      extraction,
       settings.store,
     );
-  } else visit.reading = await read(context, visit);
-  if (visit.reading?.lacksRequired) {
+  } else visit.extracted = await read(context, visit);
+  if (visit.extracted?.lacksRequired) {
     return fail(context, visit, `require-selector: the page has no ${settings.requireSelector}`);
   }
   return outcome.kind === "failed" ? finish(context, visit, false) : vet(context, visit);
 }
 
-function read(context: Context, { claim, outcome, recipe, isJudged }: Visit): Reading | null | Promise<Reading | null> {
+function read(
+  context: Context,
+  { claim, outcome, extraction, isJudged }: Visit,
+): Extracted | null | Promise<Extracted | null> {
   if (outcome.kind !== "content") return null;
   const { rules, hooks, readers, vetting } = context;
   const { store, requireSelector, checkAssets } = rules.settings;
   const { url, previous } = claim;
   const { headers, html } = outcome;
-  if (!html) return readOther(headers, null, recipe, store);
-  const wantsGist =
+  if (!html) return extractOther(headers, null, extraction, store);
+  const wantsPageContent =
     previous !== null ||
     store !== "html" ||
-    recipe.fields.length > 0 ||
+    extraction.fields.length > 0 ||
     hooks.onPage !== undefined ||
-    vetting.standIns.anyKnown;
+    vetting.placeholders.anyKnown;
   return readers.read({
     url,
     headers,
     html,
     agent: rules.agent,
-    knownDigest: isReusable(previous, recipe.capture) ? previous.digest : null,
+    knownDigest: isReusable(previous, extraction.capture) ? previous.digest : null,
     wantsMarks: isJudged,
     wantsAssets: checkAssets,
-    recipe: wantsGist ? recipe : null,
+    extraction: wantsPageContent ? extraction : null,
     store,
     requireSelector,
   });
@@ -117,7 +120,7 @@ function read(context: Context, { claim, outcome, recipe, isJudged }: Visit): Re
 /** Decides whether the page has changed, which may have to wait for other pages. */
 async function vet(context: Context, visit: Visit): Promise<void> {
   const { vetting, clock, pending, log } = context;
-  const { lane, claim, outcome, reading, notes } = visit;
+  const { lane, claim, outcome, extracted, notes } = visit;
   const { url, previous } = claim;
   const { standIn } = notes;
   notes.standIn = undefined;
@@ -126,14 +129,14 @@ async function vet(context: Context, visit: Visit): Promise<void> {
   const likeness = difference?.likeness?.is ?? difference?.example ?? "";
   const refuse = (since: number): Promise<void> => {
     notes.standIn = { likeness, since };
-    log.standIns.add(url);
-    return fail(context, visit, STAND_IN_ERROR);
+    log.placeholders.add(url);
+    return fail(context, visit, PLACEHOLDER_ERROR);
   };
   const isRevisit = previous !== null && previous.version > 0;
   if (difference && standIn?.likeness === likeness) {
-    return Math.abs(now - standIn.since) < STAND_IN_MS ? refuse(standIn.since) : finish(context, visit, isRevisit);
+    return Math.abs(now - standIn.since) < PLACEHOLDER_MS ? refuse(standIn.since) : finish(context, visit, isRevisit);
   }
-  if (!isRevisit) return vetting.standIns.has(likeness) ? refuse(now) : finish(context, visit, false);
+  if (!isRevisit) return vetting.placeholders.has(likeness) ? refuse(now) : finish(context, visit, false);
   vetting.note(lane, difference, now);
   if (!difference) return finish(context, visit, false);
 
@@ -150,12 +153,12 @@ async function vet(context: Context, visit: Visit): Promise<void> {
   const verdict = vetting.open(opened, context.stopwatch.read());
   if (verdict) return conclude(verdict);
   // New pages that a seed leads to go before stale ones, and need not wait for the verdict.
-  if (reading && claim.seedId !== null) pending.add(lane, null, { kind: "links", claim, links: reading.links });
+  if (extracted && claim.seedId !== null) pending.add(lane, null, { kind: "links", claim, links: extracted.links });
 }
 
 async function differenceOf(
   context: Context,
-  { claim, outcome, reading, recipe, notes }: Visit,
+  { claim, outcome, extracted, extraction, notes }: Visit,
 ): Promise<Difference | null> {
   const { url, previous } = claim;
   if (outcome.kind === "redirect") {
@@ -166,49 +169,49 @@ async function differenceOf(
   }
   if (outcome.kind === "missing") return null;
   if (previous && previous.version > 0) {
-    const { difference, noise } = await compare(context, { url, previous, recipe }, reading, notes.noise ?? {});
+    const { difference, noise } = await compare(context, { url, previous, extraction }, extracted, notes.noise ?? {});
     notes.noise = noise;
     return difference;
   }
-  if (!reading?.gist || !(previous || context.vetting.standIns.anyKnown)) return null;
-  const is = likenessOf(reading.gist, splitUrl(url).target, context.clock.now());
+  if (!extracted?.pageContent || !(previous || context.vetting.placeholders.anyKnown)) return null;
+  const is = likenessOf(extracted.pageContent, splitUrl(url).target, context.clock.now());
   return { likeness: { is, was: "" }, drastic: false, edits: null, example: "" };
 }
 
 /** What was read replaces nothing. */
 function fail(context: Context, visit: Visit, error: string): Promise<void> {
   const outcome: Outcome = { kind: "failed", status: visit.status, error };
-  return finish(context, { ...visit, outcome, reading: null, isJudged: false }, false);
+  return finish(context, { ...visit, outcome, extracted: null, isJudged: false }, false);
 }
 
 async function finish(context: Context, visit: Visit, differs: boolean): Promise<void> {
   const { pending, hooks } = context;
-  const { lane, task, claim, status, outcome, reading } = visit;
+  const { lane, task, claim, status, outcome, extracted } = visit;
   const now = context.clock.now();
   const plan = planVisit({
     claim,
     outcome,
-    content: reading?.content ?? null,
+    content: extracted?.content ?? null,
     differs,
     notes: writePageNotes(visit.notes),
-    capture: visit.recipe.capture,
+    capture: visit.extraction.capture,
     now,
     runAt: context.runAt(now),
   });
-  if (hooks.onPage && !(await handOver(context, claim, plan, outcome, reading))) return;
+  if (hooks.onPage && !(await handOver(context, claim, plan, outcome, extracted))) return;
 
-  const dry = visit.isJudged && lane.guard.judge(claim.url, claim.depth, reading?.marks ?? null);
-  const bytes = reading?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
-  if (reading?.body && bytes)
-    pending.pack(reading.content, { hash: reading.body.hash, kind: reading.body.kind, bytes });
-  if (reading) reading.gist = null;
+  const dry = visit.isJudged && lane.guard.judge(claim.url, claim.depth, extracted?.marks ?? null);
+  const bytes = extracted?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
+  if (extracted?.body && bytes)
+    pending.pack(extracted.content, { hash: extracted.body.hash, kind: extracted.body.kind, bytes });
+  if (extracted) extracted.pageContent = null;
   pending.add(lane, task, {
     kind: "visit",
     claim,
     status,
     plan,
-    reading,
+    extracted,
     dry,
-    stoodIn: visit.notes.standIn !== undefined,
+    isPlaceholder: visit.notes.standIn !== undefined,
   });
 }

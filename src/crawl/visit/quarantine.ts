@@ -1,5 +1,5 @@
 import { SECOND } from "../../parse/units.js";
-import { STAND_IN_WAIT, StandIns } from "../../policy/change/crowd.js";
+import { PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/crowd.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import type { Difference } from "./compare.js";
 
@@ -26,7 +26,7 @@ const OTHER_SITES_MS = 2 * SECOND;
 
 /** Holds back a page that differs until the next few show whether it is alone in that. After a kill it is fetched again. */
 export class Vetting {
-  readonly standIns = new StandIns();
+  readonly placeholders = new Placeholders();
   #held: Held[] = [];
   #bytes = 0;
 
@@ -36,7 +36,7 @@ export class Vetting {
 
   /** Takes note of a revisit. */
   note(lane: Lane, difference: Difference | null, now: number): void {
-    if (difference?.likeness) this.standIns.note(difference.likeness.is, difference.likeness.was);
+    if (difference?.likeness) this.placeholders.note(difference.likeness.is, difference.likeness.was);
     if (lane.edits.note(difference?.edits ?? [], now)) lane.hasLearned = true;
   }
 
@@ -72,10 +72,10 @@ export class Vetting {
   #verdictOn({ lane, difference, comparedAt, revisits }: Held, isFinal: boolean): Verdict | null {
     const { likeness, drastic, edits } = difference;
     const seen = lane.edits.revisits;
-    if (likeness && this.standIns.has(likeness.is, isFinal ? seen : undefined)) return "stand-in";
+    if (likeness && this.placeholders.has(likeness.is, isFinal ? seen : undefined)) return "stand-in";
     const shared = edits ? lane.edits.verdict(edits, comparedAt) : "own";
     if (shared === "shared") return "template";
-    const mayStandIn = drastic && seen - revisits < STAND_IN_WAIT;
+    const mayStandIn = drastic && seen - revisits < PLACEHOLDER_WAIT;
     return isFinal || (shared === "own" && !mayStandIn) ? "changed" : null;
   }
 }

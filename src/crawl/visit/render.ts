@@ -56,7 +56,7 @@ async function serve({ requests, rules }: Context, lane: Lane, request: PageRequ
   for (let hops = 0; hops <= LIMITS.redirectHops && /^https?:/.test(url); hops++) {
     const { origin, target } = splitUrl(url);
     if (origin === lane.origin && lane.robots?.rules?.blockedBy(target)) return null;
-    const standing = (await rules.standings([url]))(url);
+    const hostSeeds = (await rules.hostSeedsFor([url]))(url);
     // A script's own credentials are for the origin that it sent them to.
     const isElsewhere = !request.url.startsWith(`${origin}/`);
     const headers = Object.fromEntries(
@@ -64,7 +64,7 @@ async function serve({ requests, rules }: Context, lane: Lane, request: PageRequ
         ([name]) => !NOT_FORWARDED.test(name) && !(isElsewhere && name === "authorization"),
       ),
     );
-    const result = await requests.sendAside(lane, { url, standing, method, headers, body }, settings);
+    const result = await requests.sendAside(lane, { url, hostSeeds, method, headers, body }, settings);
     const next = result && redirectOf(result, url);
     if (!next) return result;
     if (result.status !== 307 && result.status !== 308) [method, body] = ["GET", null];

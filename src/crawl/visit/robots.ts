@@ -14,10 +14,10 @@ import type { Context } from "../run/context.js";
 import { holdAgainst, isCutOff } from "./visit.js";
 
 /** Whether robots.txt has to be read before the lane's next request. */
-export function needsRobots({ rules, clock }: Context, { robots, standing }: Lane): boolean {
+export function needsRobots({ rules, clock }: Context, { robots, hostSeeds }: Lane): boolean {
   const { settings } = rules;
   if (!robots) return !settings.ignoreRobots || settings.sitemaps;
-  if (robots.state === "private" && (settings.allowPrivate || standing.named)) return true;
+  if (robots.state === "private" && (settings.allowPrivate || hostSeeds.named)) return true;
   const ageMs = clock.now() - robots.readAt;
   return ageMs >= ROBOTS_MS || ageMs < -MINUTE;
 }
@@ -31,13 +31,13 @@ export function adoptRobots(context: Context, lane: Lane, stored: StoredRobots):
   if (lane.delayMs > delayBefore) context.log.crawlDelay(lane);
 
   const owner = `${lane.origin}/`;
-  const isCrawled = stored.state !== "private" && scope.coversOrigin(owner, lane.standing);
+  const isCrawled = stored.state !== "private" && scope.coversOrigin(owner, lane.hostSeeds);
   if (!isCrawled || !recrawl.reads("sitemap") || needsRobots(context, lane)) return;
   const urls = new Set(parsed?.sitemaps.flatMap((written) => normalizeUrl(written, owner) ?? []));
   const source = urls.size > 0 ? "sitemap" : "guess";
   if (urls.size === 0) urls.add(`${owner}sitemap.xml`);
   const named = Array.from(urls, (url) => ({ url, source, owner, nesting: 0, foundOn: null }) as const);
-  context.pending.add(lane, null, { kind: "listing", read: null, entries: [], named });
+  context.pending.add(lane, null, { kind: "sitemap", read: null, entries: [], named });
 }
 
 /** One request for robots.txt. It is also how a run finds out whether an origin is up. */
@@ -52,10 +52,10 @@ export async function probe(context: Context, lane: Lane): Promise<void> {
 
 async function askForRobots(context: Context, lane: Lane): Promise<void> {
   const { requests, rules, log, stopwatch } = context;
-  const { url, hops, standing } = lane.robotsHop ?? {
+  const { url, hops, hostSeeds } = lane.robotsHop ?? {
     url: `${lane.origin}/robots.txt`,
     hops: 0,
-    standing: lane.standing,
+    hostSeeds: lane.hostSeeds,
   };
   // Only a request that started after a failure can show that the origin outlived it.
   const vouchedFor = lane.suspects.length;
@@ -63,7 +63,7 @@ async function askForRobots(context: Context, lane: Lane): Promise<void> {
   const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.robotsBytes + 1 : 0);
   const answer = await requests.send(
     lane,
-    { url, standing, validators: null, bodyLimit, truncate: true, isRobots: true },
+    { url, hostSeeds, validators: null, bodyLimit, truncate: true, isRobots: true },
     rules.settings,
   );
   context.pending.touch(lane);
@@ -73,7 +73,7 @@ async function askForRobots(context: Context, lane: Lane): Promise<void> {
   const { result } = answer;
   const target = redirectOf(result, url);
   if (target !== null && hops < LIMITS.robotsRedirectHops) {
-    lane.robotsHop = { url: target, hops: hops + 1, standing: (await rules.standings([target]))(target) };
+    lane.robotsHop = { url: target, hops: hops + 1, hostSeeds: (await rules.hostSeedsFor([target]))(target) };
     return;
   }
   const trouble = troubleOf(result);
@@ -82,14 +82,14 @@ async function askForRobots(context: Context, lane: Lane): Promise<void> {
   const isSilent = hops === 0 && (trouble === "unreachable" || trouble === "broken-off");
   const isIgnored = isUnread && !isSilent && rules.settings.ignoreRobots;
   if ((isUnread && !isIgnored) || (hops === 0 && isCutOff(lane, result))) {
-    if (answer.retryAfterMs !== null) lane.reach.patient = true;
+    if (answer.retryAfterMs !== null) lane.health.patient = true;
     noteOutage(context, lane, isSilent || !isUnread ? errorOf(result) : `robots: ${errorOf(result)}`, answer.slept);
     if (!isGivenUp(lane)) leaveIfAskedTooLong(context, lane);
     return;
   }
 
   const robots = robotsFrom(result, hops, context.clock.now());
-  if (robots.state === "private") lane.reach.answered();
+  if (robots.state === "private") lane.health.answered();
   else {
     log.answered(lane);
     lane.upAt = startedAt;
@@ -116,12 +116,12 @@ async function keepRobots(context: Context, lane: Lane, robots: StoredRobots): P
   adoptRobots(context, lane, robots);
   const none = new Uint8Array();
   const isSame = before?.state === robots.state && Buffer.compare(before.body ?? none, robots.body ?? none) === 0;
-  if (!before || isSame || robots.state === "private") return store.work.saveRobots(lane.id, robots);
+  if (!before || isSame || robots.state === "private") return store.frontier.saveRobots(lane.id, robots);
 
   // Saved last, so that after a kill in between the change is noticed again.
   pending.afterCommit(lane, async () => {
     await reconsider(store, context.rules, lane.id, (url) => !lane.robots?.rules?.blockedBy(splitUrl(url).target));
-    await store.work.saveRobots(lane.id, robots);
+    await store.frontier.saveRobots(lane.id, robots);
     lane.outdated = true;
   });
 }

@@ -1,9 +1,9 @@
 import type { FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Headers, Validators } from "../../model/page.js";
-import type { FoundListing, ListingClaim, ListingRead, PageClaim } from "../../model/work.js";
+import type { FoundSitemap, SitemapClaim, SitemapRead, PageClaim } from "../../model/work.js";
 import { declaredType, isHtml, sniffType } from "../../parse/http/media-type.js";
-import { type Listing, parseListing } from "../../parse/sitemaps/sitemap.js";
+import { type Sitemap, parseSitemap } from "../../parse/sitemaps/sitemap.js";
 import { formatSize } from "../../parse/units.js";
 import { errorOf, isSuccess, redirectOf, validatorsOf } from "../../policy/outcome.js";
 import type { Result } from "../commit/write-buffer.js";
@@ -16,11 +16,11 @@ import type { Context } from "../run/context.js";
 const LOOKS_LIKE_SITEMAP = /sitemap|\.xml\b/i;
 
 /** Turns the last try at a sitemap or feed into its result. */
-export async function concludeListing(
+export async function concludeSitemap(
   context: Context,
   lane: Lane,
   task: Task,
-  claim: ListingClaim,
+  claim: SitemapClaim,
   result: FetchResult,
 ): Promise<void> {
   const end = (outcome: Result): void => context.pending.add(lane, task, outcome);
@@ -29,28 +29,28 @@ export async function concludeListing(
     if (!target.startsWith(`${lane.origin}/`)) {
       // Another origin has its own robots.txt and pace, so the target is read in its own lane.
       const source = claim.source === "seed" ? "part" : claim.source;
-      const named = deeper(context, claim, [target]).map((listing) => ({ ...listing, source }));
-      return end({ kind: "listing", read: readOf(context, claim, claim, null), entries: [], named });
+      const named = deeper(context, claim, [target]).map((sitemap) => ({ ...sitemap, source }));
+      return end({ kind: "sitemap", read: readOf(context, claim, claim, null), entries: [], named });
     }
     if (task.hops++ < LIMITS.redirectHops) return putBack(context, lane, Object.assign(task, { url: target }));
   }
   if (result.kind === "failure") {
-    const tooLarge = `it is over the limit of ${formatSize(LIMITS.listingBytes)}`;
-    return end(unreadListing(context, claim, result.code === "too-large" ? tooLarge : errorOf(result)));
+    const tooLarge = `it is over the limit of ${formatSize(LIMITS.sitemapBytes)}`;
+    return end(unreadSitemap(context, claim, result.code === "too-large" ? tooLarge : errorOf(result)));
   }
   const { status, headers, body } = result;
-  if (status === 304) return end(unreadListing(context, claim, null));
-  if (!isSuccess(status) || !body) return end(unreadListing(context, claim, errorOf(result)));
+  if (status === 304) return end(unreadSitemap(context, claim, null));
+  if (!isSuccess(status) || !body) return end(unreadSitemap(context, claim, errorOf(result)));
 
-  const listing = await parseListing(body, task.url, headers);
-  if (listing) return end(listingResult(context, claim, headers, listing));
+  const sitemap = await parseSitemap(body, task.url, headers);
+  if (sitemap) return end(sitemapResult(context, claim, headers, sitemap));
   const isPage = claim.source !== "guess" && task.hops === 0 && isHtml(declaredType(headers) ?? sniffType(body));
-  if (!isPage) return end(unreadListing(context, claim, "it is neither a sitemap nor a feed"));
-  end({ kind: "listing", read: { ...readOf(context, claim, claim, null), status: null }, entries: [], named: [] });
+  if (!isPage) return end(unreadSitemap(context, claim, "it is neither a sitemap nor a feed"));
+  end({ kind: "sitemap", read: { ...readOf(context, claim, claim, null), status: null }, entries: [], named: [] });
 }
 
 /** A seed may turn out to be a sitemap or a feed. One that has had content as a page also keeps that record. */
-export async function concludeSeedAsListing(
+export async function concludeSeedAsSitemap(
   context: Context,
   lane: Lane,
   task: Task,
@@ -58,12 +58,12 @@ export async function concludeSeedAsListing(
   result: FetchResult,
 ): Promise<boolean> {
   if (result.kind !== "response" || !isSuccess(result.status) || !result.body) return false;
-  const listing = await parseListing(result.body, claim.url, result.headers);
-  if (!listing) return false;
+  const sitemap = await parseSitemap(result.body, claim.url, result.headers);
+  if (!sitemap) return false;
   const { id, originId, url } = claim;
   const self = { url, source: "seed", owner: url, nesting: 0, foundOn: null } as const;
-  const asListing: ListingClaim = { ...self, role: "listing", id, originId, etag: null, lastModified: null };
-  const outcome = listingResult(context, asListing, result.headers, listing);
+  const asSitemap: SitemapClaim = { ...self, role: "sitemap", id, originId, etag: null, lastModified: null };
+  const outcome = sitemapResult(context, asSitemap, result.headers, sitemap);
   const staysPage = (claim.previous?.version ?? 0) > 0;
   if (!staysPage) {
     outcome.named.push(self);
@@ -73,18 +73,18 @@ export async function concludeSeedAsListing(
   return !staysPage;
 }
 
-function listingResult(
+function sitemapResult(
   context: Context,
-  claim: ListingClaim,
+  claim: SitemapClaim,
   headers: Headers,
-  listing: Listing,
-): Result & { kind: "listing" } {
-  const { entries, children, problem } = listing;
-  if (problem !== null) context.log.listingProblems.add(`${claim.url} (${problem})`);
+  sitemap: Sitemap,
+): Result & { kind: "sitemap" } {
+  const { entries, children, problem } = sitemap;
+  if (problem !== null) context.log.sitemapProblems.add(`${claim.url} (${problem})`);
   const status = { entries: entries.length + children.length, error: problem };
   const read = { ...readOf(context, claim, validatorsOf(headers), null), status };
   return {
-    kind: "listing",
+    kind: "sitemap",
     read,
     entries,
     named: deeper(
@@ -95,18 +95,18 @@ function listingResult(
   };
 }
 
-/** The result for a listing that gave no entries this time. It is tried again when it is next due. */
-export function unreadListing(context: Context, claim: ListingClaim, error: string | null, isNews = true): Result {
-  if (error !== null && isNews && claim.source !== "guess") context.log.listingProblems.add(`${claim.url} (${error})`);
-  return { kind: "listing", read: readOf(context, claim, claim, error), entries: [], named: [] };
+/** The result for a sitemap that gave no entries this time. It is tried again when it is next due. */
+export function unreadSitemap(context: Context, claim: SitemapClaim, error: string | null, isNews = true): Result {
+  if (error !== null && isNews && claim.source !== "guess") context.log.sitemapProblems.add(`${claim.url} (${error})`);
+  return { kind: "sitemap", read: readOf(context, claim, claim, error), entries: [], named: [] };
 }
 
 function readOf(
   context: Context,
-  { id }: ListingClaim,
+  { id }: SitemapClaim,
   { etag, lastModified }: Validators,
   error: string | null,
-): ListingRead {
+): SitemapRead {
   return {
     id,
     at: context.runAt(context.clock.now()),
@@ -116,9 +116,9 @@ function readOf(
   };
 }
 
-function deeper({ log }: Context, { id, url, source, owner, nesting }: ListingClaim, urls: string[]): FoundListing[] {
-  if (urls.length > 0 && nesting >= LIMITS.listingNesting) {
-    log.listingProblems.add(`${url} (sitemaps are nested more than ${LIMITS.listingNesting} deep)`);
+function deeper({ log }: Context, { id, url, source, owner, nesting }: SitemapClaim, urls: string[]): FoundSitemap[] {
+  if (urls.length > 0 && nesting >= LIMITS.sitemapNesting) {
+    log.sitemapProblems.add(`${url} (sitemaps are nested more than ${LIMITS.sitemapNesting} deep)`);
     return [];
   }
   const own = source === "seed" || source === "part" ? "part" : "sitemap";

@@ -12,11 +12,11 @@ import type { Context } from "../run/context.js";
 import type { Ask } from "./downloader.js";
 import { concludePage } from "./page.js";
 import { render } from "./render.js";
-import { concludeListing } from "./sitemap.js";
+import { concludeSitemap } from "./sitemap.js";
 
-/** One try at a page or a listing: it ends in a result, another try, or a question about the origin. */
+/** One try at a page or a sitemap: it ends in a result, another try, or a question about the origin. */
 export async function attempt(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
-  const sources = Number(task.claim.role === "page" ? task.claim.seedId !== null : task.claim.role === "listing");
+  const sources = Number(task.claim.role === "page" ? task.claim.seedId !== null : task.claim.role === "sitemap");
   lane.sourcesInFlight += sources;
   try {
     await tryOnce(context, lane, task, onAnswer);
@@ -27,8 +27,8 @@ export async function attempt(context: Context, lane: Lane, task: Task, onAnswer
 
 async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
   const { requests, rules, stopwatch, log } = context;
-  const { reach } = lane;
-  const { outages } = reach;
+  const { health } = lane;
+  const { outages } = health;
   const startedAt = stopwatch.read();
   lane.inFlight++;
   lane.isTrying = task.outages > 0;
@@ -42,12 +42,13 @@ async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () =>
   const { result } = answer;
   const trouble = troubleOf(result);
   if (trouble === null && !isCutOff(lane, result)) {
-    if (result.kind === "response" && !reach.isDown) log.answered(lane);
+    if (result.kind === "response" && !health.isDown) log.answered(lane);
     lane.upAt = Math.max(lane.upAt, startedAt);
-    reach.served();
+    health.served();
     return conclude(context, lane, task, result);
   }
-  if (answer.slept || reach.isDown || reach.outages !== outages || isGivenUp(lane)) return putBack(context, lane, task);
+  if (answer.slept || health.isDown || health.outages !== outages || isGivenUp(lane))
+    return putBack(context, lane, task);
   // A bare 5xx may come from a gateway in front of a dead site, so it is no sign of life.
   if (result.status === 429 || answer.retryAfterMs !== null) log.answered(lane);
   if (trouble === "refused" && leavesBusyOrigin(context, lane, result)) return putBack(context, lane, task);
@@ -56,7 +57,7 @@ async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () =>
   // Only a good answer since its previous try shows that the status is the page's own.
   const isVouchedFor = task.failedAt !== null && lane.upAt > task.failedAt;
   task.failedAt = stopwatch.read();
-  if ((trouble === "refused" || trouble === "server") && (isLastTry ? isVouchedFor : reach.patient)) {
+  if ((trouble === "refused" || trouble === "server") && (isLastTry ? isVouchedFor : health.patient)) {
     return holdAgainst(context, lane, { task, result });
   }
   lane.suspects.push({ task, result });
@@ -82,26 +83,26 @@ export function isCutOff(lane: Lane, result: FetchResult): boolean {
 
 function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): boolean {
   if (leaveIfAskedTooLong(context, lane)) return true;
-  if (lane.reach.refused(context.stopwatch.read(), context.rules.settings)) return false;
-  lane.reach.error = `busy: ${errorOf(result)} for longer than --patience`;
+  if (lane.health.refused(context.stopwatch.read(), context.rules.settings)) return false;
+  lane.health.error = `busy: ${errorOf(result)} for longer than --patience`;
   leave(context, lane, "lost");
   return true;
 }
 
-function askFor({ rules: { settings, recipes } }: Context, { standing }: Lane, { claim, url, tries }: Task): Ask {
+function askFor({ rules: { settings, extractions } }: Context, { hostSeeds }: Lane, { claim, url, tries }: Task): Ask {
   const isRepeat = tries > 0;
-  if (claim.role === "check") return { url, standing, isRepeat, validators: null, bodyLimit: () => 0 };
-  if (claim.role === "listing") {
-    const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.listingBytes : 0);
-    return { url, standing, isRepeat, validators: claim, bodyLimit };
+  if (claim.role === "check") return { url, hostSeeds, isRepeat, validators: null, bodyLimit: () => 0 };
+  if (claim.role === "sitemap") {
+    const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.sitemapBytes : 0);
+    return { url, hostSeeds, isRepeat, validators: claim, bodyLimit };
   }
-  const recipe = recipes.for(url);
+  const extraction = extractions.for(url);
   return {
     url,
-    standing,
+    hostSeeds,
     isRepeat,
     // What scripts make of a page may change while its HTML does not.
-    validators: !recipe.renders && isReusable(claim.previous, recipe.capture) ? claim.previous : null,
+    validators: !extraction.renders && isReusable(claim.previous, extraction.capture) ? claim.previous : null,
     bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings),
   };
 }
@@ -116,8 +117,8 @@ async function conclude(context: Context, lane: Lane, task: Task, result: FetchR
   }
   const bytes = result.kind === "response" ? (result.body?.length ?? 0) : 0;
   await pending.whileReading(lane, bytes, async () => {
-    if (claim.role === "listing") return concludeListing(context, lane, task, claim, result);
-    if (!context.rules.recipes.for(claim.url).renders) return concludePage(context, lane, task, claim, result);
+    if (claim.role === "sitemap") return concludeSitemap(context, lane, task, claim, result);
+    if (!context.rules.extractions.for(claim.url).renders) return concludePage(context, lane, task, claim, result);
     const rendered = await render(context, lane, claim.url, result);
     if (!rendered) return;
     const hasFailed = rendered !== result && troubleOf(rendered) !== null;

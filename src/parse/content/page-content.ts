@@ -8,8 +8,8 @@ import { extractFields, linesOf } from "../html/selectors.js";
 import { declaredType } from "../http/media-type.js";
 
 /** What the user has said of how a page is to be read. */
-export interface Recipe {
-  /** Differs whenever a gist would be taken in another way. */
+export interface ExtractionRules {
+  /** Differs whenever page content would be taken in another way. */
   name: string;
   changeSelector: string | null;
   ignoreSelector: string | null;
@@ -17,7 +17,7 @@ export interface Recipe {
 }
 
 /** What a version of a page says. */
-export interface Gist {
+export interface PageContent {
   /** All that a reader sees. */
   text: string[];
   /** These three are what counts as a change. */
@@ -34,45 +34,47 @@ export function documentOf({ bytes, headers }: Response): HTMLElement {
 }
 
 /** `tree` is called only if a selector needs it, and what it gives may be changed. */
-export function gistOf(
+export function pageContentOf(
   response: Response,
   page: ParsedPage,
-  recipe: Recipe,
+  extraction: ExtractionRules,
   tree: () => HTMLElement = () => documentOf(response),
-): Gist {
-  const { changeSelector, ignoreSelector } = recipe;
-  const gist: Gist = { text: page.blocks, title: page.title, main: page.mainBlocks, fields: null };
-  if (!changeSelector && !ignoreSelector && recipe.fields.length === 0) return gist;
+): PageContent {
+  const { changeSelector, ignoreSelector } = extraction;
+  const pageContent: PageContent = { text: page.blocks, title: page.title, main: page.mainBlocks, fields: null };
+  if (!changeSelector && !ignoreSelector && extraction.fields.length === 0) return pageContent;
   const document = tree();
-  if (recipe.fields.length > 0) gist.fields = JSON.stringify(extractFields(document, recipe.fields));
+  if (extraction.fields.length > 0) pageContent.fields = JSON.stringify(extractFields(document, extraction.fields));
   const ignored = ignoreSelector ? document.querySelectorAll(ignoreSelector) : [];
   // Emptied and not removed, which would change what `:nth-child` and the like match.
   for (const element of ignored) element.set_content([]);
-  if (changeSelector) return { ...gist, title: null, main: document.querySelectorAll(changeSelector).flatMap(linesOf) };
-  if (ignored.length === 0) return gist;
+  if (changeSelector)
+    return { ...pageContent, title: null, main: document.querySelectorAll(changeSelector).flatMap(linesOf) };
+  if (ignored.length === 0) return pageContent;
   const headers = { "content-type": "text/html; charset=utf-8" };
   const rest = parsePage({ url: response.url, headers, agent: "", bytes: Buffer.from(document.toString()) });
-  return { ...gist, title: rest.title, main: rest.mainBlocks };
+  return { ...pageContent, title: rest.title, main: rest.mainBlocks };
 }
 
-export function fingerprintOf({ title, main, fields }: Gist): string {
+export function fingerprintOf({ title, main, fields }: PageContent): string {
   return shortHash(`${fields ?? ""}\n${title ?? ""}\n${main.join("\n")}`);
 }
 
 /** The form in which a page is stored when its HTML is not. */
-export function encodeGist(gist: Gist): Uint8Array {
+export function encodePageContent(pageContent: PageContent): Uint8Array {
   return Buffer.from(
     JSON.stringify({
-      ...gist,
+      ...pageContent,
       main:
-        gist.main.length === gist.text.length && gist.main.every((line, n) => line === gist.text[n])
+        pageContent.main.length === pageContent.text.length &&
+        pageContent.main.every((line, n) => line === pageContent.text[n])
           ? undefined
-          : gist.main,
+          : pageContent.main,
     }),
   );
 }
 
-export function decodeGist(bytes: Buffer): Gist {
-  const gist = JSON.parse(bytes.toString()) as Omit<Gist, "main"> & Partial<Gist>;
-  return { ...gist, main: gist.main ?? gist.text };
+export function decodePageContent(bytes: Buffer): PageContent {
+  const pageContent = JSON.parse(bytes.toString()) as Omit<PageContent, "main"> & Partial<PageContent>;
+  return { ...pageContent, main: pageContent.main ?? pageContent.text };
 }

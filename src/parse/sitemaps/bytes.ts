@@ -26,7 +26,7 @@ export async function* unpack(bytes: Uint8Array): Chunks {
     const first = await chunks.next();
     if (first.done) return;
     chunks = prepend(first.value, chunks);
-    if (!isGzip(first.value) || layers === LIMITS.listingGzipLayers) return yield* chunks;
+    if (!isGzip(first.value) || layers === LIMITS.sitemapGzipLayers) return yield* chunks;
     chunks = limited(gunzip(chunks));
   }
 }
@@ -45,11 +45,11 @@ async function* prepend(first: Uint8Array, rest: Chunks): Chunks {
 }
 
 async function* limited(chunks: Iterable<Uint8Array> | Chunks): Chunks {
-  let room = LIMITS.listingBytes;
+  let room = LIMITS.sitemapBytes;
   for await (const chunk of chunks) {
     yield chunk.subarray(0, room);
     room -= chunk.length;
-    if (room < 0) throw new CutShort(`it is larger than the limit of ${formatSize(LIMITS.listingBytes)}`);
+    if (room < 0) throw new CutShort(`it is larger than the limit of ${formatSize(LIMITS.sitemapBytes)}`);
     await setImmediate();
   }
 }

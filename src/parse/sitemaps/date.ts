@@ -13,7 +13,7 @@ const TIME =
   /^(?:([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:\.\d+)?))?)? ?([a-z]*)(?:([+-])([01]?\d):?([0-5]\d)?)?$/;
 
 /** The instant in a W3C (sitemaps, Atom) or RFC 822 (RSS) date; null for anything else. No zone means UTC. */
-export function parseListingDate(written: string): number | null {
+export function parseSitemapDate(written: string): number | null {
   const text = written
     .trim()
     .slice(0, 100)

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../model/limits.js";
-import { CutShort, isAbsoluteUrl, type ListingBuilder, type ListingReader, VALUE_LENGTH } from "./builder.js";
+import { CutShort, isAbsoluteUrl, type SitemapBuilder, type SitemapReader, VALUE_LENGTH } from "./builder.js";
 
 const ITEM_KEYS = new Set(["url", "id", "date_modified", "date_published"]);
 
@@ -12,7 +12,7 @@ export function mayBeJsonFeed(head: string): boolean {
  * JSON Feed 1 and 1.1. It follows the nesting and keeps only the few strings that it needs: JSON.parse would want the
  * whole text, build many times its size in objects, and give nothing for a feed that was cut off.
  */
-export class JsonFeedReader implements ListingReader {
+export class JsonFeedReader implements SitemapReader {
   /** For each open object or array, the key whose value is being read. */
   readonly #keys: string[] = [];
   readonly #item = new Map<string, string>();
@@ -22,7 +22,7 @@ export class JsonFeedReader implements ListingReader {
   #afterColon = false;
   #afterBackslash = false;
 
-  constructor(private readonly builder: ListingBuilder) {}
+  constructor(private readonly builder: SitemapBuilder) {}
 
   write(text: string): void {
     let start = 0;
@@ -51,8 +51,8 @@ export class JsonFeedReader implements ListingReader {
     } else if (character === ",") this.#afterColon = false;
     else if (character === "{" || character === "[") {
       this.#afterColon = false;
-      if (keys.push("") > LIMITS.listingDepth)
-        throw new CutShort(`its JSON nests deeper than the limit of ${LIMITS.listingDepth} levels`);
+      if (keys.push("") > LIMITS.sitemapDepth)
+        throw new CutShort(`its JSON nests deeper than the limit of ${LIMITS.sitemapDepth} levels`);
     } else if (character === "}" || character === "]") {
       if (this.#inItem()) this.#endItem();
       keys.pop();

@@ -1,20 +1,20 @@
 import type { Headers } from "../../model/page.js";
 import { evidentEncoding } from "../text-file.js";
-import { CutShort, type Listing, ListingBuilder, type ListingReader } from "./builder.js";
+import { CutShort, type Sitemap, SitemapBuilder, type SitemapReader } from "./builder.js";
 import { isGzip, unpack } from "./bytes.js";
 import { JsonFeedReader, mayBeJsonFeed } from "./json-feed.js";
 import { isTextSitemap, TextSitemapReader } from "./text-sitemap.js";
 
-export type { Listing, ListingEntry } from "./builder.js";
+export type { Sitemap, SitemapEntry } from "./builder.js";
 
 const XML_ROOT = /<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|rdf|feed)[\s/>]/i;
 /** How much text, after any padding, the format is told from. */
 const HEAD_LENGTH = 16 * 1024;
 
 /** Reads a sitemap or a feed; null if the bytes are neither. The headers give only the charset, never the format. */
-export async function parseListing(bytes: Uint8Array, url: string, headers: Headers): Promise<Listing | null> {
-  const builder = new ListingBuilder(url);
-  let reader: ListingReader | null = null;
+export async function parseSitemap(bytes: Uint8Array, url: string, headers: Headers): Promise<Sitemap | null> {
+  const builder = new SitemapBuilder(url);
+  let reader: SitemapReader | null = null;
   try {
     for await (const text of decode(bytes, headers)) {
       reader ??= await readerFor(text, builder);
@@ -30,12 +30,12 @@ export async function parseListing(bytes: Uint8Array, url: string, headers: Head
   }
 }
 
-async function readerFor(head: string, builder: ListingBuilder): Promise<ListingReader | null> {
+async function readerFor(head: string, builder: SitemapBuilder): Promise<SitemapReader | null> {
   if (head.startsWith("{")) return mayBeJsonFeed(head) ? new JsonFeedReader(builder) : null;
   if (!head.startsWith("<")) return isTextSitemap(head) ? new TextSitemapReader(builder) : null;
   if (!XML_ROOT.test(head)) return null;
-  const { createXmlListingReader } = await import("./xml-sitemap.js");
-  return createXmlListingReader(builder);
+  const { createXmlSitemapReader } = await import("./xml-sitemap.js");
+  return createXmlSitemapReader(builder);
 }
 
 /** The text in pieces, without leading padding. The first is `HEAD_LENGTH` or longer unless it is all there is. */

@@ -1,4 +1,4 @@
-import { isAbsoluteUrl, type ListingBuilder, type ListingReader, VALUE_LENGTH } from "./builder.js";
+import { isAbsoluteUrl, type SitemapBuilder, type SitemapReader, VALUE_LENGTH } from "./builder.js";
 
 /** Whether most of the first lines are a URL and nothing else, which prose that mentions URLs is not. */
 export function isTextSitemap(head: string): boolean {
@@ -8,10 +8,10 @@ export function isTextSitemap(head: string): boolean {
 }
 
 /** One URL per line. Other lines are passed over. */
-export class TextSitemapReader implements ListingReader {
+export class TextSitemapReader implements SitemapReader {
   #unfinished = "";
 
-  constructor(private readonly builder: ListingBuilder) {
+  constructor(private readonly builder: SitemapBuilder) {
     builder.kind = "sitemap";
   }
 

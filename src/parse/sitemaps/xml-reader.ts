@@ -39,8 +39,8 @@ export class XmlReader {
       const colon = tag.name.indexOf(":");
       const depth = (this.#element?.depth ?? 0) + 1;
       // sax takes time in proportion to the depth at each stray end tag.
-      if (depth > LIMITS.listingDepth)
-        throw new CutShort(`its XML nests deeper than the limit of ${LIMITS.listingDepth} levels`);
+      if (depth > LIMITS.sitemapDepth)
+        throw new CutShort(`its XML nests deeper than the limit of ${LIMITS.sitemapDepth} levels`);
       attributes = 0;
       this.#element = {
         prefix: tag.name.slice(0, Math.max(colon, 0)),

@@ -1,4 +1,4 @@
-import { CutShort, isAbsoluteUrl, type ListingBuilder, type ListingReader } from "./builder.js";
+import { CutShort, isAbsoluteUrl, type SitemapBuilder, type SitemapReader } from "./builder.js";
 import { type XmlElement, XmlReader } from "./xml-reader.js";
 
 interface Format {
@@ -26,8 +26,8 @@ const FORMATS = new Map<string, Format>([
 const DATES = ["lastmod", "updated", "modified", "pubdate", "date", "published", "issued"];
 
 /** XML sitemaps and their indexes, RSS 0.9 to 2.0, and Atom. */
-export function createXmlListingReader(builder: ListingBuilder): ListingReader {
-  return new XmlListingReader(builder);
+export function createXmlSitemapReader(builder: SitemapBuilder): SitemapReader {
+  return new XmlSitemapReader(builder);
 }
 
 interface Item {
@@ -39,12 +39,12 @@ interface Item {
   date?: { text: string; rank: number };
 }
 
-class XmlListingReader implements ListingReader {
+class XmlSitemapReader implements SitemapReader {
   readonly #xml = new XmlReader(this);
   #format: Format | undefined;
   #item: Item | null = null;
 
-  constructor(private readonly builder: ListingBuilder) {}
+  constructor(private readonly builder: SitemapBuilder) {}
 
   write(text: string): void {
     this.#xml.write(text);

@@ -1,4 +1,4 @@
-import type { Gist } from "../../parse/content/page-content.js";
+import type { PageContent } from "../../parse/content/page-content.js";
 import { hashText } from "../traps/words.js";
 import { masked, MOST_PROOF } from "./noise.js";
 
@@ -6,7 +6,7 @@ import { masked, MOST_PROOF } from "./noise.js";
 export type NoiseScores = Record<string, number>;
 
 export interface Side {
-  gist: Gist;
+  pageContent: PageContent;
   at: number;
 }
 
@@ -26,7 +26,7 @@ const PRICE = /\p{Sc}|\b(?:price|eur|euros?|usd|gbp|chf|dollars?)\b/iu;
 
 /** Gives null for no change, and the scores to keep either way. */
 export function sift(before: Side, after: Side, scores: NoiseScores): { delta: Delta | null; scores: NoiseScores } {
-  const [was, is] = [linesOf(before.gist), linesOf(after.gist)];
+  const [was, is] = [linesOf(before.pageContent), linesOf(after.pageContent)];
   const shapeOf = (line: string, at: number): string => String(hashText(masked(line, MOST_PROOF, at)));
   const [gone, come] = [surplus(was, is), surplus(is, was)];
   const goneShapes = new Set(gone.map((line) => shapeOf(line, before.at)));
@@ -45,10 +45,13 @@ export function sift(before: Side, after: Side, scores: NoiseScores): { delta: D
     oldLines.some((line, n) => line !== newLines[n] && masked(line, 0, 0) !== masked(newLines[n] ?? "", 0, 0));
 
   // Text that has only crossed the edge of the main content, as when a template gains a <main>, is still on the page.
-  const [countWas, countIs] = [counter(linesOf(before.gist, "text")), counter(linesOf(after.gist, "text"))];
+  const [countWas, countIs] = [
+    counter(linesOf(before.pageContent, "text")),
+    counter(linesOf(after.pageContent, "text")),
+  ];
   const stays = (line: string): boolean => countWas(line) > 0 && countWas(line) === countIs(line);
   const [removed, added] = [lost.filter((line) => !stays(line)), gained.filter((line) => !stays(line))];
-  const own = isReordered || before.gist.fields !== after.gist.fields || changesFigure(removed, added);
+  const own = isReordered || before.pageContent.fields !== after.pageContent.fields || changesFigure(removed, added);
   const delta = own || added.length + removed.length > 0 ? { added, removed, own } : null;
   return { delta, scores: rescored(scores, ticking) };
 }
@@ -61,22 +64,22 @@ export function rescored(scores: NoiseScores, ticking: readonly string[]): Noise
 }
 
 /** Less than half of the old text is left. */
-export function isDrastic(before: Gist, after: Gist): boolean {
+export function isDrastic(before: PageContent, after: PageContent): boolean {
   const length = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
   const old = linesOf(before);
   return 2 * length(surplus(old, linesOf(after))) >= length(old);
 }
 
 /** Is the same for pages that a reader could not tell apart, though each may show the time or its own path. */
-export function likenessOf({ title, text }: Gist, path: string, at: number): string {
+export function likenessOf({ title, text }: PageContent, path: string, at: number): string {
   const lines = [title ?? "", ...text].map((line) => (path.length > 1 ? line.replaceAll(path, "/") : line));
   const whole = lines.map((line) => masked(line, MOST_PROOF, at)).join("\n");
   return `${hashText(whole)}-${hashText(whole, 1)}`;
 }
 
 /** The parts of a title count one by one, since the site's name is one of them. */
-function linesOf(gist: Gist, part: "main" | "text" = "main"): string[] {
-  return [...(gist.title?.split(/ (?:[-|–—·•»/]|::) /) ?? []), ...gist[part]];
+function linesOf(pageContent: PageContent, part: "main" | "text" = "main"): string[] {
+  return [...(pageContent.title?.split(/ (?:[-|–—·•»/]|::) /) ?? []), ...pageContent[part]];
 }
 
 function counter(lines: readonly string[]): (line: string) => number {

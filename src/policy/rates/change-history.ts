@@ -2,13 +2,13 @@ import { DAY, MINUTE, SECOND } from "../../parse/units.js";
 import { RATES } from "./classes.js";
 
 /**
- * A page's latest spells, as seconds parted by commas. One is negative if the page changed in it. With visits at
+ * The latest periods between a page's visits, as seconds parted by commas. One is negative if the page changed in it. With visits at
  * irregular times, these are all that there is to know of a Poisson process.
  */
-export type Spells = string;
+export type ChangeHistory = string;
 
 /** Beyond this many the older half is dropped, so that a page is judged by what it does now. */
-const MOST_SPELLS = 32;
+const MOST_PERIODS = 32;
 const LONGEST_QUIET_MS = 1000 * DAY;
 
 export interface Look {
@@ -19,17 +19,17 @@ export interface Look {
   ageMs: number | null;
 }
 
-export function withLook(spells: Spells, look: Look): Spells {
-  const seconds = spellsIn(look)
+export function withLook(changeHistory: ChangeHistory, look: Look): ChangeHistory {
+  const seconds = periodsIn(look)
     .map((ms) => Math.round(ms / SECOND))
-    .filter((spell) => spell !== 0);
-  if (seconds.length === 0) return spells;
-  const all = spells === "" ? seconds.join() : `${spells},${seconds.join()}`;
-  const list = all.length < 2 * MOST_SPELLS ? [] : all.split(",");
-  return list.length > MOST_SPELLS ? list.slice(-MOST_SPELLS / 2).join() : all;
+    .filter((period) => period !== 0);
+  if (seconds.length === 0) return changeHistory;
+  const all = changeHistory === "" ? seconds.join() : `${changeHistory},${seconds.join()}`;
+  const list = all.length < 2 * MOST_PERIODS ? [] : all.split(",");
+  return list.length > MOST_PERIODS ? list.slice(-MOST_PERIODS / 2).join() : all;
 }
 
-function spellsIn({ gapMs, changed, ageMs }: Look): number[] {
+function periodsIn({ gapMs, changed, ageMs }: Look): number[] {
   if (gapMs !== null && (gapMs <= 0 || !changed)) return [Math.max(0, gapMs)];
   // A page that is made for each request is dated now, which says nothing.
   const isDated = ageMs !== null && ageMs > MINUTE && ageMs < (gapMs ?? Number.POSITIVE_INFINITY);
@@ -38,9 +38,9 @@ function spellsIn({ gapMs, changed, ageMs }: Look): number[] {
   return ageMs > LONGEST_QUIET_MS ? [LONGEST_QUIET_MS] : [-SECOND, ageMs];
 }
 
-/** How well each rate explains the spells, the best having 1. */
-export function likelihoodOf(spells: Spells): number[] {
-  const lengths = spells === "" ? [] : spells.split(",").map((seconds) => Number(seconds) * SECOND);
+/** How well each rate explains the periods, the best having 1. */
+export function likelihoodOf(changeHistory: ChangeHistory): number[] {
+  const lengths = changeHistory === "" ? [] : changeHistory.split(",").map((seconds) => Number(seconds) * SECOND);
   const logs = RATES.map((rate) =>
     lengths.reduce((sum, ms) => sum + (ms < 0 ? Math.log(-Math.expm1(rate * ms)) : -rate * ms), 0),
   );

@@ -1,5 +1,5 @@
 import { splitUrl } from "../../parse/url.js";
-import { likelihoodOf, type Spells } from "./change-history.js";
+import { likelihoodOf, type ChangeHistory } from "./change-history.js";
 import { classOf, RATES } from "./classes.js";
 
 const MOST_SECTIONS = 16;
@@ -55,16 +55,21 @@ function classUnder(prior: readonly number[], likelihood: readonly number[]): nu
 }
 
 /** A page's class on its own evidence. Null if there is none. */
-export function classOfSpells(spells: Spells): number | null {
-  return spells === "" ? null : classUnder(ANY_SITE, likelihoodOf(spells));
+export function classOfHistory(changeHistory: ChangeHistory): number | null {
+  return changeHistory === "" ? null : classUnder(ANY_SITE, likelihoodOf(changeHistory));
 }
 
-/** Gives a page's class after a visit, by its own spells and its section's, which learns too: `sections` is changed. */
-export function learnClass(sections: Sections, url: string, before: Spells, after: Spells): number | null {
+/** Gives a page's class after a visit, by its own periods and its section's, which learns too: `sections` is changed. */
+export function learnClass(
+  sections: Sections,
+  url: string,
+  before: ChangeHistory,
+  after: ChangeHistory,
+): number | null {
   const own = /^\/[^/?]{1,40}\//.exec(splitUrl(url).target)?.[0].replace(/\d+/g, "0") ?? "/";
   const name = sections[own] || Object.keys(sections).length < MOST_SECTIONS ? own : "/";
   const likelihood = likelihoodOf(after);
-  // Only what is new counts, so a page that is visited often does not count often. Spells that were cut short are not new.
+  // Only what is new counts, so a page that is visited often does not count often. Periods that were cut short are not new.
   if (after !== before && after.startsWith(before)) {
     const former = likelihoodOf(before);
     const fit = (mix: readonly number[], to: readonly number[]): number =>
@@ -73,7 +78,7 @@ export function learnClass(sections: Sections, url: string, before: Spells, afte
     for (const key of [name, WHOLE_SITE]) sections[key] = sumOf(sections[key], news);
   }
   const site = sections[WHOLE_SITE];
-  if (!site) return classOfSpells(after);
+  if (!site) return classOfHistory(after);
   const fromSite = site.map((log) => Math.max(log, -SITE_EVIDENCE));
   return classUnder(priorOf(sumOf(sections[name], fromSite)), likelihood);
 }

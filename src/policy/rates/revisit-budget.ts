@@ -3,7 +3,7 @@ import { MINUTE } from "../../parse/units.js";
 import { gainOf } from "./classes.js";
 
 /** How a run with a budget chooses among the pages whose rates it learns. */
-export interface Spending {
+export interface RevisitBudget {
   /** The time between runs. */
   periodMs: number;
   /** Pages this old go before all others, so that none outlasts `--max-interval`. */
@@ -17,18 +17,18 @@ export const OVERDUE = 1e15;
 /** When the budget cannot keep `--max-interval`, about one visit in so many goes to the oldest pages. */
 const STRETCH = 3;
 
-export function worthOf(rate: number, ageMs: number, priority: number, spending: Spending): number {
-  if (ageMs >= spending.overdueMs) return OVERDUE + ageMs;
+export function worthOf(rate: number, ageMs: number, priority: number, revisitBudget: RevisitBudget): number {
+  if (ageMs >= revisitBudget.overdueMs) return OVERDUE + ageMs;
   const weight = priority >= 0 ? 1 + priority : 1 / (1 - priority);
-  return Math.min(OVERDUE, weight * gainOf(rate, ageMs, spending.periodMs));
+  return Math.min(OVERDUE, weight * gainOf(rate, ageMs, revisitBudget.periodMs));
 }
 
 /** The youngest age at which a page is worth a visit. */
-export function dueAgeOf(rate: number, priority: number, spending: Spending): number {
-  let [young, old] = [0, spending.overdueMs];
+export function dueAgeOf(rate: number, priority: number, revisitBudget: RevisitBudget): number {
+  let [young, old] = [0, revisitBudget.overdueMs];
   for (let step = 0; step < 48; step++) {
     const middle = (young + old) / 2;
-    if (worthOf(rate, middle, priority, spending) >= spending.leastWorth) old = middle;
+    if (worthOf(rate, middle, priority, revisitBudget) >= revisitBudget.leastWorth) old = middle;
     else young = middle;
   }
   return old;

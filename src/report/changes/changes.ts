@@ -1,6 +1,6 @@
 import { UsageError } from "../../model/errors.js";
 import { CHANGE_KINDS, type ChangeKind, type Fields } from "../../model/page.js";
-import type { Recipe } from "../../parse/content/page-content.js";
+import type { ExtractionRules } from "../../parse/content/page-content.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { checkColumns, type FullRecord, withFields } from "../columns.js";
@@ -114,7 +114,7 @@ async function* described(
       for (const name of columns) Object.assign(row, { [name]: record[name] });
     }
     const before = diff ? (await befores.next()).value : undefined;
-    yield after && before ? { ...row, ...differences(change, before, after, recorder.recipes.for(url)) } : row;
+    yield after && before ? { ...row, ...differences(change, before, after, recorder.extractions.for(url)) } : row;
   }
 }
 
@@ -126,14 +126,24 @@ export function asAfter(page: StoredPage, { kind, at, movedTo }: StoredChange): 
   return { ...page, state, status, redirectTo: movedTo, error: null, lastCrawledAt: at, lastChangedAt: at };
 }
 
-function differences(change: StoredChange, before: StoredPage, after: StoredPage, recipe: Recipe): Partial<Change> {
+function differences(
+  change: StoredChange,
+  before: StoredPage,
+  after: StoredPage,
+  extraction: ExtractionRules,
+): Partial<Change> {
   const [old, fresh] = [new PageView(before), new PageView(after)];
   const isAway = change.kind === "gone" || change.kind === "moved";
-  const fields = { fieldsBefore: old.fields(recipe), fieldsAfter: isAway ? null : fresh.fields(recipe) };
+  const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
   const linesOf = (view: PageView): string[] | null => {
-    const gist = view.gist({ ...recipe, fields: [] });
-    return gist && [...(gist.title === null || gist.title === gist.main[0] ? [] : [gist.title]), ...gist.main];
+    const pageContent = view.pageContent({ ...extraction, fields: [] });
+    return (
+      pageContent && [
+        ...(pageContent.title === null || pageContent.title === pageContent.main[0] ? [] : [pageContent.title]),
+        ...pageContent.main,
+      ]
+    );
   };
   const [was, is] = [change.formerVersion === 0 ? [] : linesOf(old), linesOf(fresh)];
   const from = before.content ? `${change.url}\t${isoOf(before.content.at)}` : "/dev/null";

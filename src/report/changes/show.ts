@@ -24,7 +24,7 @@ export async function showPage(source: Source, typed: string, options: ShowOptio
   const url = checkUrl(typed);
   const at = checkTime("--at", options.at, now);
   const recorder = new Recorder(source, checkColumns([...RECORD_COLUMNS, ...(options.columns ?? [])]));
-  let page = await store.read.page(url);
+  let page = await store.pages.page(url);
   if (!page) throw new UsageError(`${url} has not been crawled. To learn why, run: crawlite why ${url}`);
   const changes = await store.history.changesOf(page.id);
   const versions = await store.history.versionsOf(page.id);

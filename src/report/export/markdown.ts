@@ -8,8 +8,8 @@ export async function markdownOf(
 ): Promise<string | null> {
   const document = view.document();
   if (!document) {
-    const gist = view.gist();
-    return gist && paragraphsOf(gist.main);
+    const pageContent = view.pageContent();
+    return pageContent && paragraphsOf(pageContent.main);
   }
   const draft = new MarkdownDraft(document, view.page.url);
   return draft.write(await relink?.(draft.links));

@@ -19,7 +19,7 @@ const MOST_CACHED = 50_000;
 
 /** Brings a folder of Markdown up to date. Gives the number of pages that it holds of those that pass the filter. */
 export async function writeMirror(source: Source, filter: PageFilter, folder: string): Promise<number> {
-  const { recipes } = new Recorder(source, []);
+  const { extractions } = new Recorder(source, []);
   const relink = linker(source, filter);
   const inTheWay: string[] = [];
   let pages = 0;
@@ -31,7 +31,7 @@ export async function writeMirror(source: Source, filter: PageFilter, folder: st
       const path = mirrorPath(page.url);
       const markdown = await markdownOf(view, (links) => relink(links, path));
       if (markdown === null) continue;
-      const text = `${frontMatter(page, view.fields(recipes.for(page.url)))}\n${printable(markdown)}\n`;
+      const text = `${frontMatter(page, view.fields(extractions.for(page.url)))}\n${printable(markdown)}\n`;
       if (await put(folder, path, text)) pages++;
       else inTheWay.push(path);
     }
@@ -63,7 +63,7 @@ function linker(
   const pathOf = async (start: string): Promise<string | null> => {
     let url: string | null = start;
     for (let hops = 0; url !== null && hops < 10; hops++) {
-      const story = await store.inquiry.url(url);
+      const story = await store.urls.url(url);
       if (story?.isLive && story.hasBody) return matches(url) ? mirrorPath(url) : null;
       url = story?.redirectTo ?? null;
     }
@@ -121,8 +121,7 @@ async function sweep(source: Source, folder: string, prefix: string): Promise<bo
       await rmdir(file).catch(() => undefined);
     } else if (entry.isFile() && path.endsWith(".md")) {
       const url = await urlIn(file);
-      const story =
-        url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.inquiry.url(url) : null;
+      const story = url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.urls.url(url) : null;
       if (!story?.hadContent || story.isLive) continue;
       await rm(file);
       removed = true;

@@ -43,14 +43,14 @@ const BROKEN_PER_PASS = 50_000;
 
 function listed(
   store: Store,
-  kind: Parameters<Store["inquiry"]["list"]>[0],
+  kind: Parameters<Store["urls"]["list"]>[0],
   perRead = ROWS_PER_READ,
 ): AsyncGenerator<UrlStory[]> {
-  return inPages((afterId) => store.inquiry.list(kind, afterId, perRead));
+  return inPages((afterId) => store.urls.list(kind, afterId, perRead));
 }
 
 async function urlsById(store: Store, ids: readonly (number | null)[]): Promise<Map<number | null, UrlStory>> {
-  const stories = await store.inquiry.urls([...new Set(ids.filter((id) => id !== null))]);
+  const stories = await store.urls.urls([...new Set(ids.filter((id) => id !== null))]);
   return new Map(stories.map((story) => [story.id, story]));
 }
 
@@ -105,12 +105,12 @@ async function* withLinkers(store: Store, broken: readonly UrlStory[]): AsyncGen
       if (those && story.isSeed) seeded.add(end);
     }
   }
-  for await (const pages of inPages((afterId) => store.inquiry.links(afterId, 5000))) {
+  for await (const pages of inPages((afterId) => store.urls.links(afterId, 5000))) {
     for (const { id, targets } of pages) for (const target of targets) leadsTo.get(target)?.add(id);
   }
   for (const story of broken) {
     const ids = [...(linkers.get(story.id) ?? [])];
-    const from = await store.inquiry.urls(ids.length > 0 || story.hadContent ? ids : [story.foundOn ?? 0]);
+    const from = await store.urls.urls(ids.length > 0 || story.hadContent ? ids : [story.foundOn ?? 0]);
     // What no page links to any more is not a broken link. It may still be a seed, or in a sitemap.
     const linkedFrom = from.filter(({ role }) => ids.length > 0 || role === "listing").map(({ url }) => url);
     if (linkedFrom.length > 0 || seeded.has(story.id)) yield { url: story.url, ...troubleOf(story), linkedFrom };
@@ -148,7 +148,7 @@ async function chainFrom(
     const next: string = last.redirectTo;
     if (chain.includes(next)) return { chain: [...chain, next], loop: true, last: null };
     chain.push(next);
-    last = await store.inquiry.url(next);
+    last = await store.urls.url(next);
   }
   return { chain, loop: false, last };
 }

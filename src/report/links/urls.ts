@@ -24,17 +24,17 @@ export async function urlRows(
 ): Promise<UrlRow[]> {
   const stage = URL_STAGES.find((name) => name === typed);
   if (!stage) throw new UsageError(`the stages are ${URL_STAGES.join(", ")}, not "${typed}".`);
-  const rows = await store.survey.urls({ stage, part, afterId: after, limit: checkCount("limit", limit) ?? 100 });
+  const rows = await store.stats.urls({ stage, part, afterId: after, limit: checkCount("limit", limit) ?? 100 });
   return rows.map((row) => ({ ...row, lastCrawledAt: row.lastCrawledAt === null ? null : isoOf(row.lastCrawledAt) }));
 }
 
 /** Links are stored by the page that has them, so this reads those of all pages. */
 export async function* linksTo(store: Store, url: string, signal: AbortSignal | undefined): AsyncGenerator<string> {
-  const target = await store.inquiry.url(checkUrl(url));
+  const target = await store.urls.url(checkUrl(url));
   if (!target) return;
-  for await (const pages of inPages((afterId) => store.inquiry.links(afterId, 2000))) {
+  for await (const pages of inPages((afterId) => store.urls.links(afterId, 2000))) {
     signal?.throwIfAborted();
     const ids = pages.filter(({ id, targets }) => id !== target.id && targets.includes(target.id)).map(({ id }) => id);
-    for (const page of await store.inquiry.urls(ids)) yield page.url;
+    for (const page of await store.urls.urls(ids)) yield page.url;
   }
 }

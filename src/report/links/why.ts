@@ -34,9 +34,9 @@ export async function why(source: Source, typed: string): Promise<Why> {
   const { store, settings, now } = source;
   const url = checkUrl(typed);
   const rules = new Rules(store, settings);
-  const story = await store.inquiry.url(url);
+  const story = await store.urls.url(url);
   if (!story) {
-    const skip = rules.scope.skipFor(url, 0, (await rules.standings([url]))(url));
+    const skip = rules.scope.skipFor(url, 0, (await rules.hostSeedsFor([url]))(url));
     const refusal = skip && (await skipAccount(source, rules, { url, skip, depth: 0, originId: 0 }));
     const explanation = `No page, sitemap or feed of this crawl has led to it. ${refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it."}`;
     return {
@@ -53,7 +53,7 @@ export async function why(source: Source, typed: string): Promise<Why> {
 
   const path = new Set([url]);
   for (let at: UrlStory | undefined = story; at?.foundOn && path.size < LONGEST_PATH; ) {
-    [at] = await store.inquiry.urls([at.foundOn]);
+    [at] = await store.urls.urls([at.foundOn]);
     if (!at || path.has(at.url)) break;
     path.add(at.url);
   }
@@ -142,7 +142,7 @@ async function skipAccount(
     case "too-deep":
       return by(`--max-depth ${settings.maxDepth}`, `The shortest known way to it is ${depth} links from a seed.`);
     case "robots": {
-      const { robots } = await store.work.state(originId, "");
+      const { robots } = await store.frontier.state(originId, "");
       const line = robots?.body && parseRobots(robots.body, agent).blockedBy(splitUrl(url).target);
       return by(line || "robots.txt", `${splitUrl(url).origin}/robots.txt forbids it.`);
     }

@@ -19,7 +19,7 @@ export async function* duplicateRows(source: Source): AsyncGenerator<DuplicateRo
   const table = new LikenessTable();
   try {
     for await (const stored of storedPages(source, {}, true)) {
-      const text = stored.state === "ok" ? new PageView(stored).gist()?.main.join("\n") : undefined;
+      const text = stored.state === "ok" ? new PageView(stored).pageContent()?.main.join("\n") : undefined;
       if (!text) continue;
       const page = { id: stored.id, url: stored.url, digest: shortHash(text) };
       const twin = table.twinOf(page.digest);

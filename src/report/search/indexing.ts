@@ -16,7 +16,7 @@ export async function catchUp(
   let state = { ...to, versionId: from.versionId, changeId: from.changeId };
   while (state.versionId < to.versionId) {
     onProgress?.((state.versionId - from.versionId) / (to.versionId - from.versionId));
-    const versions = await store.inquiry.versionsAfter(state.versionId, PAGES_PER_STEP);
+    const versions = await store.urls.versionsAfter(state.versionId, PAGES_PER_STEP);
     state = await reindex(store, index, versions, state, { versionId: versions.at(-1)?.id ?? to.versionId });
   }
   while (state.changeId < to.changeId) {
@@ -37,11 +37,11 @@ async function reindex(
   const next = { ...state, ...gain };
   let ids = [...new Set(rows.map(({ pageId }) => pageId))];
   do {
-    const pages = await store.read.pagesById(ids, true);
+    const pages = await store.pages.pagesById(ids, true);
     const done = pages.map(({ id }) => id);
     const indexed = pages.flatMap((page) => {
       const title = page.content?.title ?? null;
-      const text = page.presence === "live" ? forSearch(new PageView(page).gist()?.main.join("\n") ?? "") : null;
+      const text = page.presence === "live" ? forSearch(new PageView(page).pageContent()?.main.join("\n") ?? "") : null;
       if (text === null || (text === "" && title === null)) return [];
       const terms: [string, string] = [indexable(forSearch(title ?? "")), indexable(text)];
       return { id: page.id, url: page.url, title, text, terms };

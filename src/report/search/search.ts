@@ -33,13 +33,13 @@ export async function search(store: Store, query: string, options: SearchOptions
     const changeId = await store.history.lastChangeId();
     const to: IndexState = {
       changeId,
-      versionId: await store.inquiry.lastVersionId(),
+      versionId: await store.urls.lastVersionId(),
       runId: run?.id ?? 0,
       runAt: run?.startedAt ?? 0,
     };
     let from = index.state();
     // The database may be another by now, or a backup of itself.
-    if (from && (from.versionId > to.versionId || (await store.inquiry.startOfRun(from.runId)) !== from.runAt)) {
+    if (from && (from.versionId > to.versionId || (await store.urls.startOfRun(from.runId)) !== from.runAt)) {
       index.clear();
       from = null;
     }

@@ -28,8 +28,8 @@ export interface HostOptions extends OriginFilter {
 }
 
 export function hostOf(stored: StoredOrigin, due: number, now: number): HostStatus {
-  const { origin, priority, queued, crawled, failed, skipped, error, pace } = stored;
-  const resumesAt = pace?.asked ? Math.min(pace.pacedAt, now) + pace.waitMs : now;
+  const { origin, priority, queued, crawled, failed, skipped, error, politeness } = stored;
+  const resumesAt = politeness?.asked ? Math.min(politeness.pacedAt, now) + politeness.waitMs : now;
   return {
     origin,
     priority,
@@ -45,19 +45,19 @@ export function hostOf(stored: StoredOrigin, due: number, now: number): HostStat
 
 export async function hostRows({ store, settings, now }: Source, options: HostOptions): Promise<HostRow[]> {
   const { agent, recrawl } = new Rules(store, settings);
-  const origins = await store.read.origins(checkCount("limit", options.limit) ?? 100, options);
-  const due = await store.read.dueOn(
+  const origins = await store.pages.origins(checkCount("limit", options.limit) ?? 100, options);
+  const due = await store.pages.dueOn(
     origins.map(({ id }) => id),
     recrawl.timetable(now),
   );
   const rows: HostRow[] = [];
   for (const stored of origins) {
     const robots = settings.ignoreRobots ? "ignored" : (stored.robots ?? "unread");
-    const body = robots === "found" ? (await store.work.state(stored.id, "")).robots?.body : null;
+    const body = robots === "found" ? (await store.frontier.state(stored.id, "")).robots?.body : null;
     const gaps: [HostRow["gapBy"], number][] = [
       ["delay", hostSettings(settings, splitUrl(`${stored.origin}/`).host).delayMs],
       ["crawl-delay", (body && parseRobots(body, agent).crawlDelayMs) ?? 0],
-      ["backoff", stored.pace?.backoffMs ?? 0],
+      ["backoff", stored.politeness?.backoffMs ?? 0],
     ];
     const [gapBy, gapMs] = gaps.reduce((longest, gap) => (gap[1] > longest[1] ? gap : longest));
     rows.push({ ...hostOf(stored, due.get(stored.id) ?? 0, now), gapMs, gapBy, robots });

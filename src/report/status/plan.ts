@@ -6,7 +6,7 @@ import { splitUrl } from "../../parse/url.js";
 import { spendsByWorth } from "../../policy/budget.js";
 import { hostSettings } from "../../policy/host-rules.js";
 import { RATES } from "../../policy/rates/classes.js";
-import { classOfSpells } from "../../policy/rates/estimate.js";
+import { classOfHistory } from "../../policy/rates/estimate.js";
 import { periodOf } from "../../policy/rates/revisit-budget.js";
 import { UNKNOWN_RATE } from "../../policy/recrawl.js";
 import { Rules } from "../../rules.js";
@@ -80,7 +80,7 @@ export async function planCrawl(
   const allowed = new Map<Tally, number>();
   for (const tally of tallies) {
     const own = hostSettings(settings, splitUrl(`${tally.origin}/`).host);
-    const { robots } = await store.work.state(tally.originId, "");
+    const { robots } = await store.frontier.state(tally.originId, "");
     const askedMs =
       robots?.body && !settings.ignoreRobots ? (parseRobots(robots.body, rules.agent).crawlDelayMs ?? 0) : 0;
     const gapMs = Math.max(own.delayMs, askedMs, REQUEST_MS / own.perHost);
@@ -149,8 +149,8 @@ async function survey(
   periodMs: number,
 ): Promise<{ tallies: Tally[]; examples: Plan["examples"] }> {
   const byWorth = spendsByWorth(settings);
-  const spending = byWorth ? { periodMs, overdueMs: settings.maxIntervalMs, leastWorth: 0 } : null;
-  const timetable = rules.recrawl.timetable(now, { spending });
+  const revisitBudget = byWorth ? { periodMs, overdueMs: settings.maxIntervalMs, leastWorth: 0 } : null;
+  const timetable = rules.recrawl.timetable(now, { revisitBudget });
   const examples: Plan["examples"] = { entering: [], leaving: [] };
   const tallies = new Map<string, Tally>();
   const tallyOf = ({ url, originId }: Pick<UrlFacts, "url" | "originId">): Tally => {
@@ -179,7 +179,7 @@ async function survey(
         tally.queued++;
         continue;
       }
-      const rate = RATES[classOfSpells(facts.spells ?? "") ?? -1] ?? UNKNOWN_RATE;
+      const rate = RATES[classOfHistory(facts.changeHistory ?? "") ?? -1] ?? UNKNOWN_RATE;
       const stale = -Math.expm1(-rate * Math.max(0, now - facts.crawledAt));
       const due = Number(timetable.dueAt(rule, facts.runAt ?? 0, facts.crawledAt, 0) <= now);
       Object.assign(tally, {
@@ -190,6 +190,6 @@ async function survey(
       });
     }
   }
-  for (const url of newSeeds) if (!(await store.inquiry.url(url))) tallyOf({ url, originId: 0 }).queued++;
+  for (const url of newSeeds) if (!(await store.urls.url(url))) tallyOf({ url, originId: 0 }).queued++;
   return { tallies: [...tallies.values()], examples };
 }

@@ -48,19 +48,19 @@ async function sampleOf(
   prefix: string,
 ): Promise<{ pages: SampledPage[]; weight: number }> {
   let share = Math.min(1, SAMPLE_PAGES / crawled);
-  let pages = await store.survey.sample(share, prefix);
+  let pages = await store.stats.sample(share, prefix);
   if (share < 1 && pages.length < SAMPLE_PAGES / 10) {
     share = Math.min(1, (share * SAMPLE_PAGES) / (pages.length + 1));
-    pages = await store.survey.sample(share, prefix);
+    pages = await store.stats.sample(share, prefix);
   }
   return { pages, weight: prefix === "" && share < 1 ? crawled / pages.length : 1 / share };
 }
 
 export async function surveyOf({ store, settings, now }: Source): Promise<Survey> {
-  const { crawled } = await store.read.counts();
-  const troubles = await store.survey.troubles();
+  const { crawled } = await store.pages.counts();
+  const troubles = await store.stats.troubles();
   const { pages, weight } = await sampleOf(store, crawled, "");
-  const due = await store.read.due(new RecrawlRules(settings).timetable(now));
+  const due = await store.pages.due(new RecrawlRules(settings).timetable(now));
 
   const firsts = Float64Array.from(pages, ({ firstCrawledAt }) => firstCrawledAt).sort();
   const step = Math.ceil(firsts.length / GROWTH_POINTS);
@@ -98,7 +98,7 @@ function grouped(pages: readonly SampledPage[], prefix: string): Map<string, Sam
 }
 
 export async function sectionsOf({ store, now }: Source, asked: string): Promise<Sections> {
-  const { pages, weight } = await sampleOf(store, (await store.read.counts()).crawled, asked);
+  const { pages, weight } = await sampleOf(store, (await store.pages.counts()).crawled, asked);
   let prefix = asked;
   let groups = grouped(pages, prefix);
   while (groups.size === 1 && !groups.has(prefix)) {

@@ -38,14 +38,14 @@ export async function activityOf(store: Store, mostRuns: number): Promise<Activi
   const runs = await store.runs.list(mostRuns + 1);
   const running = wasRunning || (await store.runs.isRunning());
   const current = running && runs[0]?.summary === null ? runs.shift() : undefined;
-  const counts = await store.read.counts();
+  const counts = await store.pages.counts();
   return { ...counts, running, progress: current?.progress ?? null, runs: runs.slice(0, mostRuns).map(lastRunOf) };
 }
 
 export async function statusOf(store: Store, timetable: Timetable): Promise<Status> {
   const { seeds, queued, crawled, failed, skipped, running, progress, runs } = await activityOf(store, 1);
-  const due = await store.read.due(timetable);
-  const origins = await store.read.origins(MOST_HOSTS);
+  const due = await store.pages.due(timetable);
+  const origins = await store.pages.origins(MOST_HOSTS);
   return {
     seeds,
     queued,

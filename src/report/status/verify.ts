@@ -9,9 +9,9 @@ export async function verify(store: Store): Promise<string[]> {
   try {
     const problems = await store.upkeep.check();
     let damaged = 0;
-    for (let bodies = await store.read.bodies(0, 50), last = bodies.at(-1); last; last = bodies.at(-1)) {
+    for (let bodies = await store.pages.bodies(0, 50), last = bodies.at(-1); last; last = bodies.at(-1)) {
       damaged += bodies.filter((body) => !isWhole(body)).length;
-      bodies = await store.read.bodies(last.id, 50);
+      bodies = await store.pages.bodies(last.id, 50);
     }
     return damaged > 0 ? [...problems, `stored pages that are damaged: ${damaged}`] : problems;
   } catch (error) {

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LeaseLostError } from "../../model/errors.js";
-import type { Company, Release } from "../frontier.js";
+import type { ClusterState, Release } from "../frontier.js";
 import type { Waiting } from "../runs.js";
 import type { Candidate, Wanted } from "../sql/frontier/candidates.js";
-import type { Crew, Report } from "../sql/coordinator.js";
+import type { Coordinator, Report } from "../sql/coordinator.js";
 import { count, NO_ORIGINS, one, type Sql } from "../sql/database.js";
 import { connect } from "./connect.js";
 import { newId, type PostgresDatabase } from "./driver.js";
 import { explain } from "./explain.js";
 import { DISMISS_DEAD, dismissal, Heartbeat, instant, IS_DEAD, LEASE_MS, NOW } from "./heartbeat.js";
-import { companyOf, giveBackHosts, takeHosts, WANTS_MS } from "./host-leases.js";
+import { clusterStateOf, giveBackHosts, takeHosts, WANTS_MS } from "./host-leases.js";
 import { LOCKS } from "./locks.js";
 import { poolReports } from "./reports.js";
 
@@ -17,7 +17,7 @@ const DISMISS_SELF = dismissal("id = ? FOR UPDATE");
 const TURN_PAUSE_MS = 200;
 
 /** This process as one worker among any number. Its leases are good for exactly as long as its row in `worker` exists. */
-export class PostgresCrew implements Crew {
+export class PostgresCoordinator implements Coordinator {
   readonly #database: PostgresDatabase;
   #holder = { id: newId(), hostOf: new Map<number, number>() };
   #heartbeat: Heartbeat | null = null;
@@ -96,8 +96,8 @@ export class PostgresCrew implements Crew {
     return sql.run("DELETE FROM shun WHERE worker_id = ?", [this.#holder.id]);
   }
 
-  company(runId: number, now: number): Promise<Company> {
-    return this.#database.read((sql) => companyOf(sql, this.#holder, runId, now));
+  clusterState(runId: number, now: number): Promise<ClusterState> {
+    return this.#database.read((sql) => clusterStateOf(sql, this.#holder, runId, now));
   }
 
   async inTurn<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T | null> {

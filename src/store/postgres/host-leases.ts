@@ -1,5 +1,5 @@
 import { SECOND } from "../../parse/units.js";
-import type { Company, Release } from "../frontier.js";
+import type { ClusterState, Release } from "../frontier.js";
 import { type Candidate, candidates, type Wanted } from "../sql/frontier/candidates.js";
 import { one, type Sql } from "../sql/database.js";
 import { NOW } from "./heartbeat.js";
@@ -108,7 +108,7 @@ export async function giveBackHosts(
   return releases.map((release) => (isUnreached(release) ? { ...release, rest: null } : release));
 }
 
-export async function companyOf(sql: Sql, holder: Holder, runId: number, now: number): Promise<Company> {
+export async function clusterStateOf(sql: Sql, holder: Holder, runId: number, now: number): Promise<ClusterState> {
   const [colleagues, open, isListed] = await Promise.all([
     colleaguesOf(sql, holder),
     openTo(sql, holder, { runId, now, limit: 1, abovePriority: null }),

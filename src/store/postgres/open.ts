@@ -7,7 +7,7 @@ import type { Store } from "../store.js";
 import type { Address } from "./address.js";
 import { connect } from "./connect.js";
 import type { Connection } from "./connection.js";
-import { PostgresCrew } from "./coordinator.js";
+import { PostgresCoordinator } from "./coordinator.js";
 import { PostgresDatabase } from "./driver.js";
 import { explain } from "./explain.js";
 import { migrate, versionOf } from "./migrate.js";
@@ -29,13 +29,13 @@ export async function openPostgresStore(address: Address, create: boolean): Prom
   const connection = await openCrawl(address, create);
   if (!connection) throw noCrawlAt(address.name);
   const database = new PostgresDatabase(address, connection);
-  const crew = new PostgresCrew(database);
+  const coordinator = new PostgresCoordinator(database);
   const store: Store = sqlStore(database, {
     name: address.name,
-    crew,
+    coordinator,
     upkeep: postgresUpkeep(database, (sink) => store.transfer.dump(sink)),
     bulkWrite: (work) => bulkWrite(database, work),
-    close: () => crew.unlock().then(() => database.close()),
+    close: () => coordinator.unlock().then(() => database.close()),
   });
   return store;
 }

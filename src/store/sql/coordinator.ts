@@ -1,5 +1,5 @@
 import type { Progress, Summary } from "../../model/run.js";
-import type { Company, Release, WorkStore } from "../frontier.js";
+import type { ClusterState, Release, FrontierStore } from "../frontier.js";
 import type { RunStore } from "../runs.js";
 import type { Candidate, Wanted } from "./frontier/candidates.js";
 import type { Sql } from "./database.js";
@@ -12,9 +12,9 @@ export interface Report {
 }
 
 /** Who works on a crawl, and which origins each of them holds. */
-export interface Crew
+export interface Coordinator
   extends Pick<RunStore, "lock" | "unlock" | "isRunning" | "inTurn">,
-    Pick<WorkStore, "holdsLeases"> {
+    Pick<FrontierStore, "holdsLeases"> {
   /** Makes this worker part of the run that others are making or, with none, of the run that `start` gives. */
   join(start: (sql: Sql) => Promise<number>): Promise<number>;
   /** Takes this worker's report, and gives the run's. */
@@ -27,5 +27,5 @@ export interface Crew
   forget(originIds: readonly number[]): void;
   /** Ends the rests that hold for this worker only. */
   endRests(sql: Sql): Promise<void>;
-  company(runId: number, now: number): Promise<Company>;
+  clusterState(runId: number, now: number): Promise<ClusterState>;
 }

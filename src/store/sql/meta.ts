@@ -1,7 +1,7 @@
 import type { MetaStore } from "../store.js";
 import { type Database, one, type Sql } from "./database.js";
 
-const EDITION = "scope-edition";
+const SCOPE_VERSION = "scope-edition";
 
 async function get(sql: Sql, key: string): Promise<string | null> {
   return (await one<{ value: string }>(sql, "SELECT value FROM meta WHERE key = ?", [key]))?.value ?? null;
@@ -21,10 +21,10 @@ export function metaStore(database: Database): MetaStore {
   };
 }
 
-export async function scopeEdition(sql: Sql): Promise<number> {
-  return Number(await get(sql, EDITION));
+export async function scopeVersion(sql: Sql): Promise<number> {
+  return Number(await get(sql, SCOPE_VERSION));
 }
 
-export function raiseScopeEdition(sql: Sql): Promise<void> {
-  return update(sql, EDITION, (edition) => String(Number(edition) + 1));
+export function raiseScopeVersion(sql: Sql): Promise<void> {
+  return update(sql, SCOPE_VERSION, (scopeVersion) => String(Number(scopeVersion) + 1));
 }

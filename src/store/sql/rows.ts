@@ -1,22 +1,22 @@
-import type { StoredPace } from "../../model/origin.js";
+import type { StoredPoliteness } from "../../model/origin.js";
 
 /** Selects a `Crawled` from `crawled c`. */
 export const CRAWLED = `c.state, c.status, c.content_type AS "contentType", c.redirect_to AS "redirectTo", c.error, c.etag,
   c.last_modified AS "lastModified", c.presence, c.version, c.capture, c.visits, c.rule, c.run_at AS "runAt",
-  c.spells, c.notes,
+  c.spells AS "changeHistory", c.notes,
   c.first_crawled_at AS "firstCrawledAt", c.last_crawled_at AS "lastCrawledAt", c.last_changed_at AS "lastChangedAt"`;
 
 /** Selects a `PaceRow` from `host h`. */
-export const PACE = "h.paced_at, h.wait_ms, h.asked, h.backoff_ms";
+export const POLITENESS = "h.paced_at, h.wait_ms, h.asked, h.backoff_ms";
 
-export interface PaceRow {
+export interface PolitenessRow {
   paced_at: number | null;
   wait_ms: number;
   asked: number;
   backoff_ms: number;
 }
 
-export function paceOf(row: PaceRow): StoredPace | null {
+export function politenessOf(row: PolitenessRow): StoredPoliteness | null {
   if (row.paced_at === null) return null;
   return { pacedAt: row.paced_at, waitMs: row.wait_ms, asked: row.asked === 1, backoffMs: row.backoff_ms };
 }

@@ -1,6 +1,6 @@
 import type { Progress, Summary } from "../../model/run.js";
 import type { RunStore } from "../runs.js";
-import type { Crew, Report } from "./coordinator.js";
+import type { Coordinator, Report } from "./coordinator.js";
 import { count, type Database, NO_ORIGINS, type Sql, sure } from "./database.js";
 
 interface RunRow {
@@ -13,9 +13,9 @@ interface RunRow {
 
 const json = (value: object | null): string | null => value && JSON.stringify(value);
 
-export function runStore(database: Database, crew: Crew): RunStore {
+export function runStore(database: Database, coordinator: Coordinator): RunStore {
   const record = async (sql: Sql, runId: number, at: number, own: Report): Promise<void> => {
-    const { summary, progress, answered } = await crew.pool(sql, runId, own);
+    const { summary, progress, answered } = await coordinator.pool(sql, runId, own);
     await sql.run("UPDATE run SET seen_at = ?, summary = ?, progress = ?, answered = ? WHERE id = ?", [
       at,
       json(summary),
@@ -25,20 +25,20 @@ export function runStore(database: Database, crew: Crew): RunStore {
     ]);
   };
   return {
-    lock: (waiting) => crew.lock(waiting),
-    unlock: () => crew.unlock(),
-    isRunning: () => crew.isRunning(),
-    inTurn: (work, signal) => crew.inTurn(work, signal),
+    lock: (waiting) => coordinator.lock(waiting),
+    unlock: () => coordinator.unlock(),
+    isRunning: () => coordinator.isRunning(),
+    inTurn: (work, signal) => coordinator.inTurn(work, signal),
 
     begin: (at, resumed) =>
-      crew.join(async (sql) => {
+      coordinator.join(async (sql) => {
         if (resumed === (await count(sql, "SELECT max(id) AS n FROM run"))) return resumed;
         return sure((await sql.insertEach("INSERT INTO run (started_at, seen_at) VALUES (?, ?)", [[at, at]]))[0]);
       }),
 
     beat: (runId, at, progress) =>
       database.write(async (sql) => {
-        await crew.vouch(sql);
+        await coordinator.vouch(sql);
         await record(sql, runId, at, { progress, summary: null, answered: false });
       }, NO_ORIGINS),
 

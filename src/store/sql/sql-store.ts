@@ -1,6 +1,6 @@
 import type { Store } from "../store.js";
 import { commit, scopeOf } from "./commit/commit.js";
-import type { Crew } from "./coordinator.js";
+import type { Coordinator } from "./coordinator.js";
 import type { Database } from "./database.js";
 import { backlog, claim } from "./frontier/claims.js";
 import { leases } from "./frontier/leases.js";
@@ -9,40 +9,40 @@ import { seedStore } from "./frontier/seeds.js";
 import { sweepStore } from "./frontier/sweep.js";
 import { metaStore } from "./meta.js";
 import { historyStore } from "./reads/history-store.js";
-import { trails } from "./reads/links.js";
-import { readStore } from "./reads/page-store.js";
-import { surveyStore } from "./reads/stats-store.js";
-import { inquiryStore } from "./reads/url-store.js";
+import { linkReads } from "./reads/links.js";
+import { pageStore } from "./reads/page-store.js";
+import { statsStore } from "./reads/stats-store.js";
+import { urlStore } from "./reads/url-store.js";
 import { runStore } from "./runs.js";
 import { type BulkWrite, transfer } from "./transfer.js";
 
 /** What each kind of database must do in its own way. */
-export type Platform = Pick<Store, "name" | "upkeep" | "close"> & { crew: Crew; bulkWrite: BulkWrite };
+export type Platform = Pick<Store, "name" | "upkeep" | "close"> & { coordinator: Coordinator; bulkWrite: BulkWrite };
 
 export function sqlStore(database: Database, platform: Platform): Store {
-  const { name, upkeep, close, crew, bulkWrite } = platform;
+  const { name, upkeep, close, coordinator, bulkWrite } = platform;
   return {
     name,
     upkeep,
     close,
     meta: metaStore(database),
     seeds: seedStore(database),
-    runs: runStore(database, crew),
+    runs: runStore(database, coordinator),
     sweep: sweepStore(database),
-    read: readStore(database),
+    pages: pageStore(database),
     history: historyStore(database),
-    inquiry: inquiryStore(database),
-    survey: surveyStore(database),
+    urls: urlStore(database),
+    stats: statsStore(database),
     transfer: transfer(database, name, bulkWrite),
-    work: {
-      ...leases(database, crew),
+    frontier: {
+      ...leases(database, coordinator),
       ...originState(database),
-      ...trails(database),
+      ...linkReads(database),
       claim: (request) => database.read((sql) => claim(sql, request)),
       backlog: (originId, timetable, limit) => database.read((sql) => backlog(sql, originId, timetable, limit)),
       commit: (batch) =>
         database.write(async (sql) => {
-          await crew.vouch(sql);
+          await coordinator.vouch(sql);
           return commit(sql, batch);
         }, scopeOf(batch)),
     },

@@ -9,7 +9,7 @@ import { SqliteDatabase } from "./driver.js";
 import { CrawlLock } from "./lock.js";
 import { migrate, versionOf } from "./migrate.js";
 import { MIGRATIONS } from "./schema.js";
-import { soloCrew } from "./solo.js";
+import { soloCoordinator } from "./solo.js";
 import { sqliteUpkeep } from "./upkeep.js";
 
 export async function openSqliteStore(path: string, create: boolean, name = path): Promise<Store> {
@@ -19,7 +19,7 @@ export async function openSqliteStore(path: string, create: boolean, name = path
   const lock = new CrawlLock(realPath, name);
   return sqlStore(database, {
     name,
-    crew: soloCrew(database, lock),
+    coordinator: soloCoordinator(database, lock),
     bulkWrite: (work) => database.write(work),
     upkeep: sqliteUpkeep(database, realPath),
     close: () => database.alone(() => void db.close()).finally(() => lock.release()),

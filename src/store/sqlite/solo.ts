@@ -1,10 +1,10 @@
 import { candidates } from "../sql/frontier/candidates.js";
-import type { Crew } from "../sql/coordinator.js";
+import type { Coordinator } from "../sql/coordinator.js";
 import type { Database } from "../sql/database.js";
 import type { CrawlLock } from "./lock.js";
 
-/** A crew of one. It holds the file's lock, so a lease is only memory. */
-export function soloCrew(database: Database, lock: CrawlLock): Crew {
+/** A coordinator of one. It holds the file's lock, so a lease is only memory. */
+export function soloCoordinator(database: Database, lock: CrawlLock): Coordinator {
   const held = new Set<number>();
   return {
     lock: () => lock.take(),
@@ -29,6 +29,6 @@ export function soloCrew(database: Database, lock: CrawlLock): Crew {
       for (const id of originIds) held.delete(id);
     },
     endRests: async () => {},
-    company: async () => ({ others: 0, unfinished: false, surplus: 0 }),
+    clusterState: async () => ({ others: 0, unfinished: false, surplus: 0 }),
   };
 }

@@ -25,7 +25,7 @@ export function timetable(now: number, exceptRun: number | null = null): Timetab
       ["external", DAY],
       ["asset", DAY],
     ]),
-    listingMs: new Map([
+    sitemapMs: new Map([
       ["seed", HOUR],
       ["feed", HOUR],
       ["sitemap", DAY],
@@ -59,7 +59,7 @@ export function content(text: string): Content {
     canonical: null,
     fields: null,
     fingerprint: `fingerprint of ${text}`,
-    recipe: "plain",
+    extraction: "plain",
     digest: `digest of ${text}`,
     headers: "{}",
     body: { hash: `hash of ${text}`, kind: "html", start: 0, size, pack: { codec: "none", size, data } },
@@ -95,7 +95,7 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
       lastChangedAt: text === null ? (previous?.lastChangedAt ?? null) : at,
       runAt: at,
       rule: "daily",
-      spells: "",
+      changeHistory: "",
       notes: null,
       ...crawled,
     },
@@ -125,24 +125,31 @@ export class Bench {
     const specs = seeds.map((seed) =>
       typeof seed === "string" ? { url: urlOf(seed), priority: null, everyMs: null } : seed,
     );
-    return this.store.seeds.add(specs, { source: "command", edition: null, reach: "host", at: NOW, ...how });
+    return this.store.seeds.add(specs, { source: "command", scopeVersion: null, reach: "host", at: NOW, ...how });
   }
 
   commit(parts: Partial<Batch>): Promise<Committed> {
-    return this.store.work.commit({ ...emptyBatch(this.runId), ...parts });
+    return this.store.frontier.commit({ ...emptyBatch(this.runId), ...parts });
   }
 
-  async find(...sightings: Found[]): Promise<number[]> {
-    return (await this.commit({ found: sightings })).found.map(({ id }) => id);
+  async find(...outlinks: Found[]): Promise<number[]> {
+    return (await this.commit({ found: outlinks })).found.map(({ id }) => id);
   }
 
   async originId(origin = A): Promise<number> {
-    return only((await this.store.read.origins(100)).filter((row) => row.origin === origin)).id;
+    return only((await this.store.pages.origins(100)).filter((row) => row.origin === origin)).id;
   }
 
   async claim(request: Partial<ClaimRequest> = {}): Promise<Claims> {
     const originId = request.originId ?? (await this.originId());
-    return this.store.work.claim({ originId, limit: 1000, order: "bfs", held: new Set(), timetable: null, ...request });
+    return this.store.frontier.claim({
+      originId,
+      limit: 1000,
+      order: "bfs",
+      held: new Set(),
+      timetable: null,
+      ...request,
+    });
   }
 
   async queue(request: Partial<ClaimRequest> = {}): Promise<string[]> {
@@ -170,12 +177,12 @@ export class Bench {
   }
 
   async lease(now = NOW, limit = 100, abovePriority: number | null = null): Promise<string[]> {
-    return (await this.store.work.lease(this.runId, now, limit, abovePriority)).map(({ origin }) => origin);
+    return (await this.store.frontier.lease(this.runId, now, limit, abovePriority)).map(({ origin }) => origin);
   }
 
   async release(origin: string, now: number, release: Partial<Release> = {}): Promise<void> {
     const whole = { originId: await this.originId(origin), answered: true, error: null, rest: null, ...release };
-    await this.store.work.release(this.runId, [whole], timetable(now));
+    await this.store.frontier.release(this.runId, [whole], timetable(now));
   }
 
   /** Sweeps to the end without moving anything, and gives the URLs that were offered. */

@@ -24,7 +24,7 @@ export function claimTests(test: ContractTest): void {
     const held = new Set([(await t.claimOf("/")).id, (await t.claimOf("/3a")).id]);
     expect(await t.queue({ held, limit: 2 })).toEqual(["/target", "/1a"]);
     expect(await t.queue({ held, limit: 3, order: "dfs" })).toEqual(["/target", "/3b", "/2a"]);
-    expect(await (await openAgain()).read.counts()).toMatchObject({ queued: 8 });
+    expect(await (await openAgain()).pages.counts()).toMatchObject({ queued: 8 });
   });
 
   test("pages fall due by their bucket's cutoff, oldest first", async (t) => {
@@ -56,7 +56,7 @@ export function claimTests(test: ContractTest): void {
       lastCrawledAt: NOW + DAY,
       fingerprint: "fingerprint of Two",
       digest: "digest of Two",
-      recipe: "plain",
+      extraction: "plain",
       laps: 0,
     });
   });
@@ -91,7 +91,7 @@ export function claimTests(test: ContractTest): void {
     await t.crawl("/hourly", NOW, "Hourly", { rule: "hourly" });
     await t.find(found("/1"), found("/2"));
     const originId = await t.originId();
-    const backlog = (now: number, limit: number) => t.store.work.backlog(originId, timetable(now), limit);
+    const backlog = (now: number, limit: number) => t.store.frontier.backlog(originId, timetable(now), limit);
     expect([await backlog(NOW, 9), await backlog(NOW + HOUR, 9), await backlog(NOW + DAY, Infinity)]).toEqual([
       2, 3, 4,
     ]);

@@ -24,8 +24,8 @@ export function commitTests(test: ContractTest): void {
     });
     expect(result).toMatchObject({ queued: 1, trapped: 0, lowered: false, woken: new Map([[claim.originId, false]]) });
     expect(await t.queue()).toEqual(["/next"]);
-    expect(await t.store.read.links(claim.id)).toEqual([`${A}/next`, `${B}/`, `${A}/`]);
-    expect(await t.store.read.counts()).toEqual({ seeds: 1, queued: 1, crawled: 1, failed: 0, skipped: 1 });
+    expect(await t.store.pages.links(claim.id)).toEqual([`${A}/next`, `${B}/`, `${A}/`]);
+    expect(await t.store.pages.counts()).toEqual({ seeds: 1, queued: 1, crawled: 1, failed: 0, skipped: 1 });
   });
 
   test("a crawled page is not queued by being found again", async (t) => {
@@ -40,7 +40,7 @@ export function commitTests(test: ContractTest): void {
       found: [found("/next")],
       visits: [{ ...visit(await t.claimOf("/"), NOW, "One"), links: [`${A}/next`] }],
     };
-    const state = async () => [await t.store.read.page(`${A}/`), await t.store.read.counts(), await t.queue()];
+    const state = async () => [await t.store.pages.page(`${A}/`), await t.store.pages.counts(), await t.queue()];
     await t.commit(batch);
     const once = await state();
     await t.commit(batch);
@@ -54,34 +54,34 @@ export function commitTests(test: ContractTest): void {
   test("a commit that fails leaves nothing behind", async (t) => {
     await t.seed(["/"]);
     const good = visit(await t.claimOf("/"), NOW, "Home");
-    const before = await t.store.read.counts();
+    const before = await t.store.pages.counts();
     await expect(
       t.commit({ found: [found("/next")], visits: [{ ...good, links: [`${A}/not-found`] }] }),
     ).rejects.toThrow();
-    expect(await t.store.read.counts()).toEqual(before);
-    expect(await t.store.read.bodies(0, 10)).toEqual([]);
+    expect(await t.store.pages.counts()).toEqual(before);
+    expect(await t.store.pages.bodies(0, 10)).toEqual([]);
     expect(await t.queue()).toEqual(["/"]);
     expect((await t.commit({ found: [found("/next")], visits: [good] })).queued).toBe(1);
   });
 
   test("commits that overlap, on one connection or two, lose nothing", async (t, openAgain) => {
     const other = await openAgain();
-    const how = { source: "command", edition: null, reach: "host", at: NOW } as const;
+    const how = { source: "command", scopeVersion: null, reach: "host", at: NOW } as const;
     const writes = Array.from({ length: 10 }, (_, n) => [
       t.find(found(`/${n}`), found("/shared")),
       other.seeds.add([{ url: `${A}/seed${n}`, priority: null, everyMs: null }], how),
     ]);
     await Promise.all(writes.flat());
-    expect(await other.read.counts()).toMatchObject({ seeds: 10, queued: 21 });
+    expect(await other.pages.counts()).toMatchObject({ seeds: 10, queued: 21 });
   });
 
   test("depth only falls, and takes the page's place and finder with it", async (t) => {
     const [near = 0, far = 0] = await t.find(found("/near", 1), found("/far", 3));
     const [id = 0] = await t.find(found("/page", 4, { foundOn: far }));
     expect(only((await t.commit({ found: [found("/page", 7, { foundOn: near })] })).found).depth).toBe(4);
-    expect(await t.store.read.foundOn([id, near])).toEqual([`${A}/far`, null]);
+    expect(await t.store.pages.foundOn([id, near])).toEqual([`${A}/far`, null]);
     expect(only((await t.commit({ found: [found("/page", 2, { foundOn: near })] })).found).depth).toBe(2);
-    expect(await t.store.read.foundOn([id])).toEqual([`${A}/near`]);
+    expect(await t.store.pages.foundOn([id])).toEqual([`${A}/near`]);
     expect(await t.queue()).toEqual(["/near", "/page", "/far"]);
   });
 
@@ -90,14 +90,14 @@ export function commitTests(test: ContractTest): void {
     const claim = await t.claimOf("/page");
     await t.commit({ visits: [{ ...visit(claim, NOW, "Page"), links: [child] }] });
     expect((await t.commit({ found: [found("/page", 3)] })).lowered).toBe(true);
-    expect(await t.store.work.lowered(10)).toEqual([
+    expect(await t.store.frontier.lowered(10)).toEqual([
       { id: claim.id, depth: 3, links: [`${A}/child`], redirectTo: null },
     ]);
     await t.find(found("/page", 2));
     await t.commit({ relaxed: [{ id: claim.id, depth: 3 }] });
-    expect(await t.store.work.lowered(10)).toMatchObject([{ depth: 2 }]);
+    expect(await t.store.frontier.lowered(10)).toMatchObject([{ depth: 2 }]);
     await t.commit({ relaxed: [{ id: claim.id, depth: 2 }] });
-    expect(await t.store.work.lowered(10)).toEqual([]);
+    expect(await t.store.frontier.lowered(10)).toEqual([]);
   });
 
   test("a depth that fell while the page was being fetched is passed on too", async (t) => {
@@ -105,7 +105,7 @@ export function commitTests(test: ContractTest): void {
     const claim = await t.claimOf("/page");
     await t.find(found("/page", 1));
     expect((await t.commit({ visits: [visit(claim, NOW, "Page")] })).lowered).toBe(true);
-    expect(await t.store.work.lowered(10)).toMatchObject([{ id: claim.id, depth: 1 }]);
+    expect(await t.store.frontier.lowered(10)).toMatchObject([{ id: claim.id, depth: 1 }]);
   });
 
   test("a sighting lifts only the skips that it cures", async (t) => {
@@ -139,19 +139,19 @@ export function commitTests(test: ContractTest): void {
     const claim = await t.claimOf("/page");
     await t.commit({ visits: [{ ...visit(claim, NOW, "Good"), links: [other] }] });
     await t.crawl("/page", NOW + DAY, null, { state: "failed", status: 500, error: "HTTP 500" });
-    expect(await t.store.read.page(`${A}/page`)).toMatchObject({
+    expect(await t.store.pages.page(`${A}/page`)).toMatchObject({
       state: "failed",
       content: { title: "Good", at: NOW },
     });
-    expect(await t.store.read.links(claim.id)).toEqual([`${A}/other`]);
-    expect(await t.store.read.counts()).toMatchObject({ crawled: 1, failed: 1 });
+    expect(await t.store.pages.links(claim.id)).toEqual([`${A}/other`]);
+    expect(await t.store.pages.counts()).toMatchObject({ crawled: 1, failed: 1 });
     await t.commit({ visits: [{ ...visit(await t.claimOf("/page"), NOW + 2 * DAY, null), links: [] }] });
-    expect(await t.store.read.links(claim.id)).toEqual([]);
-    expect(await t.store.read.counts()).toMatchObject({ crawled: 1, failed: 0 });
+    expect(await t.store.pages.links(claim.id)).toEqual([]);
+    expect(await t.store.pages.counts()).toMatchObject({ crawled: 1, failed: 0 });
   });
 
   test("a body is stored once, and for as long as any version has it", async (t) => {
-    const bodies = async () => (await t.store.read.bodies(0, 10)).map(({ pack }) => Buffer.from(pack.data).toString());
+    const bodies = async () => (await t.store.pages.bodies(0, 10)).map(({ pack }) => Buffer.from(pack.data).toString());
     await t.crawl("/1", NOW, "Same");
     await t.crawl("/2", NOW, "Same");
     await t.crawl("/1", NOW + DAY, "In place", { version: 1 });
@@ -163,19 +163,19 @@ export function commitTests(test: ContractTest): void {
 
   test("a page on a redirect loop is asked again first, and then fails", async (t) => {
     await t.crawl("/loop", NOW, null, { state: "redirect", status: 302, redirectTo: `${A}/loop` });
-    expect(await t.store.work.redirects([`${A}/unknown`, `${A}/loop`])).toEqual([null, `${A}/loop`]);
+    expect(await t.store.frontier.redirects([`${A}/unknown`, `${A}/loop`])).toEqual([null, `${A}/loop`]);
     const { woken } = await t.commit({ laps: [{ url: `${A}/loop`, laps: 2, rule: "forced" }] });
     expect([...woken.values()]).toEqual([true]);
     expect(await t.claimOf("/loop")).toMatchObject({ leads: true, previous: { laps: 2 } });
     await t.commit({ loops: [{ url: `${A}/loop`, error: "redirect loop" }] });
-    expect(await t.store.read.page(`${A}/loop`)).toMatchObject({ state: "failed", error: "redirect loop" });
+    expect(await t.store.pages.page(`${A}/loop`)).toMatchObject({ state: "failed", error: "redirect loop" });
     expect(pathsOf(await t.store.sweep.requeueable(0, 10, true))).toEqual(["/loop"]);
   });
 
   test("robots.txt, cookies and families are kept, and an empty family is deleted", async (t) => {
     await t.seed(["/"]);
     const originId = await t.originId();
-    expect(await t.store.work.state(originId, "a.test")).toEqual({
+    expect(await t.store.frontier.state(originId, "a.test")).toEqual({
       robots: null,
       notes: null,
       cookies: null,
@@ -183,16 +183,16 @@ export function commitTests(test: ContractTest): void {
     });
     const family = { shape: "/cal?", dry: 7, numbered: 0, fromDepth: -1, marks: [5, -6] };
     const robots = { readAt: NOW, state: "found", body: Buffer.from([0, 255]) } as const;
-    await t.store.work.saveRobots(originId, { readAt: 1, state: "none", body: null });
-    await t.store.work.saveRobots(originId, robots);
+    await t.store.frontier.saveRobots(originId, { readAt: 1, state: "none", body: null });
+    await t.store.frontier.saveRobots(originId, robots);
     await t.commit({ families: [{ originId, family }], cookies: [{ domain: "a.test", cookies: "jar" }] });
-    expect(await t.store.work.state(originId, "a.test")).toEqual({
+    expect(await t.store.frontier.state(originId, "a.test")).toEqual({
       notes: null,
       robots,
       cookies: "jar",
       families: [family],
     });
     await t.commit({ families: [family, { ...family, dry: 0 }].map((each) => ({ originId, family: each })) });
-    expect((await t.store.work.state(originId, "b.test")).families).toEqual([]);
+    expect((await t.store.frontier.state(originId, "b.test")).families).toEqual([]);
   });
 }

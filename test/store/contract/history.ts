@@ -25,7 +25,7 @@ export function historyTests(test: ContractTest): void {
   });
 
   test("old versions go by count and by prune, and changes stay", async (t) => {
-    const { history, upkeep, read } = t.store;
+    const { history, upkeep } = t.store;
     const pageId = await t.crawl("/", NOW, "One");
     for (const [n, text] of ["Two", "Three", "Four"].entries()) {
       await t.commit({ keepVersions: 3, visits: [visit(await t.claimOf("/"), NOW + n + 1, text)] });
@@ -39,11 +39,11 @@ export function historyTests(test: ContractTest): void {
     expect(pages.map(({ content }) => content?.body.hash)).toEqual([undefined, "hash of Two"]);
     expect(await history.prune(0, 99, { keep: Infinity, before: NOW + DAY })).toMatchObject({ dropped: 2 });
     expect(await upkeep.shrink()).toBeGreaterThanOrEqual(0);
-    expect([await titles(), (await read.bodies(0, 9)).length, (await history.changesOf(pageId)).length]).toEqual([
-      ["Four"],
-      1,
-      4,
-    ]);
+    expect([
+      await titles(),
+      (await t.store.pages.bodies(0, 9)).length,
+      (await history.changesOf(pageId)).length,
+    ]).toEqual([["Four"], 1, 4]);
   });
 
   test("a hint moves a page that was visited before its date, unless the site's dates are doubted", async (t) => {
@@ -62,7 +62,7 @@ export function historyTests(test: ContractTest): void {
   });
 
   test("assets and external links are handed out for a check, and its answer is part of their story", async (t) => {
-    const { inquiry } = t.store;
+    const { urls } = t.store;
     await t.seed(["/"]);
     const home = await t.claimOf("/");
     await t.commit({
@@ -73,19 +73,19 @@ export function historyTests(test: ContractTest): void {
     });
     const due = async (now: number) => (await t.claim({ timetable: timetable(now) })).checks;
     const ids = (await due(NOW)).map(({ id }) => id);
-    expect(await inquiry.links(0, 9)).toEqual([{ id: home.id, targets: ids }]);
+    expect(await urls.links(0, 9)).toEqual([{ id: home.id, targets: ids }]);
     await t.commit({
       checks: ids.map((id, n) => ({ id, at: NOW, status: n ? 404 : 200, redirectTo: null, error: null })),
     });
     expect([await due(NOW + 1), pathsOf(await due(NOW + DAY))]).toEqual([[], ["/outside", "/logo"]]);
-    expect(only(await inquiry.list("troubled", 0, 9))).toMatchObject({
+    expect(only(await urls.list("troubled", 0, 9))).toMatchObject({
       role: "asset",
       status: 404,
       isChecked: true,
       isSeed: false,
     });
-    expect(pathsOf(await inquiry.list("skipped", 0, 9))).toEqual(["/outside"]);
-    expect(await inquiry.url(`${A}/`)).toMatchObject({ isSeed: true, isLive: true, hasBody: true, askedAt: NOW });
-    expect(await inquiry.versionsAfter(0, 9)).toEqual([{ id: await inquiry.lastVersionId(), pageId: home.id }]);
+    expect(pathsOf(await urls.list("skipped", 0, 9))).toEqual(["/outside"]);
+    expect(await urls.url(`${A}/`)).toMatchObject({ isSeed: true, isLive: true, hasBody: true, askedAt: NOW });
+    expect(await urls.versionsAfter(0, 9)).toEqual([{ id: await urls.lastVersionId(), pageId: home.id }]);
   });
 }

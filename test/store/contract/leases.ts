@@ -16,10 +16,10 @@ export function leaseTests(test: ContractTest): void {
 
   test("origins go by priority, then level", async (t) => {
     await t.seed([`${A}/`, `${B}/`, `${C}/`]);
-    const standing: Record<string, object> = { "b.test": { level: 0 }, "c.test": { priority: 1 } };
+    const hostSeeds: Record<string, object> = { "b.test": { level: 0 }, "c.test": { priority: 1 } };
     const unranked = await t.store.sweep.unranked(10);
     await t.store.sweep.rank(
-      unranked.map(({ originId, host }) => ({ originId, priority: 0, level: 1, ...standing[host] })),
+      unranked.map(({ originId, host }) => ({ originId, priority: 0, level: 1, ...hostSeeds[host] })),
     );
     expect(await t.store.sweep.unranked(10)).toEqual([]);
     expect(await t.lease(NOW, 10, 1)).toEqual([]);
@@ -38,21 +38,21 @@ export function leaseTests(test: ContractTest): void {
 
   test("an origin with only skipped URLs has no work", async (t) => {
     await t.find(found("/", 1, { skip: "out-of-scope" }));
-    expect([await t.lease(), await t.store.work.nextWorkAt(t.runId)]).toEqual([[], null]);
+    expect([await t.lease(), await t.store.frontier.nextWorkAt(t.runId)]).toEqual([[], null]);
   });
 
   test("an origin that is done is offered again when its first page is due", async (t) => {
     await t.crawl("/daily");
     await t.crawl("/hourly", NOW, "Hourly", { rule: "hourly" });
     await t.release(A, NOW);
-    expect(await t.store.work.nextWorkAt(t.runId)).toBe(NOW + HOUR);
+    expect(await t.store.frontier.nextWorkAt(t.runId)).toBe(NOW + HOUR);
     expect([await t.lease(NOW + HOUR - 1), await t.lease(NOW + HOUR)]).toEqual([[], [A]]);
   });
 
   test("an origin with nothing ever due waits for new URLs or new settings", async (t) => {
     await t.crawl("/", NOW, "Home", { rule: "never" });
     await t.release(A, NOW);
-    expect([await t.lease(NOW + 999 * DAY), await t.store.work.nextWorkAt(t.runId)]).toEqual([[], null]);
+    expect([await t.lease(NOW + 999 * DAY), await t.store.frontier.nextWorkAt(t.runId)]).toEqual([[], null]);
     await t.store.sweep.mark("times");
     expect(await t.lease()).toEqual([A]);
     await t.release(A, NOW);
@@ -63,10 +63,10 @@ export function leaseTests(test: ContractTest): void {
   test("an origin with blocked URLs is due when its robots.txt is", async (t) => {
     await t.seed(["/"]);
     const { id, originId } = await t.claimOf("/");
-    await t.store.work.saveRobots(originId, { readAt: NOW, state: "found", body: null });
+    await t.store.frontier.saveRobots(originId, { readAt: NOW, state: "found", body: null });
     await t.commit({ placements: [{ id, skip: "robots", rule: null }] });
     await t.release(A, NOW);
-    expect(await t.store.work.nextWorkAt(t.runId)).toBe(NOW + DAY);
+    expect(await t.store.frontier.nextWorkAt(t.runId)).toBe(NOW + DAY);
   });
 
   test("a timed rest outlasts new work, but not its time or its run", async (t) => {
@@ -74,7 +74,7 @@ export function leaseTests(test: ContractTest): void {
     await t.release(A, NOW, { rest: NOW + HOUR });
     await t.release(B, NOW, { rest: Infinity });
     await t.find(found("/new"), found(`${B}/new`));
-    expect([await t.lease(), await t.store.work.nextWorkAt(t.runId)]).toEqual([[], NOW + HOUR]);
+    expect([await t.lease(), await t.store.frontier.nextWorkAt(t.runId)]).toEqual([[], NOW + HOUR]);
     expect(await t.lease(NOW + HOUR)).toEqual([A]);
     await t.nextRun();
     expect((await t.lease()).sort()).toEqual([A, B]);
@@ -88,7 +88,7 @@ export function leaseTests(test: ContractTest): void {
     expect(await t.lease(NOW + HOUR)).toEqual([]);
     await t.find(found("/new"));
     expect(await t.lease()).toEqual([A]);
-    await t.store.work.endRests(t.runId);
+    await t.store.frontier.endRests(t.runId);
     expect(await t.lease()).toEqual([B]);
   });
 
@@ -103,23 +103,33 @@ export function leaseTests(test: ContractTest): void {
   test("a worker that is alone holds its leases, and has nobody to wait for", async (t) => {
     await t.seed([`${A}/`, `${B}/`]);
     await t.lease();
-    expect(t.store.work.holdsLeases()).toBe(true);
-    expect(await t.store.work.company(t.runId, NOW)).toEqual({ others: 0, unfinished: false, surplus: 0 });
+    expect(t.store.frontier.holdsLeases()).toBe(true);
+    expect(await t.store.frontier.clusterState(t.runId, NOW)).toEqual({ others: 0, unfinished: false, surplus: 0 });
   });
 
   test("a lease tells whether the origin has answered in this run, and its host's pace", async (t) => {
-    const lease = async () => only(await t.store.work.lease(t.runId, NOW, 1, null));
+    const lease = async () => only(await t.store.frontier.lease(t.runId, NOW, 1, null));
     await t.seed(["/"]);
     const first = await lease();
-    expect(first).toMatchObject({ origin: A, host: "a.test", queued: 1, crawled: 0, answered: false, pace: null });
-    const pace = { pacedAt: NOW, waitMs: 1500, asked: true, backoffMs: 250 };
-    await t.commit({ paces: [{ hostId: first.hostId, pace }] });
+    expect(first).toMatchObject({
+      origin: A,
+      host: "a.test",
+      queued: 1,
+      crawled: 0,
+      answered: false,
+      politeness: null,
+    });
+    const politeness = { pacedAt: NOW, waitMs: 1500, asked: true, backoffMs: 250 };
+    await t.commit({ politenessByHost: [{ hostId: first.hostId, politeness }] });
     await t.release(A, NOW);
-    expect(await lease()).toMatchObject({ answered: true, pace });
+    expect(await lease()).toMatchObject({ answered: true, politeness });
     await t.seed([`${A}:81/`]);
-    expect(await lease()).toMatchObject({ origin: `${A}:81`, hostId: first.hostId, answered: false, pace });
+    expect(await lease()).toMatchObject({ origin: `${A}:81`, hostId: first.hostId, answered: false, politeness });
     await t.nextRun();
-    expect((await t.store.work.lease(t.runId, NOW, 2, null)).map(({ answered }) => answered)).toEqual([false, false]);
+    expect((await t.store.frontier.lease(t.runId, NOW, 2, null)).map(({ answered }) => answered)).toEqual([
+      false,
+      false,
+    ]);
   });
 
   test("an origin's error stays until it is tried again", async (t) => {
@@ -127,7 +137,7 @@ export function leaseTests(test: ContractTest): void {
     const errors = [];
     for (const error of ["refused", undefined, null]) {
       await t.release(A, NOW, { error });
-      errors.push(only(await t.store.read.origins(1)).error);
+      errors.push(only(await t.store.pages.origins(1)).error);
     }
     expect(errors).toEqual(["refused", "refused", null]);
   });

@@ -5,15 +5,15 @@ import type { ContractTest } from "./types.js";
 const ALL = { afterId: 0, limit: 100, bodies: false };
 
 export function readTests(test: ContractTest): void {
-  test("an empty store reads as empty", async ({ store: { read } }) => {
-    expect(await read.counts()).toEqual({ seeds: 0, queued: 0, crawled: 0, failed: 0, skipped: 0 });
-    expect([await read.pages(ALL), await read.origins(9), await read.links(1), await read.bodies(0, 9)]).toEqual([
+  test("an empty store reads as empty", async ({ store: { pages } }) => {
+    expect(await pages.counts()).toEqual({ seeds: 0, queued: 0, crawled: 0, failed: 0, skipped: 0 });
+    expect([await pages.pages(ALL), await pages.origins(9), await pages.links(1), await pages.bodies(0, 9)]).toEqual([
       [],
       [],
       [],
       [],
     ]);
-    expect(await read.page(`${A}/`)).toBeNull();
+    expect(await pages.page(`${A}/`)).toBeNull();
   });
 
   test("a page reads back as it was committed", async (t) => {
@@ -21,7 +21,7 @@ export function readTests(test: ContractTest): void {
     await t.find(found("/page", 2, { foundOn: await t.crawl("/parent") }));
     const sent = visit(await t.claimOf("/page"), NOW, text);
     await t.commit({ visits: [sent] });
-    expect(await t.store.read.page(`${A}/page`)).toMatchObject({
+    expect(await t.store.pages.page(`${A}/page`)).toMatchObject({
       ...sent.crawled,
       id: sent.id,
       url: `${A}/page`,
@@ -36,8 +36,8 @@ export function readTests(test: ContractTest): void {
     await t.crawl("/2", NOW, "");
     await t.crawl("/missing", NOW, null, { state: "missing", status: 404 });
     await t.find(found("/queued"));
-    expect(await t.store.read.pages({ ...ALL, limit: 1 })).toMatchObject([{ id: first, content: { body: null } }]);
-    expect(await t.store.read.pages({ ...ALL, afterId: first, bodies: true })).toMatchObject([
+    expect(await t.store.pages.pages({ ...ALL, limit: 1 })).toMatchObject([{ id: first, content: { body: null } }]);
+    expect(await t.store.pages.pages({ ...ALL, afterId: first, bodies: true })).toMatchObject([
       { url: `${A}/2`, content: content("") },
       { url: `${A}/missing`, content: null },
     ]);
@@ -49,9 +49,9 @@ export function readTests(test: ContractTest): void {
     visits.forEach(({ content }, n) => Object.assign(content?.body?.pack ?? {}, { size: n % 2 ? 1e8 : 1 }));
     await t.commit({ visits });
     const seen = [];
-    for (let pages = await t.store.read.pages({ ...ALL, bodies: true }); pages.length > 0; ) {
+    for (let pages = await t.store.pages.pages({ ...ALL, bodies: true }); pages.length > 0; ) {
       seen.push(pathsOf(pages));
-      pages = await t.store.read.pages({ ...ALL, bodies: true, afterId: pages.at(-1)?.id ?? 0 });
+      pages = await t.store.pages.pages({ ...ALL, bodies: true, afterId: pages.at(-1)?.id ?? 0 });
     }
     expect(seen).toEqual([["/0"], ["/1"], ["/2"], ["/3"]]);
   });
@@ -61,7 +61,7 @@ export function readTests(test: ContractTest): void {
     await t.crawl("/new", NOW + DAY);
     await t.crawl("/old", NOW + DAY, null);
     await t.crawl("/never", NOW + DAY, null, { state: "failed" });
-    const since = async (changedSince: number) => pathsOf(await t.store.read.pages({ ...ALL, changedSince }));
+    const since = async (changedSince: number) => pathsOf(await t.store.pages.pages({ ...ALL, changedSince }));
     expect([await since(NOW + DAY), await since(-5)]).toEqual([["/new"], ["/old", "/new"]]);
   });
 
@@ -70,7 +70,7 @@ export function readTests(test: ContractTest): void {
     const claim = await t.claimOf("/0");
     const order = [299, 1, 200, 199, 0];
     await t.commit({ visits: [{ ...visit(claim, NOW, "Hub"), links: order.map((n) => ids[n] ?? 0) }] });
-    expect(await t.store.read.links(claim.id)).toEqual(order.map((n) => `${A}/${n}`));
+    expect(await t.store.pages.links(claim.id)).toEqual(order.map((n) => `${A}/${n}`));
   });
 
   test("origins come with their counts, the busiest first, and without those that are only linked to", async (t) => {
@@ -80,8 +80,8 @@ export function readTests(test: ContractTest): void {
       found(`${B}/`),
       found("http://c.test/", 1, { skip: "out-of-scope" }),
     );
-    expect(await t.store.read.origins(10)).toMatchObject([
-      { origin: B, queued: 1, crawled: 0, robots: null, pace: null },
+    expect(await t.store.pages.origins(10)).toMatchObject([
+      { origin: B, queued: 1, crawled: 0, robots: null, politeness: null },
       { origin: A, queued: 0, crawled: 1, failed: 1, skipped: 1 },
     ]);
   });
@@ -91,7 +91,7 @@ export function readTests(test: ContractTest): void {
     await t.crawl("/2");
     await t.crawl(`${B}/`, NOW, "B", { rule: "hourly" });
     const [a, b] = [await t.originId(A), await t.originId(B)];
-    expect([...(await t.store.read.due(timetable(NOW + HOUR)))]).toEqual([[b, 1]]);
-    expect((await t.store.read.due(timetable(NOW + DAY))).get(a)).toBe(2);
+    expect([...(await t.store.pages.due(timetable(NOW + HOUR)))]).toEqual([[b, 1]]);
+    expect((await t.store.pages.due(timetable(NOW + DAY))).get(a)).toBe(2);
   });
 }

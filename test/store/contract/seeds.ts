@@ -7,7 +7,7 @@ export function seedTests(test: ContractTest): void {
     expect(await t.seed(["/", "/b", "/"])).toBe(2);
     expect(await t.seed(["/b", "/c"])).toBe(1);
     expect(await t.queue()).toEqual(["/", "/b", "/c"]);
-    expect(await t.store.read.counts()).toMatchObject({ seeds: 3, queued: 3 });
+    expect(await t.store.pages.counts()).toMatchObject({ seeds: 3, queued: 3 });
     const claim = await t.claimOf("/");
     expect(claim).toMatchObject({ depth: 0, seedId: claim.id, leads: true, doubtful: false, previous: null });
   });
@@ -28,10 +28,10 @@ export function seedTests(test: ContractTest): void {
 
   test("a command keeps the settings that it does not name, and a file does not", async (t) => {
     const seed = async () => only(await t.store.seeds.list(0, 10));
-    await t.seed([{ url: `${A}/`, priority: 5, everyMs: HOUR }], { source: "file", edition: "1" });
+    await t.seed([{ url: `${A}/`, priority: 5, everyMs: HOUR }], { source: "file", fileHash: "1" });
     await t.seed([{ url: `${A}/`, priority: null, everyMs: DAY }]);
     expect(await seed()).toMatchObject({ priority: 5, everyMs: DAY });
-    await t.seed(["/"], { source: "file", edition: "2" });
+    await t.seed(["/"], { source: "file", fileHash: "2" });
     expect(await seed()).toMatchObject({ priority: null, everyMs: null });
   });
 
@@ -41,7 +41,7 @@ export function seedTests(test: ContractTest): void {
     expect(await t.seed(["/queued", "/skipped", "/crawled"])).toBe(3);
     expect(await t.queue()).toEqual(["/queued", "/skipped", "/first"]);
     expect(await t.claimOf("/queued")).toMatchObject({ depth: 0, doubtful: false });
-    expect(await t.store.work.lowered(10)).toMatchObject([{ id, depth: 0 }]);
+    expect(await t.store.frontier.lowered(10)).toMatchObject([{ id, depth: 0 }]);
   });
 
   test("removing a seed keeps its pages and marks them for a sweep", async (t) => {
@@ -49,14 +49,14 @@ export function seedTests(test: ContractTest): void {
     await t.crawl("/");
     await t.swept();
     expect(pathsOf(await t.store.seeds.remove([`${A}/`, `${A}/`, `${A}/unknown`], "host"))).toEqual(["/"]);
-    expect(await t.store.read.counts()).toMatchObject({ seeds: 1, crawled: 1 });
+    expect(await t.store.pages.counts()).toMatchObject({ seeds: 1, crawled: 1 });
     expect(await t.swept()).toEqual(["/"]);
   });
 
   test("seeds that have left the file are retired, and those of commands are not", async (t) => {
     await t.seed(["/command"]);
-    await t.seed(["/old", "/kept"], { source: "file", edition: "1" });
-    await t.seed(["/kept", "/command"], { source: "file", edition: "2" });
+    await t.seed(["/old", "/kept"], { source: "file", fileHash: "1" });
+    await t.seed(["/kept", "/command"], { source: "file", fileHash: "2" });
     expect(await t.store.seeds.retire("2", "host")).toBe(1);
     expect(pathsOf(await t.store.seeds.list(0, 10))).toEqual(["/command", "/kept"]);
     expect(await t.store.seeds.retire(null, "host")).toBe(1);

@@ -5,11 +5,11 @@ import { claimTests } from "./claims.js";
 import { commitTests } from "./commits.js";
 import { historyTests } from "./history.js";
 import { leaseTests } from "./leases.js";
-import { listingTests } from "./sitemaps.js";
+import { sitemapTests } from "./sitemaps.js";
 import { readTests } from "./reads.js";
 import { runTests } from "./runs.js";
 import { seedTests } from "./seeds.js";
-import { surveyTests } from "./stats.js";
+import { statsTests } from "./stats.js";
 import { sweepTests } from "./sweeps.js";
 import type { ContractTest, Opened } from "./types.js";
 
@@ -36,9 +36,9 @@ export function storeContract(open: () => Promise<Opened>): void {
   describe("claims", () => claimTests(test));
   describe("leases", () => leaseTests(test));
   describe("sweeps", () => sweepTests(test));
-  describe("listings", () => listingTests(test));
+  describe("sitemaps", () => sitemapTests(test));
   describe("runs", () => runTests(test));
   describe("reads", () => readTests(test));
   describe("history", () => historyTests(test));
-  describe("surveys", () => surveyTests(test));
+  describe("surveys", () => statsTests(test));
 }

@@ -5,8 +5,8 @@ import type { ContractTest } from "./types.js";
 export function sweepTests(test: ContractTest): void {
   test("what is skipped under a scope that has changed since is marked for a sweep", async (t) => {
     await t.seed(["/"]);
-    const edition = await t.store.sweep.edition();
-    const skipping = (url: string) => t.commit({ edition, found: [found(url, 1, { skip: "out-of-scope" })] });
+    const scopeVersion = await t.store.sweep.scopeVersion();
+    const skipping = (url: string) => t.commit({ scopeVersion, found: [found(url, 1, { skip: "out-of-scope" })] });
     expect((await skipping("http://c.test/before")).outdated).toBe(false);
     await t.seed(["http://c.test/"]);
     await t.swept();
@@ -69,10 +69,10 @@ export function sweepTests(test: ContractTest): void {
 
   test("a skipped page is parked with its content, and comes back as it was", async (t) => {
     const ids = [await t.crawl("/crawled"), ...(await t.find(found("/queued")))];
-    const work = async () => [await t.queue(), await t.stale(NOW + DAY), (await t.store.read.counts()).skipped];
+    const work = async () => [await t.queue(), await t.stale(NOW + DAY), (await t.store.pages.counts()).skipped];
     await t.store.sweep.place(ids.map((id) => ({ id, skip: "excluded", rule: null })));
     expect(await work()).toEqual([[], [], 2]);
-    expect(await t.store.read.page(`${A}/crawled`)).toMatchObject({ rule: null, content: { title: "/crawled" } });
+    expect(await t.store.pages.page(`${A}/crawled`)).toMatchObject({ rule: null, content: { title: "/crawled" } });
     await t.release(A, NOW);
     await t.store.sweep.place(ids.map((id) => ({ id, skip: null, rule: "daily" })));
     expect(await work()).toEqual([["/queued"], ["/crawled"], 0]);

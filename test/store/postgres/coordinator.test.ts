@@ -11,7 +11,7 @@ import { A, B, type Bench, found, NOW, only, timetable, visit } from "../contrac
 import { startRelay, worker } from "./support.js";
 
 const hosts = (count: number): string[] => Array.from({ length: count }, (_, n) => `http://h${n}.test/`);
-const companyOf = (t: Bench) => t.store.work.company(t.runId, NOW);
+const clusterStateOf = (t: Bench) => t.store.frontier.clusterState(t.runId, NOW);
 
 describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
   const server = sharedServer(["fsync = off", "deadlock_timeout = 50ms"]);
@@ -50,9 +50,9 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
     const [one, other, url] = await pair();
     await one.seed(hosts(12));
     expect([(await one.lease()).length, (await other.lease()).length]).toEqual([6, 6]);
-    expect(await companyOf(one)).toEqual({ others: 1, unfinished: true, surplus: 0 });
+    expect(await clusterStateOf(one)).toEqual({ others: 1, unfinished: true, surplus: 0 });
     expect(await (await worker(url)).lease()).toEqual([]);
-    expect([(await companyOf(one)).surplus, (await companyOf(other)).surplus]).toEqual([2, 2]);
+    expect([(await clusterStateOf(one)).surplus, (await clusterStateOf(other)).surplus]).toEqual([2, 2]);
   });
 
   test("an origin that one worker could not reach is offered to the other, and then to neither", async () => {
@@ -63,7 +63,7 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
       await t.release(A, NOW, { rest: Infinity, error: "refused" });
       expect(await t.lease()).toEqual([]);
     }
-    expect([await one.lease(), (await companyOf(one)).unfinished]).toEqual([[], false]);
+    expect([await one.lease(), (await clusterStateOf(one)).unfinished]).toEqual([[], false]);
   });
 
   test("a worker whose lease has run out loses its hosts and commits nothing", async () => {
@@ -80,17 +80,19 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
       LeaseLostError,
     );
     await expect(late.release(A, NOW)).rejects.toThrow(LeaseLostError);
-    expect([late.store.work.holdsLeases(), await other.queue()]).toEqual([false, ["/"]]);
+    expect([late.store.frontier.holdsLeases(), await other.queue()]).toEqual([false, ["/"]]);
     expect([await late.store.runs.begin(NOW + 1, late.runId), await late.lease()]).toEqual([other.runId, []]);
   });
 
   test("a host's idle time is by the server's clock, whatever the workers' say", async () => {
     const [one, other] = await pair();
     await one.seed(["/"]);
-    const { hostId } = only(await one.store.work.lease(one.runId, NOW, 1, null));
-    await one.commit({ paces: [{ hostId, pace: { pacedAt: NOW - 60_000, waitMs: 0, asked: false, backoffMs: 0 } }] });
+    const { hostId } = only(await one.store.frontier.lease(one.runId, NOW, 1, null));
+    await one.commit({
+      politenessByHost: [{ hostId, politeness: { pacedAt: NOW - 60_000, waitMs: 0, asked: false, backoffMs: 0 } }],
+    });
     await one.release(A, NOW);
-    const { idleMs } = only(await other.store.work.lease(other.runId, NOW + 10 ** 9, 1, null));
+    const { idleMs } = only(await other.store.frontier.lease(other.runId, NOW + 10 ** 9, 1, null));
     expect(idleMs).toBeGreaterThanOrEqual(60_000);
     expect(idleMs).toBeLessThan(120_000);
   });
@@ -115,11 +117,11 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
       for (let page = 0; page < 40; page++) {
         await t.find(found(`http://own${n}.test/${page}`));
         const links = hosts(30).filter(() => random() < 0.1 * n);
-        const sightings = links
+        const outlinks = links
           .sort(() => random() - 0.5)
           .map((host) => found(host.replace(".test", `-${page % 9}.test`) + page));
         await t.commit({
-          found: sightings,
+          found: outlinks,
           visits: [visit(await claimOn(t, `http://own${n}.test/${page}`), NOW, `Text ${page}`)],
         });
       }
@@ -210,13 +212,13 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
     const { queued } = await t.claim({ timetable: timetable(NOW) });
     const batch = { ...emptyBatch(t.runId), visits: queued.map((claim) => visit(claim, NOW, claim.url)) };
     relay.trips = 0;
-    await t.store.work.commit({ ...batch, found: queued.map(({ url }) => found(`${url}/link`)) });
+    await t.store.frontier.commit({ ...batch, found: queued.map(({ url }) => found(`${url}/link`)) });
     // A heartbeat may fall in between.
     expect(relay.trips).toBeLessThan(20);
   });
 });
 
 async function claimOn(t: Bench, url: string) {
-  const originId = (await t.store.inquiry.url(url))?.originId;
+  const originId = (await t.store.urls.url(url))?.originId;
   return only((await t.claim({ originId })).queued);
 }

@@ -77,7 +77,7 @@ test("a write waits for another program's transaction without holding up reads",
   const t = await bench(path);
   const other = new Sqlite(path).exec("BEGIN IMMEDIATE");
   const adding = t.seed(["/"]);
-  expect(await t.store.read.counts()).toMatchObject({ seeds: 0 });
+  expect(await t.store.pages.counts()).toMatchObject({ seeds: 0 });
   other.exec("COMMIT").close();
   expect(await adding).toBe(1);
 });
@@ -130,7 +130,7 @@ test("pages added in an origin's first pass are marked as its baseline", async (
   for (const page of ["/first", "/second", "/later"]) {
     await t.crawl(page);
     await t.release(A, NOW);
-    await t.store.work.closeBaselines();
+    await t.store.frontier.closeBaselines();
   }
   expect(select(path, "SELECT baseline FROM change ORDER BY id")).toEqual([1, 1, 0].map((baseline) => ({ baseline })));
 });
@@ -159,7 +159,7 @@ test("a backup beside a busy writer is whole", async () => {
   await (await open(path, false)).upkeep.backup(copy);
   expect(readdirSync(dirname(copy))).toEqual(["copy.db"]);
   const restored = await open(copy, false);
-  const { queued, crawled } = await restored.read.counts();
+  const { queued, crawled } = await restored.pages.counts();
   expect([queued, await restored.upkeep.check()]).toEqual([1, []]);
   expect(crawled).toBeGreaterThan(20);
 });

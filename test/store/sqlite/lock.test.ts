@@ -42,7 +42,7 @@ test("a writer that is killed leaves whole commits, and the next carries on", as
   for (const kills of [1, 2]) {
     await kill(await startProcess("write", path));
     const store = await open(path);
-    const { queued, crawled } = await store.read.counts();
+    const { queued, crawled } = await store.pages.counts();
     expect([queued, await store.upkeep.check()]).toEqual([1, []]);
     expect(crawled).toBeGreaterThan(20 * kills);
     await store.close();

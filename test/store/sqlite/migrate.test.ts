@@ -65,7 +65,7 @@ test.runIf(process.env.WRITE_DUMP)("writes the dump of the newest format", async
   await t.commit({
     found: links,
     visits: [{ ...visit(home, NOW, "First"), links: links.map(({ url }) => url) }],
-    listings: [{ url: `${A}/sitemap.xml`, source: "sitemap", owner: `${A}/`, nesting: 0, foundOn: null }],
+    sitemaps: [{ url: `${A}/sitemap.xml`, source: "sitemap", owner: `${A}/`, nesting: 0, foundOn: null }],
   });
   await t.crawl("/", NOW + DAY, "Home");
   await t.crawl("/failed", NOW, null, { state: "failed", status: 500, error: "HTTP 500" });
@@ -82,12 +82,12 @@ test.each(MIGRATIONS.map((_, index) => index + 1))("a crawl in format %i opens a
   const advice = `A released format needs a new migration. For one not yet released, run: ${REWRITE}`;
   expect(select(path, schema), advice).toEqual(select(fresh, schema));
 
-  expect(await t.store.read.counts()).toEqual({ seeds: 1, queued: 1, crawled: 2, failed: 1, skipped: 1 });
+  expect(await t.store.pages.counts()).toEqual({ seeds: 1, queued: 1, crawled: 2, failed: 1, skipped: 1 });
   expect(await t.store.meta.get("note")).toBe("kept");
   expect(await t.store.seeds.list(0, 9)).toMatchObject([{ url: `${A}/`, priority: 2, everyMs: DAY }]);
-  const home = await t.store.read.page(`${A}/`);
+  const home = await t.store.pages.page(`${A}/`);
   expect(home).toMatchObject({ version: 2, content: { title: "Home", body: { pack: { data: Buffer.from("Home") } } } });
-  expect(await t.store.read.links(home?.id ?? 0)).toEqual([`${A}/queued`, `${B}/`]);
+  expect(await t.store.pages.links(home?.id ?? 0)).toEqual([`${A}/queued`, `${B}/`]);
   await t.crawl("/queued", NOW + 2 * DAY);
   expect(pathsOf((await t.claim()).queued)).toEqual([]);
   expect(await t.stale(NOW + 2 * DAY)).toEqual(["/failed", "/"]);

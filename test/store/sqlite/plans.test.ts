@@ -8,14 +8,14 @@ const LARGE = "url|u|parent|queue|q|crawled|c|version|v|body|link|seed|s|listing
 
 /** All that a run does over and over, or at its start. */
 async function crawlAWhile(t: Bench): Promise<void> {
-  const { work, sweep, read, seeds } = t.store;
+  const { frontier, sweep, pages, seeds } = t.store;
   await t.seed(["/", `${B}/`]);
   await t.seed(["/"]);
   await seeds.roots(["a.test"], false);
   await sweep.rank((await sweep.unranked(9)).map(({ originId }) => ({ originId, priority: 0, level: 0 })));
   await t.lease();
   const { id, originId } = await t.claimOf("/");
-  await work.state(originId, "a.test");
+  await frontier.state(originId, "a.test");
   const links = [
     found("/deep", 9, { skip: "too-deep" }),
     found("/odd", 4, { doubtful: true }),
@@ -24,7 +24,7 @@ async function crawlAWhile(t: Bench): Promise<void> {
   const committed = await t.commit({
     found: links,
     visits: [{ ...visit(await t.claimOf("/"), NOW, "Home"), links: links.map(({ url }) => url) }],
-    listings: [{ url: `${A}/feed`, source: "feed", owner: A, nesting: 0, foundOn: id }],
+    sitemaps: [{ url: `${A}/feed`, source: "feed", owner: A, nesting: 0, foundOn: id }],
     seedTargets: [{ seedId: id, url: `${A}/odd` }],
   });
   await t.crawl("/page");
@@ -36,19 +36,19 @@ async function crawlAWhile(t: Bench): Promise<void> {
     laps: [{ url: `${A}/page`, laps: 1, rule: "forced" }],
   });
   await t.queue({ order: "dfs" });
-  await work.lowered(9);
-  await work.redirects([`${A}/`]);
-  await work.backlog(originId, timetable(NOW + DAY), 99);
+  await frontier.lowered(9);
+  await frontier.redirects([`${A}/`]);
+  await frontier.backlog(originId, timetable(NOW + DAY), 99);
   await sweep.blocked(originId, 0, 9);
   await t.swept();
   await t.crawl(`${B}/`);
   await t.release(B, NOW);
-  await work.nextWorkAt(t.runId);
-  await work.closeBaselines();
-  await read.counts();
-  await read.due(timetable(NOW + DAY));
-  await read.page(`${A}/`);
-  await read.pages({ afterId: 0, limit: 9, bodies: true });
+  await frontier.nextWorkAt(t.runId);
+  await frontier.closeBaselines();
+  await pages.counts();
+  await pages.due(timetable(NOW + DAY));
+  await pages.page(`${A}/`);
+  await pages.pages({ afterId: 0, limit: 9, bodies: true });
 }
 
 /** The plan of each statement that the store prepares meanwhile. */
@@ -87,7 +87,7 @@ test("a statement that takes the first few rows reads them in order from an inde
 test.each([
   ["queued pages", /q\.place BETWEEN/, "queue_next (origin_id=? AND place>? AND place<?)"],
   ["stale pages", /c\.laps/, "crawled_due (origin_id=? AND rule=? AND run_at<?)"],
-  ["listings", /'listing' AS role/, "listing_due (origin_id=? AND source=? AND read_at<?)"],
+  ["sitemaps", /'sitemap' AS role/, "listing_due (origin_id=? AND source=? AND read_at<?)"],
   ["origins to lease", /o\.rest_until <= /, "origin_work"],
   ["blocked URLs", /u\.origin_id = \? AND u\.skip IN/, "url_blocked"],
   ["an origin's next work", /FROM robots WHERE origin_id = \?\s+AND EXISTS/, "url_blocked"],

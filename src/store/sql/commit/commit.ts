@@ -2,10 +2,10 @@ import type { Batch, Committed } from "../../batch.js";
 import { type Scope, singles, type Sql } from "../database.js";
 import { applyPlacements } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
-import { scopeEdition } from "../meta.js";
+import { scopeVersion } from "../meta.js";
 import { recordChecks } from "./checks.js";
 import { noteWork, recordFound } from "./found.js";
-import { recordListings } from "./sitemaps.js";
+import { recordSitemaps } from "./sitemaps.js";
 import { urlKey, wakeOrigins } from "./urls.js";
 import { recordHistory, recordVisits } from "./visits.js";
 
@@ -18,7 +18,7 @@ const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 /** The one transaction in which pages are stored, their links are queued and they leave the queue. */
 export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   const result: Committed = { found: [], woken: new Map(), queued: 0, trapped: 0, lowered: false, outdated: false };
-  // First, so that a sighting in this batch can undo a skip, and can mark a page as lowered again.
+  // First, so that a link in this batch can undo a skip, and can mark a page as lowered again.
   for (const originId of await applyPlacements(sql, batch.placements)) noteWork(result, originId, false);
   await sql.runEach(
     "DELETE FROM lowered WHERE url_id = ? AND (SELECT depth FROM url WHERE id = url_id) = ?",
@@ -27,7 +27,7 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   await recordCuts(sql, batch, result);
   await recordFound(sql, batch.found, result);
   const visits = await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
-  await recordListings(sql, batch, result);
+  await recordSitemaps(sql, batch, result);
   await markIfOutdated(sql, batch, result);
   await addSeedTargets(sql, batch.seedTargets);
   await recordLoops(sql, batch, result);
@@ -41,18 +41,18 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
 /** What a commit writes. A seed's redirect can touch any origin. */
 export function scopeOf(batch: Batch): (() => Scope) | undefined {
   if (batch.seedTargets.length > 0) return undefined;
-  const { visits, families, notes, found, assets, listings, hints, laps, loops } = batch;
-  const { placements, checks, listingReads, relaxed, cuts } = batch;
+  const { visits, families, notes, found, assets, sitemaps, hints, laps, loops } = batch;
+  const { placements, checks, sitemapReads, relaxed, cuts } = batch;
   return () => ({
     originIds: [...visits, ...families, ...notes].map(({ originId }) => originId),
-    urls: [...found, ...assets, ...listings, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
-    urlIds: [...placements, ...checks, ...listingReads, ...relaxed].map(({ id }) => id).concat(cuts),
+    urls: [...found, ...assets, ...sitemaps, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
+    urlIds: [...placements, ...checks, ...sitemapReads, ...relaxed].map(({ id }) => id).concat(cuts),
   });
 }
 
 /** A sweep under the new scope may be over already, and would never see what this batch skips under the old one. */
 async function markIfOutdated(sql: Sql, batch: Batch, result: Committed): Promise<void> {
-  result.outdated = batch.edition !== null && batch.edition !== (await scopeEdition(sql));
+  result.outdated = batch.scopeVersion !== null && batch.scopeVersion !== (await scopeVersion(sql));
   if (!result.outdated) return;
   const sighted = result.found.filter(({ isNew }, index) => isNew && batch.found[index]?.skip !== null);
   // A mark that is there already moves too, so that a step under way does not clear it.
@@ -107,12 +107,18 @@ async function recordHints(sql: Sql, { hints, runId }: Batch, result: Committed)
   for (const row of rows) noteWork(result, row.origin_id, false);
 }
 
-async function recordSiteState(sql: Sql, { paces, cookies, ...batch }: Batch): Promise<void> {
+async function recordSiteState(sql: Sql, { politenessByHost, cookies, ...batch }: Batch): Promise<void> {
   // Of several rows for one family, the last holds.
   const families = [...new Map(batch.families.map((row) => [`${row.originId} ${row.family.shape}`, row])).values()];
   await sql.runEach(
     "UPDATE host SET paced_at = ?, wait_ms = ?, asked = ?, backoff_ms = ? WHERE id = ?",
-    paces.map(({ hostId, pace }) => [pace.pacedAt, pace.waitMs, Number(pace.asked), pace.backoffMs, hostId]),
+    politenessByHost.map(({ hostId, politeness }) => [
+      politeness.pacedAt,
+      politeness.waitMs,
+      Number(politeness.asked),
+      politeness.backoffMs,
+      hostId,
+    ]),
   );
   await sql.runEach(
     "DELETE FROM family WHERE origin_id = ? AND shape = ?",

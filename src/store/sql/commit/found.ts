@@ -9,15 +9,15 @@ export async function recordFound(sql: Sql, found: readonly Found[], result: Com
   const rows = await internUrls(sql, found, "page");
   const joining: Param[][] = [];
   const known: [Found, UrlRow][] = [];
-  found.forEach((sighting, index) => {
+  found.forEach((outlink, index) => {
     const row = sure(rows[index]);
-    const depth = Math.min(row.depth, sighting.depth);
-    result.found.push({ id: row.id, depth, settled: !sighting.doubtful, isNew: row.isNew === true });
+    const depth = Math.min(row.depth, outlink.depth);
+    result.found.push({ id: row.id, depth, settled: !outlink.doubtful, isNew: row.isNew === true });
     if (!row.isNew) {
-      if (row.role !== "listing") known.push([sighting, row]);
-    } else if (sighting.skip === null) {
-      const leads = sighting.hops > 0;
-      joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : sighting.depth, Number(sighting.doubtful)]);
+      if (row.role !== "listing") known.push([outlink, row]);
+    } else if (outlink.skip === null) {
+      const leads = outlink.hops > 0;
+      joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : outlink.depth, Number(outlink.doubtful)]);
       noteWork(result, row.origin_id, leads);
     }
   });
@@ -27,7 +27,7 @@ export async function recordFound(sql: Sql, found: readonly Found[], result: Com
 }
 
 async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Committed): Promise<void> {
-  const nearer = known.filter(([sighting, row]) => sighting.depth < row.depth);
+  const nearer = known.filter(([outlink, row]) => outlink.depth < row.depth);
   await sql.runEach(
     "UPDATE url SET depth = ?, found_on = ? WHERE id = ?",
     nearer.map(([{ depth, foundOn }, { id }]) => [depth, foundOn, id]),
@@ -49,10 +49,10 @@ async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Comm
   );
   const linked = known.filter(([, { role }]) => role === "asset");
   await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", singles(linked.map(([, { id }]) => id)));
-  const cured = known.flatMap(([sighting, row]): Placement | [] => {
-    if (row.role === "asset") return { id: row.id, skip: sighting.skip, rule: null };
-    const admitted = sighting.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !sighting.doubtful));
-    return admitted ? { id: row.id, skip: null, rule: sighting.rule } : [];
+  const cured = known.flatMap(([outlink, row]): Placement | [] => {
+    if (row.role === "asset") return { id: row.id, skip: outlink.skip, rule: null };
+    const admitted = outlink.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !outlink.doubtful));
+    return admitted ? { id: row.id, skip: null, rule: outlink.rule } : [];
   });
   for (const originId of await applyPlacements(sql, cured)) noteWork(result, originId, false);
   const joined = await sql.allEach("SELECT 1 FROM queue WHERE url_id = ?", singles(cured.map(({ id }) => id)));

@@ -6,11 +6,11 @@ import { noteWork } from "./found.js";
 import { internUrls } from "./urls.js";
 
 /** Adds the sitemaps and feeds that were announced, and records those that were read. */
-export async function recordListings(sql: Sql, batch: Batch, result: Committed): Promise<void> {
-  const listings = [...new Map(batch.listings.map((listing) => [listing.url, listing])).values()];
+export async function recordSitemaps(sql: Sql, batch: Batch, result: Committed): Promise<void> {
+  const sitemaps = [...new Map(batch.sitemaps.map((sitemap) => [sitemap.url, sitemap])).values()];
   const rows = await internUrls(
     sql,
-    listings.map(({ url, foundOn }) => ({ url, foundOn, depth: 0, hops: 0, skip: null })),
+    sitemaps.map(({ url, foundOn }) => ({ url, foundOn, depth: 0, hops: 0, skip: null })),
     "listing",
   );
   // A URL that has proved to be a page stays one, whatever a site calls it.
@@ -20,7 +20,7 @@ export async function recordListings(sql: Sql, batch: Batch, result: Committed):
      WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id AND content_type LIKE '%html%')
        AND (? = 0 OR (SELECT count(*) FROM listing WHERE origin_id = url.origin_id AND source = 'feed') < ${LIMITS.feedsPerOrigin})
      ON CONFLICT DO NOTHING`,
-    listings.map(({ source, owner, nesting }, index) => [
+    sitemaps.map(({ source, owner, nesting }, index) => [
       source,
       owner,
       nesting,
@@ -41,7 +41,7 @@ export async function recordListings(sql: Sql, batch: Batch, result: Committed):
   await sql.runEach(
     `UPDATE listing SET read_at = ?, run_id = ?, etag = ?, last_modified = ?, entries = coalesce(?, entries), error = ?
      WHERE url_id = ?`,
-    batch.listingReads.flatMap(({ id, at, etag, lastModified, status }) =>
+    batch.sitemapReads.flatMap(({ id, at, etag, lastModified, status }) =>
       status ? [[at, batch.runId, etag, lastModified, status.entries, status.error, id]] : [],
     ),
   );
@@ -49,7 +49,7 @@ export async function recordListings(sql: Sql, batch: Batch, result: Committed):
 }
 
 async function turnIntoPages(sql: Sql, batch: Batch, result: Committed): Promise<void> {
-  const ids = batch.listingReads.filter(({ status }) => status === null).map(({ id }) => id);
+  const ids = batch.sitemapReads.filter(({ status }) => status === null).map(({ id }) => id);
   await sql.runEach("DELETE FROM listing WHERE url_id = ?", singles(ids));
   await sql.runEach(
     `UPDATE url SET role = 'page', depth = CASE

@@ -51,7 +51,7 @@ export async function saveVersions(sql: Sql, visits: readonly Visit[], keep: num
       c.canonical,
       c.fields,
       c.fingerprint,
-      c.recipe,
+      c.extraction,
       c.digest,
       c.headers,
       c.body?.hash ?? null,

@@ -78,7 +78,7 @@ export async function recordVisits(
       batch.runId,
       c.runAt,
       skipped.has(id) ? null : c.rule,
-      c.spells,
+      c.changeHistory,
       c.notes,
     ]),
   );

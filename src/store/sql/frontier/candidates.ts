@@ -1,6 +1,6 @@
 import type { Lease } from "../../frontier.js";
 import { NEVER, type Param, type Sql } from "../database.js";
-import { PACE, type PaceRow } from "../rows.js";
+import { POLITENESS, type PolitenessRow } from "../rows.js";
 
 export interface Wanted {
   runId: number;
@@ -9,7 +9,7 @@ export interface Wanted {
   abovePriority: number | null;
 }
 
-export type Candidate = Omit<Lease, "answered" | "pace"> & PaceRow & { answered_run: number | null };
+export type Candidate = Omit<Lease, "answered" | "politeness"> & PolitenessRow & { answered_run: number | null };
 
 /** The best origins that have work, and that pass `test`, a condition on `origin o`. */
 export function candidates(
@@ -19,7 +19,7 @@ export function candidates(
 ): Promise<Candidate[]> {
   return sql.all(
     `SELECT o.id AS "originId", o.origin, o.host_id AS "hostId", h.name AS host, o.priority, o.level,
-       o.queued, o.crawled, o.answered_run, NULL AS "idleMs", ${PACE}
+       o.queued, o.crawled, o.answered_run, NULL AS "idleMs", ${POLITENESS}
      FROM origin o JOIN host h ON h.id = o.host_id
      WHERE o.work_at IS NOT NULL AND o.priority > ? AND o.work_at <= ?
        AND (o.rest_run IS NULL OR o.rest_run <> ? OR o.rest_until <= ?) AND ${test}

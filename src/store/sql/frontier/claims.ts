@@ -1,4 +1,4 @@
-import type { Claims, ListingClaim, PageClaim, Previous, Timetable } from "../../../model/work.js";
+import type { Claims, SitemapClaim, PageClaim, Previous, Timetable } from "../../../model/work.js";
 import type { ClaimRequest } from "../../frontier.js";
 import { dueChecks } from "../commit/checks.js";
 import { count, NEVER, type Param, type Sql } from "../database.js";
@@ -17,11 +17,11 @@ const QUEUED = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, q.pl
   FROM queue q JOIN url u ON u.id = q.url_id
   WHERE q.origin_id = ? AND q.place BETWEEN ? AND ? ORDER BY q.place, q.url_id LIMIT ?`;
 
-const STALE = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, ${CRAWLED}, c.laps, v.fingerprint, v.recipe, v.digest
+const STALE = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest
   FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
   WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
 
-const LISTINGS = `SELECT 'listing' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
+const SITEMAPS = `SELECT 'sitemap' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
     l.last_modified AS "lastModified"
   FROM listing l JOIN url u ON u.id = l.url_id
   WHERE l.origin_id = ? AND l.source = ? AND l.read_at <= ? AND l.run_id <> ? ORDER BY l.read_at, l.url_id LIMIT ?`;
@@ -33,9 +33,9 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   const firstFree = <Claim extends { id: number }>(claims: Claim[]): Claim[] =>
     claims.filter(free).slice(0, request.limit);
   if (!timetable)
-    return { queued: firstFree(await claimQueued(sql, request, limit)), stale: [], listings: [], checks: [] };
+    return { queued: firstFree(await claimQueued(sql, request, limit)), stale: [], sitemaps: [], checks: [] };
 
-  const [queued, stale, listings, checks] = await Promise.all([
+  const [queued, stale, sitemaps, checks] = await Promise.all([
     claimQueued(sql, request, limit),
     dueBuckets(sql, [originId], timetable).then((buckets) =>
       sql.allEach<UrlRow & Previous>(
@@ -43,9 +43,9 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
         buckets.map((params) => [...params, limit]),
       ),
     ),
-    sql.allEach<ListingClaim>(
-      LISTINGS,
-      Array.from(timetable.listingMs, ([source, ms]): Param[] => [
+    sql.allEach<SitemapClaim>(
+      SITEMAPS,
+      Array.from(timetable.sitemapMs, ([source, ms]): Param[] => [
         originId,
         source,
         Math.max(0, Math.floor(timetable.now - ms)),
@@ -60,7 +60,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
     stale: firstOfEach(stale.filter(free), ({ rule }) => rule, request.limit).map((row) =>
       pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row),
     ),
-    listings: firstOfEach(listings.filter(free), ({ source }) => source, request.limit),
+    sitemaps: firstOfEach(sitemaps.filter(free), ({ source }) => source, request.limit),
     checks: firstFree(checks),
   };
 }

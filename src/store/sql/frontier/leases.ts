@@ -1,40 +1,40 @@
 import type { Timetable } from "../../../model/work.js";
-import type { Release, WorkStore } from "../../frontier.js";
+import type { Release, FrontierStore } from "../../frontier.js";
 import { nextCheckAt } from "../commit/checks.js";
-import type { Crew } from "../coordinator.js";
+import type { Coordinator } from "../coordinator.js";
 import { type Database, NEVER, one, type Param, type Sql } from "../database.js";
-import { paceOf } from "../rows.js";
+import { politenessOf } from "../rows.js";
 import { bucketsOf } from "./buckets.js";
 import { claim } from "./claims.js";
 
-type Leases = Pick<WorkStore, "lease" | "release" | "company" | "holdsLeases" | "endRests" | "nextWorkAt">;
+type Leases = Pick<FrontierStore, "lease" | "release" | "clusterState" | "holdsLeases" | "endRests" | "nextWorkAt">;
 
-export function leases(database: Database, crew: Crew): Leases {
+export function leases(database: Database, coordinator: Coordinator): Leases {
   return {
-    company: (runId, now) => crew.company(runId, now),
-    holdsLeases: () => crew.holdsLeases(),
+    clusterState: (runId, now) => coordinator.clusterState(runId, now),
+    holdsLeases: () => coordinator.holdsLeases(),
 
     async lease(runId, now, limit, abovePriority) {
-      const rows = await crew.take({ runId, now, limit, abovePriority });
-      return rows.map((row) => ({ ...row, answered: row.answered_run === runId, pace: paceOf(row) }));
+      const rows = await coordinator.take({ runId, now, limit, abovePriority });
+      return rows.map((row) => ({ ...row, answered: row.answered_run === runId, politeness: politenessOf(row) }));
     },
 
     async release(runId, releases, timetable) {
       const originIds = releases.map(({ originId }) => originId);
       await database.write(
         async (sql) => {
-          await crew.vouch(sql);
-          await recordReleases(sql, runId, await crew.giveBack(sql, releases, timetable.now), timetable);
+          await coordinator.vouch(sql);
+          await recordReleases(sql, runId, await coordinator.giveBack(sql, releases, timetable.now), timetable);
         },
         () => ({ originIds }),
       );
-      crew.forget(originIds);
+      coordinator.forget(originIds);
     },
 
     endRests: (runId) =>
       database.write(async (sql) => {
         await sql.run("UPDATE origin SET rest_run = NULL WHERE rest_run = ?", [runId]);
-        await crew.endRests(sql);
+        await coordinator.endRests(sql);
       }),
 
     nextWorkAt: (runId) =>
@@ -79,14 +79,14 @@ async function recordReleases(
 }
 
 async function hasClaims(sql: Sql, originId: number, timetable: Timetable): Promise<boolean> {
-  const { queued, stale, listings, checks } = await claim(sql, {
+  const { queued, stale, sitemaps, checks } = await claim(sql, {
     originId,
     limit: 1,
     order: "bfs",
     held: new Set(),
     timetable,
   });
-  return queued.length + stale.length + listings.length + checks.length > 0;
+  return queued.length + stale.length + sitemaps.length + checks.length > 0;
 }
 
 /** When an origin next has anything to do; null for never. Work that waits already is dated now, the back of the line. */
@@ -95,7 +95,7 @@ async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Pro
   const instants = (await bucketsOf(sql, [originId])).map((b) =>
     timetable.dueAt(b.rule, b.run_at, b.last_crawled_at, b.priority),
   );
-  for (const [source, ms] of timetable.listingMs) {
+  for (const [source, ms] of timetable.sitemapMs) {
     const oldest = await one<{ read_at: number }>(
       sql,
       "SELECT read_at FROM listing WHERE origin_id = ? AND source = ? ORDER BY read_at LIMIT 1",

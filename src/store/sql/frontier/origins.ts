@@ -1,9 +1,9 @@
 import type { Family, StoredRobots } from "../../../model/origin.js";
-import type { WorkStore } from "../../frontier.js";
+import type { FrontierStore } from "../../frontier.js";
 import { type Database, one } from "../database.js";
 
 /** What is known of an origin beside its URLs. */
-export function originState(database: Database): Pick<WorkStore, "state" | "saveRobots" | "closeBaselines"> {
+export function originState(database: Database): Pick<FrontierStore, "state" | "saveRobots" | "closeBaselines"> {
   return {
     state: (originId, domain) =>
       database.read(async (sql) => {

@@ -5,7 +5,7 @@ import type { Batch } from "../../batch.js";
 import type { SeedSource, SeedStore, StoredSeed } from "../../seeds.js";
 import { internUrls, urlKey, wakeOrigins } from "../commit/urls.js";
 import { type Database, NEVER, singles, type Sql, sure } from "../database.js";
-import { raiseScopeEdition } from "../meta.js";
+import { raiseScopeVersion } from "../meta.js";
 import { ENQUEUE, enqueueKnown, SEED_PLACE } from "./queue.js";
 
 const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt" FROM seed`;
@@ -26,13 +26,13 @@ export function seedStore(database: Database): SeedStore {
         return seeds.map(withInfinity);
       }),
 
-    async retire(edition, reach) {
+    async retire(fileHash, reach) {
       let retired = 0;
       for (let afterId = 0; ; ) {
         const seeds = await database.write(async (sql) => {
           const rows = await sql.all<StoredSeed>(
             `${SEED} WHERE url_id > ? AND source = 'file' AND edition <> ? ORDER BY url_id LIMIT 5000`,
-            [afterId, edition ?? ""],
+            [afterId, fileHash ?? ""],
           );
           await remove(sql, rows, reach);
           return rows;
@@ -75,7 +75,7 @@ function withInfinity<T extends SeedSpec>(seed: T): T {
 async function add(
   sql: Sql,
   given: readonly SeedSpec[],
-  { source, edition, reach, at }: { source: SeedSource; edition: string | null; reach: SeedReach; at: number },
+  { source, fileHash, reach, at }: { source: SeedSource; fileHash: string | null; reach: SeedReach; at: number },
 ): Promise<number> {
   const specs = [...new Map(given.map((seed) => [seed.url, seed])).values()];
   const urls = await internUrls(
@@ -115,7 +115,7 @@ async function add(
       priority,
       everyMs,
       source,
-      edition,
+      fileHash,
       at,
     ]),
   );
@@ -169,7 +169,7 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
   await sql.runEach("DELETE FROM listing WHERE url_id = ?", rootIds);
   const changed = await sql.countEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
   const listed = roots.filter((_, index) => changed[index] === 1);
-  // One that was a listing has to be somewhere, for the sweep to place it.
+  // One that was a sitemap has to be somewhere, for the sweep to place it.
   await enqueueKnown(
     sql,
     listed.map(({ id }) => id),
@@ -200,7 +200,7 @@ async function markForSweep(
   how: "widened" | "narrowed",
 ): Promise<void> {
   if (urls.length === 0) return;
-  await raiseScopeEdition(sql);
+  await raiseScopeVersion(sql);
   await sql.settle();
   const sites = [...new Set(urls.map((url) => splitUrl(url).host.replace(/^www\./, "")))];
   const mark = `UPDATE origin SET ranked = 0, rest_run = NULL,

@@ -2,7 +2,7 @@ import type { UrlFacts } from "../../../model/work.js";
 import type { SweepStore } from "../../sweep.js";
 import { addChecks } from "../commit/checks.js";
 import { type Database, one, type Param, type Sql } from "../database.js";
-import { raiseScopeEdition, scopeEdition } from "../meta.js";
+import { raiseScopeVersion, scopeVersion } from "../meta.js";
 import { SEED_ID } from "../rows.js";
 import { applyPlacements } from "./queue.js";
 
@@ -18,13 +18,13 @@ const MARKS = {
 
 async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
   const rows = await sql.all<Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null; visits: number | null }>(
-    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells,
+    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells AS "changeHistory",
        c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
      FROM url u LEFT JOIN crawled c ON c.url_id = u.id
      WHERE u.role = 'page' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
     params,
   );
-  return rows.map(({ id, originId, url, depth, skip, rule, spells, runAt, crawledAt, seed_id, visits }) => {
+  return rows.map(({ id, originId, url, depth, skip, rule, changeHistory, runAt, crawledAt, seed_id, visits }) => {
     return {
       id,
       originId,
@@ -32,7 +32,7 @@ async function factsWhere(sql: Sql, condition: string, params: readonly Param[])
       depth,
       skip,
       rule,
-      spells,
+      changeHistory,
       runAt,
       crawledAt,
       isRoot: seed_id !== null,
@@ -46,10 +46,10 @@ export function sweepStore(database: Database): SweepStore {
     mark: (what) =>
       database.write(async (sql) => {
         await sql.run(MARKS[what]);
-        if (what === "places") await raiseScopeEdition(sql);
+        if (what === "places") await raiseScopeVersion(sql);
       }),
 
-    edition: () => database.read(scopeEdition),
+    scopeVersion: () => database.read(scopeVersion),
 
     unranked: (limit) =>
       database.read((sql) =>

@@ -1,10 +1,10 @@
-import type { WorkStore } from "../../frontier.js";
+import type { FrontierStore } from "../../frontier.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, one, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
 
 /** Reads where pages lead: their redirects and their links. */
-export function trails(database: Database): Pick<WorkStore, "redirects" | "lowered"> {
+export function linkReads(database: Database): Pick<FrontierStore, "redirects" | "lowered"> {
   return {
     redirects: (urls) =>
       database.read(async (sql) => {

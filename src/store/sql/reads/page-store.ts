@@ -1,16 +1,16 @@
-import type { Counts, ReadStore, StoredOrigin } from "../../pages.js";
+import type { Counts, PageStore, StoredOrigin } from "../../pages.js";
 import { readBodies } from "../commit/bodies.js";
 import { urlKey } from "../commit/urls.js";
 import { count, type Database, likeAnywhere, one, singles, sure } from "../database.js";
 import { COUNTED } from "../derived.js";
 import { dueOn } from "../frontier/buckets.js";
-import { PACE, paceOf, type PaceRow } from "../rows.js";
+import { POLITENESS, politenessOf, type PolitenessRow } from "../rows.js";
 import { linksOf } from "./links.js";
 import { pagesWhere } from "./pages.js";
 
 const TOTALS = COUNTED.map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) AS ${name}`).join(", ");
 
-export function readStore(database: Database): ReadStore {
+export function pageStore(database: Database): PageStore {
   return {
     counts: () => database.read(async (sql) => sure(await one<Counts>(sql, `SELECT ${TOTALS} FROM origin`))),
 
@@ -41,8 +41,8 @@ export function readStore(database: Database): ReadStore {
 
     origins: (limit, { part = "", offset = 0, troubled = false } = {}) =>
       database.read(async (sql) => {
-        const rows = await sql.all<Omit<StoredOrigin, "pace"> & PaceRow>(
-          `SELECT o.id, o.origin, o.priority, o.queued, o.crawled, o.failed, o.skipped, o.error, ${PACE},
+        const rows = await sql.all<Omit<StoredOrigin, "politeness"> & PolitenessRow>(
+          `SELECT o.id, o.origin, o.priority, o.queued, o.crawled, o.failed, o.skipped, o.error, ${POLITENESS},
              (SELECT state FROM robots WHERE origin_id = o.id) AS robots
            FROM origin o JOIN host h ON h.id = o.host_id WHERE o.seeds + o.queued + o.crawled > 0
              AND o.origin LIKE ? ESCAPE '^' AND (? = 0 OR o.failed > 0 OR o.error IS NOT NULL)
@@ -51,7 +51,18 @@ export function readStore(database: Database): ReadStore {
         );
         return rows.map((row) => {
           const { id, origin, priority, queued, crawled, failed, skipped, error, robots } = row;
-          return { id, origin, priority, queued, crawled, failed, skipped, error, robots, pace: paceOf(row) };
+          return {
+            id,
+            origin,
+            priority,
+            queued,
+            crawled,
+            failed,
+            skipped,
+            error,
+            robots,
+            politeness: politenessOf(row),
+          };
         });
       }),
 

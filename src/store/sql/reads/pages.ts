@@ -13,7 +13,7 @@ export async function pagesWhere(
 ): Promise<StoredPage[]> {
   const all = await sql.allEach<PageRow>(
     `SELECT u.id, u.url, u.depth, (SELECT url FROM url WHERE id = u.found_on) AS "foundOn", ${CRAWLED},
-       v.number, v.at, v.title, v.description, v.language, v.canonical, v.fields, v.fingerprint, v.recipe, v.digest, v.headers,
+       v.number, v.at, v.title, v.description, v.language, v.canonical, v.fields, v.fingerprint, v.recipe AS extraction, v.digest, v.headers,
        v.body_id
      FROM crawled c JOIN url u ON u.id = c.url_id
      LEFT JOIN version v ON v.url_id = c.url_id AND ${query.versionTest ?? "v.number = c.version"}
@@ -28,12 +28,26 @@ export async function pagesWhere(
     : [];
   const rows = query.bodies ? all.slice(0, bodies.length) : all;
   return rows.map((row, index) => {
-    const { number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers } = row;
+    const { number, at, title, description, language, canonical, fields, fingerprint, extraction, digest, headers } =
+      row;
     const body = bodies[index] ?? null;
     const content =
       number === null
         ? null
-        : { number, at, title, description, language, canonical, fields, fingerprint, recipe, digest, headers, body };
+        : {
+            number,
+            at,
+            title,
+            description,
+            language,
+            canonical,
+            fields,
+            fingerprint,
+            extraction,
+            digest,
+            headers,
+            body,
+          };
     return Object.assign(row, { content });
   });
 }

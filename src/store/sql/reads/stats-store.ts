@@ -1,4 +1,4 @@
-import type { SurveyStore, UrlStage } from "../../stats.js";
+import type { StatsStore, UrlStage } from "../../stats.js";
 import { type Database, likeAnywhere } from "../database.js";
 
 /** A prime, and a step that spreads consecutive ids evenly below it. */
@@ -29,7 +29,7 @@ const STAGES: Record<UrlStage, [from: string, id: string]> = {
   skipped: ["url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.skip IS NOT NULL", "u.id"],
 };
 
-export function surveyStore(database: Database): SurveyStore {
+export function statsStore(database: Database): StatsStore {
   return {
     sample: (share, prefix) =>
       database.read((sql) => {

@@ -1,4 +1,4 @@
-import type { InquiryStore, UrlKind, UrlStory } from "../../urls.js";
+import type { UrlStore, UrlKind, UrlStory } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { count, type Database, type Param, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
@@ -45,7 +45,7 @@ async function storiesWhere(sql: Sql, condition: string, rows: readonly Param[][
   return stories;
 }
 
-export function inquiryStore(database: Database): InquiryStore {
+export function urlStore(database: Database): UrlStore {
   return {
     url: (url) => database.read(async (sql) => (await storiesWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
 
