@@ -4,20 +4,20 @@ import type { Placement, UrlFacts } from "./model/work.js";
 import { productToken } from "./parse/robots.js";
 import { splitUrl } from "./parse/url.js";
 import { Extractions } from "./policy/extraction-rules.js";
-import { relatedHosts, HostSeeds } from "./policy/host-seeds.js";
-import { classOfRule } from "./policy/rates/classes.js";
+import { HostSeeds, relatedHosts } from "./policy/host-seeds.js";
 import { classOfHistory } from "./policy/rates/estimate.js";
-import { isDueNow, nameOf, RecrawlRules } from "./policy/recrawl.js";
+import { RecrawlRules } from "./policy/recrawl.js";
+import { bucketOf, isDueNow, scheduleOf } from "./policy/schedule.js";
 import { ScopeRules } from "./policy/scope.js";
-import type { SeedStore } from "./store/seeds.js";
 
 const CACHED_HOSTS = 20_000;
 
 /** Gives the standing of a URL's host, for URLs that it was made for. */
 export type HostSeedsOf = (url: string) => HostSeeds;
 
+/** As much of a store as the rules need. */
 export interface RootSource {
-  seeds: Pick<SeedStore, "roots">;
+  seeds: { roots(hosts: readonly string[], all: boolean): Promise<Root[]> };
 }
 
 export function reachOf({ scope }: Settings): SeedReach {
@@ -84,9 +84,11 @@ export class Rules {
       const trapped = was === "trap" && trapGuard ? was : null;
       const skip = isRoot ? null : (this.scope.skipFor(url, depth, hostSeeds) ?? trapped);
       if (skip !== null || changeHistory === null) return { id, skip, rule: null };
-      if (rule !== null && isDueNow(rule)) return { id, skip, rule };
-      const rateClass = adaptive ? (classOfRule(nameOf(rule ?? "")) ?? classOfHistory(changeHistory)) : null;
-      return { id, skip, rule: this.recrawl.ruleFor(url, isRoot, hostSeeds, rateClass) };
+      const schedule = scheduleOf(rule);
+      if (isDueNow(schedule)) return { id, skip, rule };
+      const learned = schedule.kind === "learned" ? schedule.rateClass : null;
+      const rateClass = adaptive ? (learned ?? classOfHistory(changeHistory)) : null;
+      return { id, skip, rule: bucketOf(this.recrawl.scheduleFor(url, isRoot, hostSeeds, rateClass)) };
     });
   }
 

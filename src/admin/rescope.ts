@@ -4,7 +4,7 @@ import { subdomainLevel } from "../parse/domain.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { spendsByWorth } from "../policy/budget.js";
 import { priorityOf } from "../policy/host-rules.js";
-import { DUE_NOW, LEADING } from "../policy/recrawl.js";
+import { bucketOf } from "../policy/schedule.js";
 import { Rules } from "../rules.js";
 import type { Store } from "../store/store.js";
 import { editCount } from "./edit-count.js";
@@ -115,7 +115,7 @@ export async function requeue(store: Store, pattern: string | undefined, failedO
     async (urls) => {
       const chosen = urls.filter(({ url }) => matches(url));
       await store.sweep.place(
-        chosen.map(({ id, isRoot }) => ({ id, skip: null, rule: (isRoot ? LEADING : "") + DUE_NOW })),
+        chosen.map(({ id, isRoot }) => ({ id, skip: null, rule: bucketOf({ kind: "requeued", leads: isRoot }) })),
       );
       requeued += chosen.length;
     },

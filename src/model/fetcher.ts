@@ -1,6 +1,6 @@
 import type { Headers } from "./page.js";
 
-/** One request. A fetcher follows no redirect, keeps no cookie and tries nothing twice: the crawl does all three. */
+/** One request. A fetcher follows no redirect, keeps no cookie and retries no failure: the crawl does all three. */
 export interface FetchRequest {
   url: string;
   /** GET if it is left out, as it is but for what the scripts of a rendered page send. */
@@ -16,6 +16,8 @@ export interface FetchRequest {
   truncate?: boolean;
   /** To be called when the request goes on the wire, so that the time spent connecting shortens no polite gap. */
   onSent?(): void;
+  /** Never send it a second time: fail with `mayResend` instead. The crawl sets this, so that a resend waits its turn. */
+  sendOnce?: boolean;
 }
 
 export interface FetchResponse {
@@ -47,6 +49,11 @@ export interface FetchFailure {
   code: FailureCode;
   /** One short line for a person, such as "certificate has expired (CERT_HAS_EXPIRED)". Holds no secret. */
   message: string;
+  /**
+   * Only under `sendOnce`: the failure says nothing about the page, and the same request is likely to work now. The server
+   * closed an idle connection as the request set out on it, or its answer needs the lenient parser.
+   */
+  mayResend?: boolean;
   /** Set if the failure came after the headers. */
   status?: number;
   headers?: Headers;

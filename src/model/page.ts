@@ -1,3 +1,5 @@
+import type { FailureKind } from "./failure.js";
+
 /** Response headers by lower-case name. Values are latin1, as on the wire, and a repeated header is an array. */
 export type Headers = Readonly<Record<string, string | readonly string[] | undefined>>;
 
@@ -89,6 +91,8 @@ export interface Crawled extends Validators {
   contentType: string | null;
   redirectTo: string | null;
   error: string | null;
+  /** Null if and only if `error` is. */
+  errorKind: FailureKind | null;
   presence: Presence | null;
   /** The number of the last good version; 0 if there has been none. */
   version: number;

@@ -1,3 +1,4 @@
+import type { Failure } from "../model/failure.js";
 import type { Settings } from "../model/settings.js";
 import { MINUTE, SECOND } from "../parse/units.js";
 
@@ -8,7 +9,7 @@ export class OriginHealth {
   /** It has answered in this run, or has asked us to come back. */
   patient: boolean;
   /** Why it cannot be reached; null if it can, undefined if it has not been tried. */
-  error: string | null | undefined;
+  failure: Failure | null | undefined;
   /** Rises with each outage, so that a request can tell that it lived through one. */
   outages = 0;
   nextProbeAt = Number.NEGATIVE_INFINITY;
@@ -28,17 +29,17 @@ export class OriginHealth {
   /** robots.txt, or a page while the origin was not in doubt, was answered. */
   answered(): void {
     this.patient = true;
-    this.error = null;
+    this.failure = null;
     this.#downSince = null;
     this.#misses = 0;
     this.nextProbeAt = Number.NEGATIVE_INFINITY;
   }
 
   /** A try came to nothing. Gives false once the origin is to be left. One that we slept through is not held against it. */
-  missed(error: string, now: number, slept: boolean, { retries, patienceMs }: Limits): boolean {
+  missed(failure: Failure, now: number, slept: boolean, { retries, patienceMs }: Limits): boolean {
     if (this.#downSince === null) this.outages++;
     this.#downSince ??= now;
-    this.error = error;
+    this.failure = failure;
     if (!slept) this.#misses++;
     const downMs = now - this.#downSince;
     const pauseMs = Math.min(SECOND * 2 ** Math.max(0, this.#misses - 1), downMs < MINUTE ? 4 * SECOND : 15 * SECOND);

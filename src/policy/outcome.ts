@@ -1,4 +1,5 @@
 import { STATUS_CODES } from "node:http";
+import type { Failure, FailureKind } from "../model/failure.js";
 import type { FetchResult } from "../model/fetcher.js";
 import { LIMITS } from "../model/limits.js";
 import type { Headers, Validators } from "../model/page.js";
@@ -23,7 +24,7 @@ export type Outcome =
   | { kind: "unmodified"; headers: Headers }
   | { kind: "redirect"; status: number; to: string | null }
   | { kind: "missing"; status: number }
-  | { kind: "failed"; status: number | null; error: string };
+  | { kind: "failed"; status: number | null; failure: Failure };
 
 export const PDF = "application/pdf";
 
@@ -57,6 +58,15 @@ export function errorOf(result: FetchResult): string {
   return `HTTP ${result.status} ${STATUS_CODES[result.status] ?? ""}`.trim();
 }
 
+export function failureOf(result: FetchResult): Failure {
+  return { kind: result.kind === "failure" ? result.code : "http", message: errorOf(result) };
+}
+
+/** A failure whose line starts with its kind. */
+export function failure(kind: FailureKind, detail: string): Failure {
+  return { kind, message: `${kind}: ${detail}` };
+}
+
 /** How much of a page's body to download. */
 export function pageBodyLimit(
   claim: PageClaim,
@@ -84,11 +94,12 @@ export function outcomeOf(
   { maxBodyBytes, pdf }: Reads,
 ): Outcome {
   const status = result.status ?? null;
-  const failed = (error: string): Outcome => ({ kind: "failed", status, error });
-  const tooLarge = (): Outcome => failed(`too-large: the page is over --max-body (${formatSize(maxBodyBytes)})`);
+  const failed = (why: Failure): Outcome => ({ kind: "failed", status, failure: why });
+  const tooLarge = (): Outcome =>
+    failed(failure("too-large", `the page is over --max-body (${formatSize(maxBodyBytes)})`));
 
   if (result.kind === "failure") {
-    if (result.code !== "too-large") return failed(errorOf(result));
+    if (result.code !== "too-large") return failed(failureOf(result));
     const { headers = {} } = result;
     const type = declaredType(headers);
     return type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url))
@@ -107,11 +118,12 @@ export function outcomeOf(
   }
   if (status === 304 && conditional) return { kind: "unmodified", headers };
   if (status === 404 || status === 410) return { kind: "missing", status };
-  if (!REDIRECTS.has(result.status)) return failed(errorOf(result));
+  if (!REDIRECTS.has(result.status)) return failed(failureOf(result));
 
   const location = headerValue(headers, "location")?.trim();
   if (!location || !parseUrl(escapeHeaderBytes(location), claim.url))
-    return failed(`${errorOf(result)} with no valid Location`);
-  if (claim.hops >= LIMITS.redirectHops) return failed(`redirect: more than ${LIMITS.redirectHops} in a row`);
+    return failed({ kind: "http", message: `${errorOf(result)} with no valid Location` });
+  if (claim.hops >= LIMITS.redirectHops)
+    return failed(failure("redirect", `more than ${LIMITS.redirectHops} in a row`));
   return { kind: "redirect", status: result.status, to: redirectOf(result, claim.url) };
 }

@@ -5,20 +5,9 @@ import { DAY, HOUR } from "../parse/units.js";
 import { splitUrl } from "../parse/url.js";
 import { rulesForHost } from "./host-rules.js";
 import type { HostSeeds } from "./host-seeds.js";
-import { intervalAt, rateOfRule, ruleOfClass } from "./rates/classes.js";
+import { intervalAt, RATES } from "./rates/classes.js";
 import { dueAgeOf, OVERDUE, type RevisitBudget, worthOf } from "./rates/revisit-budget.js";
-
-/**
- * A crawled page stores the name of the rule that it falls under, and no due time, so a new interval rewrites nothing.
- * The names are "" for the default, the text of a pattern or host rule, `every=MS` from a seed, a class of
- * rates, DUE_NOW and HINTED.
- */
-export const DUE_NOW = "!";
-/** Due now, because a sitemap or feed dates it after its last visit. */
-export const HINTED = "?";
-/** Starts the name for pages that go first, which gives them a bucket that is never behind other pages. */
-export const LEADING = "^";
-const EVERY = "every=";
+import { type Interval, isDueNow, type Schedule, scheduleOf } from "./schedule.js";
 
 const ALWAYS: Cutoff = { runAt: Number.MAX_SAFE_INTEGER, crawledAt: Number.MAX_SAFE_INTEGER };
 
@@ -28,19 +17,6 @@ export function lessSlack(intervalMs: number): number {
 }
 
 export const ROBOTS_MS = lessSlack(DAY);
-
-export function isDueNow(rule: string): boolean {
-  return rule.length <= 2 && (nameOf(rule) === DUE_NOW || nameOf(rule) === HINTED);
-}
-
-export function nameOf(rule: string): string {
-  return rule.startsWith(LEADING) ? rule.slice(LEADING.length) : rule;
-}
-
-/** The rule for a page that is to be tried again within `ms`, whatever its interval. */
-export function ruleWithin(ms: number): string {
-  return EVERY + String(ms);
-}
 
 /** What is assumed of a page of which nothing is known. */
 export const UNKNOWN_RATE = 1 / (8 * DAY);
@@ -88,31 +64,34 @@ export class RecrawlRules {
   }
 
   /** A seed's own `every=` beats a pattern, which beats the `every=` of a seed above it, which beats a host rule. */
-  ruleFor(url: string, isRoot: boolean, hostSeeds: HostSeeds, rateClass: number | null = null): string {
-    const every = (ms: number | undefined): string | undefined => (ms === undefined ? ms : EVERY + String(ms));
-    const rule =
-      every(hostSeeds.ownIntervalMs(url)) ??
-      this.#patterns.find(({ matches }) => matches(url))?.rule ??
-      every(hostSeeds.folderIntervalMs(url)) ??
-      (this.#hostRules.length > 0 ? rulesForHost(this.#hostRules, splitUrl(url).host)[0]?.rule : undefined) ??
-      (this.#settings.adaptive && rateClass !== null ? ruleOfClass(rateClass) : "");
-    return isRoot ? LEADING + rule : rule;
+  scheduleFor(url: string, isRoot: boolean, hostSeeds: HostSeeds, rateClass: number | null = null): Schedule {
+    const leads = isRoot;
+    const ownMs = hostSeeds.ownIntervalMs(url);
+    if (ownMs !== undefined) return { kind: "every", ms: ownMs, leads };
+    const pattern = this.#patterns.find(({ matches }) => matches(url));
+    if (pattern) return { kind: "rule", rule: pattern.rule, leads };
+    const folderMs = hostSeeds.folderIntervalMs(url);
+    if (folderMs !== undefined) return { kind: "every", ms: folderMs, leads };
+    const hostRule = this.#hostRules.length > 0 && rulesForHost(this.#hostRules, splitUrl(url).host)[0];
+    if (hostRule) return { kind: "rule", rule: hostRule.rule, leads };
+    if (this.#settings.adaptive && rateClass !== null) return { kind: "learned", rateClass, leads };
+    return { kind: "default", leads };
   }
 
-  intervalMs(rule: string): number {
+  intervalMs(interval: Interval): number {
     const { adaptive, minIntervalMs, maxIntervalMs, recrawlMs } = this.#settings;
-    const name = nameOf(rule);
-    if (name.startsWith(EVERY)) return Number(name.slice(EVERY.length));
-    const fixedMs = this.#intervals.get(name);
+    if (interval.kind === "every") return interval.ms;
+    const fixedMs = interval.kind === "rule" ? this.#intervals.get(interval.rule) : undefined;
     if (fixedMs !== undefined || !adaptive) return fixedMs ?? recrawlMs;
-    const rate = rateOfRule(name);
+    const rate = interval.kind === "learned" ? RATES[interval.rateClass] : undefined;
     return Math.min(maxIntervalMs, Math.max(minIntervalMs, rate === undefined ? recrawlMs : intervalAt(rate)));
   }
 
-  /** The rate of change that is assumed under this rule; undefined if its interval is the user's. */
-  rateOf(rule: string): number | undefined {
+  /** The rate of change that is assumed of a page; undefined if its interval is the user's. */
+  rateOf(interval: Interval): number | undefined {
     if (!this.#settings.adaptive) return undefined;
-    return nameOf(rule) === "" ? UNKNOWN_RATE : rateOfRule(nameOf(rule));
+    if (interval.kind === "learned") return RATES[interval.rateClass];
+    return interval.kind === "default" ? UNKNOWN_RATE : undefined;
   }
 
   /**
@@ -123,16 +102,17 @@ export class RecrawlRules {
     const { minIntervalMs, watch } = this.#settings;
     const latestRunAt = run ? run.startedAt - 1 : now;
     /** How old its run and its visit must be. */
-    const agesFor = (rule: string, priority: number): [number, number] => {
-      const rate = revisitBudget && this.rateOf(rule);
-      const intervalMs = rate ? minIntervalMs : this.intervalMs(rule);
+    const agesFor = (schedule: Schedule, priority: number): [number, number] => {
+      const rate = revisitBudget && this.rateOf(schedule);
+      const intervalMs = rate ? minIntervalMs : this.intervalMs(schedule);
       // A watch has no cron to make allowance for.
       const leastMs = watch || intervalMs === Number.POSITIVE_INFINITY ? intervalMs : lessSlack(intervalMs);
       return [rate ? Math.max(leastMs, dueAgeOf(rate, priority, revisitBudget)) : leastMs, intervalMs / 2];
     };
     const dueAt: Timetable["dueAt"] = (rule, runAt, crawledAt, priority) => {
-      if (isDueNow(rule)) return 0;
-      const [runMs, visitMs] = agesFor(rule, priority);
+      const schedule = scheduleOf(rule);
+      if (isDueNow(schedule)) return 0;
+      const [runMs, visitMs] = agesFor(schedule, priority);
       if (runMs === Number.POSITIVE_INFINITY) return runMs;
       return runAt === 0 ? 0 : Math.ceil(Math.max(runAt + runMs, crawledAt + visitMs));
     };
@@ -144,14 +124,15 @@ export class RecrawlRules {
       robotsMs: ROBOTS_MS,
       dueAt,
       cutoff(rule, priority) {
-        if (isDueNow(rule)) return ALWAYS;
-        const [runMs, visitMs] = agesFor(rule, priority);
+        const schedule = scheduleOf(rule);
+        if (isDueNow(schedule)) return ALWAYS;
+        const [runMs, visitMs] = agesFor(schedule, priority);
         if (runMs === Number.POSITIVE_INFINITY) return null;
         const runAt = Math.min(Math.floor(now - runMs), latestRunAt);
         return { runAt: Math.max(0, runAt), crawledAt: Math.floor(now - visitMs) };
       },
       urgency: (rule, runAt, crawledAt) => {
-        const rate = revisitBudget && this.rateOf(rule);
+        const rate = revisitBudget && this.rateOf(scheduleOf(rule));
         if (rate) return worthOf(rate, now - runAt, 0, revisitBudget);
         return 2 * OVERDUE + now - dueAt(rule, runAt, crawledAt, 0);
       },

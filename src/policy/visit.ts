@@ -38,6 +38,7 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
     contentType: previous?.contentType ?? null,
     redirectTo: null,
     error: null,
+    errorKind: null,
     etag: previous?.etag ?? null,
     lastModified: previous?.lastModified ?? null,
     presence: previous?.presence ?? null,
@@ -84,7 +85,8 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
       break;
     case "failed":
       crawled.state = "failed";
-      crawled.error = outcome.error;
+      crawled.error = outcome.failure.message;
+      crawled.errorKind = outcome.failure.kind;
   }
   if (change !== null) crawled.lastChangedAt = now;
   return { crawled, content, change };

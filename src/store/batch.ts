@@ -1,6 +1,7 @@
+import type { Failure } from "../model/failure.js";
 import type { Family, StoredPoliteness } from "../model/origin.js";
 import type { ChangeKind, Content, Crawled, SkipReason } from "../model/page.js";
-import type { FoundSitemap, SitemapRead, Placement } from "../model/work.js";
+import type { FoundSitemap, Placement, SitemapRead } from "../model/work.js";
 
 /** A URL that was seen. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
 export interface Found {
@@ -49,7 +50,7 @@ export interface Batch {
   checksExternal: boolean;
   /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
   assets: Pick<Found, "url" | "depth" | "foundOn" | "hops">[];
-  checks: { id: number; at: number; status: number | null; redirectTo: string | null; error: string | null }[];
+  checks: { id: number; at: number; status: number | null; redirectTo: string | null; failure: Failure | null }[];
   /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
   cuts: number[];
   sitemaps: FoundSitemap[];
@@ -59,7 +60,7 @@ export interface Batch {
   /** Pages on a redirect loop that are to be asked once more. */
   laps: { url: string; laps: number; rule: string }[];
   /** Pages on a redirect loop that has proved endless. */
-  loops: { url: string; error: string }[];
+  loops: { url: string; failure: Failure }[];
   /** Pages whose lowered depth this batch passes on to their links. */
   relaxed: { id: number; depth: number }[];
   politenessByHost: { hostId: number; politeness: StoredPoliteness }[];

@@ -1,3 +1,4 @@
+import type { Failure } from "../model/failure.js";
 import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { Claims, Timetable } from "../model/work.js";
 import type { Batch, Committed } from "./batch.js";
@@ -51,7 +52,7 @@ export interface Release {
   /** Its pages had no turn, so it keeps its place in the line. */
   keepsPlace?: boolean;
   /** Why it could not be reached; null if it could, undefined if it was not tried. */
-  error: string | null | undefined;
+  failure: Failure | null | undefined;
   /**
    * This run is not offered it again before that instant, or before it gets new work. An endless rest after an error
    * holds for this worker only, since another may be able to reach it.

@@ -3,7 +3,7 @@ import type { FoundSitemap } from "../../model/work.js";
 import { HOUR } from "../../parse/units.js";
 import { isPlausible, withTrial } from "../../policy/hints.js";
 import { learnClass } from "../../policy/rates/estimate.js";
-import { DUE_NOW, HINTED, LEADING, ruleWithin } from "../../policy/recrawl.js";
+import { bucketOf, scheduleOf } from "../../policy/schedule.js";
 import { movesSeed, withoutMove } from "../../policy/visit.js";
 import type { Rules } from "../../rules.js";
 import { type Batch, emptyBatch } from "../../store/batch.js";
@@ -23,7 +23,7 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
   const now = context.clock.now();
   batch.keepVersions = rules.settings.keepVersions;
   batch.checksExternal = rules.settings.checkExternal;
-  batch.hints = { pages: [], rule: HINTED, now };
+  batch.hints = { pages: [], rule: bucketOf({ kind: "hinted", leads: false }), now };
   const outlinks = new Outlinks(recent);
   const visits = entries.flatMap(({ result }) => (result.kind === "visit" ? result : []));
   const loops = await findLoops(store, new Map(visits.map(({ claim, plan }) => [claim.url, plan.crawled.redirectTo])));
@@ -41,8 +41,8 @@ export async function fileEntries(context: Context, entries: readonly Entry[], r
           sitemaps.set(url, { url, source: "feed", owner: url, nesting: 0, foundOn: result.claim.id });
       }
     } else if (result.kind === "check") {
-      const { claim, status, redirectTo, error } = result;
-      batch.checks.push({ id: claim.id, at: context.runAt(now), status, redirectTo, error });
+      const { claim, status, redirectTo, failure } = result;
+      batch.checks.push({ id: claim.id, at: context.runAt(now), status, redirectTo, failure });
       if (redirectTo === null || claim.hops >= LIMITS.redirectHops) continue;
       const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
       if (claim.kind === "asset") batch.assets.push({ url: redirectTo, ...hop });
@@ -105,7 +105,7 @@ function learnRule({ settings, recrawl }: Rules, lane: Lane, { claim, plan, isPl
   const { url, previous } = claim;
   const { notes } = lane;
   const { state, changeHistory, lastCrawledAt } = plan.crawled;
-  if (previous?.rule === HINTED && state !== "failed") {
+  if (previous && scheduleOf(previous.rule).kind === "hinted" && state !== "failed") {
     notes.dates = withTrial(notes.dates, plan.change !== null, lastCrawledAt);
     lane.hasLearned = true;
   }
@@ -113,9 +113,11 @@ function learnRule({ settings, recrawl }: Rules, lane: Lane, { claim, plan, isPl
     ? learnClass(notes.sections, url, previous?.changeHistory ?? "", changeHistory)
     : null;
   lane.hasLearned ||= settings.adaptive;
-  const rule = recrawl.ruleFor(url, claim.seedId !== null, lane.hostSeeds, rateClass);
+  const schedule = recrawl.scheduleFor(url, claim.seedId !== null, lane.hostSeeds, rateClass);
   // A night of maintenance must not cost a page its whole interval.
-  return isPlaceholder && recrawl.intervalMs(rule) > HOUR ? ruleWithin(HOUR) : rule;
+  return bucketOf(
+    isPlaceholder && recrawl.intervalMs(schedule) > HOUR ? { kind: "every", ms: HOUR, leads: false } : schedule,
+  );
 }
 
 /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */
@@ -126,13 +128,18 @@ function fileLoop(batch: Batch, visit: VisitResult, loop: string[]): void {
   visit.plan = plan;
   const isKnown = previous?.state === "failed" && previous.redirectTo === plan.crawled.redirectTo;
   if (laps <= loop.length && !isKnown) {
-    batch.laps.push({ url: loop[0] ?? visit.claim.url, laps: laps + 1, rule: LEADING + DUE_NOW });
+    batch.laps.push({
+      url: loop[0] ?? visit.claim.url,
+      laps: laps + 1,
+      rule: bucketOf({ kind: "requeued", leads: true }),
+    });
     return;
   }
   const error = loop.length === 1 ? "redirect: it loops to itself" : `redirect: it loops through ${loop.length} URLs`;
   plan.crawled.state = "failed";
   plan.crawled.error = error;
-  batch.loops.push(...loop.map((url) => ({ url, error })));
+  plan.crawled.errorKind = "redirect";
+  batch.loops.push(...loop.map((url) => ({ url, failure: { kind: "redirect" as const, message: error } })));
 }
 
 /** A batch that passes fallen depths on to the links of some of those pages; null if there are none. */

@@ -1,3 +1,4 @@
+import { bucketOf } from "../../policy/schedule.js";
 import type { Rules } from "../../rules.js";
 import type { Found } from "../../store/batch.js";
 import type { SeenCache } from "./seen-cache.js";
@@ -41,7 +42,7 @@ export class Outlinks {
       const isRoot = this.#roots.has(url);
       const refusal = rules.scope.skipFor(url, depth, hostSeeds);
       const skip = isRoot && refusal !== "too-long" ? null : refusal;
-      const rule = skip === null ? rules.recrawl.ruleFor(url, isRoot, hostSeeds) : "";
+      const rule = skip === null ? bucketOf(rules.recrawl.scheduleFor(url, isRoot, hostSeeds)) : "";
       return { url, depth, foundOn, hops, doubtful, skip, rule };
     });
   }

@@ -1,5 +1,6 @@
+import type { Failure } from "../../model/failure.js";
 import type { Body, Content } from "../../model/page.js";
-import type { CheckClaim, FoundSitemap, SitemapRead, PageClaim, Placement } from "../../model/work.js";
+import type { CheckClaim, FoundSitemap, PageClaim, Placement, SitemapRead } from "../../model/work.js";
 import type { SitemapEntry } from "../../parse/sitemaps/sitemap.js";
 import type { VisitPlan } from "../../policy/visit.js";
 import type { Extracted } from "../extract/extract.js";
@@ -21,7 +22,7 @@ export type Result =
     }
   | { kind: "links"; claim: PageClaim; links: string[] }
   | { kind: "sitemap"; read: SitemapRead | null; entries: SitemapEntry[]; named: FoundSitemap[] }
-  | { kind: "check"; claim: CheckClaim; status: number | null; redirectTo: string | null; error: string | null }
+  | { kind: "check"; claim: CheckClaim; status: number | null; redirectTo: string | null; failure: Failure | null }
   | { kind: "skip"; placement: Placement }
   | { kind: "cut"; id: number };
 

@@ -4,10 +4,10 @@ import type { Settings } from "../../model/settings.js";
 import {
   documentOf,
   encodePageContent,
+  type ExtractionRules,
   fingerprintOf,
   type PageContent,
   pageContentOf,
-  type ExtractionRules,
 } from "../../parse/content/page-content.js";
 import { shortHash } from "../../parse/hash.js";
 import { parsePage } from "../../parse/html/page.js";

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { performance } from "node:perf_hooks";
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../../built.js";
-import { extractHtml, type Extracted, type ExtractJob } from "./extract.js";
+import { type Extracted, extractHtml, type ExtractJob } from "./extract.js";
 import { LinkTable } from "./link-table.js";
 import type { ReadAnswer } from "./worker.js";
 

@@ -1,5 +1,5 @@
 import { parentPort } from "node:worker_threads";
-import { extractHtml, type Extracted, type ExtractJob } from "./extract.js";
+import { type Extracted, extractHtml, type ExtractJob } from "./extract.js";
 import { LinkNumbers, type TableNews } from "./link-table.js";
 
 /** The readings come without their links, which are in `links` as numbers. */

@@ -227,6 +227,6 @@ function releaseOf({ id, health, leaving, pagesStarted }: Lane, watchedAt: numbe
   let rest: Release["rest"] = leaving === "turn" ? null : leaving === null ? "until-woken" : Number.POSITIVE_INFINITY;
   if (watchedAt !== null && leaving === null) rest = watchedAt + WATCH_REST_MS;
   if (watchedAt !== null && (leaving === "lost" || leaving === "unreachable")) rest = watchedAt + WATCH_RETRY_MS;
-  const keepsPlace = pagesStarted === 0 && !health.error;
-  return { originId: id, answered: health.patient, error: health.error, rest, keepsPlace };
+  const keepsPlace = pagesStarted === 0 && !health.failure;
+  return { originId: id, answered: health.patient, failure: health.failure, rest, keepsPlace };
 }

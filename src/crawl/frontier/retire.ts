@@ -1,5 +1,7 @@
+import type { Failure } from "../../model/failure.js";
 import { formatDuration } from "../../parse/units.js";
 import { OUTAGE_ROUNDS } from "../../policy/failure.js";
+import { failure } from "../../policy/outcome.js";
 import { ROBOTS_MS } from "../../policy/recrawl.js";
 import type { Context } from "../run/context.js";
 import type { Task } from "./fetch-item.js";
@@ -25,7 +27,10 @@ export function isGivenUp(lane: Lane): lane is Lane & { leaving: Leaving } {
 export function leaveIfAskedTooLong(context: Context, lane: Lane): boolean {
   const askedMs = lane.politeness.askedMs(context.clock.monotonic());
   if (askedMs <= context.rules.settings.patienceMs) return false;
-  lane.health.error = `busy: it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`;
+  lane.health.failure = failure(
+    "busy",
+    `it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`,
+  );
   leave(context, lane, "lost");
   return true;
 }
@@ -34,18 +39,18 @@ export function leaveIfAskedTooLong(context: Context, lane: Lane): boolean {
 export function leaveIfDelayIsEndless(context: Context, lane: Lane): boolean {
   const delayMs = lane.robots?.rules?.crawlDelayMs ?? 0;
   if (delayMs < ROBOTS_MS) return false;
-  lane.health.error = `robots: its Crawl-delay of ${formatDuration(delayMs)} leaves no time for a page`;
+  lane.health.failure = failure("robots", `its Crawl-delay of ${formatDuration(delayMs)} leaves no time for a page`);
   leave(context, lane, "lost");
   return true;
 }
 
 /** Notes a try that found no one at the origin. What had failed there waits with all its retries. */
-export function noteOutage(context: Context, lane: Lane, error: string, slept: boolean): void {
+export function noteOutage(context: Context, lane: Lane, why: Failure, slept: boolean): void {
   const { log, rules, stopwatch } = context;
   const { health } = lane;
   if (!health.isDown) {
     log.silence++;
-    if (health.patient) log.waitsFor(lane, error, rules.settings.patienceMs);
+    if (health.patient) log.waitsFor(lane, why.message, rules.settings.patienceMs);
   }
   log.anyMissed = true;
   for (const suspect of lane.suspects.splice(0)) {
@@ -55,7 +60,7 @@ export function noteOutage(context: Context, lane: Lane, error: string, slept: b
   }
   lane.forgive();
   lane.mustProbe = true;
-  if (!health.missed(error, stopwatch.read(), slept, rules.settings)) {
+  if (!health.missed(why, stopwatch.read(), slept, rules.settings)) {
     leave(context, lane, health.patient ? "lost" : "unreachable");
   }
 }

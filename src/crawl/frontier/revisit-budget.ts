@@ -8,6 +8,7 @@ import {
   worthOf,
 } from "../../policy/rates/revisit-budget.js";
 import { lessSlack } from "../../policy/recrawl.js";
+import { scheduleOf } from "../../policy/schedule.js";
 import type { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 
@@ -22,7 +23,7 @@ export async function nextRevisitBudget(
 ): Promise<RevisitBudget | null> {
   if (!spendsByWorth(settings) || before?.leastWorth === 0) return null;
   const groups = (await store.pages.ages()).flatMap((group) => {
-    const rate = recrawl.rateOf(group.rule);
+    const rate = recrawl.rateOf(scheduleOf(group.rule));
     return rate === undefined ? [] : { ...group, rate };
   });
   const runs = (await store.runs.list(8)).filter(({ startedAt }) => startedAt < now);

@@ -178,7 +178,8 @@ export class Dispatcher {
     const { context } = this;
     const rule = lane.robots?.rules?.blockedBy(splitUrl(url).target);
     const skip = lane.robots?.state === "private" ? "private-address" : rule ? "robots" : null;
-    if (claim.role === "check") return skip && { kind: "check", claim, status: null, redirectTo: null, error: skip };
+    if (claim.role === "check")
+      return skip && { kind: "check", claim, status: null, redirectTo: null, failure: { kind: skip, message: skip } };
     if (claim.role === "sitemap") return skip && unreadSitemap(context, claim, skip, claim.source !== "feed");
     if (rule && claim.seedId !== null) context.log.blockedSeeds.add(`${url} (${rule})`);
     if (skip) return { kind: "skip", placement: { id: claim.id, skip, rule: null } };

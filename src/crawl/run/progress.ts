@@ -41,7 +41,7 @@ export class ProgressMeter {
   /** Null for a lane that is at work, or in a pause too short to speak of. */
   #holdUp(lane: Lane): string | null {
     const { origin, health, politeness } = lane;
-    if (health.isDown) return `${origin} to answer (${health.error})`;
+    if (health.isDown) return `${origin} to answer (${health.failure?.message})`;
     if (politeness.inFlight > 0) return null;
     const askedMs = politeness.askedMs(this.context.clock.monotonic());
     if (askedMs > 0)

@@ -116,7 +116,7 @@ export class Log {
     this.#awaited.delete(lane);
     if (leaving === "max-pages" || leaving === "max-time") this.#hostBudget = leaving;
     if (this.isWatch) return;
-    if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${health.error})`);
+    if (leaving === "lost" || leaving === "unreachable") this.#left.add(`${origin} (${health.failure?.message})`);
     if (leaving === "lost") this.#anyLost = true;
   }
 

@@ -3,9 +3,9 @@ import type { Previous } from "../../model/work.js";
 import { unpackBody } from "../../parse/body.js";
 import {
   decodePageContent,
+  type ExtractionRules,
   fingerprintOf,
   type PageContent,
-  type ExtractionRules,
 } from "../../parse/content/page-content.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Edit, editsOf } from "../../policy/change/crowd.js";

@@ -1,3 +1,4 @@
+import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
 import { formatDuration } from "../../parse/units.js";
@@ -7,7 +8,7 @@ import { likenessOf } from "../../policy/change/delta.js";
 import { type PageNotes, readPageNotes, writePageNotes } from "../../policy/change/notes.js";
 import type { PageExtraction } from "../../policy/extraction-rules.js";
 import { retryPauseMs } from "../../policy/failure.js";
-import { isPermanent, type Outcome, outcomeOf } from "../../policy/outcome.js";
+import { failure, isPermanent, type Outcome, outcomeOf } from "../../policy/outcome.js";
 import { isReusable, planVisit } from "../../policy/visit.js";
 import { type Extracted, extractOther } from "../extract/extract.js";
 import type { Task } from "../frontier/fetch-item.js";
@@ -73,7 +74,7 @@ export async function concludePage(
   if (outcome.kind === "content" && outcome.pdf) {
     const pdf = await context.pdfs.read(outcome.pdf);
     if (context.abandoned) return;
-    if ("problem" in pdf) return fail(context, visit, `pdf: ${pdf.problem}`);
+    if ("problem" in pdf) return fail(context, visit, failure("pdf", pdf.problem));
     visit.extracted = extractOther(
       outcome.headers,
       { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null },
@@ -82,7 +83,7 @@ export async function concludePage(
     );
   } else visit.extracted = await read(context, visit);
   if (visit.extracted?.lacksRequired) {
-    return fail(context, visit, `require-selector: the page has no ${settings.requireSelector}`);
+    return fail(context, visit, failure("require-selector", `the page has no ${settings.requireSelector}`));
   }
   return outcome.kind === "failed" ? finish(context, visit, false) : vet(context, visit);
 }
@@ -130,7 +131,7 @@ async function vet(context: Context, visit: Visit): Promise<void> {
   const refuse = (since: number): Promise<void> => {
     notes.standIn = { likeness, since };
     log.placeholders.add(url);
-    return fail(context, visit, PLACEHOLDER_ERROR);
+    return fail(context, visit, { kind: "placeholder", message: PLACEHOLDER_ERROR });
   };
   const isRevisit = previous !== null && previous.version > 0;
   if (difference && standIn?.likeness === likeness) {
@@ -179,8 +180,8 @@ async function differenceOf(
 }
 
 /** What was read replaces nothing. */
-function fail(context: Context, visit: Visit, error: string): Promise<void> {
-  const outcome: Outcome = { kind: "failed", status: visit.status, error };
+function fail(context: Context, visit: Visit, failure: Failure): Promise<void> {
+  const outcome: Outcome = { kind: "failed", status: visit.status, failure };
   return finish(context, { ...visit, outcome, extracted: null, isJudged: false }, false);
 }
 

@@ -6,7 +6,7 @@ import { parseRobots } from "../../parse/robots.js";
 import { MINUTE } from "../../parse/units.js";
 import { normalizeUrl, splitUrl } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
-import { errorOf, isSuccess, redirectOf } from "../../policy/outcome.js";
+import { errorOf, failure, failureOf, isSuccess, redirectOf } from "../../policy/outcome.js";
 import { ROBOTS_MS } from "../../policy/recrawl.js";
 import type { Lane } from "../frontier/origin-queue.js";
 import { isGivenUp, leaveIfAskedTooLong, noteOutage } from "../frontier/retire.js";
@@ -83,7 +83,12 @@ async function askForRobots(context: Context, lane: Lane): Promise<void> {
   const isIgnored = isUnread && !isSilent && rules.settings.ignoreRobots;
   if ((isUnread && !isIgnored) || (hops === 0 && isCutOff(lane, result))) {
     if (answer.retryAfterMs !== null) lane.health.patient = true;
-    noteOutage(context, lane, isSilent || !isUnread ? errorOf(result) : `robots: ${errorOf(result)}`, answer.slept);
+    noteOutage(
+      context,
+      lane,
+      isSilent || !isUnread ? failureOf(result) : failure("robots", errorOf(result)),
+      answer.slept,
+    );
     if (!isGivenUp(lane)) leaveIfAskedTooLong(context, lane);
     return;
   }

@@ -1,9 +1,9 @@
 import type { FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Headers, Validators } from "../../model/page.js";
-import type { FoundSitemap, SitemapClaim, SitemapRead, PageClaim } from "../../model/work.js";
+import type { FoundSitemap, PageClaim, SitemapClaim, SitemapRead } from "../../model/work.js";
 import { declaredType, isHtml, sniffType } from "../../parse/http/media-type.js";
-import { type Sitemap, parseSitemap } from "../../parse/sitemaps/sitemap.js";
+import { parseSitemap, type Sitemap } from "../../parse/sitemaps/sitemap.js";
 import { formatSize } from "../../parse/units.js";
 import { errorOf, isSuccess, redirectOf, validatorsOf } from "../../policy/outcome.js";
 import type { Result } from "../commit/write-buffer.js";

@@ -3,7 +3,7 @@ import { withoutBrackets } from "../../fetch/address.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import { OUTAGE_ROUNDS, retryPauseMs, troubleOf, UNREACHABLE_ROUNDS } from "../../policy/failure.js";
-import { errorOf, isSuccess, pageBodyLimit, redirectOf } from "../../policy/outcome.js";
+import { errorOf, failure, failureOf, isSuccess, pageBodyLimit, redirectOf } from "../../policy/outcome.js";
 import { isReusable } from "../../policy/visit.js";
 import type { Suspect, Task } from "../frontier/fetch-item.js";
 import type { Lane } from "../frontier/origin-queue.js";
@@ -84,7 +84,7 @@ export function isCutOff(lane: Lane, result: FetchResult): boolean {
 function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): boolean {
   if (leaveIfAskedTooLong(context, lane)) return true;
   if (lane.health.refused(context.stopwatch.read(), context.rules.settings)) return false;
-  lane.health.error = `busy: ${errorOf(result)} for longer than --patience`;
+  lane.health.failure = failure("busy", `${errorOf(result)} for longer than --patience`);
   leave(context, lane, "lost");
   return true;
 }
@@ -112,8 +112,14 @@ async function conclude(context: Context, lane: Lane, task: Task, result: FetchR
   const { claim } = task;
   if (claim.role === "check") {
     const { status = null } = result;
-    const error = result.kind === "failure" || result.status >= 400 ? errorOf(result) : null;
-    return pending.add(lane, task, { kind: "check", claim, status, error, redirectTo: redirectOf(result, claim.url) });
+    const failure = result.kind === "failure" || result.status >= 400 ? failureOf(result) : null;
+    return pending.add(lane, task, {
+      kind: "check",
+      claim,
+      status,
+      failure,
+      redirectTo: redirectOf(result, claim.url),
+    });
   }
   const bytes = result.kind === "response" ? (result.body?.length ?? 0) : 0;
   await pending.whileReading(lane, bytes, async () => {

@@ -12,20 +12,6 @@ const CHANGES_PER_VISIT = 0.5;
 const CHANGES_MATCHED = 0.8;
 /** What it counts for that a stale page has been so for long. Without it, the fastest pages would be given up. */
 const WEIGHT_OF_AGE = 0.05;
-const PREFIX = "~";
-
-export function ruleOfClass(rateClass: number): string {
-  return PREFIX + String(rateClass);
-}
-
-/** Undefined if the rule is not that of a class. */
-export function classOfRule(rule: string): number | undefined {
-  return rule.startsWith(PREFIX) ? Number(rule.slice(PREFIX.length)) : undefined;
-}
-
-export function rateOfRule(rule: string): number | undefined {
-  return RATES[classOfRule(rule) ?? -1];
-}
 
 export function intervalAt(rate: number): number {
   return CHANGES_PER_VISIT / rate;

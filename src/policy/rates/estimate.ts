@@ -1,5 +1,5 @@
 import { splitUrl } from "../../parse/url.js";
-import { likelihoodOf, type ChangeHistory } from "./change-history.js";
+import { type ChangeHistory, likelihoodOf } from "./change-history.js";
 import { classOf, RATES } from "./classes.js";
 
 const MOST_SECTIONS = 16;

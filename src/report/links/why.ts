@@ -5,7 +5,7 @@ import { compileUrlPattern } from "../../parse/pattern.js";
 import { parseRobots } from "../../parse/robots.js";
 import { formatDuration, withCommas } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
-import { DUE_NOW, HINTED, nameOf } from "../../policy/recrawl.js";
+import { type Schedule, scheduleOf } from "../../policy/schedule.js";
 import { shapeOf } from "../../policy/traps/shape.js";
 import { Rules } from "../../rules.js";
 import type { UrlStory } from "../../store/urls.js";
@@ -94,18 +94,18 @@ function accountOf(story: UrlStory, rules: Rules): Account {
       explanation: `It waits for its first visit, at depth ${story.depth} on a host of priority ${story.priority}.`,
     };
   const outcome = state === "failed" ? `failed (${error})` : `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
-  const due = dueAccount(nameOf(story.rule ?? ""), rules);
+  const due = dueAccount(scheduleOf(story.rule), rules);
   return { rule: due.rule, explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}` };
 }
 
-function dueAccount(name: string, { recrawl, settings }: Rules): Account {
-  if (name === DUE_NOW) return { rule: "requeue", explanation: "It has been made due now." };
-  if (name === HINTED)
+function dueAccount(schedule: Schedule, { recrawl, settings }: Rules): Account {
+  if (schedule.kind === "requeued") return { rule: "requeue", explanation: "It has been made due now." };
+  if (schedule.kind === "hinted")
     return { rule: "lastmod", explanation: "It is due, since a sitemap or feed dates it after that." };
-  const interval = formatDuration(recrawl.intervalMs(name));
-  let rule = `--recrawl-after ${name ? `${name}=` : ""}${interval}`;
-  if (name.startsWith("every=")) rule = `every=${interval}`;
-  else if (settings.adaptive && recrawl.rateOf(name) !== undefined) rule = "--adaptive";
+  const interval = formatDuration(recrawl.intervalMs(schedule));
+  let rule = `--recrawl-after ${schedule.kind === "rule" ? `${schedule.rule}=` : ""}${interval}`;
+  if (schedule.kind === "every") rule = `every=${interval}`;
+  else if (settings.adaptive && recrawl.rateOf(schedule) !== undefined) rule = "--adaptive";
   return {
     rule,
     explanation: `It is ${interval === "never" ? "never due again" : `due again after about ${interval}`} (${rule}).`,

@@ -9,6 +9,7 @@ import { RATES } from "../../policy/rates/classes.js";
 import { classOfHistory } from "../../policy/rates/estimate.js";
 import { periodOf } from "../../policy/rates/revisit-budget.js";
 import { UNKNOWN_RATE } from "../../policy/recrawl.js";
+import { scheduleOf } from "../../policy/schedule.js";
 import { Rules } from "../../rules.js";
 import { inPages, type Source } from "../source.js";
 
@@ -173,8 +174,11 @@ async function survey(
       const move = skip !== null ? "leaving" : facts.skip !== null ? "entering" : null;
       if (move && tally[move]++ < EXAMPLES && examples[move].length < EXAMPLES) examples[move].push(facts.url);
       if (skip !== null) continue;
-      const isLearned = byWorth && rules.recrawl.rateOf(rule ?? "") !== undefined;
-      tally.owed += Math.min(1, periodMs / (isLearned ? settings.maxIntervalMs : rules.recrawl.intervalMs(rule ?? "")));
+      const isLearned = byWorth && rules.recrawl.rateOf(scheduleOf(rule)) !== undefined;
+      tally.owed += Math.min(
+        1,
+        periodMs / (isLearned ? settings.maxIntervalMs : rules.recrawl.intervalMs(scheduleOf(rule))),
+      );
       if (rule === null || facts.crawledAt === null) {
         tally.queued++;
         continue;

@@ -1,7 +1,7 @@
 import { SECOND } from "../../parse/units.js";
 import type { ClusterState, Release } from "../frontier.js";
-import { type Candidate, candidates, type Wanted } from "../sql/frontier/candidates.js";
 import { one, type Sql } from "../sql/database.js";
+import { type Candidate, candidates, type Wanted } from "../sql/frontier/candidates.js";
 import { NOW } from "./heartbeat.js";
 import { IDS, listed } from "./locks.js";
 
@@ -100,7 +100,7 @@ export async function giveBackHosts(
      WHERE host_id = ANY (${IDS}) AND worker_id = ?`,
     [now, listed(hosts), holder.id],
   );
-  const isUnreached = ({ rest, error }: Release): boolean => rest === Number.POSITIVE_INFINITY && Boolean(error);
+  const isUnreached = ({ rest, failure }: Release): boolean => rest === Number.POSITIVE_INFINITY && Boolean(failure);
   await sql.runEach(
     "INSERT INTO shun (origin_id, worker_id) VALUES (?, ?) ON CONFLICT DO NOTHING",
     releases.filter(isUnreached).map(({ originId }) => [originId, holder.id]),

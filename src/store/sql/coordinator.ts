@@ -1,8 +1,8 @@
 import type { Progress, Summary } from "../../model/run.js";
-import type { ClusterState, Release, FrontierStore } from "../frontier.js";
+import type { ClusterState, FrontierStore, Release } from "../frontier.js";
 import type { RunStore } from "../runs.js";
-import type { Candidate, Wanted } from "./frontier/candidates.js";
 import type { Sql } from "./database.js";
+import type { Candidate, Wanted } from "./frontier/candidates.js";
 
 /** The latest word on a run, of one worker or of all. */
 export interface Report {

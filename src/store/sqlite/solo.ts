@@ -1,6 +1,6 @@
-import { candidates } from "../sql/frontier/candidates.js";
 import type { Coordinator } from "../sql/coordinator.js";
 import type { Database } from "../sql/database.js";
+import { candidates } from "../sql/frontier/candidates.js";
 import type { CrawlLock } from "./lock.js";
 
 /** A coordinator of one. It holds the file's lock, so a lease is only memory. */

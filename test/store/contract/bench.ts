@@ -84,6 +84,7 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
       contentType: "text/html",
       redirectTo: null,
       error: null,
+      errorKind: null,
       etag: '"1"',
       lastModified: null,
       presence: "live",
@@ -181,7 +182,7 @@ export class Bench {
   }
 
   async release(origin: string, now: number, release: Partial<Release> = {}): Promise<void> {
-    const whole = { originId: await this.originId(origin), answered: true, error: null, rest: null, ...release };
+    const whole = { originId: await this.originId(origin), answered: true, failure: null, rest: null, ...release };
     await this.store.frontier.release(this.runId, [whole], timetable(now));
   }
 

@@ -136,7 +136,7 @@ export function leaseTests(test: ContractTest): void {
     await t.seed(["/"]);
     const errors = [];
     for (const error of ["refused", undefined, null]) {
-      await t.release(A, NOW, { error });
+      await t.release(A, NOW, { failure: error && { kind: "connect", message: error } });
       errors.push(only(await t.store.pages.origins(1)).error);
     }
     expect(errors).toEqual(["refused", "refused", null]);

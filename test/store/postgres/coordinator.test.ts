@@ -60,7 +60,7 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
     await one.seed(["/"]);
     for (const t of [one, other]) {
       expect(await t.lease()).toEqual([A]);
-      await t.release(A, NOW, { rest: Infinity, error: "refused" });
+      await t.release(A, NOW, { rest: Infinity, failure: { kind: "connect", message: "refused" } });
       expect(await t.lease()).toEqual([]);
     }
     expect([await one.lease(), (await clusterStateOf(one)).unfinished]).toEqual([[], false]);

@@ -11,7 +11,14 @@ export const addChecks = (kind: string, condition: string): string =>
 export async function recordChecks(sql: Sql, batch: Batch, result: Committed): Promise<Map<string, number>> {
   await sql.runEach(
     "UPDATE checked SET read_at = ?, run_id = ?, status = ?, redirect_to = ?, error = ? WHERE url_id = ?",
-    batch.checks.map(({ id, at, status, redirectTo, error }) => [at, batch.runId, status, redirectTo, error, id]),
+    batch.checks.map(({ id, at, status, redirectTo, failure }) => [
+      at,
+      batch.runId,
+      status,
+      redirectTo,
+      failure?.message ?? null,
+      id,
+    ]),
   );
   const assets = [...new Map(batch.assets.toReversed().map((asset) => [asset.url, asset])).values()];
   const rows = await internUrls(

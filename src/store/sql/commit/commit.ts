@@ -86,7 +86,7 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   for (const row of origins) noteWork(result, row.origin_id, true);
   await sql.runEach(
     `UPDATE crawled SET state = 'failed', error = ? WHERE ${BY_KEY}`,
-    loops.map(({ url, error }) => [error, urlKey(url)]),
+    loops.map(({ url, failure }) => [failure.message, urlKey(url)]),
   );
 }
 

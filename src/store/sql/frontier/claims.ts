@@ -1,4 +1,4 @@
-import type { Claims, SitemapClaim, PageClaim, Previous, Timetable } from "../../../model/work.js";
+import type { Claims, PageClaim, Previous, SitemapClaim, Timetable } from "../../../model/work.js";
 import type { ClaimRequest } from "../../frontier.js";
 import { dueChecks } from "../commit/checks.js";
 import { count, NEVER, type Param, type Sql } from "../database.js";

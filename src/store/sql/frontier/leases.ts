@@ -1,5 +1,5 @@
 import type { Timetable } from "../../../model/work.js";
-import type { Release, FrontierStore } from "../../frontier.js";
+import type { FrontierStore, Release } from "../../frontier.js";
 import { nextCheckAt } from "../commit/checks.js";
 import type { Coordinator } from "../coordinator.js";
 import { type Database, NEVER, one, type Param, type Sql } from "../database.js";
@@ -74,7 +74,9 @@ async function recordReleases(
   );
   await sql.runEach(
     "UPDATE origin SET error = ?, error_run = ? WHERE id = ?",
-    releases.flatMap(({ originId, error }) => (error === undefined ? [] : [[error, runId, originId]])),
+    releases.flatMap(({ originId, failure }) =>
+      failure === undefined ? [] : [[failure?.message ?? null, runId, originId]],
+    ),
   );
 }
 

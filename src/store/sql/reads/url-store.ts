@@ -1,4 +1,4 @@
-import type { UrlStore, UrlKind, UrlStory } from "../../urls.js";
+import type { UrlKind, UrlStore, UrlStory } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { count, type Database, type Param, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";

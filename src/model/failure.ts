@@ -1,0 +1,23 @@
+import type { FailureCode } from "./fetcher.js";
+
+/** Why a page, a link check or an origin failed. Code decides by this, and never by the wording of the error. */
+export type FailureKind =
+  | FailureCode
+  /** The site answered with a status that is no success. */
+  | "http"
+  /** A redirect loop, or too long a chain. */
+  | "redirect"
+  /** robots.txt forbids the URL, could not be read, or leaves no time for a page. */
+  | "robots"
+  /** The site turned us away for longer than `--patience`. */
+  | "busy"
+  | "pdf"
+  | "require-selector"
+  /** One and the same answer stands in for many pages, as in maintenance. */
+  | "placeholder";
+
+export interface Failure {
+  kind: FailureKind;
+  /** One line for a person. */
+  message: string;
+}
