@@ -108,6 +108,33 @@ describe("connections", () => {
   });
 });
 
+describe("under sendOnce", () => {
+  const once = { sendOnce: true };
+
+  test("a connection closed as it is reused may be tried again, on a fresh one", async () => {
+    const site = await startSite({ "/": "home", "/always": raw("") });
+    const { get } = startFetcher();
+    await Promise.all([get(site.url()), get(site.url()), get(site.url())]);
+    site.takePages();
+    expect(await get(site.url("/always"), once)).toMatchObject({ code: "reset", mayResend: true });
+    expect(site.takePages()).toEqual(["/always"]);
+    const second = await get(site.url("/always"), once);
+    expect(second).toMatchObject({ code: "reset" });
+    expect(second).not.toHaveProperty("mayResend");
+    expect(site.takePages()).toEqual(["/always"]);
+    expect(site.connections).toBe(4);
+  });
+
+  test("an answer that needs the lenient parser is read at the next try", async () => {
+    const site = await startSite({ "/": raw("HTTP/1.0 200 OK\n\nold") });
+    const { get } = startFetcher();
+    expect(await get(site.url(), once)).toMatchObject({ code: "protocol", mayResend: true });
+    expect(site.takePages()).toEqual(["/"]);
+    expect(outcome(await get(site.url(), once))).toBe("old");
+    expect(site.takePages()).toEqual(["/"]);
+  });
+});
+
 describe("an abort is a timeout", () => {
   test("before the start", async () => {
     const site = await startSite();

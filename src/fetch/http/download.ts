@@ -14,7 +14,7 @@ export interface DownloadOwner {
   /** The failure that a status stands for, if it is not the site's answer. */
   refusal(status: number): FetchError | null;
   /** True if the owner makes another attempt, and so wants no result from this one. */
-  recover(breakage: Breakage): boolean;
+  recover(error: FetchError, breakage: Breakage): boolean;
   settle(result: FetchResult): void;
 }
 
@@ -83,7 +83,7 @@ export class Download implements Receiver {
 
   onError(error: FetchError, breakage: Breakage): void {
     this.#stop();
-    if (!this.#drain && !this.#owner.recover(breakage)) this.fail(error);
+    if (!this.#drain && !this.#owner.recover(error, breakage)) this.fail(error);
   }
 
   fail({ failure, message }: FetchError): void {

@@ -68,11 +68,17 @@ export class Exchange implements DownloadOwner {
     return proxy && proxyFailure(proxy, PROXY_WANTS_CREDENTIALS);
   }
 
-  recover(breakage: Breakage): boolean {
+  recover(error: FetchError, breakage: Breakage): boolean {
     // A server may close an idle connection just as a request sets out on it.
     const closedUnderUs = breakage === "unanswered" && this.#reused;
     if (breakage === "sloppy") this.#noteSloppy();
     else if (!closedUnderUs) return false;
+    if (this.request.sendOnce) {
+      // The other idle connections are older still, so the next try gets a fresh one.
+      this.#network.pool.closeIdleOf(this.#poolKey);
+      this.settle({ kind: "failure", code: error.failure, message: error.message, mayResend: true });
+      return true;
+    }
     this.#reused = false;
     this.#download = undefined;
     this.#dial();

@@ -30,6 +30,10 @@ export class ConnectionPool {
     }
   }
 
+  closeIdleOf(key: string): void {
+    for (let connection = this.take(key); connection; connection = this.take(key)) connection.cancel();
+  }
+
   closeIdle(): void {
     this.#shrinkTo(0);
   }
