@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 
 const outdir = process.argv[2];
 /** Every start needs these, and they exist only as ES modules, whose loader is slow to start. */
-const BUILT_IN = ["entities", "yargs-parser"];
+const BUILT_IN = ["entities", "p-limit", "yargs-parser", "yocto-queue"];
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
 /** @param {string[]} packages */
@@ -21,7 +21,7 @@ const licences = (packages) =>
 buildSync({
   entryPoints: {
     crawlite: "src/cli/entry.ts",
-    "read-worker": "src/crawl/extract/worker.ts",
+    "extract-worker": "src/crawl/extract/worker.ts",
     "pdf-worker": "src/crawl/extract/pdf-worker.ts",
   },
   outdir,

@@ -1,11 +1,14 @@
 import Sqlite from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { builtFile } from "../../src/built.js";
 import { LinkNumbers, LinkTable } from "../../src/crawl/extract/link-table.js";
 import { ExtractPool } from "../../src/crawl/extract/pool.js";
 import { type ExtractJob, extractHtml } from "../../src/crawl/extract/extract.js";
 import { links, paths, startCrawler } from "../support/crawl.js";
 import { all, article } from "../support/history.js";
 import { Web } from "../support/web.js";
+
+vi.mock("../../src/built.js", { spy: true });
 
 const jobs = paths(50).map(
   (path, n): ExtractJob => ({
@@ -22,14 +25,34 @@ const jobs = paths(50).map(
   }),
 );
 
-test.for([false, true])("a worker reads as the main thread does, also if it dies meanwhile: %s", async (dies) => {
-  const readers = new ExtractPool(1);
-  onTestFinished(() => readers.close());
-  readers.startEarly();
-  const readings = jobs.map((job) => readers.read(job));
-  expect(readings[0]).toBeInstanceOf(Promise);
-  if (dies) await readers.close();
-  expect(await Promise.all(readings.map(async (reading) => reading))).toEqual(jobs.map(extractHtml));
+test.for([false, true])("a worker extracts as the main thread does, also if it dies meanwhile: %s", async (dies) => {
+  const warn = vi.fn();
+  const pool = new ExtractPool(1, warn);
+  onTestFinished(() => pool.close());
+  pool.startEarly();
+  const results = jobs.map((job) => pool.read(job));
+  expect(results[0]).toBeInstanceOf(Promise);
+  if (dies) await pool.close();
+  expect(await Promise.all(results.map(async (result) => result))).toEqual(jobs.map(extractHtml));
+  await pool.close();
+  expect(warn).not.toHaveBeenCalled();
+});
+
+test.for<[string, URL, RegExp]>([
+  ["fails", new URL("data:text/javascript,throw new Error('out of luck')"), /out of luck/],
+  ["ends", new URL("data:text/javascript,process.exit(7)"), /code 7/],
+  ["cannot be made", new URL("about:blank"), /scheme/],
+])("a worker that %s is reported once, and its pages are extracted all the same", async ([, script, why]) => {
+  vi.mocked(builtFile).mockReturnValueOnce(script);
+  const warn = vi.fn();
+  const pool = new ExtractPool(2, warn);
+  onTestFinished(() => pool.close());
+  for (let round = 0; round < 2; round++) {
+    pool.startEarly();
+    expect(await Promise.all(jobs.map(async (job) => pool.read(job)))).toEqual(jobs.map(extractHtml));
+  }
+  await pool.close();
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(why)]]);
 });
 
 test("links keep their meaning when the table of them starts anew", () => {

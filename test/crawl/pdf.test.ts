@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
 import { PdfExtractor } from "../../src/crawl/extract/pdf.js";
+import { CrawliteError } from "../../src/model/errors.js";
+import { startCrawler } from "../support/crawl.js";
 import { crawledSite } from "../support/history.js";
 import { pdf, pdfOf } from "../support/pdf.js";
+import { startSite } from "../support/site.js";
 
 const broken = { headers: { "content-type": "application/pdf" }, body: "%PDF-1.4 and no more" };
 
@@ -60,4 +63,34 @@ test("a PDF that needs too much memory or time is given up, and the next is read
   now = 1000;
   expect(await slow).toEqual({ problem: "it was not read within 1s" });
   expect(await pdfs.read(pdf("Next", "Fine").body)).toEqual({ title: "Next", lines: ["Fine"] });
+});
+
+/** Runs `work` while `fork` takes this program for Node. */
+async function withNodeAt(path: string, work: () => Promise<unknown>): Promise<unknown> {
+  const { execPath } = process;
+  process.execPath = path;
+  return work().finally(() => (process.execPath = execPath));
+}
+
+test.for([
+  ["is not there", "/absent/node"],
+  ["makes fork throw", "no\0de"],
+  ["ends at once", "false"],
+])("a process that %s is not the fault of the PDF, and is tried again", async ([, path]) => {
+  const pdfs = new PdfExtractor({ read: () => 0 });
+  onTestFinished(() => pdfs.close());
+  const read = () => pdfs.read(pdf("Next", "Fine").body);
+  const failed = withNodeAt(path, read);
+  await expect(failed).rejects.toThrow(CrawliteError);
+  await expect(failed).rejects.toThrow(/^cannot start the process that reads PDFs/);
+  expect(await read()).toEqual({ title: "Next", lines: ["Fine"] });
+});
+
+test("a run that cannot start the process stops, and leaves the PDF due", async () => {
+  const site = await startSite({ "/a.pdf": pdf("Tariff", "Ferries") });
+  const crawler = await startCrawler({ seeds: [site.url("/a.pdf")], pdf: true });
+  await expect(withNodeAt("/absent/node", () => crawler.crawl())).rejects.toThrow(/cannot start the process/);
+  expect(await crawler.status()).toMatchObject({ queued: 1, crawled: 0 });
+  await crawler.crawl();
+  expect(await crawler.records(site)).toMatchObject({ "/a.pdf": { state: "ok", title: "Tariff" } });
 });

@@ -3,7 +3,7 @@ import { messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import type { PdfText } from "./pdf.js";
 
-async function read(bytes: Uint8Array): Promise<PdfText> {
+async function extract(bytes: Uint8Array): Promise<PdfText> {
   const { getDocumentProxy } = await import("unpdf");
   const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
   const lines: string[] = [];
@@ -28,16 +28,18 @@ function tidy(text: string): string {
 if (parentPort) {
   const port = parentPort;
   port.on("message", (bytes: Uint8Array) => {
-    read(bytes).then(
+    extract(bytes).then(
       (text) => port.postMessage(text),
       (error: unknown) => port.postMessage({ problem: `it cannot be read (${messageOf(error).replace(/\.$/, "")})` }),
     );
   });
+  // If the library cannot be loaded, the process ends before it is ready, and no PDF gets the blame.
+  void import("unpdf").then(() => port.postMessage("ready"));
 } else {
-  // The reading is done on a thread of its own, so that this one is free to watch the memory and the parent.
+  // PDFs are extracted on a thread of its own, so that this one is free to watch the memory and the parent.
   const mostBytes = Number(process.argv[2]);
   const worker = new Worker(new URL(import.meta.url));
-  worker.on("message", (text: PdfText) => process.send?.(text)).on("error", () => process.exit(1));
+  worker.on("message", (answer: PdfText | "ready") => process.send?.(answer)).on("error", () => process.exit(1));
   process.on("message", (bytes: Uint8Array) => worker.postMessage(bytes));
   const die = (): boolean => process.kill(process.pid, "SIGKILL");
   process.on("disconnect", die).on("SIGINT", () => undefined);

@@ -1,18 +1,23 @@
 import { type ChildProcess, fork } from "node:child_process";
+import pLimit from "p-limit";
 import { builtFile } from "../../built.js";
+import { CrawliteError, messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { formatDuration, formatSize, SECOND } from "../../parse/units.js";
 import type { Stopwatch } from "../run/stopwatch.js";
 
 export type PdfText = { title: string | null; lines: string[] } | { problem: string };
 
+const START_MS = 30 * SECOND;
+const RUN_ENDED = { problem: "the run has ended" };
+
 /**
- * Reads PDFs one at a time in a process of its own, which is started when it is needed. A thread would not do: its limit
+ * Extracts PDFs one at a time in a process of its own, which is started when it is needed. A thread would not do: its limit
  * leaves out buffers, and it can take the whole process down with it.
  */
 export class PdfExtractor {
   #child: ChildProcess | null = null;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #closed = false;
 
   constructor(
@@ -23,10 +28,9 @@ export class PdfExtractor {
     },
   ) {}
 
+  /** Rejects if the process cannot be started, since that says nothing of the PDF. */
   read(bytes: Uint8Array): Promise<PdfText> {
-    const text = this.#turn.then(() => (this.#closed ? { problem: "the run has ended" } : this.#readNow(bytes)));
-    this.#turn = text;
-    return text;
+    return this.#inTurn(() => (this.#closed ? RUN_ENDED : this.#extract(bytes)));
   }
 
   close(): void {
@@ -34,14 +38,19 @@ export class PdfExtractor {
     this.#child?.kill("SIGKILL");
   }
 
-  #readNow(bytes: Uint8Array): Promise<PdfText> {
+  async #extract(bytes: Uint8Array): Promise<PdfText> {
     const { limits, stopwatch } = this;
-    const options = { execArgv: [], serialization: "advanced", stdio: "ignore" } satisfies Parameters<typeof fork>[2];
-    const child = this.#child?.connected
-      ? this.#child
-      : fork(builtFile("pdf-worker.cjs"), [String(limits.bytes)], options);
-    this.#child = child;
     const deadline = stopwatch.read() + limits.ms;
+    let child = this.#child;
+    try {
+      if (!child?.connected) child = await this.#start();
+    } catch (error) {
+      if (this.#closed) return RUN_ENDED;
+      const advice = "Check this machine's limits on processes, memory and open files, or crawl with --no-pdf.";
+      throw new CrawliteError(`cannot start the process that reads PDFs (${messageOf(error)}). ${advice}`, {
+        cause: error,
+      });
+    }
     return new Promise((resolve) => {
       const end = (text: PdfText): void => {
         clearInterval(timer);
@@ -50,7 +59,7 @@ export class PdfExtractor {
       };
       const giveUp = (problem: string): void => {
         child.kill("SIGKILL");
-        this.#child = null;
+        if (this.#child === child) this.#child = null;
         end({ problem });
       };
       const died = (): void => giveUp(`its reader crashed, or needed more than ${formatSize(limits.bytes)}`);
@@ -62,6 +71,31 @@ export class PdfExtractor {
         .on("message", end)
         .on("exit", died)
         .send(bytes, (error) => error && died());
+    });
+  }
+
+  /** The process's first message says that it is ready. */
+  #start(): Promise<ChildProcess> {
+    return new Promise((resolve, reject) => {
+      const child = fork(builtFile("pdf-worker.cjs"), [String(this.limits.bytes)], {
+        execArgv: [],
+        serialization: "advanced",
+        stdio: "ignore",
+      });
+      this.#child = child.pid === undefined ? null : child;
+      const timer = setTimeout(() => this.#child?.kill("SIGKILL"), START_MS);
+      const fail = (error: Error): void => {
+        clearTimeout(timer);
+        reject(error);
+      };
+      // The listener for errors stays, since one that nobody hears would end this process.
+      child
+        .on("error", fail)
+        .once("exit", (code, signal) => fail(new Error(`it ended with ${signal ?? `code ${code}`}`)))
+        .once("message", () => {
+          clearTimeout(timer);
+          resolve(child);
+        });
     });
   }
 }

@@ -2,9 +2,9 @@ import { parentPort } from "node:worker_threads";
 import { type Extracted, extractHtml, type ExtractJob } from "./extract.js";
 import { LinkNumbers, type TableNews } from "./link-table.js";
 
-/** The readings come without their links, which are in `links` as numbers. */
-export interface ReadAnswer {
-  readings: (Extracted | null)[];
+/** The results come without their links, which are in `links` as numbers. */
+export interface WorkerAnswer {
+  results: (Extracted | null)[];
   links: number[][];
   news: TableNews;
 }
@@ -12,8 +12,8 @@ export interface ReadAnswer {
 const numbers = new LinkNumbers();
 
 parentPort?.on("message", (jobs: ExtractJob[]) => {
-  const readings = jobs.map(extractHtml);
-  const { links, news } = numbers.number(readings.map((extracted) => extracted?.links.splice(0) ?? []));
-  parentPort?.postMessage({ readings, links, news } satisfies ReadAnswer);
+  const results = jobs.map(extractHtml);
+  const { links, news } = numbers.number(results.map((extracted) => extracted?.links.splice(0) ?? []));
+  parentPort?.postMessage({ results, links, news } satisfies WorkerAnswer);
 });
 parentPort?.postMessage("ready");
