@@ -91,6 +91,6 @@ export class PageView {
 export function asThen(page: StoredPage): StoredPage {
   const { content } = page;
   if (!content || (content.number === page.version && page.state === "ok")) return page;
-  const good = { state: "ok", status: 200, redirectTo: null, error: null } as const;
+  const good = { state: "ok", status: 200, redirectTo: null, error: null, errorKind: null } as const;
   return { ...page, ...good, lastCrawledAt: content.at, lastChangedAt: content.at };
 }

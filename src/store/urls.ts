@@ -1,3 +1,4 @@
+import type { FailureKind } from "../model/failure.js";
 import type { PageState, SkipReason } from "../model/page.js";
 
 /** All that is known of one URL but its content. */
@@ -14,6 +15,7 @@ export interface UrlStory {
   priority: number;
   /** Why its origin could not be reached in a run in which others could. */
   outage: string | null;
+  outageKind: FailureKind | null;
   /** Null unless it has been crawled. */
   state: PageState | null;
   hadContent: boolean;
@@ -24,6 +26,7 @@ export interface UrlStory {
   askedAt: number | null;
   status: number | null;
   error: string | null;
+  errorKind: FailureKind | null;
   redirectTo: string | null;
   rule: string | null;
   runAt: number | null;

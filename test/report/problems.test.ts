@@ -37,10 +37,10 @@ test("external links and assets are asked for their status, dead hosts included,
   const { site, crawler, nextDay } = await crawledSite(["/a"], routes, options);
   const broken = async () =>
     Object.fromEntries((await all(crawler.report("broken"))).map(({ url, ...row }) => [url, row]));
-  const missing = { status: 404, error: "HTTP 404 Not Found", linkedFrom: [site.url("/a")] };
+  const missing = { status: 404, error: "HTTP 404 Not Found", errorKind: "http", linkedFrom: [site.url("/a")] };
   expect(await broken()).toEqual({
     [other.url("/lost")]: missing,
-    [dead.url("/x")]: { ...missing, status: null, error: expect.stringMatching(/^connect/) },
+    [dead.url("/x")]: { ...missing, status: null, error: expect.stringMatching(/^connect/), errorKind: "connect" },
     ...Object.fromEntries(["/no.png", "/no.js", "/no.css"].map((path) => [site.url(path), missing])),
   });
   expect(other.takePages()).toEqual(["/fine", "/lost", "/moved"]);

@@ -53,6 +53,6 @@ function linesOf(row: ReportRows[keyof ReportRows]): string[] {
   if ("chain" in row)
     return [`${row.status} ${row.chain.join(" -> ")} (${row.loop ? "a loop" : (row.finalStatus ?? "not asked")})`];
   if (!("linkedFrom" in row)) return [];
-  const cause = row.error === null || row.error.startsWith("HTTP") ? "" : ` (${row.error})`;
+  const cause = row.error === null || row.errorKind === "http" ? "" : ` (${row.error})`;
   return [`${row.status ?? "---"} ${row.url}${cause}`, ...row.linkedFrom.map((url) => `    on ${url}`)];
 }

@@ -1,3 +1,4 @@
+import type { FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
 import type { Store } from "../../store/store.js";
@@ -8,6 +9,7 @@ export interface BrokenRow {
   url: string;
   status: number | null;
   error: string | null;
+  errorKind: FailureKind | null;
   /** Every page that links to it, also by way of a redirect. */
   linkedFrom: string[];
 }
@@ -40,6 +42,8 @@ export interface RedirectRow {
 const ROWS_PER_READ = 1000;
 /** The links of all pages are read once for so many broken URLs. */
 const BROKEN_PER_PASS = 50_000;
+/** These say that we did not get to ask, and nothing of the link. */
+const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy"]);
 
 function listed(
   store: Store,
@@ -55,14 +59,14 @@ async function urlsById(store: Store, ids: readonly (number | null)[]): Promise<
 }
 
 /** An outage of its site is the latest that is known of a URL. */
-function troubleOf({ outage, status, error }: UrlStory): { status: number | null; error: string | null } {
-  return outage === null ? { status, error } : { status: null, error: outage };
+function troubleOf({ outage, outageKind, status, error, errorKind }: UrlStory): Omit<BrokenRow, "url" | "linkedFrom"> {
+  return outage === null ? { status, error, errorKind } : { status: null, error: outage, errorKind: outageKind };
 }
 
 /** A site that answered, if only to turn us away for now, or whose answer we did not take, has no broken link. */
 function isBroken(story: UrlStory): boolean {
-  const { status, error } = troubleOf(story);
-  if (status === null) return error !== null && !/^(?:robots|busy|private-address|proxy)\b/.test(error);
+  const { status, error, errorKind } = troubleOf(story);
+  if (status === null) return error !== null && !NOT_ASKED.has(errorKind);
   return status >= 300 && status !== 429;
 }
 

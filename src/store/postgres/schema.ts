@@ -1,14 +1,14 @@
 import { COUNTED, type Counter, COUNTERS_1, pagesView1 } from "../sql/derived.js";
-import { TABLES_1 } from "../sql/schema.js";
+import { TABLES_1 } from "../sql/format-1.js";
+import { FORMAT_2 } from "../sql/format-2.js";
 
 const iso = (column: string): string =>
   `to_char(timestamp 'epoch' + ${column} * interval '1 millisecond', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
 /** Gives SQLite's tables their like: text sorts by its bytes, and an index ends in the key of its table. */
 function translated(tables: string): string {
-  const keys = new Map(
-    Array.from(tables.matchAll(/CREATE TABLE (\w+) \(\s*(\w+) INTEGER PRIMARY KEY/g), ([, table, key]) => [table, key]),
-  );
+  const keyed = (TABLES_1 + tables).matchAll(/CREATE TABLE (\w+) \(\s*(\w+) INTEGER PRIMARY KEY/g);
+  const keys = new Map(Array.from(keyed, ([, table, key]) => [table, key]));
   return tables
     .replace(/(CREATE INDEX \w+ ON (\w+) \()([^)]*)/g, (whole, start: string, table: string, columns: string) =>
       columns === keys.get(table) ? whole : `${start}${columns}, ${keys.get(table)}`,
@@ -72,4 +72,4 @@ ALTER TABLE pack ALTER data SET STORAGE EXTERNAL;
 const SCHEMA_1 = [translated(TABLES_1), COORDINATION_1, ...COUNTERS_1.map(trigger), pagesView1(iso)].join("\n");
 
 /** Step N takes a crawl from format N to N + 1, as SQLite's does. A step that has been released is never edited. */
-export const MIGRATIONS: readonly string[] = [SCHEMA_1];
+export const MIGRATIONS: readonly string[] = [SCHEMA_1, translated(FORMAT_2)];

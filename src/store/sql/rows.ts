@@ -1,12 +1,12 @@
 import type { StoredPoliteness } from "../../model/origin.js";
 
 /** Selects a `Crawled` from `crawled c`. */
-export const CRAWLED = `c.state, c.status, c.content_type AS "contentType", c.redirect_to AS "redirectTo", c.error, c.etag,
-  c.last_modified AS "lastModified", c.presence, c.version, c.capture, c.visits, c.rule, c.run_at AS "runAt",
-  c.spells AS "changeHistory", c.notes,
+export const CRAWLED = `c.state, c.status, c.content_type AS "contentType", c.redirect_to AS "redirectTo", c.error,
+  c.error_kind AS "errorKind", c.etag, c.last_modified AS "lastModified", c.presence, c.version, c.capture, c.visits, c.rule,
+  c.run_at AS "runAt", c.spells AS "changeHistory", c.notes,
   c.first_crawled_at AS "firstCrawledAt", c.last_crawled_at AS "lastCrawledAt", c.last_changed_at AS "lastChangedAt"`;
 
-/** Selects a `PaceRow` from `host h`. */
+/** Selects a `PolitenessRow` from `host h`. */
 export const POLITENESS = "h.paced_at, h.wait_ms, h.asked, h.backoff_ms";
 
 export interface PolitenessRow {

@@ -1,5 +1,6 @@
 import { type Counter, COUNTERS_1, pagesView1 } from "../sql/derived.js";
-import { TABLES_1 } from "../sql/schema.js";
+import { TABLES_1 } from "../sql/format-1.js";
+import { FORMAT_2 } from "../sql/format-2.js";
 
 /** Marks a file as crawlite's: "crwl". */
 export const APPLICATION_ID = 0x6372776c;
@@ -16,4 +17,4 @@ END;`;
 const SCHEMA_1 = [TABLES_1, ...COUNTERS_1.map(trigger), pagesView1(iso)].join("\n");
 
 /** Step N takes a database from version N to N + 1. A step that has been released is never edited. */
-export const MIGRATIONS: readonly string[] = [SCHEMA_1];
+export const MIGRATIONS: readonly string[] = [SCHEMA_1, FORMAT_2];

@@ -126,7 +126,7 @@ export class Bench {
     const specs = seeds.map((seed) =>
       typeof seed === "string" ? { url: urlOf(seed), priority: null, everyMs: null } : seed,
     );
-    return this.store.seeds.add(specs, { source: "command", scopeVersion: null, reach: "host", at: NOW, ...how });
+    return this.store.seeds.add(specs, { source: "command", fileHash: null, reach: "host", at: NOW, ...how });
   }
 
   commit(parts: Partial<Batch>): Promise<Committed> {

@@ -168,7 +168,11 @@ export function commitTests(test: ContractTest): void {
     expect([...woken.values()]).toEqual([true]);
     expect(await t.claimOf("/loop")).toMatchObject({ leads: true, previous: { laps: 2 } });
     await t.commit({ loops: [{ url: `${A}/loop`, failure: { kind: "redirect", message: "redirect loop" } }] });
-    expect(await t.store.pages.page(`${A}/loop`)).toMatchObject({ state: "failed", error: "redirect loop" });
+    expect(await t.store.pages.page(`${A}/loop`)).toMatchObject({
+      state: "failed",
+      error: "redirect loop",
+      errorKind: "redirect",
+    });
     expect(pathsOf(await t.store.sweep.requeueable(0, 10, true))).toEqual(["/loop"]);
   });
 

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { migrate, versionOf } from "../../../src/store/sqlite/migrate.js";
 import { APPLICATION_ID, MIGRATIONS } from "../../../src/store/sqlite/schema.js";
 import { A, B, DAY, found, NOW, pathsOf, visit } from "../contract/bench.js";
+import { RELEASED_FORMATS } from "../dumps/released.js";
 import { bench, open, select, tempPath, withSql } from "./support.js";
 
 const STEPS = [
@@ -39,7 +40,6 @@ test("a file that a newer release has just migrated is not taken back", () => {
 });
 
 const dumpOf = (version: number) => new URL(`../dumps/schema-${version}.sql`, import.meta.url);
-const REWRITE = "WRITE_DUMP=1 npx vitest run test/store/sqlite/migrate";
 
 /** The file as SQL. Triggers come after the rows, which they would otherwise count a second time. */
 function dump(db: Sqlite.Database): string {
@@ -68,19 +68,18 @@ test.runIf(process.env.WRITE_DUMP)("writes the dump of the newest format", async
     sitemaps: [{ url: `${A}/sitemap.xml`, source: "sitemap", owner: `${A}/`, nesting: 0, foundOn: null }],
   });
   await t.crawl("/", NOW + DAY, "Home");
-  await t.crawl("/failed", NOW, null, { state: "failed", status: 500, error: "HTTP 500" });
+  await t.crawl("/failed", NOW, null, { state: "failed", status: 500, error: "HTTP 500", errorKind: "http" });
   expect(await t.store.upkeep.check()).toEqual([]);
-  writeFileSync(dumpOf(MIGRATIONS.length), withSql(path, dump));
+  writeFileSync(dumpOf(MIGRATIONS.length), withSql(path, dump), { flag: "wx" });
 });
 
-test.each(MIGRATIONS.map((_, index) => index + 1))("a crawl in format %i opens and carries on", async (version) => {
+test.each(RELEASED_FORMATS)("a crawl in format %i opens and carries on", async (version) => {
   const [path, fresh] = [tempPath(), tempPath()];
   withSql(path, (db) => db.exec(readFileSync(dumpOf(version), "utf8")));
   const t = await bench(path);
   await open(fresh);
   const schema = "SELECT type, name, sql FROM sqlite_schema ORDER BY name";
-  const advice = `A released format needs a new migration. For one not yet released, run: ${REWRITE}`;
-  expect(select(path, schema), advice).toEqual(select(fresh, schema));
+  expect(select(path, schema)).toEqual(select(fresh, schema));
 
   expect(await t.store.pages.counts()).toEqual({ seeds: 1, queued: 1, crawled: 2, failed: 1, skipped: 1 });
   expect(await t.store.meta.get("note")).toBe("kept");
@@ -88,6 +87,7 @@ test.each(MIGRATIONS.map((_, index) => index + 1))("a crawl in format %i opens a
   const home = await t.store.pages.page(`${A}/`);
   expect(home).toMatchObject({ version: 2, content: { title: "Home", body: { pack: { data: Buffer.from("Home") } } } });
   expect(await t.store.pages.links(home?.id ?? 0)).toEqual([`${A}/queued`, `${B}/`]);
+  expect(await t.store.pages.page(`${A}/failed`)).toMatchObject({ error: "HTTP 500", errorKind: "http" });
   await t.crawl("/queued", NOW + 2 * DAY);
   expect(pathsOf((await t.claim()).queued)).toEqual([]);
   expect(await t.stale(NOW + 2 * DAY)).toEqual(["/failed", "/"]);

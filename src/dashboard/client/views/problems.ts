@@ -15,10 +15,10 @@ interface Report<Row> {
 
 const LINKERS_SHOWN = 3;
 
-function statusOf({ status, error }: { status: number | null; error: string | null }): Child {
+function statusOf({ status, error, errorKind }: ReportRows["broken"]): Child {
   return [
     badge(status === 404 || status === 410 ? "missing" : "failed", status ?? "No answer"),
-    error !== null && !error.startsWith("HTTP") && h("p", "faint note cause", plain(error)),
+    error !== null && errorKind !== "http" && h("p", "faint note cause", plain(error)),
   ];
 }
 

@@ -10,13 +10,14 @@ export const addChecks = (kind: string, condition: string): string =>
 /** Notes the URLs that are to be asked for their status, and the answers of those that were. Gives the ids of the assets. */
 export async function recordChecks(sql: Sql, batch: Batch, result: Committed): Promise<Map<string, number>> {
   await sql.runEach(
-    "UPDATE checked SET read_at = ?, run_id = ?, status = ?, redirect_to = ?, error = ? WHERE url_id = ?",
+    "UPDATE checked SET read_at = ?, run_id = ?, status = ?, redirect_to = ?, error = ?, error_kind = ? WHERE url_id = ?",
     batch.checks.map(({ id, at, status, redirectTo, failure }) => [
       at,
       batch.runId,
       status,
       redirectTo,
       failure?.message ?? null,
+      failure?.kind ?? null,
       id,
     ]),
   );

@@ -85,8 +85,8 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
   for (const row of origins) noteWork(result, row.origin_id, true);
   await sql.runEach(
-    `UPDATE crawled SET state = 'failed', error = ? WHERE ${BY_KEY}`,
-    loops.map(({ url, failure }) => [failure.message, urlKey(url)]),
+    `UPDATE crawled SET state = 'failed', error = ?, error_kind = ? WHERE ${BY_KEY}`,
+    loops.map(({ url, failure }) => [failure.message, failure.kind, urlKey(url)]),
   );
 }
 

@@ -73,9 +73,9 @@ async function recordReleases(
     releases.flatMap(({ originId, answered }) => (answered ? [[runId, originId]] : [])),
   );
   await sql.runEach(
-    "UPDATE origin SET error = ?, error_run = ? WHERE id = ?",
+    "UPDATE origin SET error = ?, error_kind = ?, error_run = ? WHERE id = ?",
     releases.flatMap(({ originId, failure }) =>
-      failure === undefined ? [] : [[failure?.message ?? null, runId, originId]],
+      failure === undefined ? [] : [[failure?.message ?? null, failure?.kind ?? null, runId, originId]],
     ),
   );
 }

@@ -9,13 +9,14 @@ const OUTAGES =
 
 const STORY = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
     (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT 1 FROM queue WHERE url_id = u.id) AS "isQueued",
-    (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage,
+    (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage, o.error_kind AS "outageKind",
     CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
     (SELECT body_id FROM version WHERE url_id = u.id AND number = c.version) AS "hasBody",
     c.state, c.version AS "hadContent", c.rule, c.run_at AS "runAt", k.url_id AS "isChecked",
     coalesce(nullif(k.read_at, 0), c.last_crawled_at, nullif(l.read_at, 0)) AS "askedAt",
     CASE WHEN k.read_at > 0 THEN k.status ELSE c.status END AS status,
     CASE WHEN k.read_at > 0 THEN k.error ELSE coalesce(c.error, l.error) END AS error,
+    CASE WHEN k.read_at > 0 THEN k.error_kind ELSE c.error_kind END AS "errorKind",
     CASE WHEN k.read_at > 0 THEN k.redirect_to ELSE c.redirect_to END AS "redirectTo"
   FROM url u JOIN origin o ON o.id = u.origin_id LEFT JOIN crawled c ON c.url_id = u.id
   LEFT JOIN checked k ON k.url_id = u.id LEFT JOIN listing l ON l.url_id = u.id`;

@@ -1,0 +1,1 @@
+export const RELEASED_FORMATS = [1];
