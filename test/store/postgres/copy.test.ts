@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { locate } from "../../../src/store/open.js";
 import { COPIED } from "../../../src/store/sql/transfer.js";
@@ -6,7 +6,7 @@ import { Cli, FAST } from "../../support/cli.js";
 import { links, paths, redirect, startCrawler } from "../../support/crawl.js";
 import { noPostgres, sharedServer } from "../../support/postgres.js";
 import { startSite } from "../../support/site.js";
-import { RELEASED_FORMATS } from "../dumps/released.js";
+import { readDump, RELEASED_FORMATS } from "../dumps/released.js";
 import { select, tempPath, withSql } from "../sqlite/support.js";
 
 /** A crawl with seeds from a file, history, a cursor, cookies, a sitemap, checks and a queue. */
@@ -143,7 +143,7 @@ describe.skipIf(noPostgres)("copy", () => {
 
   test.each(RELEASED_FORMATS)("a crawl in format %i can move to the server", async (version) => {
     const [path, url] = [tempPath(), server().newUrl()];
-    withSql(path, (db) => db.exec(readFileSync(new URL(`../dumps/schema-${version}.sql`, import.meta.url), "utf8")));
+    withSql(path, (db) => db.exec(readDump(`schema-${version}.sql`)));
     const copied = await (await startCrawler({ db: path })).copy(url);
     expect(copied).toEqual({ name: url, seeds: 1, queued: 1, crawled: 2, failed: 1, skipped: 1 });
   });

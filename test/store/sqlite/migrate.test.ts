@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { migrate, versionOf } from "../../../src/store/sqlite/migrate.js";
 import { APPLICATION_ID, MIGRATIONS } from "../../../src/store/sqlite/schema.js";
 import { A, B, DAY, found, NOW, pathsOf, visit } from "../contract/bench.js";
-import { RELEASED_FORMATS } from "../dumps/released.js";
+import { readDump, RELEASED_FORMATS } from "../dumps/released.js";
 import { bench, open, select, tempPath, withSql } from "./support.js";
 
 const STEPS = [
@@ -39,8 +39,6 @@ test("a file that a newer release has just migrated is not taken back", () => {
   });
 });
 
-const dumpOf = (version: number) => new URL(`../dumps/schema-${version}.sql`, import.meta.url);
-
 /** The file as SQL. Triggers come after the rows, which they would otherwise count a second time. */
 function dump(db: Sqlite.Database): string {
   const column = (query: string) => db.prepare<[], string>(query).pluck().all();
@@ -70,12 +68,13 @@ test.runIf(process.env.WRITE_DUMP)("writes the dump of the newest format", async
   await t.crawl("/", NOW + DAY, "Home");
   await t.crawl("/failed", NOW, null, { state: "failed", status: 500, error: "HTTP 500", errorKind: "http" });
   expect(await t.store.upkeep.check()).toEqual([]);
-  writeFileSync(dumpOf(MIGRATIONS.length), withSql(path, dump), { flag: "wx" });
+  const target = new URL(`../dumps/schema-${MIGRATIONS.length}.sql`, import.meta.url);
+  writeFileSync(target, withSql(path, dump), { flag: "wx" });
 });
 
 test.each(RELEASED_FORMATS)("a crawl in format %i opens and carries on", async (version) => {
   const [path, fresh] = [tempPath(), tempPath()];
-  withSql(path, (db) => db.exec(readFileSync(dumpOf(version), "utf8")));
+  withSql(path, (db) => db.exec(readDump(`schema-${version}.sql`)));
   const t = await bench(path);
   await open(fresh);
   const schema = "SELECT type, name, sql FROM sqlite_schema ORDER BY name";
