@@ -12,7 +12,10 @@ export interface SweepStore {
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
   /** Rises whenever seeds or settings change what is in scope. */
   scopeVersion(): Promise<number>;
-  /** Hands `place` the next marked URLs and stores its answer. Gives false once no mark is left, or if it answers null. */
+  /**
+   * Hands `place` the next marked URLs and stores its answer, but not for a URL that has changed or been marked anew
+   * meanwhile: that is offered again. Gives false once no mark is left, or if `place` answers null.
+   */
   step(limit: number, place: (urls: UrlFacts[]) => Promise<Placement[] | null>): Promise<boolean>;
   /** Every URL that is or may be a page. */
   all(afterId: number, limit: number): Promise<UrlFacts[]>;
@@ -20,5 +23,6 @@ export interface SweepStore {
   blocked(originId: number, afterId: number, limit: number): Promise<UrlFacts[]>;
   /** Crawled pages and URLs cut off as traps, or only the failed pages. */
   requeueable(afterId: number, limit: number, failedOnly: boolean): Promise<UrlFacts[]>;
+  /** The caller's facts may be old by now, so a URL that this moves into or out of scope is also marked for a sweep. */
   place(placements: readonly Placement[]): Promise<void>;
 }

@@ -26,7 +26,7 @@ test.each([
 
 async function openOn(day: number, db: string) {
   const web = webOn(day);
-  const crawler = await openCrawler({ db, clock: clockOn(day), fetcher: web });
+  const crawler = await openCrawler({ db, clock: clockOn(day), fetcher: web, delay: 0 });
   onTestFinished(() => crawler.close());
   return { crawler, web };
 }
@@ -65,6 +65,23 @@ function upgradeTests(load: Load): void {
         WORDINGS.map(([error, kind]) => ({ error, kind })),
       );
     }
+  });
+
+  test("a page that a slow sweep left with no bucket is due again, and a skipped one is not", async () => {
+    const { db, query } = await load(`
+      UPDATE version SET body_id = NULL;
+      UPDATE origin SET sweep_after = NULL, work_at = NULL;
+      UPDATE crawled SET rule = NULL WHERE url_id = 1 OR status = 500;
+      UPDATE url SET skip = 'excluded' WHERE id IN (SELECT url_id FROM crawled WHERE status = 500)`);
+    await (await openOn(3, db)).crawler.status();
+    expect(await query("SELECT rule FROM crawled WHERE url_id = 1 OR status = 500 ORDER BY url_id")).toEqual([
+      { rule: "" },
+      { rule: null },
+    ]);
+    expect(await query("SELECT origin FROM origin WHERE sweep_after = 0")).toEqual([{ origin: "http://a.test" }]);
+    const { crawler, web } = await openOn(90, db);
+    await crawler.crawl();
+    expect(web.requests.map(({ url }) => url)).toContain("http://a.test/");
   });
 }
 

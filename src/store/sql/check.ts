@@ -16,6 +16,7 @@ const FAULTS: Record<string, string> = {
   "versions whose body is missing": `version v WHERE body_id IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM body WHERE id = v.body_id)`,
   "bodies whose pack is missing": "body b WHERE NOT EXISTS (SELECT 1 FROM pack WHERE id = b.pack_id)",
+  "pages with a kind of error but no error": "crawled WHERE error_kind IS NOT NULL AND error IS NULL",
   "origins with a wrong count of seeds": miscounted("seeds", "seed t WHERE TRUE"),
   "origins with a wrong count of crawled pages": miscounted("crawled", "crawled t WHERE TRUE"),
   "origins with a wrong count of queued URLs": miscounted("queued", "queue t WHERE TRUE"),
@@ -23,11 +24,18 @@ const FAULTS: Record<string, string> = {
   "origins with a wrong count of skipped URLs": miscounted("skipped", "url t WHERE t.skip IS NOT NULL"),
 };
 
+const NEVER_DUE = "crawled c JOIN url u ON u.id = c.url_id WHERE c.rule IS NULL AND u.skip IS NULL";
+
 export async function checkRows(sql: Sql): Promise<string[]> {
   const problems: string[] = [];
   for (const [meaning, rows] of Object.entries(FAULTS)) {
     const faults = await count(sql, `SELECT count(*) AS n FROM ${rows}`);
     if (faults > 0) problems.push(`${meaning}: ${faults}`);
+  }
+  const lost = await count(sql, `SELECT count(*) AS n FROM ${NEVER_DUE}`);
+  if (lost > 0) {
+    const first = await sql.all<{ url: string }>(`SELECT u.url FROM ${NEVER_DUE} ORDER BY u.id LIMIT 3`);
+    problems.push(`pages that are never due until requeued: ${lost}, such as ${first.map(({ url }) => url).join(" ")}`);
   }
   return problems;
 }

@@ -5,6 +5,8 @@ const BY_PREFIX = KINDS_1.split(" ").map((kind) => `WHEN error || ':' LIKE '${ki
 const KIND_OF_ERROR = `CASE WHEN error LIKE 'HTTP %' THEN 'http' WHEN error LIKE 'stand-in:%' THEN 'placeholder'
   ${BY_PREFIX.join(" ")} END`;
 
+const NO_BUCKET = "rule IS NULL AND (SELECT skip FROM url WHERE id = crawled.url_id) IS NULL";
+
 /**
  * The step from format 1, in SQLite's words, from which PostgreSQL's is derived. It may be edited until it is released.
  * A new column rewrites no row, and each update of `crawled` finds its few rows through an index.
@@ -16,4 +18,11 @@ ALTER TABLE origin ADD error_kind TEXT;
 UPDATE crawled SET error_kind = ${KIND_OF_ERROR} WHERE state IN ('missing', 'failed') AND error IS NOT NULL;
 UPDATE checked SET error_kind = ${KIND_OF_ERROR} WHERE error IS NOT NULL;
 UPDATE origin SET error_kind = ${KIND_OF_ERROR} WHERE error IS NOT NULL;
+
+-- Rises with each mark for a sweep, so that a step can tell that it has been overtaken.
+ALTER TABLE origin ADD sweep_marks INTEGER NOT NULL DEFAULT 0;
+
+-- In format 1 a slow sweep could leave a page with no bucket. It gets the default one, and a sweep finds its own.
+UPDATE origin SET sweep_after = 0, work_at = 0 WHERE EXISTS (SELECT 1 FROM crawled WHERE origin_id = origin.id AND ${NO_BUCKET});
+UPDATE crawled SET rule = '' WHERE origin_id IN (SELECT id FROM origin WHERE sweep_after = 0) AND ${NO_BUCKET};
 `;

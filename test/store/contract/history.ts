@@ -75,12 +75,19 @@ export function historyTests(test: ContractTest): void {
     const ids = (await due(NOW)).map(({ id }) => id);
     expect(await urls.links(0, 9)).toEqual([{ id: home.id, targets: ids }]);
     await t.commit({
-      checks: ids.map((id, n) => ({ id, at: NOW, status: n ? 404 : 200, redirectTo: null, failure: null })),
+      checks: ids.map((id, n) => ({
+        id,
+        at: NOW,
+        status: n ? 404 : 200,
+        redirectTo: null,
+        failure: n ? { kind: "http", message: "HTTP 404" } : null,
+      })),
     });
     expect([await due(NOW + 1), pathsOf(await due(NOW + DAY))]).toEqual([[], ["/outside", "/logo"]]);
     expect(only(await urls.list("troubled", 0, 9))).toMatchObject({
       role: "asset",
       status: 404,
+      errorKind: "http",
       isChecked: true,
       isSeed: false,
     });

@@ -137,8 +137,12 @@ export function leaseTests(test: ContractTest): void {
     const errors = [];
     for (const error of ["refused", undefined, null]) {
       await t.release(A, NOW, { failure: error && { kind: "connect", message: error } });
-      errors.push(only(await t.store.pages.origins(1)).error);
+      errors.push([only(await t.store.pages.origins(1)).error, (await t.store.urls.url(`${A}/`))?.outageKind]);
     }
-    expect(errors).toEqual(["refused", "refused", null]);
+    expect(errors).toEqual([
+      ["refused", "connect"],
+      ["refused", "connect"],
+      [null, null],
+    ]);
   });
 }

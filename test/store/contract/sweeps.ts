@@ -1,6 +1,11 @@
 import { expect } from "vitest";
+import type { SkipReason } from "../../../src/model/page.js";
 import { A, B, DAY, found, NOW, pathsOf } from "./bench.js";
 import type { ContractTest } from "./types.js";
+
+/** Gives every URL this skip, as a sweeper does that takes none of them for crawled. */
+const placing = (skip: SkipReason | null) => async (urls: { id: number }[]) =>
+  urls.map(({ id }) => ({ id, skip, rule: null }));
 
 export function sweepTests(test: ContractTest): void {
   test("what is skipped under a scope that has changed since is marked for a sweep", async (t) => {
@@ -65,6 +70,88 @@ export function sweepTests(test: ContractTest): void {
       return [];
     });
     expect(await t.swept()).toEqual(["/1", "/2"]);
+  });
+
+  test("a slower step leaves alone a page that another has let in, and that was crawled since", async (t, openAgain) => {
+    await t.find(found("/page", 1, { skip: "excluded" }));
+    await t.store.sweep.mark("places");
+    await (await openAgain()).sweep.step(10, async (urls) => {
+      await t.store.sweep.step(10, placing(null));
+      await t.crawl("/page");
+      return placing(null)(urls);
+    });
+    expect([await t.stale(NOW + DAY), await t.swept()]).toEqual([["/page"], []]);
+  });
+
+  test("a step under old settings stores nothing, even if a newer sweep has got just as far", async (t, openAgain) => {
+    await t.find(found("/1"), found("/2"), found("/3"));
+    await t.store.sweep.mark("places");
+    await t.store.sweep.step(1, placing(null));
+    await (await openAgain()).sweep.step(1, async (urls) => {
+      await t.store.sweep.mark("places");
+      await t.store.sweep.step(1, placing(null));
+      return placing("excluded")(urls);
+    });
+    expect([await t.queue(), await t.swept()]).toEqual([
+      ["/1", "/2", "/3"],
+      ["/2", "/3"],
+    ]);
+  });
+
+  test("a URL that changes during a step is offered again, and the others are placed", async (t) => {
+    await t.find(found("/deep", 9), found("/nearer", 9), found(`${B}/crawled`, 5));
+    await t.store.sweep.mark("places");
+    await t.store.sweep.step(10, async (urls) => {
+      await t.find(found("/nearer", 1));
+      await t.crawl(`${B}/crawled`);
+      return placing("too-deep")(urls);
+    });
+    expect(pathsOf(await t.store.urls.list("skipped", 0, 9))).toEqual(["/deep"]);
+    expect(await t.swept()).toEqual(["/nearer", `${B}/crawled`]);
+  });
+
+  test("letting in a page that was crawled meanwhile never leaves it without a bucket", async (t) => {
+    const [kept, parked] = [await t.crawl("/kept"), await t.crawl("/parked")];
+    await t.commit({ placements: [{ id: parked, skip: "robots", rule: null }] });
+    await t.commit({ placements: [{ id: kept, skip: null, rule: null }] });
+    await t.store.sweep.place([kept, parked].map((id) => ({ id, skip: null, rule: null })));
+    expect((await t.store.sweep.all(0, 9)).map(({ rule }) => rule)).toEqual(["daily", ""]);
+    expect(await t.swept()).toEqual(["/kept", "/parked"]);
+  });
+
+  test("a parked page that becomes a seed has a bucket even before the sweep", async (t) => {
+    await t.commit({ placements: [{ id: await t.crawl("/page"), skip: "excluded", rule: null }] });
+    await t.seed(["/page"]);
+    expect(await t.store.sweep.all(0, 9)).toMatchObject([{ skip: null, rule: "" }]);
+  });
+
+  test("a placement outside a sweep is confirmed by one if it has a say on scope", async (t) => {
+    const [id = 0] = await t.find(found("/page", 9));
+    const sweptAfter = async (skip: SkipReason | null) => {
+      await t.store.sweep.place([{ id, skip, rule: null }]);
+      return (await t.swept()).length;
+    };
+    const swept = [];
+    for (const skip of ["robots", null, "excluded", null] as const) swept.push(await sweptAfter(skip));
+    expect(swept).toEqual([0, 0, 1, 1]);
+
+    await t.find(found("/page", 1));
+    await t.commit({ placements: [{ id, skip: "too-deep", rule: null }] });
+    expect(await t.swept()).toEqual(["/page"]);
+  });
+
+  test("a skip that comes after a URL has turned out to be a sitemap is dropped", async (t) => {
+    const [id = 0] = await t.find(found("/map"));
+    await t.commit({ sitemaps: [{ url: `${A}/map`, source: "sitemap", owner: A, nesting: 0, foundOn: null }] });
+    await t.commit({ placements: [{ id, skip: "robots", rule: null }] });
+    expect(await t.store.urls.url(`${A}/map`)).toMatchObject({ role: "listing", skip: null });
+  });
+
+  test("a page with no bucket is named by the check, and can be requeued", async (t) => {
+    const id = await t.crawl("/lost", NOW, "Lost", { rule: null });
+    expect(await t.store.upkeep.check()).toEqual([`pages that are never due until requeued: 1, such as ${A}/lost`]);
+    expect(pathsOf(await t.store.sweep.requeueable(0, 9, false))).toEqual(["/lost"]);
+    await t.store.sweep.place([{ id, skip: null, rule: "forced" }]);
   });
 
   test("a skipped page is parked with its content, and comes back as it was", async (t) => {

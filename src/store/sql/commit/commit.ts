@@ -1,6 +1,6 @@
 import type { Batch, Committed } from "../../batch.js";
 import { type Scope, singles, type Sql } from "../database.js";
-import { applyPlacements } from "../frontier/queue.js";
+import { applyPlacements, isByScope, markUrls } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";
 import { recordChecks } from "./checks.js";
@@ -11,8 +11,6 @@ import { recordHistory, recordVisits } from "./visits.js";
 
 /** No hint brings back a page that this run has visited so lately. */
 const JUST_VISITED_MS = 600_000;
-/** Skips that no seed or setting has decided. */
-const BY_THE_SITE = new Set(["robots", "private-address"]);
 const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 
 /** The one transaction in which pages are stored, their links are queued and they leave the queue. */
@@ -50,21 +48,17 @@ export function scopeOf(batch: Batch): (() => Scope) | undefined {
   });
 }
 
-/** A sweep under the new scope may be over already, and would never see what this batch skips under the old one. */
+/**
+ * A sweep under the new scope may be over already, and would never see what this batch skips under the old one.
+ * Whatever the scope, a page that was too deep when it was claimed may have been reached by a shorter route since.
+ */
 async function markIfOutdated(sql: Sql, batch: Batch, result: Committed): Promise<void> {
-  result.outdated = batch.scopeVersion !== null && batch.scopeVersion !== (await scopeVersion(sql));
-  if (!result.outdated) return;
-  const sighted = result.found.filter(({ isNew }, index) => isNew && batch.found[index]?.skip !== null);
-  // A mark that is there already moves too, so that a step under way does not clear it.
-  await sql.runEach(
-    `UPDATE origin SET sweep_after = CASE WHEN sweep_after < ? THEN sweep_after - 2 ELSE ? END
-     WHERE id = (SELECT origin_id FROM url WHERE id = ?)`,
-    [...sighted, ...batch.placements.filter(({ skip }) => skip !== null && !BY_THE_SITE.has(skip))].map(({ id }) => [
-      id,
-      id - 1,
-      id,
-    ]),
-  );
+  const outdated = batch.scopeVersion !== null && batch.scopeVersion !== (await scopeVersion(sql));
+  result.outdated = outdated;
+  await markUrls(sql, [
+    ...result.found.filter(({ isNew }, index) => outdated && isNew && batch.found[index]?.skip !== null),
+    ...batch.placements.filter(({ skip }) => (outdated ? isByScope(skip) : skip === "too-deep")),
+  ]);
 }
 
 async function recordCuts(sql: Sql, { cuts }: Batch, result: Committed): Promise<void> {

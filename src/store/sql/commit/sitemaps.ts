@@ -58,6 +58,6 @@ async function turnIntoPages(sql: Sql, batch: Batch, result: Committed): Promise
      WHERE id = ?`,
     singles(ids),
   );
-  const placements = ids.map((id) => ({ id, skip: null, rule: "" }));
+  const placements = ids.map((id) => ({ id, skip: null, rule: null }));
   for (const originId of await applyPlacements(sql, placements)) noteWork(result, originId, false);
 }

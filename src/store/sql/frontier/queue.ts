@@ -1,3 +1,4 @@
+import type { SkipReason } from "../../../model/page.js";
 import type { Placement } from "../../../model/work.js";
 import { wakeOrigins } from "../commit/urls.js";
 import { singles, type Sql } from "../database.js";
@@ -5,6 +6,9 @@ import { singles, type Sql } from "../database.js";
 /** Places in the queue that come before every depth. */
 export const SEED_PLACE = -2;
 export const REDIRECT_PLACE = -1;
+
+/** The key of the default schedule. A crawled page that is not skipped always has a bucket, if only this one. */
+export const DEFAULT_BUCKET = "";
 
 export const ENQUEUE = "INSERT INTO queue (url_id, origin_id, place, doubtful) VALUES (?, ?, ?, ?)";
 
@@ -25,12 +29,12 @@ export async function applyPlacements(sql: Sql, placements: readonly Placement[]
   const skipped = placements.filter(({ skip }) => skip !== null).map(({ id }) => id);
   const admitted = placements.filter(({ skip }) => skip === null).map(({ id }) => id);
   await sql.runEach(
-    "UPDATE url SET skip = ? WHERE id = ?",
+    "UPDATE url SET skip = ? WHERE id = ? AND role <> 'listing'",
     placements.map(({ id, skip }) => [skip, id]),
   );
   await sql.runEach(
-    "UPDATE crawled SET rule = ? WHERE url_id = ?",
-    placements.map(({ id, rule }) => [rule, id]),
+    "UPDATE crawled SET rule = CASE WHEN ? = 1 THEN coalesce(?, rule, ?) END WHERE url_id = ?",
+    placements.map(({ id, skip, rule }) => [Number(skip === null), rule, DEFAULT_BUCKET, id]),
   );
   await sql.runEach("DELETE FROM queue WHERE url_id = ?", singles(skipped));
   await sql.runEach("DELETE FROM checked WHERE url_id = ?", singles(admitted));
@@ -39,4 +43,18 @@ export async function applyPlacements(sql: Sql, placements: readonly Placement[]
   const originIds = [...new Set(rows.map((row) => row.origin_id))];
   await wakeOrigins(sql, originIds);
   return originIds;
+}
+
+/** Whether seeds and settings decide this skip, and not the site. */
+export function isByScope(skip: SkipReason | null): boolean {
+  return skip !== null && skip !== "robots" && skip !== "private-address" && skip !== "trap";
+}
+
+/** Has a sweep look at these URLs again, and at those that follow them on their origins. */
+export function markUrls(sql: Sql, urls: readonly { id: number }[]): Promise<void> {
+  return sql.runEach(
+    `UPDATE origin SET sweep_after = CASE WHEN sweep_after < ? THEN sweep_after ELSE ? END, sweep_marks = sweep_marks + 1
+     WHERE id = (SELECT origin_id FROM url WHERE id = ?)`,
+    urls.map(({ id }) => [id, id - 1, id]),
+  );
 }

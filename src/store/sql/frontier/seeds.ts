@@ -6,7 +6,7 @@ import type { SeedSource, SeedStore, StoredSeed } from "../../seeds.js";
 import { internUrls, urlKey, wakeOrigins } from "../commit/urls.js";
 import { type Database, NEVER, singles, type Sql, sure } from "../database.js";
 import { raiseScopeVersion } from "../meta.js";
-import { ENQUEUE, enqueueKnown, SEED_PLACE } from "./queue.js";
+import { DEFAULT_BUCKET, ENQUEUE, enqueueKnown, SEED_PLACE } from "./queue.js";
 
 const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt" FROM seed`;
 const ON_HOST = "FROM host h JOIN origin o ON o.host_id = h.id";
@@ -141,11 +141,12 @@ async function add(
   return fresh.length;
 }
 
-/** Gives URLs that were known already the standing of a seed. */
+/** Makes seeds of URLs that were known already. */
 async function promote(sql: Sql, ids: readonly number[]): Promise<void> {
   const rows = singles(ids);
   await sql.runEach("UPDATE url SET depth = 0, found_on = NULL, hops = 0, skip = NULL WHERE id = ?", rows);
   await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'asset'", rows);
+  await sql.runEach(`UPDATE crawled SET rule = '${DEFAULT_BUCKET}' WHERE url_id = ? AND rule IS NULL`, rows);
   await sql.runEach("DELETE FROM checked WHERE url_id = ?", rows);
   await sql.runEach(`UPDATE queue SET place = ${SEED_PLACE}, doubtful = 0 WHERE url_id = ?`, rows);
   await sql.runEach("UPDATE listing SET source = 'seed', nesting = 0 WHERE url_id = ?", rows);
@@ -203,7 +204,7 @@ async function markForSweep(
   await raiseScopeVersion(sql);
   await sql.settle();
   const sites = [...new Set(urls.map((url) => splitUrl(url).host.replace(/^www\./, "")))];
-  const mark = `UPDATE origin SET ranked = 0, rest_run = NULL,
+  const mark = `UPDATE origin SET ranked = 0, rest_run = NULL, sweep_marks = sweep_marks + 1,
     sweep_after = CASE WHEN crawled + skipped > 0 ${how === "narrowed" ? "OR queued > 0" : ""} THEN 0 ELSE sweep_after END`;
   if (reach === "domain") {
     const domains = singles(new Set(sites.map(domainOf)));

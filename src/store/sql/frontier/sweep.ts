@@ -1,14 +1,15 @@
-import type { UrlFacts } from "../../../model/work.js";
+import { isDeepStrictEqual } from "node:util";
+import type { Placement, UrlFacts } from "../../../model/work.js";
 import type { SweepStore } from "../../sweep.js";
 import { addChecks } from "../commit/checks.js";
-import { type Database, one, type Param, type Sql } from "../database.js";
+import { type Database, type Param, singles, type Sql } from "../database.js";
 import { raiseScopeVersion, scopeVersion } from "../meta.js";
 import { SEED_ID } from "../rows.js";
-import { applyPlacements } from "./queue.js";
+import { applyPlacements, isByScope, markUrls } from "./queue.js";
 
 const MARKS = {
   ranks: "UPDATE origin SET ranked = 0 WHERE ranked = 1",
-  places: "UPDATE origin SET sweep_after = 0 WHERE queued + crawled + skipped > 0",
+  places: "UPDATE origin SET sweep_after = 0, sweep_marks = sweep_marks + 1 WHERE queued + crawled + skipped > 0",
   worth: `UPDATE origin SET work_at = 0, rest_run = CASE WHEN rest_until IS NULL THEN NULL ELSE rest_run END
     WHERE crawled > 0`,
   times: `UPDATE origin SET work_at = 0, rest_run = NULL
@@ -16,29 +17,31 @@ const MARKS = {
   checks: addChecks("external", "skip = 'out-of-scope'"),
 };
 
+/** An origin's mark as a step found it, and how far that step got: null if to its last URL. */
+interface Mark {
+  id: number;
+  sweep_after: number;
+  sweep_marks: number;
+  reached: number | null;
+}
+
+type FactsRow = Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null };
+
+const FACTS = `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.rule,
+    c.spells AS "changeHistory", c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
+  FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.role = 'page'`;
+
+function factsOf(row: FactsRow): UrlFacts {
+  return Object.assign(row, { isRoot: row.seed_id !== null, crawled: row.crawledAt !== null });
+}
+
 async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
-  const rows = await sql.all<Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null; visits: number | null }>(
-    `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.visits, c.rule, c.spells AS "changeHistory",
-       c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
-     FROM url u LEFT JOIN crawled c ON c.url_id = u.id
-     WHERE u.role = 'page' AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`,
-    params,
-  );
-  return rows.map(({ id, originId, url, depth, skip, rule, changeHistory, runAt, crawledAt, seed_id, visits }) => {
-    return {
-      id,
-      originId,
-      url,
-      depth,
-      skip,
-      rule,
-      changeHistory,
-      runAt,
-      crawledAt,
-      isRoot: seed_id !== null,
-      crawled: visits !== null,
-    };
-  });
+  return (await sql.all<FactsRow>(`${FACTS} AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`, params)).map(factsOf);
+}
+
+async function factsNow(sql: Sql, urls: readonly { id: number }[]): Promise<Map<number, UrlFacts>> {
+  const rows = await sql.allEach<FactsRow>(`${FACTS} AND u.id = ?`, singles(urls.map(({ id }) => id)));
+  return new Map(rows.map((row) => [row.id, factsOf(row)]));
 }
 
 export function sweepStore(database: Database): SweepStore {
@@ -72,15 +75,10 @@ export function sweepStore(database: Database): SweepStore {
       ),
 
     async step(limit, place) {
-      if (!(await database.read((sql) => one(sql, "SELECT 1 FROM origin WHERE sweep_after IS NOT NULL LIMIT 1"))))
-        return false;
-      const { urls, moves } = await database.write((sql) => nextMarked(sql, limit));
-      const placements = await place(urls);
+      const { urls, marks } = await database.read((sql) => nextMarked(sql, limit));
+      const placements = marks.length > 0 ? await place(urls) : null;
       if (!placements) return false;
-      await database.write(async (sql) => {
-        await applyPlacements(sql, placements);
-        await sql.runEach("UPDATE origin SET sweep_after = ? WHERE id = ? AND sweep_after = ?", moves);
-      });
+      await database.write((sql) => finishStep(sql, marks, urls, placements));
       return true;
     },
 
@@ -95,36 +93,66 @@ export function sweepStore(database: Database): SweepStore {
       database.read((sql) =>
         factsWhere(
           sql,
-          failedOnly ? "c.state = 'failed' AND c.rule IS NOT NULL" : "(c.rule IS NOT NULL OR u.skip = 'trap')",
+          failedOnly
+            ? "c.state = 'failed' AND u.skip IS NULL"
+            : "((c.visits > 0 AND u.skip IS NULL) OR u.skip = 'trap')",
           [afterId, limit],
         ),
       ),
 
     place: (placements) =>
       database.write(
-        async (sql) => {
-          await applyPlacements(sql, placements);
-        },
+        (sql) => placeUnchecked(sql, placements),
         () => ({ urlIds: placements.map(({ id }) => id) }),
       ),
   };
 }
 
-/** The next URLs to sweep, and for each origin that they come from: its new mark, its id and its old mark. */
-async function nextMarked(sql: Sql, limit: number): Promise<{ urls: UrlFacts[]; moves: Param[][] }> {
-  const origins = await sql.all<{ id: number; sweep_after: number }>(
-    "SELECT id, sweep_after FROM origin WHERE sweep_after IS NOT NULL ORDER BY id LIMIT 200",
+/** The next URLs to sweep, and the marks of the origins that they come from. */
+async function nextMarked(sql: Sql, limit: number): Promise<{ urls: UrlFacts[]; marks: Mark[] }> {
+  const origins = await sql.all<Omit<Mark, "reached">>(
+    "SELECT id, sweep_after, sweep_marks FROM origin WHERE sweep_after IS NOT NULL ORDER BY id LIMIT 200",
   );
   const urls: UrlFacts[] = [];
-  const moves: Param[][] = [];
-  for (const { id, sweep_after } of origins) {
+  const marks: Mark[] = [];
+  for (const origin of origins) {
     const room = limit - urls.length;
     if (room === 0) break;
-    const facts = await factsWhere(sql, "u.origin_id = ?", [id, sweep_after, room]);
+    const facts = await factsWhere(sql, "u.origin_id = ?", [origin.id, origin.sweep_after, room]);
     urls.push(...facts);
-    // A new mark is 0. Taking it up as -1 tells it from another that is made before this step ends.
-    if (sweep_after === 0) await sql.run("UPDATE origin SET sweep_after = -1 WHERE id = ?", [id]);
-    moves.push([facts.length === room ? (facts.at(-1)?.id ?? null) : null, id, sweep_after || -1]);
+    marks.push({ ...origin, reached: facts.length === room ? (facts.at(-1)?.id ?? null) : null });
   }
-  return { urls, moves };
+  return { urls, marks };
+}
+
+/**
+ * Stores the placements that still hold. None does on an origin that was marked anew or swept by another meanwhile.
+ * A URL that has changed since it was read is left for a later step.
+ */
+async function finishStep(sql: Sql, marks: Mark[], urls: UrlFacts[], placements: Placement[]): Promise<void> {
+  const moved = await sql.countEach(
+    "UPDATE origin SET sweep_after = ? WHERE id = ? AND sweep_after = ? AND sweep_marks = ?",
+    marks.map(({ reached, id, sweep_after, sweep_marks }) => [reached, id, sweep_after, sweep_marks]),
+  );
+  const originIds = new Set(marks.filter((_, index) => moved[index] === 1).map(({ id }) => id));
+  const before = new Map(urls.filter(({ originId }) => originIds.has(originId)).map((facts) => [facts.id, facts]));
+  const ours = placements.filter(({ id }) => before.has(id));
+  const now = await factsNow(sql, ours);
+  const changed = new Set(ours.filter(({ id }) => !isDeepStrictEqual(before.get(id), now.get(id))));
+  await applyPlacements(
+    sql,
+    ours.filter((placement) => !changed.has(placement)),
+  );
+  await markUrls(sql, [...changed]);
+}
+
+/** What these rest on is not known here, so a sweep confirms each that has a say on scope, or lacks a bucket. */
+async function placeUnchecked(sql: Sql, placements: readonly Placement[]): Promise<void> {
+  const now = await factsNow(sql, placements);
+  const unsure = placements.filter(({ id, skip, rule }) => {
+    const facts = now.get(id);
+    return facts && (isByScope(skip) || isByScope(facts.skip) || (facts.crawled && skip === null && rule === null));
+  });
+  await applyPlacements(sql, placements);
+  await markUrls(sql, unsure);
 }
