@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import * as config from "./config/resolve.js";
-import { requeue } from "./admin/rescope.js";
+import { requeue } from "./admin/requeue.js";
 import { addSeeds, isListElsewhere, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./admin/seeding.js";
+import { SETTINGS_KEY, storedSettings } from "./admin/stored-settings.js";
 import { contentApi } from "./api/content.js";
 import { CrawlerHandle } from "./api/crawler-handle.js";
 import { historyApi } from "./api/history.js";
@@ -10,7 +10,7 @@ import type { Parts } from "./api/parts.js";
 import { reportsApi } from "./api/reports.js";
 import type { Crawler, CrawlerOptions } from "./api/types.js";
 import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
-import { SETTINGS, storedSettings } from "./crawl/run/run-config.js";
+import * as config from "./config/resolve.js";
 import type { HttpFetcherOptions } from "./fetch/http/http-fetcher.js";
 import { type Clock, systemClock } from "./model/clock.js";
 import type { Fetcher } from "./model/fetcher.js";
@@ -26,7 +26,7 @@ export async function openCrawler(options: CrawlerOptions = {}): Promise<Crawler
   const given = checkOptions(settings);
   const handle = new CrawlerHandle(locate(db, cwd), given, resolve(cwd ?? ""), clockOf(clock), fetcher ?? httpFetcher);
   if (!create || (await handle.location.exists())) await handle.store(create);
-  return facade(handle);
+  return crawlerOf(handle);
 }
 
 /** What the config file of a crawl says about the flags that belong to the command line. Makes no database. */
@@ -37,7 +37,7 @@ export async function commandDefaults(
   // A database that cannot be opened is reported by whatever needs it.
   const store = (await location.exists()) ? await location.open(false).catch(() => null) : null;
   try {
-    const remembered = (await store?.meta.get(SETTINGS)) ?? null;
+    const remembered = (await store?.meta.get(SETTINGS_KEY)) ?? null;
     return config.commandDefaults(checkOptions({ config: options.config }), remembered, options.cwd);
   } finally {
     await store?.close();
@@ -61,7 +61,7 @@ function httpFetcher({ proxy }: Settings): Promise<Fetcher> {
   return createHttpFetcher({ proxy: proxy ?? undefined });
 }
 
-function facade(handle: CrawlerHandle): Crawler {
+function crawlerOf(handle: CrawlerHandle): Crawler {
   const { clock, cwd, given } = handle;
   const givenWith = (over: SettingOptions = {}): Given => mergeGiven(given, checkOptions(over));
   const parts: Parts = {
@@ -103,7 +103,7 @@ function facade(handle: CrawlerHandle): Crawler {
     },
     config: {
       list: async () =>
-        config.describeSettings((await (await handle.existing())?.meta.get(SETTINGS)) ?? null, given, cwd),
+        config.describeSettings((await (await handle.existing())?.meta.get(SETTINGS_KEY)) ?? null, given, cwd),
       set: (key, value) => handle.editSettings((remembered) => config.setSetting(remembered, key, value, cwd)),
       unset: (key, value) => handle.editSettings((remembered) => config.unsetSetting(remembered, key, value, cwd)),
     },

@@ -1,76 +1,55 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { Settings } from "../model/settings.js";
 import type { Placement, UrlFacts } from "../model/work.js";
 import { subdomainLevel } from "../parse/domain.js";
-import { compileUrlPattern } from "../parse/pattern.js";
-import { spendsByWorth } from "../policy/budget.js";
 import { priorityOf } from "../policy/host-rules.js";
-import { bucketOf } from "../policy/schedule.js";
 import { Rules } from "../rules.js";
 import type { Store } from "../store/store.js";
+import { type Applied, appliedFor, basisOf, editApplied, readApplied } from "./applied.js";
+import { BATCH, batchesOf } from "./batches.js";
 import { editCount } from "./edit-count.js";
-
-const BATCH = 5000;
-const APPLIED = "applied";
-const KINDS = ["ranks", "places", "times"] as const;
-
-/** The settings that each kind of stored decision rests on. */
-function grounds({ settings: s, agent }: Rules): Record<(typeof KINDS)[number], string> {
-  const ruleNames = s.recrawlRules.map(({ rule }) => rule);
-  const robots = s.ignoreRobots || agent;
-  const bounds = s.adaptive && [s.minIntervalMs, s.maxIntervalMs, spendsByWorth(s)];
-  return {
-    ranks: JSON.stringify([s.priorities, s.scope]),
-    places: JSON.stringify([
-      s.scope,
-      s.include,
-      s.exclude,
-      s.maxDepth,
-      ruleNames,
-      robots,
-      s.allowPrivate,
-      s.trapGuard,
-      s.adaptive,
-    ]),
-    times: JSON.stringify([
-      s.recrawlMs,
-      s.recrawlRules,
-      s.sitemaps,
-      s.feeds,
-      s.maxDepth > 0,
-      s.watch,
-      bounds,
-      s.checkExternal,
-      s.checkAssets,
-    ]),
-  };
-}
 
 /** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
 export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {
+  const { settings } = rules;
   const edits = await editCount(store);
-  const now = grounds(rules);
-  const before = JSON.parse((await store.meta.get(APPLIED)) ?? "{}") as Partial<typeof now> & { owesChecks?: boolean };
-  const changed = KINDS.filter((kind) => before[kind] !== now[kind]);
-  const owesChecks = rules.settings.checkExternal && (changed.length > 0 || before.owesChecks === true);
-  for (const kind of changed) await store.sweep.mark(kind);
-  if (changed.length > 0) await store.meta.update(APPLIED, () => JSON.stringify({ ...now, owesChecks }));
-  const place = placer(store, rules, edits);
+  const applied = await markChanges(store, settings);
+  const places = basisOf("places", settings);
+  const isOutdated = async (): Promise<boolean> =>
+    (await editCount(store)) !== edits || (await readApplied(store)).places !== places;
+  const place = placer(store, settings, isOutdated);
   while (!isStopping() && (await store.sweep.step(BATCH, place))) await breathe();
   // After the sweep, since what that puts out of scope is to be checked too.
-  if (owesChecks && !isStopping()) {
+  if (applied.owesChecks && !isStopping() && !(await isOutdated())) {
     await store.sweep.mark("checks");
     await store.sweep.mark("times");
-    await store.meta.update(APPLIED, () => JSON.stringify(now));
+    await noteDone(store, applied, { owesChecks: false });
   }
   await rankOrigins(store, rules);
 }
 
+/** Marks the origins for each sweep that the settings call for, and gives the record of what is applied. */
+async function markChanges(store: Store, settings: Settings): Promise<Applied> {
+  const unchanged = appliedFor(settings, await readApplied(store));
+  if (!unchanged.unmarked?.length) return unchanged;
+  // The record comes before the marks, so that a worker with other settings knows that they are not for it.
+  const applied = await editApplied(store, (before) => appliedFor(settings, before));
+  for (const sweep of applied.unmarked ?? []) await store.sweep.mark(sweep);
+  await noteDone(store, applied, { unmarked: [] });
+  return { ...applied, unmarked: [] };
+}
+
+/** If another has changed the record meanwhile, the work that it lists is theirs and stays listed. */
+async function noteDone(store: Store, own: Applied, done: Applied): Promise<void> {
+  await editApplied(store, (stored) => (isDeepStrictEqual(stored, own) ? { ...stored, ...done } : stored));
+}
+
+/** Works out the priority of each origin that is marked for it. */
 export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
-  for (
-    let origins = await store.sweep.unranked(BATCH);
-    origins.length > 0;
-    origins = await store.sweep.unranked(BATCH)
-  ) {
+  let origins = await store.sweep.unranked(BATCH);
+  if (origins.length === 0) return;
+  for (; origins.length > 0; origins = await store.sweep.unranked(BATCH)) {
     const hostSeedsOf = await rules.ofHosts(origins.map(({ host }) => host));
     await store.sweep.rank(
       origins.map(({ originId, host }) => ({
@@ -80,13 +59,21 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
       })),
     );
   }
+  // The marks may have been for priorities that this worker has yet to read. Then the next `applyRules` marks again.
+  if ((await readApplied(store)).ranks !== basisOf("ranks", rules.settings)) {
+    await editApplied(store, (applied) => ({ ...applied, ranks: undefined }));
+  }
 }
 
-/** Finds the URLs that are out of place. Marks made since a later edit are left to whoever has read that edit. */
-function placer(store: Store, { settings }: Rules, edits: string): (urls: UrlFacts[]) => Promise<Placement[] | null> {
+/** Finds the URLs that are out of place. Marks made for a later edit are left to whoever has read that edit. */
+function placer(
+  store: Store,
+  settings: Settings,
+  isOutdated: () => Promise<boolean>,
+): (urls: UrlFacts[]) => Promise<Placement[] | null> {
   let latest: { scopeVersion: number; rules: Rules } | undefined;
   return async (urls) => {
-    if ((await editCount(store)) !== edits) return null;
+    if (await isOutdated()) return null;
     const scopeVersion = await store.sweep.scopeVersion();
     if (latest?.scopeVersion !== scopeVersion) latest = { scopeVersion, rules: new Rules(store, settings) };
     const placements = await latest.rules.placementsOf(urls);
@@ -101,34 +88,7 @@ export async function reconsider(
   originId: number,
   isAllowed: (url: string) => boolean,
 ): Promise<void> {
-  await eachBatch(
-    (afterId) => store.sweep.blocked(originId, afterId, BATCH),
-    async (urls) => store.sweep.place(await rules.placementsOf(urls.filter(({ url }) => isAllowed(url)))),
-  );
-}
-
-export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {
-  const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
-  let requeued = 0;
-  await eachBatch(
-    (afterId) => store.sweep.requeueable(afterId, BATCH, failedOnly),
-    async (urls) => {
-      const chosen = urls.filter(({ url }) => matches(url));
-      await store.sweep.place(
-        chosen.map(({ id, isRoot }) => ({ id, skip: null, rule: bucketOf({ kind: "requeued", leads: isRoot }) })),
-      );
-      requeued += chosen.length;
-    },
-  );
-  return requeued;
-}
-
-async function eachBatch(
-  after: (id: number) => Promise<UrlFacts[]>,
-  handle: (urls: UrlFacts[]) => Promise<void>,
-): Promise<void> {
-  for (let urls = await after(0), last = urls.at(-1); last; urls = await after(last.id), last = urls.at(-1)) {
-    await handle(urls);
-    await breathe();
+  for await (const urls of batchesOf((afterId) => store.sweep.blocked(originId, afterId, BATCH))) {
+    await store.sweep.place(await rules.placementsOf(urls.filter(({ url }) => isAllowed(url))));
   }
 }

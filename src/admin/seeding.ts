@@ -68,12 +68,25 @@ export function readSeedList({ seedFile: path, configSeeds }: Settings): SeedLis
 }
 
 /** Makes the stored seeds follow the list, and gives what the user should hear of it. An unchanged list is not read. */
-export async function followSeedList(store: Store, list: SeedList, settings: Settings, at: number): Promise<string[]> {
-  const state = stateOf(await store.meta.get(STATE));
+export async function followSeedList(
+  store: Store,
+  list: SeedList,
+  settings: Settings,
+  at: number,
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const state = await readState(store);
+  if (state.edition === list.fileHash) return state.problems;
+  // Two workers with different versions of the list would each retire what the other had added.
+  return (await store.runs.inTurn(() => takeIn(store, list, settings, at), signal)) ?? [];
+}
+
+async function takeIn(store: Store, list: SeedList, settings: Settings, at: number): Promise<string[]> {
+  const state = await readState(store);
   if (state.edition === list.fileHash) return state.problems;
   const how = { source: "file", fileHash: list.fileHash, reach: reachOf(settings), at } as const;
   const removed = new Set(state.removed);
-  const stillListed: string[] = [];
+  const unlisted = new Set(removed);
   const problems: string[] = [];
   let badLines = 0;
   let batch: SeedSpec[] = [];
@@ -83,7 +96,7 @@ export async function followSeedList(store: Store, list: SeedList, settings: Set
     if ("problem" in line) {
       if (badLines++ < PROBLEMS_SHOWN) problems.push(`${list.path}, line ${line.line} is skipped: ${line.problem}`);
     } else if (removed.has(line.url)) {
-      stillListed.push(line.url);
+      unlisted.delete(line.url);
     } else if (batch.push(line) === BATCH) {
       await store.seeds.add(batch, how);
       await breathe();
@@ -91,20 +104,27 @@ export async function followSeedList(store: Store, list: SeedList, settings: Set
     }
   }
   if (batch.length > 0) await store.seeds.add(batch, how);
+  // A seed that was removed by hand meanwhile may just have been added again.
+  const removedSince = (await readState(store)).removed.filter((url) => !removed.has(url));
+  if (removedSince.length > 0) await store.seeds.remove(removedSince, how.reach);
   const retired = await store.seeds.retire(list.fileHash, how.reach);
   if (badLines > PROBLEMS_SHOWN)
     problems.push(`${list.path} has ${counted(badLines - PROBLEMS_SHOWN, "more bad line")}`);
-  await editState(store, () => ({ edition: list.fileHash, problems, removed: stillListed }));
+  await editState(store, (old) => ({ ...without(unlisted, old), edition: list.fileHash, problems }));
   const news = `${counted(retired, "seed")} retired, being no longer in ${list.path ?? "a seed file"}; the pages are kept`;
   return retired > 0 ? [...problems, news] : problems;
 }
 
+/** Naming a seed undoes its removal by hand. Gives how many are new. */
 export async function addSeeds(
   store: Store,
   seeds: readonly SeedSpec[],
   settings: Settings,
   at: number,
 ): Promise<number> {
+  if (seeds.length > 0 && (await readState(store)).removed.length > 0) {
+    await editState(store, (old) => without(new Set(seeds.map(({ url }) => url)), old));
+  }
   let added = 0;
   for (let start = 0; start < seeds.length; start += BATCH) {
     const how = { source: "command", fileHash: null, reach: reachOf(settings), at } as const;
@@ -117,7 +137,10 @@ export async function addSeeds(
 export async function removeSeeds(store: Store, urls: readonly string[], settings: Settings): Promise<string[]> {
   const removed = (await store.seeds.remove(urls, reachOf(settings))).map(({ url }) => url);
   const hasList = settings.seedFile !== null || settings.configSeeds.length > 0;
-  if (hasList) await editState(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
+  if (!hasList) return removed;
+  await editState(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
+  // A run that was following the list may have added them again before it could know.
+  await store.seeds.remove(removed, reachOf(settings));
   return removed;
 }
 
@@ -132,6 +155,14 @@ function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line:
 
 function stateOf(text: string | null): ListState {
   return text === null ? { edition: null, problems: [], removed: [] } : (JSON.parse(text) as ListState);
+}
+
+function without(urls: ReadonlySet<string>, state: ListState): ListState {
+  return { ...state, removed: state.removed.filter((url) => !urls.has(url)) };
+}
+
+async function readState(store: Store): Promise<ListState> {
+  return stateOf(await store.meta.get(STATE));
 }
 
 function editState(store: Store, change: (state: ListState) => ListState): Promise<void> {

@@ -1,20 +1,17 @@
 import { announceEdit } from "../admin/edits.js";
+import { firstSettings, SETTINGS_KEY, storedSettings } from "../admin/stored-settings.js";
 import { checkOptions, type Given, mergeGiven } from "../config/options.js";
-import {
-  firstSettings,
-  prepareJob,
-  reloadSettings,
-  SETTINGS,
-  storedSettings,
-  storeJob,
-} from "../crawl/run/run-config.js";
+import { type RunConfig, readRunConfig, reloadSettings, storeRunConfig } from "../crawl/run/run-config.js";
 import type { Clock } from "../model/clock.js";
 import { CrawliteError, LockedError, messageOf } from "../model/errors.js";
 import type { Fetcher } from "../model/fetcher.js";
 import type { Summary } from "../model/run.js";
 import type { Settings } from "../model/settings.js";
 import type { Location, Store } from "../store/store.js";
+import { startOnChange } from "./on-change.js";
 import type { CrawlOptions } from "./types.js";
+
+type RunHooks = Pick<CrawlOptions, "signal" | "onPage" | "onVisit" | "onProgress" | "onWarning">;
 
 /** Owns the store and the run in progress. */
 export class CrawlerHandle {
@@ -27,7 +24,7 @@ export class CrawlerHandle {
     readonly given: Given,
     readonly cwd: string,
     readonly clock: Clock,
-    /** The user's fetcher, which lives as long as the session; or else a way to make one for each run. */
+    /** The user's fetcher, which lives as long as the handle; or else a way to make one for each run. */
     private readonly fetcher: Fetcher | ((settings: Settings) => Promise<Fetcher>),
   ) {}
 
@@ -48,15 +45,15 @@ export class CrawlerHandle {
   /** Makes a change from outside a run, and lets it take effect. */
   async edit<T>(change: (store: Store, settings: Settings) => Promise<T>): Promise<T> {
     const store = await this.store();
-    await store.meta.update(SETTINGS, (remembered) => remembered ?? firstSettings(this.cwd));
+    await store.meta.update(SETTINGS_KEY, (remembered) => remembered ?? firstSettings(this.cwd));
     const result = await change(store, await storedSettings(store, this.cwd));
-    await announceEdit(store, await storedSettings(store, this.cwd));
+    await announceEdit(store, this.cwd);
     return result;
   }
 
   async editSettings(change: (remembered: string | null) => string): Promise<void> {
     if (!(await this.existing())) change(null);
-    await this.edit((store) => store.meta.update(SETTINGS, change));
+    await this.edit((store) => store.meta.update(SETTINGS_KEY, change));
   }
 
   async crawl({ signal, ...options }: CrawlOptions): Promise<Summary> {
@@ -76,60 +73,41 @@ export class CrawlerHandle {
   }
 
   async #run({ signal, onPage, onVisit, onProgress, onWarning, ...options }: CrawlOptions): Promise<Summary> {
-    const { clock, cwd } = this;
+    const { clock, cwd, location } = this;
     const given = mergeGiven(this.given, checkOptions(options));
-    const job = await prepareJob(await this.existing(), given, {
-      cwd,
-      now: clock.now(),
-      isShared: this.location.isShared,
-    });
-    const { settings, cookiesByDomain } = job;
-    const own = typeof this.fetcher === "function" ? await this.fetcher(settings) : this.fetcher;
-    const { runCrawl } = await import("../crawl/run/run.js");
-    const store = await this.store();
+    const hooks = { signal, onPage, onVisit, onProgress, onWarning };
     const warn = (message: string): void => onWarning?.(message);
-    await store.runs.lock({ patienceMs: settings.patienceMs, signal, warn });
-    try {
-      await storeJob(store, job, clock.now(), warn);
-      const hooks = { signal, onPage, onVisit, onProgress, onWarning };
-      const reload = () => reloadSettings(store, cwd, settings);
-      const tell = await this.#teller(store, settings, signal);
-      const warnOf = (problem: unknown): void => {
-        if (problem !== null) onWarning?.(messageOf(problem));
-      };
-      const onLull = (): void => void tell().then(warnOf, warnOf);
-      const summary = await runCrawl({ store, clock, fetcher: own, settings, cookiesByDomain, hooks, reload, onLull });
-      const onChangeError = await tell(summary.stoppedBy === "signal" || summary.stoppedBy === "disk");
-      return onChangeError === null ? summary : { ...summary, onChangeError };
-    } finally {
-      if (own !== this.fetcher) await own.close?.();
-      await store.runs.unlock();
+    // Input is checked before a database is made or locked. If settings are edited meanwhile, it is read again.
+    for (;;) {
+      const place = { cwd, now: clock.now(), isShared: location.isShared };
+      const config = await readRunConfig(await this.existing(), given, place);
+      const fetcher = typeof this.fetcher === "function" ? await this.fetcher(config.settings) : this.fetcher;
+      const store = await this.store();
+      await store.runs.lock({ patienceMs: config.settings.patienceMs, signal, warn });
+      try {
+        const isStored = await storeRunConfig(store, config, clock.now(), { signal, warn });
+        if (isStored) return await this.#runLocked(store, config, fetcher, hooks);
+      } finally {
+        if (fetcher !== this.fetcher) await fetcher.close?.();
+        await store.runs.unlock();
+      }
     }
   }
 
-  /** Gives a function that runs the `onChange` command, once any earlier call is over, and says what went wrong. */
-  async #teller(
-    store: Store,
-    settings: Settings,
-    signal: AbortSignal | undefined,
-  ): Promise<(onlyWait?: boolean) => Promise<string | null>> {
-    const { onChange } = settings;
-    if (onChange === null) return async () => null;
-    const { runHook, startHook } = await import("../crawl/run/notify.js");
-    await startHook(store);
-    let turn: Promise<unknown> = Promise.resolve();
-    return (onlyWait = false) => {
-      const call = turn.then(() =>
-        onlyWait || signal?.aborted
-          ? null
-          : store.runs.inTurn(
-              () => runHook({ store, settings, now: this.clock.now() }, onChange, this.cwd, signal),
-              signal,
-            ),
-      );
-      turn = call.catch(() => undefined);
-      return call;
+  async #runLocked(store: Store, config: RunConfig, fetcher: Fetcher, hooks: RunHooks): Promise<Summary> {
+    const { clock, cwd } = this;
+    const { settings, cookiesByDomain } = config;
+    const { runCrawl } = await import("../crawl/run/run.js");
+    const onChange = await startOnChange({ store, settings, clock, cwd, signal: hooks.signal });
+    const warnOf = (problem: unknown): void => {
+      if (problem !== null) hooks.onWarning?.(messageOf(problem));
     };
+    const onLull = (): void => void onChange.run().then(warnOf, warnOf);
+    const reload = () => reloadSettings(store, cwd, settings);
+    const summary = await runCrawl({ store, clock, fetcher, settings, cookiesByDomain, hooks, reload, onLull });
+    const mustEnd = summary.stoppedBy === "signal" || summary.stoppedBy === "disk";
+    const onChangeError = await (mustEnd ? onChange.idle() : onChange.run());
+    return onChangeError === null ? summary : { ...summary, onChangeError };
   }
 
   async close(): Promise<void> {

@@ -93,7 +93,7 @@ function settingsOf(layers: Layers): Settings {
     const values = entriesOf(setting, layers).map(({ text }) => setting.kind.read(text));
     return [setting.field ?? setting.key, setting.repeatable ? values : (values[0] ?? null)];
   });
-  const { config: _, recrawlAfter, header, ...plain } = Object.fromEntries(fields) as Fields;
+  const { config: _, recrawlAfter, headers, ...plain } = Object.fromEntries(fields) as Fields;
   // The default is the first entry, and whatever replaces an entry takes its place.
   const [general, ...recrawlRules] = recrawlAfter;
   if (plain.minIntervalMs > plain.maxIntervalMs) {
@@ -106,7 +106,7 @@ function settingsOf(layers: Layers): Settings {
     recrawlMs: general?.value ?? Number.POSITIVE_INFINITY,
     recrawlRules,
     hosts: Object.entries(file?.hosts ?? {}).map(([rule, texts]) => ({ rule, value: fieldsIn(texts, SETTINGS) })),
-    headers: Object.fromEntries(header.map(({ rule, value }) => [rule, value])),
+    headers: Object.fromEntries(headers.map(({ rule, value }) => [rule, value])),
   };
 }
 

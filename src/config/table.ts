@@ -1,3 +1,6 @@
+import type { Settings } from "../model/settings.js";
+import { productToken } from "../parse/robots.js";
+import { spendsByWorth } from "../policy/budget.js";
 import {
   choice,
   count,
@@ -28,13 +31,20 @@ const ACCESS = "Access";
 const LIMITS = "Limits";
 const BUDGETS = "Budgets of this run";
 
+/** The stored decisions that a setting can put out of date: origins' priorities, URLs' scope and rules, and due times. */
+export const SWEEPS = ["ranks", "places", "times"] as const;
+export type Sweep = (typeof SWEEPS)[number];
+
 export interface Row {
   kind: Kind;
   /** As it would be typed. Without one the value is null, or an empty list. */
   default?: string;
   /** Its name in `Settings`, if that is not the row's own. */
   field?: string;
+  /** One that is not belongs to a single run, which keeps its value whatever is edited meanwhile. */
   remembered?: boolean;
+  /** The sweeps that a new value needs. A function picks the part of the value that matters to its sweep. */
+  sweeps?: Partial<Record<Sweep, true | ((settings: Settings) => unknown)>>;
   repeatable?: boolean;
   /** Whether a host's table in the config file may set it. */
   byHost?: boolean;
@@ -46,29 +56,31 @@ export interface Row {
 }
 
 /** Every setting. Flags, keys of the config file, the library's options and `Settings` all come from here. */
-// biome-ignore format: a row is easier to find and to add when its facts are on one line and its help on the next
+// biome-ignore format: a row is easier to find and to add when its facts come first and its help is on a line of its own
 export const TABLE = {
   seeds: { kind: inputFile, field: "seedFile", remembered: true, group: WHAT,
     help: "Seed file, read again at every later run" },
   config: { kind: inputFile, remembered: true, group: WHAT,
     help: "Config file; a new database takes ./crawlite.toml" },
   scope: { kind: choice("host", "prefix", "domain", "any"), default: "host", remembered: true, group: WHAT,
+    sweeps: { ranks: true, places: true },
     help: "Stay on a seed's host, under its folder or in its domain, or go anywhere" },
-  include: { kind: pattern, remembered: true, repeatable: true, group: WHAT,
+  include: { kind: pattern, remembered: true, repeatable: true, group: WHAT, sweeps: { places: true },
     help: "Follow only links that match, such as /docs/" },
-  exclude: { kind: pattern, remembered: true, repeatable: true, group: WHAT,
+  exclude: { kind: pattern, remembered: true, repeatable: true, group: WHAT, sweeps: { places: true },
     help: "Skip links that match, such as /*.pdf$; wins over --include" },
   maxDepth: { kind: limit, default: "none", remembered: true, group: WHAT,
+    sweeps: { places: true, times: (s) => s.maxDepth > 0 },
     help: "Most links from a seed, which is at depth 0" },
-  sitemaps: { kind: toggle, default: "true", remembered: true, group: WHAT,
+  sitemaps: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { times: true },
     help: "Find pages through sitemaps" },
-  feeds: { kind: toggle, default: "true", remembered: true, group: WHAT,
+  feeds: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { times: true },
     help: "Find pages through RSS, Atom and JSON feeds" },
-  trapGuard: { kind: toggle, default: "true", remembered: true, group: WHAT,
+  trapGuard: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { places: true },
     help: "Cut off endless families of URLs that bring nothing new" },
-  checkExternal: { kind: toggle, default: "false", remembered: true, group: WHAT,
+  checkExternal: { kind: toggle, default: "false", remembered: true, group: WHAT, sweeps: { times: true },
     help: "Ask links that are out of scope for their status" },
-  checkAssets: { kind: toggle, default: "false", remembered: true, group: WHAT,
+  checkAssets: { kind: toggle, default: "false", remembered: true, group: WHAT, sweeps: { times: true },
     help: "Ask images, scripts and styles for their status" },
   pdf: { kind: toggle, default: "false", remembered: true, group: WHAT,
     help: "Read the title and text of PDFs" },
@@ -76,18 +88,23 @@ export const TABLE = {
     help: "Load pages that match in a headless browser" },
 
   priority: { kind: hostPriority, field: "priorities", remembered: true, repeatable: true, byHost: true, group: WHEN,
+    sweeps: { ranks: true },
     help: "Hosts with a higher number go first; others have 0" },
   order: { kind: choice("bfs", "dfs"), default: "bfs", remembered: true, group: WHEN,
     help: "Breadth or depth first within a host" },
   recrawlAfter: { kind: ruledInterval, default: "24h", remembered: true, repeatable: true, byHost: true, group: WHEN,
+    sweeps: { places: (s) => s.recrawlRules.map(({ rule }) => rule), times: (s) => [s.recrawlMs, s.recrawlRules] },
     help: "When a page is due again, or never; RULE is a host rule, or a pattern if it holds a /" },
   adaptive: { kind: toggle, default: "false", remembered: true, group: WHEN,
+    sweeps: { places: true, times: (s) => s.adaptive && [spendsByWorth(s)] },
     help: "Learn how often each page changes, and spend a budget where it helps most" },
   minInterval: { kind: duration, default: "1h", field: "minIntervalMs", remembered: true, group: WHEN,
+    sweeps: { times: (s) => s.adaptive && s.minIntervalMs },
     help: "Shortest interval that --adaptive may choose" },
   maxInterval: { kind: duration, default: "30d", field: "maxIntervalMs", remembered: true, group: WHEN,
+    sweeps: { times: (s) => s.adaptive && s.maxIntervalMs },
     help: "Longest interval that --adaptive may choose" },
-  watch: { kind: toggle, default: "false", group: WHEN,
+  watch: { kind: toggle, default: "false", group: WHEN, sweeps: { times: true },
     help: "Stay running, wake when something is due, and wait out any outage" },
 
   store: { kind: choice("html", "text", "none"), default: "html", remembered: true, group: KEEP,
@@ -113,8 +130,10 @@ export const TABLE = {
   concurrency: { kind: count(1, 10_000), default: "32", remembered: true, group: POLITENESS,
     help: "Requests in flight in all" },
   userAgent: { kind: userAgent, default: `crawlite/${VERSION}`, remembered: true, group: POLITENESS,
+    sweeps: { places: (s) => s.ignoreRobots || productToken(s.userAgent) },
     help: "Sent with each request; its first word picks the robots.txt group" },
   ignoreRobots: { kind: toggle, default: "false", remembered: true, caution: "robots.txt is ignored", group: POLITENESS,
+    sweeps: { places: true },
     help: "Fetch what robots.txt forbids" },
 
   timeout: { kind: deadline, default: "60s", field: "timeoutMs", remembered: true, byHost: true, group: LIMITS,
@@ -129,10 +148,11 @@ export const TABLE = {
     help: "Free disk space at which a run stops cleanly" },
 
   allowPrivate: { kind: toggle, default: "false", remembered: true, caution: "private addresses are allowed", group: ACCESS,
+    sweeps: { places: true },
     help: "Contact private addresses that no seed names" },
   cookies: { kind: inputFile, field: "cookieFile", remembered: true, group: ACCESS,
     help: "Cookie file in Netscape format" },
-  header: { kind: header, repeatable: true, alias: "H", group: ACCESS,
+  header: { kind: header, field: "headers", repeatable: true, alias: "H", group: ACCESS,
     help: "Header for seed hosts only; never stored" },
   proxy: { kind: proxy, group: ACCESS,
     help: "HTTP or HTTPS proxy for every request; never stored" },

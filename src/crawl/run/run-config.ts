@@ -8,24 +8,25 @@ import {
   readSeedList,
   type SeedList,
 } from "../../admin/seeding.js";
+import { SETTINGS_KEY, storedSettings, swapSettings } from "../../admin/stored-settings.js";
 import { localSeedFile, readCookies } from "../../admin/user-files.js";
 import type { Given } from "../../config/options.js";
 import { rememberSeedFile, resolveSettings } from "../../config/resolve.js";
+import { SETTINGS } from "../../config/table.js";
 import { findBrowser } from "../../fetch/browser/find-browser.js";
 import { UsageError } from "../../model/errors.js";
 import type { SeedSpec } from "../../model/seed.js";
 import type { Settings } from "../../model/settings.js";
 import type { FileCookie } from "../../parse/http/cookie-file.js";
 import { Rules } from "../../rules.js";
+import type { Waiting } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
 
-/** The key under which a store keeps the remembered settings. */
-export const SETTINGS = "settings";
-const NO_FLAGS: Given = { texts: {}, seedLines: [] };
-
 /** All that a user has asked of one run, read and checked. */
-export interface Job {
+export interface RunConfig {
   settings: Settings;
+  /** The remembered settings as they were found, and as they are to be with the run's flags. */
+  readFrom: string | null;
   remembered: string;
   seeds: SeedSpec[];
   /** Null if the seed file is on another machine, and the stored seeds are to stay as they are. */
@@ -42,12 +43,17 @@ interface Place {
 }
 
 /** Writes nothing, so that bad input harms nothing. `store` is null for a database that has yet to be made. */
-export async function prepareJob(store: Store | null, given: Given, { cwd, now, isShared }: Place): Promise<Job> {
+export async function readRunConfig(
+  store: Store | null,
+  given: Given,
+  { cwd, now, isShared }: Place,
+): Promise<RunConfig> {
   const seeds = parseSeedLines(given.seedLines);
   const hasSeeds = seeds.length > 0 || (store !== null && (await store.seeds.list(0, 1)).length > 0);
   const resolve = (remembered: string | null) =>
     resolveSettings({ given, remembered, purpose: "crawl", cwd, isShared });
-  let resolved = resolve((await store?.meta.get(SETTINGS)) ?? null);
+  const readFrom = (await store?.meta.get(SETTINGS_KEY)) ?? null;
+  let resolved = resolve(readFrom);
   const { seedFile, configSeeds } = resolved.settings;
   const local = seedFile === null ? localSeedFile(cwd) : null;
   const takesLocal = local !== null && !hasSeeds && configSeeds.length === 0;
@@ -65,6 +71,7 @@ export async function prepareJob(store: Store | null, given: Given, { cwd, now, 
   if (!hasSeeds && list?.isEmpty) throw noSeeds(list);
   return {
     settings,
+    readFrom,
     remembered,
     seeds,
     list,
@@ -73,41 +80,39 @@ export async function prepareJob(store: Store | null, given: Given, { cwd, now, 
   };
 }
 
-/** Stores a job's settings and seeds. The lock must be held. */
-export async function storeJob(store: Store, job: Job, now: number, warn: (message: string) => void): Promise<void> {
-  const { remembered, list, settings } = job;
-  const before = { settings: await store.meta.get(SETTINGS), scopeVersion: await store.sweep.scopeVersion() };
-  await store.meta.update(SETTINGS, () => remembered);
-  for (const warning of job.warnings) warn(warning);
-  await addSeeds(store, job.seeds, settings, now);
+/**
+ * Stores a run's settings and seeds. The lock must be held.
+ * Gives false, and stores nothing, if the remembered settings were edited after `config` was read from them.
+ */
+export async function storeRunConfig(
+  store: Store,
+  config: RunConfig,
+  now: number,
+  { warn, signal }: Pick<Waiting, "warn" | "signal">,
+): Promise<boolean> {
+  const { remembered, list, settings } = config;
+  const scopeVersion = await store.sweep.scopeVersion();
+  const before = await swapSettings(store, config.readFrom, remembered);
+  if (before !== config.readFrom && before !== remembered) return false;
+  for (const warning of config.warnings) warn(warning);
+  await addSeeds(store, config.seeds, settings, now);
   if (list) {
-    for (const warning of await followSeedList(store, list, settings, now)) warn(warning);
+    for (const warning of await followSeedList(store, list, settings, now, signal)) warn(warning);
     // The text may be a million lines, and the run has no more use for it.
     list.text = "";
   }
   // For workers that are at it already.
-  if (remembered !== before.settings || (await store.sweep.scopeVersion()) !== before.scopeVersion)
-    await countEdit(store);
-  if ((await store.seeds.list(0, 1)).length > 0) return;
-  await applyRules(store, new Rules(store, job.settings));
-  throw noSeeds(job.list);
+  if (remembered !== before || (await store.sweep.scopeVersion()) !== scopeVersion) await countEdit(store);
+  if (signal?.aborted || (await store.seeds.list(0, 1)).length > 0) return true;
+  await applyRules(store, new Rules(store, settings));
+  throw noSeeds(list);
 }
 
-/** What a new database remembers: the folder's config file, if there is one. */
-export function firstSettings(cwd: string): string {
-  return resolveSettings({ given: NO_FLAGS, remembered: null, purpose: "read", cwd }).remembered;
-}
-
-/** The settings as they are remembered, under any that are `given`. */
-export async function storedSettings(store: Store, cwd: string, given = NO_FLAGS): Promise<Settings> {
-  return resolveSettings({ given, remembered: await store.meta.get(SETTINGS), purpose: "read", cwd }).settings;
-}
-
-/** The settings of a run in progress, after the remembered ones were edited. */
+/** The settings of a run in progress: the remembered ones as they are now, and the others as the run began with them. */
 export async function reloadSettings(store: Store, cwd: string, running: Settings): Promise<Settings> {
-  const { maxPages, maxTimeMs, maxPagesPerHost, maxTimePerHostMs, headers, proxy, watch, onChange } = running;
-  const ofThisRun = { maxPages, maxTimeMs, maxPagesPerHost, maxTimePerHostMs, headers, proxy, watch, onChange };
-  return { ...(await storedSettings(store, cwd)), ...ofThisRun };
+  const fields = SETTINGS.filter(({ remembered }) => !remembered).map(({ key, field = key }) => field);
+  const ofThisRun = Object.entries(running).filter(([field]) => fields.includes(field));
+  return { ...(await storedSettings(store, cwd)), ...Object.fromEntries(ofThisRun) };
 }
 
 function noSeeds(list: SeedList | null): UsageError {

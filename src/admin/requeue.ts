@@ -1,0 +1,18 @@
+import { compileUrlPattern } from "../parse/pattern.js";
+import { bucketOf } from "../policy/schedule.js";
+import type { Store } from "../store/store.js";
+import { BATCH, batchesOf } from "./batches.js";
+
+/** Makes crawled pages due now, and lets in URLs that were cut off as traps. Gives their number. */
+export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {
+  const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
+  let requeued = 0;
+  for await (const urls of batchesOf((afterId) => store.sweep.requeueable(afterId, BATCH, failedOnly))) {
+    const chosen = urls.filter(({ url }) => matches(url));
+    await store.sweep.place(
+      chosen.map(({ id, isRoot }) => ({ id, skip: null, rule: bucketOf({ kind: "requeued", leads: isRoot }) })),
+    );
+    requeued += chosen.length;
+  }
+  return requeued;
+}
