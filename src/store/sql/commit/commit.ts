@@ -1,5 +1,5 @@
 import type { Batch, Committed } from "../../batch.js";
-import { type Scope, singles, type Sql } from "../database.js";
+import { type Scope, singles, slices, type Sql } from "../database.js";
 import { applyPlacements, isByScope, markUrls } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";
@@ -23,14 +23,14 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
     batch.relaxed.map(({ id, depth }) => [id, depth]),
   );
   await recordCuts(sql, batch, result);
-  await recordFound(sql, batch.found, result);
+  for (const found of slices(batch.found)) await recordFound(sql, found, result);
   const visits = await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
   await recordSitemaps(sql, batch, result);
   await markIfOutdated(sql, batch, result);
   await addSeedTargets(sql, batch.seedTargets);
   await recordLoops(sql, batch, result);
   await recordSiteState(sql, batch);
-  await recordHints(sql, batch, result);
+  for (const pages of slices(batch.hints.pages)) await recordHints(sql, pages, batch, result);
   await wakeOrigins(sql, result.woken.keys());
   await recordHistory(sql, visits, batch.keepVersions);
   return result;
@@ -84,12 +84,17 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
 }
 
-async function recordHints(sql: Sql, { hints, runId }: Batch, result: Committed): Promise<void> {
+async function recordHints(
+  sql: Sql,
+  pages: Batch["hints"]["pages"],
+  { hints, runId }: Batch,
+  result: Committed,
+): Promise<void> {
   const rows = await sql.allEach<{ origin_id: number }>(
     `UPDATE crawled SET rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL AND last_crawled_at < ? AND (run_id <> ? OR last_crawled_at < ?)
        AND NOT EXISTS (SELECT 1 FROM site_note WHERE origin_id = crawled.origin_id AND doubted_until > ?)
      RETURNING origin_id`,
-    hints.pages.map(({ url, modifiedAt }) => [
+    pages.map(({ url, modifiedAt }) => [
       hints.rule,
       urlKey(url),
       modifiedAt,

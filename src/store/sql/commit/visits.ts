@@ -84,12 +84,10 @@ export async function recordVisits(
       c.notes,
     ]),
   );
-  await saveLinks(
-    sql,
-    visits,
-    new Map(batch.found.map(({ url }, index) => [url, sure(result.found[index]).id])),
-    assetIds,
-  );
+  const pageIds = new Map<string, number>();
+  if (visits.some(({ links }) => links !== null))
+    batch.found.forEach(({ url }, index) => void pageIds.set(url, sure(result.found[index]).id));
+  await saveLinks(sql, visits, pageIds, assetIds);
   return visits;
 }
 
