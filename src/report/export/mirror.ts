@@ -1,5 +1,6 @@
 import { lstat, mkdir, open, opendir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { LRUCache } from "lru-cache";
 import { CrawliteError } from "../../model/errors.js";
 import { counted } from "../../parse/units.js";
 import { normalizeUrl } from "../../parse/url.js";
@@ -59,7 +60,7 @@ function linker(
   filter: PageFilter,
 ): (links: string[], from: string) => Promise<Map<string, string>> {
   const { matches } = checkFilter(filter, now);
-  const cache = new Map<string, string | null>();
+  const cache = new LRUCache<string, string>({ max: MOST_CACHED });
   const pathOf = async (start: string): Promise<string | null> => {
     let url: string | null = start;
     for (let hops = 0; url !== null && hops < 10; hops++) {
@@ -70,12 +71,11 @@ function linker(
     return null;
   };
   return async (links, from) => {
-    if (cache.size > MOST_CACHED) cache.clear();
     const replacements = new Map<string, string>();
     for (const link of links) {
       const url = normalizeUrl(link);
       if (url === null) continue;
-      if (!cache.has(url)) cache.set(url, await pathOf(url));
+      if (!cache.has(url)) cache.set(url, (await pathOf(url)) ?? "");
       const path = cache.get(url);
       const { hash } = new URL(link);
       if (path)

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
+import pLimit from "p-limit";
 import type { Database, Param, Sql } from "../sql/database.js";
 import { type Connection, explain, isBusy } from "./connect.js";
 
@@ -48,7 +49,7 @@ export class SqliteDatabase implements Database {
   readonly #db: Connection;
   readonly #name: string;
   readonly #statements = new Map<string, Statement>();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   readonly #sql: Sql = {
     all: async <Row>(text: string, params: readonly Param[] = []) => this.#prepare(text).all<Row>(params),
@@ -82,10 +83,8 @@ export class SqliteDatabase implements Database {
   /** Runs `work` with the connection to itself, waiting out other processes without blocking the event loop. */
   async alone<T>(work: (db: Connection) => T | Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
-      const result = this.#turn.then(() => work(this.#db));
-      this.#turn = result.catch(() => undefined);
       try {
-        return await result;
+        return await this.#inTurn(work, this.#db);
       } catch (error) {
         if (!isBusy(error) || tries === BUSY_TRIES) throw explain(error, this.#name);
         await sleep(BUSY_PAUSE_MS);
