@@ -46,20 +46,53 @@ async function open(address: Address, ssl: ConnectionOptions | false): Promise<C
     options,
     ssl,
     password: () => passwordOf(address),
-    application_name: "crawlite",
+    application_name: address.applicationName,
+    enableChannelBinding: ssl !== false && address.channelBinding !== "disable",
     connectionTimeoutMillis: address.connectMs,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
   });
   const connection = new Connection(client);
   try {
-    await client.connect();
+    await (address.channelBinding === "require" ? connectBound(client, address, ssl !== false) : client.connect());
     await client.query(`${SETTINGS}; SET search_path = "${schema}"`);
+    await checkSession(connection, address);
     return connection;
   } catch (error) {
     connection.destroy();
     throw error instanceof StoreError ? error : new ServerError(error);
   }
+}
+
+/** By itself `pg` only prefers channel binding, and would give the password to any server that asks in another way. */
+async function connectBound(client: pg.Client, { name }: Address, hasTls: boolean): Promise<void> {
+  const refusal = new StoreError(
+    `${name} offers no channel binding, which channel_binding=require demands. It needs TLS and a SCRAM password.`,
+  );
+  if (!hasTls) throw refusal;
+  const wire = client.connection;
+  const refuse = (): void => void wire.stream.destroy(refusal);
+  const proof = { isGiven: false };
+  wire
+    .on("authenticationCleartextPassword", refuse)
+    .on("authenticationMD5Password", refuse)
+    .on("authenticationSASL", ({ mechanisms }: { mechanisms: string[] }) => {
+      if (!mechanisms.includes("SCRAM-SHA-256-PLUS")) refuse();
+    })
+    .on("authenticationSASLFinal", () => (proof.isGiven = true));
+  await client.connect();
+  if (!proof.isGiven) throw refusal;
+}
+
+/** With one host there is nothing to prefer. */
+async function checkSession(connection: Connection, { name, session }: Address): Promise<void> {
+  if (session === "any" || session === "prefer-standby") return;
+  const [kinds] = await connection.all<{ role: string; access: string }>(
+    `SELECT CASE WHEN pg_is_in_recovery() THEN 'standby' ELSE 'primary' END AS role,
+       CASE current_setting('transaction_read_only') WHEN 'on' THEN 'read-only' ELSE 'read-write' END AS access`,
+  );
+  if (kinds?.role === session || kinds?.access === session) return;
+  throw new StoreError(`${name} is a ${kinds?.access} ${kinds?.role}, and target_session_attrs asks for ${session}.`);
 }
 
 async function passwordOf(address: Address): Promise<string> {

@@ -1,7 +1,8 @@
+import pLimit from "p-limit";
 import type pg from "pg";
 import type { Param } from "../sql/database.js";
 import { ServerError } from "./explain.js";
-import { decoderOf, encode } from "./values.js";
+import { decoderOf, encode, needsType, numberParameters } from "./values.js";
 
 /** One execution of a statement, and what came of it once its round trip is over. */
 export interface Call {
@@ -13,6 +14,8 @@ export interface Call {
 
 interface Prepared {
   name: string;
+  /** These two are empty until the server has described the statement. */
+  types: number[];
   columns: { name: string; decode: (text: string) => Param }[];
 }
 
@@ -24,50 +27,28 @@ export function callOf(text: string, params: readonly Param[] = []): Call {
 export class Connection {
   isOpen = true;
   readonly #client: pg.Client;
+  readonly #inTurn = pLimit(1);
   readonly #prepared = new Map<string, Prepared>();
+  /** Statements whose descriptions are yet to come, and the one whose description is coming in. */
+  readonly #undescribed: Prepared[] = [];
+  #described: Prepared | undefined;
 
   constructor(client: pg.Client) {
     this.#client = client;
     // A call that is under way gets the error too.
     client.on("error", () => this.destroy());
+    client.connection.on("parameterDescription", ({ dataTypeIDs }: { dataTypeIDs: number[] }) => {
+      this.#described = this.#undescribed.shift();
+      this.#described?.types.push(...dataTypeIDs);
+    });
   }
 
   /** Calls that are not inside a transaction make one together. */
   send(calls: readonly Call[]): Promise<void> {
-    return new Promise((resolve, reject) => {
-      let statements: Prepared[] = [];
-      let at = 0;
-      const trip = {
-        submit: (wire: pg.Connection): void => {
-          wire.stream.cork();
-          statements = calls.map((call) => this.#write(wire, call));
-          wire.sync();
-          wire.stream.uncork();
-        },
-        handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
-          statements[at]?.columns.push(
-            ...fields.map(({ name, dataTypeID }) => ({ name, decode: decoderOf(dataTypeID) })),
-          );
-        },
-        handleDataRow({ fields }: { fields: (string | null)[] }): void {
-          const row: Record<string, Param> = {};
-          statements[at]?.columns.forEach(({ name, decode }, index) => {
-            const text = fields[index] ?? null;
-            row[name] = text === null ? null : decode(text);
-          });
-          calls[at]?.rows.push(row);
-        },
-        handleCommandComplete({ text }: { text: string }): void {
-          const call = calls[at++];
-          if (call) call.changed = Number(text.slice(text.lastIndexOf(" ") + 1)) || 0;
-        },
-        handleReadyForQuery: (): void => resolve(),
-        handleError: (error: unknown): void => {
-          this.destroy();
-          reject(new ServerError(error));
-        },
-      };
-      this.#client.query(trip);
+    return this.#inTurn(async () => {
+      const untyped = calls.filter(({ text, params }) => params.some(needsType) && !this.#prepared.has(text));
+      if (untyped.length > 0) await this.#trip(untyped, []);
+      await this.#trip([], calls);
     });
   }
 
@@ -101,16 +82,60 @@ export class Connection {
     this.#client.connection.stream.once("finish", () => this.destroy());
   }
 
-  #write(wire: pg.Connection, { text, params }: Call): Prepared {
+  #trip(toPrepare: readonly Call[], calls: readonly Call[]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      let statements: Prepared[] = [];
+      let at = 0;
+      const trip = {
+        submit: (wire: pg.Connection): void => {
+          wire.stream.cork();
+          for (const { text } of toPrepare) this.#prepare(wire, text);
+          statements = calls.map((call) => this.#execute(wire, call));
+          wire.sync();
+          wire.stream.uncork();
+        },
+        handleRowDescription: ({ fields }: { fields: pg.FieldDef[] }): void => {
+          this.#described?.columns.push(
+            ...fields.map(({ name, dataTypeID }) => ({ name, decode: decoderOf(dataTypeID) })),
+          );
+        },
+        handleDataRow({ fields }: { fields: (string | null)[] }): void {
+          const row: Record<string, Param> = {};
+          statements[at]?.columns.forEach(({ name, decode }, index) => {
+            const text = fields[index] ?? null;
+            row[name] = text === null ? null : decode(text);
+          });
+          calls[at]?.rows.push(row);
+        },
+        handleCommandComplete({ text }: { text: string }): void {
+          const call = calls[at++];
+          if (call) call.changed = Number(text.slice(text.lastIndexOf(" ") + 1)) || 0;
+        },
+        handleReadyForQuery: (): void => resolve(),
+        handleError: (error: unknown): void => {
+          this.destroy();
+          reject(new ServerError(error));
+        },
+      };
+      this.#client.query(trip);
+    });
+  }
+
+  #prepare(wire: pg.Connection, text: string): Prepared {
     const known = this.#prepared.get(text);
-    const statement = known ?? { name: `s${this.#prepared.size}`, columns: [] };
-    if (!known) {
-      let marks = 0;
-      wire.parse({ name: statement.name, text: text.replaceAll("?", () => `$${++marks}`), types: [] }, true);
-      this.#prepared.set(text, statement);
-    }
-    wire.bind({ statement: statement.name, values: params.map(encode) }, true);
-    if (!known) wire.describe({ type: "P", name: "" }, true);
+    if (known) return known;
+    const statement: Prepared = { name: `s${this.#prepared.size}`, types: [], columns: [] };
+    wire.parse({ name: statement.name, text: numberParameters(text), types: [] }, true);
+    wire.describe({ type: "S", name: statement.name }, true);
+    this.#prepared.set(text, statement);
+    this.#undescribed.push(statement);
+    return statement;
+  }
+
+  #execute(wire: pg.Connection, { text, params }: Call): Prepared {
+    const statement = this.#prepare(wire, text);
+    const values = params.map((value, index) => encode(value, statement.types[index]));
+    wire.bind({ statement: statement.name, values }, true);
     wire.execute({}, true);
     return statement;
   }

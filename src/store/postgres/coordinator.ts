@@ -122,7 +122,8 @@ export class PostgresCoordinator implements Coordinator {
   async #enrol<RunId extends number | null>(runOf: (sql: Sql) => Promise<RunId>): Promise<RunId> {
     const { id, hostOf } = this.#holder;
     this.#heartbeat?.stop();
-    this.#database.label = `crawlite ${id}`;
+    // The server keeps 63 bytes of ASCII, and the id must be among them for others to find this worker's connection.
+    this.#database.label = `${this.#database.address.applicationName.replace(/[^ -~]/g, "?").slice(0, 47)} ${id}`;
     let since = instant();
     const runId = await this.#database.write(async (sql) => {
       await sql.run(DISMISS_SELF, [id]);

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { formatDuration, MINUTE, SECOND } from "../../parse/units.js";
 import type { Waiting } from "../runs.js";
 import type { Database, Scope, Sql } from "../sql/database.js";
@@ -28,18 +29,19 @@ export const newId = (): number => randomInt(1, 2 ** 48);
 export class PostgresDatabase implements Database {
   waiting: Waiting | undefined;
   /** What the server calls this process while it writes. */
-  label = "crawlite";
+  label: string;
   readonly address: Address;
   readonly #writer = newId();
   #writes = 0;
   #connection: Connection;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #ending: Promise<void> = Promise.resolve();
   #outage: { since: number; isTold: boolean } | null = null;
   #isClosed = false;
 
   constructor(address: Address, connection: Connection) {
     this.address = address;
+    this.label = address.applicationName;
     this.#connection = connection;
   }
 
@@ -82,7 +84,7 @@ export class PostgresDatabase implements Database {
 
   /** Runs `work` with the connection to itself, and again for as long as it is worth waiting for the server. */
   alone<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
-    const result = this.#turn.then(async () => {
+    return this.#inTurn(async () => {
       for (let conflicts = 0; ; ) {
         try {
           await this.#ending;
@@ -100,8 +102,6 @@ export class PostgresDatabase implements Database {
         }
       }
     });
-    this.#turn = result.catch(() => undefined);
-    return result;
   }
 
   /** For a connection that has gone silent without being closed. What was under way on it is run again. */
@@ -110,8 +110,7 @@ export class PostgresDatabase implements Database {
   }
 
   async close(): Promise<void> {
-    await this.#turn;
-    await this.#ending;
+    await this.#inTurn(() => this.#ending);
     this.#isClosed = true;
     if (this.#writes > 0 && this.#connection.isOpen) {
       const tidy = "DELETE FROM receipt WHERE writer = ? OR at < now() - interval '30 days'";

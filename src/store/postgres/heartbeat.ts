@@ -23,7 +23,7 @@ export const dismissal = (chosen: string): string => `WITH
 /** One that is in the middle of a commit has its row locked, and is passed over until its connection has been ended. */
 export const DISMISS_DEAD = dismissal(`${IS_DEAD} FOR UPDATE SKIP LOCKED`);
 const DISCONNECT_DEAD = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-  WHERE usename = current_user AND application_name IN (SELECT 'crawlite ' || id FROM worker WHERE ${IS_DEAD})`;
+  WHERE usename = current_user AND application_name LIKE ANY (SELECT '% ' || id FROM worker WHERE ${IS_DEAD})`;
 
 /** Renews a worker's leases and frees those of the dead, on a connection of its own that waits for no transaction. */
 export class Heartbeat {

@@ -17,6 +17,7 @@ const PASSWORD = "hunter2hunter2";
 const RULES = `local all admin trust
   host all admin 127.0.0.1/32 trust
   hostssl all member 127.0.0.1/32 scram-sha-256
+  hostssl all plain 127.0.0.1/32 password
   hostssl all holder 127.0.0.1/32 cert`;
 
 /** A certificate that is its own authority, and serves the server and the user `holder` alike. */
@@ -37,7 +38,8 @@ describe.skipIf(noPostgres)("getting in to PostgreSQL", () => {
     const files = { "server.crt": tls.cert, "server.key": tls.key, "pg_hba.conf": RULES };
     server = await PostgresServer.start(["fsync = off", "ssl = on", "ssl_ca_file = 'server.crt'"], files);
     await server.query(`CREATE ROLE member LOGIN PASSWORD '${PASSWORD}'; CREATE ROLE holder LOGIN;
-      GRANT CREATE ON DATABASE postgres TO member, holder`);
+      CREATE ROLE plain LOGIN PASSWORD '${PASSWORD}';
+      GRANT CREATE ON DATABASE postgres TO member, holder, plain`);
   });
   afterAll(() => server?.remove());
   const as = (who: string): string => server.newUrl().replace("admin", who);
@@ -81,6 +83,37 @@ describe.skipIf(noPostgres)("getting in to PostgreSQL", () => {
     ]) {
       expect(await addSeed(cli, url)).toMatchObject({ code: 0, stderr: "" });
     }
+  });
+
+  async function sessionOf(url: string) {
+    const connection = await connect(parseAddress(url, {}));
+    const [session] = await connection.all("SELECT current_user AS name, current_setting('application_name') AS app");
+    connection.close();
+    return session;
+  }
+
+  test("channel_binding=require lets in only a server that proves it, and gives no other the password", async () => {
+    const [member, plain] = [as(`member:${PASSWORD}`), as(`plain:${PASSWORD}`)];
+    expect(await sessionOf(`${member}&channel_binding=require`)).toMatchObject({ name: "member" });
+    for (const url of [member, plain, as("admin"), `${as("admin")}&sslmode=disable`])
+      await sessionOf(`${url}&channel_binding=prefer`);
+    for (const url of [plain, as("plain:wrong"), as("admin"), `${member}&sslmode=disable`])
+      await expect(sessionOf(`${url}&channel_binding=require`)).rejects.toThrow(/offers no channel binding/);
+    expect(server.log).not.toMatch(/password authentication failed for user "plain"/);
+  });
+
+  test("target_session_attrs refuses a server of another kind", async () => {
+    const url = `${as("admin")}&target_session_attrs=`;
+    const readOnly = "&options=-c%20default_transaction_read_only=on";
+    for (const kind of ["any", "read-write", "primary", "prefer-standby", `read-only${readOnly}`, `primary${readOnly}`])
+      await sessionOf(url + kind);
+    for (const kind of ["standby", "read-only", `read-write${readOnly}`])
+      await expect(sessionOf(url + kind)).rejects.toThrow(/is a read-\w+ primary, and target_session_attrs asks for/);
+  });
+
+  test("application_name names the connections", async () => {
+    expect(await sessionOf(as("admin"))).toMatchObject({ app: "crawlite" });
+    expect(await sessionOf(`${as("admin")}&application_name=night%20shift`)).toMatchObject({ app: "night shift" });
   });
 
   test("no command prints the password, and the database does not keep it", async () => {

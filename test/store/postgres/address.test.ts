@@ -20,6 +20,22 @@ test.each([
   ["postgres://me@/c?host=/run/postgresql", { host: "/run/postgresql", user: "me" }],
   ["postgres://%2Ftmp/c?sslmode=verify-full", { host: "/tmp", ssl: { mode: "verify-full" } }],
   ["postgres://me@db", { database: "me", ssl: { mode: "prefer" } }],
+  [
+    "postgres://me:a+b %2F@db/a%2Fb%2525",
+    { password: "a+b /", database: "a/b%25", name: "postgres://me@db/a%2Fb%2525" },
+  ],
+  ["postgres://db/c?password=a+b&options=-c%20x=1&dbname=d", { password: "a+b", options: "-c x=1", database: "d" }],
+  ["postgres://me:pw@:6543/c", { host: "localhost", port: 6543, user: "me", password: "pw" }],
+  [
+    "postgres://:pw@db:6543/c?user=a@b",
+    { host: "db", user: "a@b", password: "pw", name: "postgres://@db:6543/c?user=a@b" },
+  ],
+  ["postgres://me@?host=/tmp", { host: "/tmp", user: "me", database: "me" }],
+  ["postgres://me:a&sslb@db?sslmode=verify-ca&sslrootcert=system", { password: "a&sslb", ssl: { rootCert: "system" } }],
+  [
+    "postgres://db/c?channel_binding=require&application_name=news&target_session_attrs=primary",
+    { channelBinding: "require", applicationName: "news", session: "primary" },
+  ],
 ])("%s is read", (url, address) => {
   expect(parseAddress(url, {})).toMatchObject(address);
 });
@@ -53,6 +69,11 @@ test.each([
   "postgres://me:SECRET@db:99999/crawl",
   "postgres://me:SECRET@one,two/crawl",
   "postgres://me:SECRET@db/crawl?sslmode=always",
+  "postgres://me:SECRET@db/crawl?channel_binding=yes",
+  "postgres://me:SECRET@db/crawl?target_session_attrs=best",
+  "postgres://me:SECRET@db/crawl?gssencmode=require",
+  "postgres://me@db/crawl?%70assword=SECRET",
+  "postgres://me:SECRET%00@db/crawl",
   "postgres://me:SECRET@db/crawl?schema=a%22b",
   "postgres:/me:SECRET@db/crawl",
   " postgres://me:SECRET@db/crawl",
