@@ -7,7 +7,7 @@ import type { VersionKey } from "../store/history.js";
 import type { StoredPage } from "../store/pages.js";
 import type { Store } from "../store/store.js";
 import { checkColumns, type Column, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
-import { markdownOf } from "./export/markdown.js";
+import { markdownOf } from "./markdown.js";
 import { checkFilter, type PageFilter } from "./filter.js";
 import { asThen, PageView } from "./page-view.js";
 import { inPages, type Source } from "./source.js";

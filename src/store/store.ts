@@ -10,7 +10,8 @@ import type { UrlStore } from "./urls.js";
 
 /**
  * The Seed, Queue and Crawled stores behind one contract, since a commit spans them. Each call is one transaction.
- * A store holds no rules and never reads the time: priorities, cutoffs and instants are passed in.
+ * Scope, priorities, due times and instants are passed in. A store decides only what depends on rows that must not
+ * change before it writes, such as the order of the queue and which skips a new link lifts.
  */
 export interface Store {
   /** Where the crawl is kept, fit to print. */

@@ -2,7 +2,7 @@ import type { FailureKind } from "../model/failure.js";
 import type { PageState, SkipReason } from "../model/page.js";
 
 /** All that is known of one URL but its content. */
-export interface UrlStory {
+export interface UrlRecord {
   id: number;
   url: string;
   originId: number;
@@ -38,9 +38,9 @@ export interface UrlStory {
 export type UrlKind = "troubled" | "redirect" | "skipped" | "trap";
 
 export interface UrlStore {
-  url(url: string): Promise<UrlStory | null>;
-  urls(ids: readonly number[]): Promise<UrlStory[]>;
-  list(kind: UrlKind, afterId: number, limit: number): Promise<UrlStory[]>;
+  url(url: string): Promise<UrlRecord | null>;
+  urls(ids: readonly number[]): Promise<UrlRecord[]>;
+  list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
   /** What the pages that are live link to and embed. */
   links(afterId: number, limit: number): Promise<{ id: number; targets: number[] }[]>;
   /** Versions in the order in which they were stored or reworded, and whose each is. */

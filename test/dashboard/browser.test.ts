@@ -166,7 +166,7 @@ describe.skipIf(!executablePath)("the dashboard", () => {
       .evaluateAll((cells) => cells.map((cell) => cell.offsetWidth * cell.offsetHeight));
     expect(areas.map((area) => Math.round(area / areas[2]))).toEqual([4, 2, 1]);
     await page.locator(".treemap a.good").click();
-    await textOf(".trail").toContain(`${site.url()}blog/`);
+    await textOf(".breadcrumbs").toContain(`${site.url()}blog/`);
   });
 
   test("problems are listed, and can be downloaded as CSV", async () => {

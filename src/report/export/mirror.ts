@@ -11,7 +11,7 @@ import { printable, printableJson } from "../output/printable.js";
 import { PageView } from "../page-view.js";
 import { Recorder, storedPages } from "../records.js";
 import { isoOf, type Source } from "../source.js";
-import { markdownOf } from "./markdown.js";
+import { markdownOf } from "../markdown.js";
 import { mirrorPath } from "./mirror-path.js";
 
 /** How a mirror knows its own files, with no list of them that a kill could leave behind the times. */
@@ -64,9 +64,9 @@ function linker(
   const pathOf = async (start: string): Promise<string | null> => {
     let url: string | null = start;
     for (let hops = 0; url !== null && hops < 10; hops++) {
-      const story = await store.urls.url(url);
-      if (story?.isLive && story.hasBody) return matches(url) ? mirrorPath(url) : null;
-      url = story?.redirectTo ?? null;
+      const record = await store.urls.url(url);
+      if (record?.isLive && record.hasBody) return matches(url) ? mirrorPath(url) : null;
+      url = record?.redirectTo ?? null;
     }
     return null;
   };
@@ -121,8 +121,9 @@ async function sweep(source: Source, folder: string, prefix: string): Promise<bo
       await rmdir(file).catch(() => undefined);
     } else if (entry.isFile() && path.endsWith(".md")) {
       const url = await urlIn(file);
-      const story = url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.urls.url(url) : null;
-      if (!story?.hadContent || story.isLive) continue;
+      const record =
+        url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.urls.url(url) : null;
+      if (!record?.hadContent || record.isLive) continue;
       await rm(file);
       removed = true;
     }

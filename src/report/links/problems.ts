@@ -2,7 +2,7 @@ import type { FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
 import type { Store } from "../../store/store.js";
-import type { UrlStory } from "../../store/urls.js";
+import type { UrlRecord } from "../../store/urls.js";
 import { inPages, isoOf } from "../source.js";
 
 export interface BrokenRow {
@@ -49,23 +49,23 @@ function listed(
   store: Store,
   kind: Parameters<Store["urls"]["list"]>[0],
   perRead = ROWS_PER_READ,
-): AsyncGenerator<UrlStory[]> {
+): AsyncGenerator<UrlRecord[]> {
   return inPages((afterId) => store.urls.list(kind, afterId, perRead));
 }
 
-async function urlsById(store: Store, ids: readonly (number | null)[]): Promise<Map<number | null, UrlStory>> {
-  const stories = await store.urls.urls([...new Set(ids.filter((id) => id !== null))]);
-  return new Map(stories.map((story) => [story.id, story]));
+async function urlsById(store: Store, ids: readonly (number | null)[]): Promise<Map<number | null, UrlRecord>> {
+  const records = await store.urls.urls([...new Set(ids.filter((id) => id !== null))]);
+  return new Map(records.map((record) => [record.id, record]));
 }
 
 /** An outage of its site is the latest that is known of a URL. */
-function troubleOf({ outage, outageKind, status, error, errorKind }: UrlStory): Omit<BrokenRow, "url" | "linkedFrom"> {
+function troubleOf({ outage, outageKind, status, error, errorKind }: UrlRecord): Omit<BrokenRow, "url" | "linkedFrom"> {
   return outage === null ? { status, error, errorKind } : { status: null, error: outage, errorKind: outageKind };
 }
 
 /** A site that answered, if only to turn us away for now, or whose answer we did not take, has no broken link. */
-function isBroken(story: UrlStory): boolean {
-  const { status, error, errorKind } = troubleOf(story);
+function isBroken(record: UrlRecord): boolean {
+  const { status, error, errorKind } = troubleOf(record);
   if (status === null) return error !== null && !NOT_ASKED.has(errorKind);
   return status >= 300 && status !== 429;
 }
@@ -73,9 +73,9 @@ function isBroken(story: UrlStory): boolean {
 /** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
 export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
   if (quick) return yield* withFinders(store);
-  let broken: UrlStory[] = [];
-  for await (const stories of listed(store, "troubled")) {
-    broken.push(...stories.filter(isBroken));
+  let broken: UrlRecord[] = [];
+  for await (const records of listed(store, "troubled")) {
+    broken.push(...records.filter(isBroken));
     if (broken.length < BROKEN_PER_PASS) continue;
     yield* withLinkers(store, broken);
     broken = [];
@@ -84,70 +84,70 @@ export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<
 }
 
 async function* withFinders(store: Store): AsyncGenerator<BrokenRow, void> {
-  for await (const stories of listed(store, "troubled")) {
+  for await (const records of listed(store, "troubled")) {
     const finders = await urlsById(
       store,
-      stories.map(({ foundOn }) => foundOn),
+      records.map(({ foundOn }) => foundOn),
     );
-    for (const story of stories.filter(isBroken)) {
-      const finder = finders.get(story.foundOn);
-      yield { url: story.url, ...troubleOf(story), linkedFrom: finder ? [finder.url] : [] };
+    for (const record of records.filter(isBroken)) {
+      const finder = finders.get(record.foundOn);
+      yield { url: record.url, ...troubleOf(record), linkedFrom: finder ? [finder.url] : [] };
     }
   }
 }
 
-async function* withLinkers(store: Store, broken: readonly UrlStory[]): AsyncGenerator<BrokenRow> {
+async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGenerator<BrokenRow> {
   const linkers = new Map(broken.map(({ id }) => [id, new Set<number>()]));
   // A link to a redirect that ends at a broken URL counts as a link to that.
   const leadsTo = new Map(linkers);
   const seeded = new Set(broken.filter(({ isSeed }) => isSeed).map(({ id }) => id));
-  for await (const stories of listed(store, "redirect")) {
-    for (const story of stories) {
-      const end = (await chainFrom(store, story)).last?.id ?? 0;
+  for await (const records of listed(store, "redirect")) {
+    for (const record of records) {
+      const end = (await chainFrom(store, record)).last?.id ?? 0;
       const those = linkers.get(end);
-      if (those && !linkers.has(story.id)) leadsTo.set(story.id, those);
-      if (those && story.isSeed) seeded.add(end);
+      if (those && !linkers.has(record.id)) leadsTo.set(record.id, those);
+      if (those && record.isSeed) seeded.add(end);
     }
   }
   for await (const pages of inPages((afterId) => store.urls.links(afterId, 5000))) {
     for (const { id, targets } of pages) for (const target of targets) leadsTo.get(target)?.add(id);
   }
-  for (const story of broken) {
-    const ids = [...(linkers.get(story.id) ?? [])];
-    const from = await store.urls.urls(ids.length > 0 || story.hadContent ? ids : [story.foundOn ?? 0]);
+  for (const record of broken) {
+    const ids = [...(linkers.get(record.id) ?? [])];
+    const from = await store.urls.urls(ids.length > 0 || record.hadContent ? ids : [record.foundOn ?? 0]);
     // What no page links to any more is not a broken link. It may still be a seed, or in a sitemap.
     const linkedFrom = from.filter(({ role }) => ids.length > 0 || role === "listing").map(({ url }) => url);
-    if (linkedFrom.length > 0 || seeded.has(story.id)) yield { url: story.url, ...troubleOf(story), linkedFrom };
+    if (linkedFrom.length > 0 || seeded.has(record.id)) yield { url: record.url, ...troubleOf(record), linkedFrom };
   }
 }
 
 export async function* errorRows(store: Store): AsyncGenerator<ErrorRow> {
-  for await (const stories of listed(store, "troubled")) {
-    for (const story of stories) {
-      const { status, error } = troubleOf(story);
-      if (error === null || story.isChecked) continue;
-      yield { url: story.url, status, error, lastCrawledAt: story.askedAt === null ? null : isoOf(story.askedAt) };
+  for await (const records of listed(store, "troubled")) {
+    for (const record of records) {
+      const { status, error } = troubleOf(record);
+      if (error === null || record.isChecked) continue;
+      yield { url: record.url, status, error, lastCrawledAt: record.askedAt === null ? null : isoOf(record.askedAt) };
     }
   }
 }
 
 export async function* skippedRows(store: Store, kind: "skipped" | "trap"): AsyncGenerator<SkippedRow> {
-  for await (const stories of listed(store, kind)) {
+  for await (const records of listed(store, kind)) {
     const parents = await urlsById(
       store,
-      stories.map(({ foundOn }) => foundOn),
+      records.map(({ foundOn }) => foundOn),
     );
-    for (const { url, skip, foundOn } of stories)
+    for (const { url, skip, foundOn } of records)
       yield { url, reason: skip, foundOn: parents.get(foundOn)?.url ?? null };
   }
 }
 
 async function chainFrom(
   store: Store,
-  first: UrlStory,
-): Promise<{ chain: string[]; loop: boolean; last: UrlStory | null }> {
+  first: UrlRecord,
+): Promise<{ chain: string[]; loop: boolean; last: UrlRecord | null }> {
   const chain = [first.url];
-  let last: UrlStory | null = first;
+  let last: UrlRecord | null = first;
   while (last?.redirectTo && chain.length <= LIMITS.redirectHops) {
     const next: string = last.redirectTo;
     if (chain.includes(next)) return { chain: [...chain, next], loop: true, last: null };
@@ -158,10 +158,10 @@ async function chainFrom(
 }
 
 export async function* redirectRows(store: Store): AsyncGenerator<RedirectRow> {
-  for await (const stories of listed(store, "redirect")) {
-    for (const story of stories) {
-      const { chain, loop, last } = await chainFrom(store, story);
-      const { url, status } = story;
+  for await (const records of listed(store, "redirect")) {
+    for (const record of records) {
+      const { chain, loop, last } = await chainFrom(store, record);
+      const { url, status } = record;
       yield {
         url,
         status,

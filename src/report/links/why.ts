@@ -8,7 +8,7 @@ import { splitUrl } from "../../parse/url.js";
 import { type Schedule, scheduleOf } from "../../policy/schedule.js";
 import { shapeOf } from "../../policy/traps/shape.js";
 import { Rules } from "../../rules.js";
-import type { UrlStory } from "../../store/urls.js";
+import type { UrlRecord } from "../../store/urls.js";
 import { checkUrl, isoOf, type Source } from "../source.js";
 
 export interface Why {
@@ -34,8 +34,8 @@ export async function why(source: Source, typed: string): Promise<Why> {
   const { store, settings, now } = source;
   const url = checkUrl(typed);
   const rules = new Rules(store, settings);
-  const story = await store.urls.url(url);
-  if (!story) {
+  const record = await store.urls.url(url);
+  if (!record) {
     const skip = rules.scope.skipFor(url, 0, (await rules.hostSeedsFor([url]))(url));
     const refusal = skip && (await skipAccount(source, rules, { url, skip, depth: 0, originId: 0 }));
     const explanation = `No page, sitemap or feed of this crawl has led to it. ${refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it."}`;
@@ -52,21 +52,21 @@ export async function why(source: Source, typed: string): Promise<Why> {
   }
 
   const path = new Set([url]);
-  for (let at: UrlStory | undefined = story; at?.foundOn && path.size < LONGEST_PATH; ) {
+  for (let at: UrlRecord | undefined = record; at?.foundOn && path.size < LONGEST_PATH; ) {
     [at] = await store.urls.urls([at.foundOn]);
     if (!at || path.has(at.url)) break;
     path.add(at.url);
   }
-  const { skip, rule, runAt, askedAt } = story;
+  const { skip, rule, runAt, askedAt } = record;
   const stage = skip ? "skipped" : askedAt === null ? "queued" : "crawled";
   const dueAt =
     stage === "crawled" && rule !== null
-      ? rules.recrawl.timetable(now).dueAt(rule, runAt ?? 0, askedAt ?? 0, story.priority)
+      ? rules.recrawl.timetable(now).dueAt(rule, runAt ?? 0, askedAt ?? 0, record.priority)
       : null;
-  const account = skip ? await skipAccount(source, rules, { ...story, skip }) : accountOf(story, rules);
+  const account = skip ? await skipAccount(source, rules, { ...record, skip }) : accountOf(record, rules);
   const checked =
-    story.isChecked && askedAt !== null ? ` Asked for its status only, it gave ${story.error ?? story.status}.` : "";
-  const outage = story.outage === null ? "" : ` Its site did not answer when it was last tried (${story.outage}).`;
+    record.isChecked && askedAt !== null ? ` Asked for its status only, it gave ${record.error ?? record.status}.` : "";
+  const outage = record.outage === null ? "" : ` Its site did not answer when it was last tried (${record.outage}).`;
   return {
     url,
     stage,
@@ -79,8 +79,8 @@ export async function why(source: Source, typed: string): Promise<Why> {
   };
 }
 
-function accountOf(story: UrlStory, rules: Rules): Account {
-  const { role, state, status, error, redirectTo, askedAt } = story;
+function accountOf(record: UrlRecord, rules: Rules): Account {
+  const { role, state, status, error, redirectTo, askedAt } = record;
   if (role === "asset") return { rule: "--check-assets", explanation: "It is an image, script or style." };
   if (role === "listing") {
     return {
@@ -91,10 +91,10 @@ function accountOf(story: UrlStory, rules: Rules): Account {
   if (askedAt === null)
     return {
       rule: null,
-      explanation: `It waits for its first visit, at depth ${story.depth} on a host of priority ${story.priority}.`,
+      explanation: `It waits for its first visit, at depth ${record.depth} on a host of priority ${record.priority}.`,
     };
   const outcome = state === "failed" ? `failed (${error})` : `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
-  const due = dueAccount(scheduleOf(story.rule), rules);
+  const due = dueAccount(scheduleOf(record.rule), rules);
   return { rule: due.rule, explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}` };
 }
 
@@ -122,7 +122,7 @@ const SCOPES: Record<Settings["scope"], string> = {
 async function skipAccount(
   { store, settings }: Source,
   { agent }: Rules,
-  { url, skip, depth, originId }: Pick<UrlStory, "url" | "depth" | "originId"> & { skip: SkipReason },
+  { url, skip, depth, originId }: Pick<UrlRecord, "url" | "depth" | "originId"> & { skip: SkipReason },
 ): Promise<Account> {
   const by = (rule: string, explanation: string): Account => ({
     rule,

@@ -21,7 +21,7 @@ export interface HostPlan {
   /** Known URLs that would enter the crawl, and leave it. */
   entering: number;
   leaving: number;
-  /** For all of its work, at its pace. */
+  /** For all of its work, at its rate. */
   seconds: number;
 }
 
@@ -75,7 +75,7 @@ export async function planCrawl(
   ];
   const rules = new Rules({ seeds: { roots } }, settings);
   const periodMs = everyMs ?? periodOf(await store.runs.list(8), null) ?? DAY;
-  const { tallies, examples } = await survey(source, rules, new Set(seeds.map(({ url }) => url)), periodMs);
+  const { tallies, examples } = await tallyKnown(source, rules, new Set(seeds.map(({ url }) => url)), periodMs);
 
   const sum = (of: (tally: Tally) => number): number => tallies.reduce((total, tally) => total + of(tally), 0);
   const allowed = new Map<Tally, number>();
@@ -143,7 +143,7 @@ export async function planCrawl(
   };
 }
 
-async function survey(
+async function tallyKnown(
   { store, settings, now }: Source,
   rules: Rules,
   newSeeds: Set<string>,

@@ -66,7 +66,7 @@ export class PostgresCoordinator implements Coordinator {
     return this.#heartbeat?.holds ?? false;
   }
 
-  async vouch(sql: Sql): Promise<void> {
+  async checkLeases(sql: Sql): Promise<void> {
     if (!this.#heartbeat || (await one(sql, "SELECT 1 FROM worker WHERE id = ? FOR KEY SHARE", [this.#holder.id])))
       return;
     this.#heartbeat.isLost = true;
@@ -77,7 +77,7 @@ export class PostgresCoordinator implements Coordinator {
 
   async take(wanted: Wanted): Promise<Candidate[]> {
     const taken = await this.#database.write(async (sql) => {
-      await this.vouch(sql);
+      await this.checkLeases(sql);
       return takeHosts(sql, this.#holder, wanted);
     }, NO_ORIGINS);
     for (const { originId, hostId } of taken) this.#holder.hostOf.set(originId, hostId);

@@ -84,7 +84,7 @@ export async function takeHosts(sql: Sql, holder: Holder, wanted: Wanted): Promi
   return leased.map((row) => ({ ...row, idleMs: idleOf.get(row.hostId) ?? null }));
 }
 
-/** Frees each host whose last origin this is. `now` is by the worker's clock, as is the pace that it has stored. */
+/** Frees each host whose last origin this is. `now` is by the worker's clock, as is the politeness that it has stored. */
 export async function giveBackHosts(
   sql: Sql,
   holder: Holder,

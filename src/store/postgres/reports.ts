@@ -3,7 +3,7 @@ import type { Report } from "../sql/coordinator.js";
 import type { Sql } from "../sql/database.js";
 import { IS_DEAD } from "./heartbeat.js";
 
-interface Word extends Report {
+interface WorkerReport extends Report {
   isAlive: boolean;
   holdsHosts: boolean;
 }
@@ -23,7 +23,7 @@ export async function poolReports(sql: Sql, runId: number, workerId: number, own
   );
   if (rows.length === 0) return own;
   const others = rows.map(
-    ({ body, alive, holds }): Word => ({
+    ({ body, alive, holds }): WorkerReport => ({
       ...(JSON.parse(body) as Report),
       isAlive: alive === 1,
       holdsHosts: holds === 1,
@@ -31,7 +31,7 @@ export async function poolReports(sql: Sql, runId: number, workerId: number, own
   );
   const all = [{ ...own, isAlive: true, holdsHosts: false }, ...others];
   const tally = sumOf(all.flatMap(({ summary, progress }) => summary ?? progress ?? []));
-  const answered = all.some((word) => word.answered);
+  const answered = all.some((report) => report.answered);
   if (own.summary && !others.some(({ isAlive, holdsHosts }) => isAlive && holdsHosts)) {
     const summaries = all.flatMap(({ summary }) => summary ?? []);
     const notes = [...new Set(summaries.flatMap((summary) => summary.notes))];

@@ -4,7 +4,7 @@ import type { RunStore } from "../runs.js";
 import type { Sql } from "./database.js";
 import type { Candidate, Wanted } from "./frontier/candidates.js";
 
-/** The latest word on a run, of one worker or of all. */
+/** How a run stands, for one worker or for all. */
 export interface Report {
   progress: Progress | null;
   summary: Summary | null;
@@ -20,7 +20,7 @@ export interface Coordinator
   /** Takes this worker's report, and gives the run's. */
   pool(sql: Sql, runId: number, report: Report): Promise<Report>;
   /** Keeps this worker's leases from being taken until the transaction ends, or throws if they have been. */
-  vouch(sql: Sql): Promise<void>;
+  checkLeases(sql: Sql): Promise<void>;
   take(wanted: Wanted): Promise<Candidate[]>;
   /** Gives the releases as they hold for the whole run. `forget` is to follow the commit. */
   giveBack(sql: Sql, releases: readonly Release[], now: number): Promise<readonly Release[]>;

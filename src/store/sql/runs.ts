@@ -38,7 +38,7 @@ export function runStore(database: Database, coordinator: Coordinator): RunStore
 
     beat: (runId, at, progress) =>
       database.write(async (sql) => {
-        await coordinator.vouch(sql);
+        await coordinator.checkLeases(sql);
         await record(sql, runId, at, { progress, summary: null, answered: false });
       }, NO_ORIGINS),
 

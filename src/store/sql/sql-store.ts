@@ -42,7 +42,7 @@ export function sqlStore(database: Database, platform: Platform): Store {
       backlog: (originId, timetable, limit) => database.read((sql) => backlog(sql, originId, timetable, limit)),
       commit: (batch) =>
         database.write(async (sql) => {
-          await coordinator.vouch(sql);
+          await coordinator.checkLeases(sql);
           return commit(sql, batch);
         }, scopeOf(batch)),
     },

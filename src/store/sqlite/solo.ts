@@ -17,7 +17,7 @@ export function soloCoordinator(database: Database, lock: CrawlLock): Coordinato
       return database.write(start);
     },
     pool: async (_sql, _runId, report) => report,
-    vouch: async () => {},
+    checkLeases: async () => {},
     async take(wanted) {
       const rows = await database.read((sql) => candidates(sql, { ...wanted, limit: wanted.limit + held.size }));
       const free = rows.filter(({ originId }) => !held.has(originId)).slice(0, wanted.limit);

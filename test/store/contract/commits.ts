@@ -108,7 +108,7 @@ export function commitTests(test: ContractTest): void {
     expect(await t.store.frontier.lowered(10)).toMatchObject([{ id: claim.id, depth: 1 }]);
   });
 
-  test("a sighting lifts only the skips that it cures", async (t) => {
+  test("an outlink lifts only the skips that it cures", async (t) => {
     const reasons = ["too-deep", "trap", "robots", "excluded", "out-of-scope", "private-address"] as const;
     await t.find(found("/"), ...reasons.map((skip) => found(`/${skip}`, 5, { skip })));
     expect((await t.commit({ found: reasons.map((skip) => found(`/${skip}`, 2)) })).queued).toBe(2);
@@ -122,7 +122,7 @@ export function commitTests(test: ContractTest): void {
     expect([await t.queue(), await t.stale(NOW + DAY)]).toEqual([[], ["/page"]]);
   });
 
-  test("only a URL that is still doubtful is cut, and only a trusted sighting brings it back", async (t) => {
+  test("only a URL that is still doubtful is cut, and only a trusted outlink brings it back", async (t) => {
     const doubtful = { doubtful: true };
     const first = await t.commit({ found: [found("/cut", 1, doubtful), found("/cleared", 1, doubtful)] });
     expect(first.found.map(({ settled }) => settled)).toEqual([false, false]);

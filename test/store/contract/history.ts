@@ -61,7 +61,7 @@ export function historyTests(test: ContractTest): void {
     ]);
   });
 
-  test("assets and external links are handed out for a check, and its answer is part of their story", async (t) => {
+  test("assets and external links are handed out for a check, and its answer is part of their record", async (t) => {
     const { urls } = t.store;
     await t.seed(["/"]);
     const home = await t.claimOf("/");

@@ -107,7 +107,7 @@ export function leaseTests(test: ContractTest): void {
     expect(await t.store.frontier.clusterState(t.runId, NOW)).toEqual({ others: 0, unfinished: false, surplus: 0 });
   });
 
-  test("a lease tells whether the origin has answered in this run, and its host's pace", async (t) => {
+  test("a lease tells whether the origin has answered in this run, and its host's politeness", async (t) => {
     const lease = async () => only(await t.store.frontier.lease(t.runId, NOW, 1, null));
     await t.seed(["/"]);
     const first = await lease();

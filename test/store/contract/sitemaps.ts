@@ -18,7 +18,7 @@ function read(t: Bench, id: number, at = NOW) {
 }
 
 export function sitemapTests(test: ContractTest): void {
-  test("a listing is due at once, then by the interval of its source, and is no page", async (t) => {
+  test("a sitemap is due at once, then by the interval of its source, and is no page", async (t) => {
     await t.seed(["/"]);
     const { woken } = await t.commit({
       sitemaps: [sitemap("/map"), sitemap("/feed", "feed"), sitemap("/guess", "guess")],
@@ -43,20 +43,20 @@ export function sitemapTests(test: ContractTest): void {
     expect(await t.store.pages.counts()).toMatchObject({ queued: 1, crawled: 0, skipped: 0 });
   });
 
-  test("a listing that several pages of one batch announce is added once", async (t) => {
+  test("a sitemap that several pages of one batch announce is added once", async (t) => {
     await t.seed(["/"]);
     await t.commit({ sitemaps: [sitemap("/feed", "feed"), sitemap("/feed", "feed")] });
     expect(pathsOf(await due(t))).toEqual(["/feed"]);
   });
 
-  test("a claim gives no more listings than the limit, and none that is held", async (t) => {
+  test("a claim gives no more sitemaps than the limit, and none that is held", async (t) => {
     await t.seed(["/"]);
     await t.commit({ sitemaps: ["/1", "/2", "/3", "/4"].map((path) => sitemap(path)) });
     const held = new Set([(await due(t))[0]?.id ?? 0, 9999]);
     expect(pathsOf((await t.claim({ limit: 2, held, timetable: timetable(NOW) })).sitemaps)).toEqual(["/2", "/3"]);
   });
 
-  test("an origin is offered again when a listing is due", async (t) => {
+  test("an origin is offered again when a sitemap is due", async (t) => {
     await t.crawl("/");
     await t.commit({ sitemaps: [sitemap("/feed", "feed")] });
     await read(t, only(await due(t)).id);
@@ -64,7 +64,7 @@ export function sitemapTests(test: ContractTest): void {
     expect(await t.store.frontier.nextWorkAt(t.runId)).toBe(NOW + HOUR);
   });
 
-  test("a queued or skipped URL can turn out to be a listing, but an HTML page cannot", async (t) => {
+  test("a queued or skipped URL can turn out to be a sitemap, but an HTML page cannot", async (t) => {
     await t.crawl("/page");
     await t.crawl("/xml", NOW, null, { contentType: "application/xml" });
     await t.find(found("/queued"), found("/skipped", 1, { skip: "excluded" }));
@@ -73,7 +73,7 @@ export function sitemapTests(test: ContractTest): void {
     expect(await t.store.pages.counts()).toMatchObject({ queued: 0, crawled: 1, skipped: 0 });
   });
 
-  test("a listing that turns out to be a page is queued below the page that announced it", async (t) => {
+  test("a sitemap that turns out to be a page is queued below the page that announced it", async (t) => {
     const parent = await t.crawl("/parent");
     await t.commit({ sitemaps: [sitemap("/feed", "feed", parent)] });
     const { id } = only(await due(t));
@@ -88,7 +88,7 @@ export function sitemapTests(test: ContractTest): void {
     expect(await due(t)).toHaveLength(LIMITS.feedsPerOrigin);
   });
 
-  test("a seed that is a listing is no longer read once it is removed", async (t) => {
+  test("a seed that is a sitemap is no longer read once it is removed", async (t) => {
     await t.seed(["/feed"]);
     await t.commit({ sitemaps: [sitemap("/feed", "seed")] });
     const { originId } = only(await due(t));
@@ -97,7 +97,7 @@ export function sitemapTests(test: ContractTest): void {
     expect(await t.swept()).toEqual(["/feed"]);
   });
 
-  test("a listing dated in the future is due once the clock is put right", async (t) => {
+  test("a sitemap dated in the future is due once the clock is put right", async (t) => {
     await t.seed(["/"]);
     await t.commit({ sitemaps: [sitemap("/map")] });
     await read(t, only(await due(t)).id, NOW + 400 * DAY);

@@ -40,5 +40,5 @@ export function storeContract(open: () => Promise<Opened>): void {
   describe("runs", () => runTests(test));
   describe("reads", () => readTests(test));
   describe("history", () => historyTests(test));
-  describe("surveys", () => statsTests(test));
+  describe("stats", () => statsTests(test));
 }

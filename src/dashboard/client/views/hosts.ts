@@ -14,7 +14,7 @@ const ROBOTS: Record<HostRow["robots"], string> = {
 };
 const GAPS: Record<HostRow["gapBy"], string> = { delay: "", "crawl-delay": "Crawl-delay", backoff: "slowed down" };
 
-function pace({ pausedUntil, gapMs, gapBy }: HostRow): Child {
+function politeness({ pausedUntil, gapMs, gapBy }: HostRow): Child {
   if (pausedUntil) return [badge("offline", "Paused"), h("p", "faint note", "until ", time(pausedUntil))];
   return [gapMs === 0 ? "No gap" : duration(gapMs), GAPS[gapBy] && h("p", "faint note", GAPS[gapBy])];
 }
@@ -66,7 +66,7 @@ export function hostsView({ query, signal }: Visit): Child {
         "wide",
       ],
       ["Priority", priority],
-      ["Pace", pace],
+      ["Pace", politeness],
       ["robots.txt", ({ robots }) => ROBOTS[robots]],
       ["Crawled", (host) => figure(host.crawled), "figure"],
       ["Queued", (host) => figure(host.queued), "figure"],

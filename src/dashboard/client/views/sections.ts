@@ -65,14 +65,14 @@ function picture({ prefix, sections }: Sections, shade: Shade): HTMLElement {
   return h("div", { class: "treemap", "aria-hidden": "true" }, cells);
 }
 
-function trail(prefix: string, shade: Shade): HTMLElement {
+function breadcrumbs(prefix: string, shade: Shade): HTMLElement {
   const steps = prefix.match(/^.*?\/\/.*?\/|[^/]*\//g) ?? [];
   const links = steps.map((step, n) =>
     h("a", { href: href("sections", { prefix: steps.slice(0, n + 1).join(""), shade }) }, step),
   );
   return h(
     "nav",
-    { class: "trail", "aria-label": "Folders" },
+    { class: "breadcrumbs", "aria-label": "Folders" },
     h("a", { href: href("sections", { shade }) }, "All sites"),
     links,
   );
@@ -103,7 +103,7 @@ export function sectionsView({ query, signal }: Visit): Child {
       h(
         "div",
         "card",
-        h("div", "heading", trail(value.prefix, shade), choice),
+        h("div", "heading", breadcrumbs(value.prefix, shade), choice),
         picture(value, shade),
         h("p", "legend", legend, value.sampled && h("span", "faint", "Estimated from a sample")),
       ),

@@ -4,7 +4,7 @@ import { type Param, singles, type Sql, sure } from "../database.js";
 import { applyPlacements, ENQUEUE, REDIRECT_PLACE } from "../frontier/queue.js";
 import { internUrls, type UrlRow } from "./urls.js";
 
-/** Records sightings of URLs: queues the new ones, and improves the standing of those already known. */
+/** Records outlinks: queues the new ones, and lowers the depth or lifts the skip of those already known. */
 export async function recordFound(sql: Sql, found: readonly Found[], result: Committed): Promise<void> {
   const rows = await internUrls(sql, found, "page");
   const joining: Param[][] = [];

@@ -23,7 +23,7 @@ export function leases(database: Database, coordinator: Coordinator): Leases {
       const originIds = releases.map(({ originId }) => originId);
       await database.write(
         async (sql) => {
-          await coordinator.vouch(sql);
+          await coordinator.checkLeases(sql);
           await recordReleases(sql, runId, await coordinator.giveBack(sql, releases, timetable.now), timetable);
         },
         () => ({ originIds }),

@@ -1,4 +1,4 @@
-import type { UrlKind, UrlStore, UrlStory } from "../../urls.js";
+import type { UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { count, type Database, type Param, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
@@ -7,7 +7,7 @@ import { unpackIds } from "../link-codec.js";
 const OUTAGES =
   "SELECT o.id FROM origin o JOIN run r ON r.id = o.error_run WHERE o.error IS NOT NULL AND r.answered = 1";
 
-const STORY = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
+const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
     (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT 1 FROM queue WHERE url_id = u.id) AS "isQueued",
     (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage, o.error_kind AS "outageKind",
     CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
@@ -37,27 +37,27 @@ const IDS: Record<UrlKind, readonly string[]> = {
   trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? ORDER BY id LIMIT ?"],
 };
 
-async function storiesWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlStory[]> {
-  const stories = await sql.allEach<UrlStory>(`${STORY} WHERE ${condition}`, rows);
-  for (const story of stories) {
+async function recordsWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlRecord[]> {
+  const records = await sql.allEach<UrlRecord>(`${RECORD} WHERE ${condition}`, rows);
+  for (const record of records) {
     for (const flag of ["isSeed", "isQueued", "hadContent", "isLive", "hasBody", "isChecked"] as const)
-      story[flag] = Number(story[flag]) > 0;
+      record[flag] = Number(record[flag]) > 0;
   }
-  return stories;
+  return records;
 }
 
 export function urlStore(database: Database): UrlStore {
   return {
-    url: (url) => database.read(async (sql) => (await storiesWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
+    url: (url) => database.read(async (sql) => (await recordsWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
 
-    urls: (ids) => database.read((sql) => storiesWhere(sql, "u.id = ?", singles(ids))),
+    urls: (ids) => database.read((sql) => recordsWhere(sql, "u.id = ?", singles(ids))),
 
     list: (kind, afterId, limit) =>
       database.read(async (sql) => {
         const ids = new Set<number>();
         for (const query of IDS[kind])
           for (const { id } of await sql.all<{ id: number }>(query, [afterId, limit])) ids.add(id);
-        return storiesWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
+        return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
       }),
 
     links: (afterId, limit) =>

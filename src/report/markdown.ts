@@ -1,5 +1,5 @@
-import { MarkdownDraft, paragraphsOf } from "../../parse/content/markdown.js";
-import type { PageView } from "../page-view.js";
+import { MarkdownDraft, paragraphsOf } from "../parse/content/markdown.js";
+import type { PageView } from "./page-view.js";
 
 /** `relink` gives what to put in place of any of the page's links. A page that was kept as text gives paragraphs. */
 export async function markdownOf(
