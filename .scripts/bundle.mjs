@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 
 const outdir = process.argv[2];
 /** Every start needs these, and they exist only as ES modules, whose loader is slow to start. */
-const BUILT_IN = ["entities", "p-limit", "pg-connection-string", "yargs-parser", "yocto-queue"];
+const BUILT_IN = ["entities", "p-limit", "pg-connection-string", "tinyqueue", "yargs-parser", "yocto-queue"];
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
 /** @param {string[]} packages */

@@ -102,6 +102,9 @@ function settingsOf(layers: Layers): Settings {
   }
   return {
     ...plain,
+    concurrencyIsCap: SETTINGS.some(
+      (setting) => setting.key === "concurrency" && entriesOf(setting, layers)[0]?.source !== "default",
+    ),
     configSeeds: file?.seeds ?? [],
     recrawlMs: general?.value ?? Number.POSITIVE_INFINITY,
     recrawlRules,

@@ -16,6 +16,8 @@ export interface FetchRequest {
   truncate?: boolean;
   /** To be called when the request goes on the wire, so that the time spent connecting shortens no polite gap. */
   onSent?(): void;
+  /** To be called as the body arrives, so that a slow download is not taken for a host that hangs. */
+  onData?(bytes: number): void;
   /** Never send it a second time: fail with `mayResend` instead. The crawl sets this, so that a resend waits its turn. */
   sendOnce?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { HTMLElement } from "node-html-parser";
 import type { PageRecord, PageState } from "./page.js";
-import type { VisitOutcome } from "./run.js";
+import type { Progress, VisitOutcome } from "./run.js";
 
 export interface CrawledPage extends PageRecord {
   /** The page's node-html-parser tree, built on first use. It is empty if the page has no HTML. */
@@ -17,4 +17,13 @@ export interface VisitEvent {
   outcome: VisitOutcome | null;
   redirectTo: string | null;
   error: string | null;
+}
+
+/** How a program follows, and stops, a run. */
+export interface Hooks {
+  signal?: AbortSignal | undefined;
+  onPage?: ((page: CrawledPage) => unknown) | undefined;
+  onVisit?: ((visit: VisitEvent) => void) | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  onWarning?: ((message: string) => void) | undefined;
 }

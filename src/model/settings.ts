@@ -56,6 +56,8 @@ export interface Settings extends HostSettings {
   onChange: string | null;
   hosts: Ruled<Partial<HostSettings>>[];
   concurrency: number;
+  /** The user gave `concurrency`, so it counts every request. The default leaves out those that have stalled. */
+  concurrencyIsCap: boolean;
   retries: number;
   patienceMs: number;
   maxBodyBytes: number;

@@ -2,16 +2,20 @@ import type { HostSettings, Settings } from "../model/settings.js";
 
 /** What a run has spent, in all and on each host that has a budget. Instants are in time awake. */
 export class Budget {
-  pagesLeft: number;
+  #pagesLeft: number;
   readonly #hosts = new Map<string, { pages: number; startedAt: number }>();
 
   constructor(settings: Settings) {
-    this.pagesLeft = settings.maxPages;
+    this.#pagesLeft = settings.maxPages;
+  }
+
+  get pagesLeft(): number {
+    return this.#pagesLeft;
   }
 
   /** A negative number of pages gives them back. */
   spend(pages: number, host: string, limits: HostSettings, now: number): void {
-    this.pagesLeft -= pages;
+    this.#pagesLeft -= pages;
     if (!hasHostBudget(limits)) return;
     const spent = this.#hosts.get(host) ?? { pages: 0, startedAt: now };
     spent.pages += pages;
@@ -22,8 +26,8 @@ export class Budget {
     return limits.maxPagesPerHost - (this.#hosts.get(host)?.pages ?? 0);
   }
 
-  hostTimeIsUp(host: string, limits: HostSettings, now: number): boolean {
-    return now - (this.#hosts.get(host)?.startedAt ?? now) >= limits.maxTimePerHostMs;
+  hostTimeLeftMs(host: string, limits: HostSettings, now: number): number {
+    return limits.maxTimePerHostMs - (now - (this.#hosts.get(host)?.startedAt ?? now));
   }
 }
 

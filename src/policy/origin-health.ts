@@ -1,60 +1,106 @@
 import type { Failure } from "../model/failure.js";
 import type { Settings } from "../model/settings.js";
 import { MINUTE, SECOND } from "../parse/units.js";
+import type { OriginFacts } from "./failure.js";
 
 type Limits = Pick<Settings, "retries" | "patienceMs">;
 
 /** Whether an origin can be reached, and for how long to keep asking. Instants are in time awake. */
 export class OriginHealth {
-  /** It has answered in this run, or has asked us to come back. */
-  patient: boolean;
-  /** Why it cannot be reached; null if it can, undefined if it has not been tried. */
-  failure: Failure | null | undefined;
-  /** Rises with each outage, so that a request can tell that it lived through one. */
-  outages = 0;
-  nextProbeAt = Number.NEGATIVE_INFINITY;
+  #hasAnswered: boolean;
+  #failure: Failure | null | undefined;
+  #outages = 0;
+  #upAt = Number.NEGATIVE_INFINITY;
+  #nextProbeAt = Number.NEGATIVE_INFINITY;
   #downSince: number | null = null;
   #misses = 0;
-  #busySince: number | null = null;
+  #refusingSince: number | null = null;
   #refusals = 0;
 
-  constructor(answered: boolean) {
-    this.patient = answered;
+  constructor(hasAnswered: boolean) {
+    this.#hasAnswered = hasAnswered;
+  }
+
+  /** It has answered in this run, or has asked us to come back. Only then is it waited for. */
+  get hasAnswered(): boolean {
+    return this.#hasAnswered;
+  }
+
+  /** Why it cannot be reached; null if it can, undefined if it has not been tried. */
+  get failure(): Failure | null | undefined {
+    return this.#failure;
+  }
+
+  /** Rises with each outage, so that a request can tell that it lived through one. */
+  get outages(): number {
+    return this.#outages;
+  }
+
+  get hasServed(): boolean {
+    return this.#upAt > Number.NEGATIVE_INFINITY;
+  }
+
+  get nextProbeAt(): number {
+    return this.#nextProbeAt;
   }
 
   get isDown(): boolean {
     return this.#downSince !== null;
   }
 
-  /** robots.txt, or a page while the origin was not in doubt, was answered. */
+  /** For a request that started when `outages` was as given. */
+  facts(outages: number, now: number): Omit<OriginFacts, "askedMs"> {
+    return {
+      inOutage: this.isDown || outages !== this.#outages,
+      hasAnswered: this.#hasAnswered,
+      upAt: this.#upAt,
+      refusals: this.#refusals,
+      refusingMs: now - (this.#refusingSince ?? now),
+    };
+  }
+
+  /** robots.txt, or a page while the origin was not down, was answered. */
   answered(): void {
-    this.patient = true;
-    this.failure = null;
+    this.#hasAnswered = true;
+    this.#failure = null;
     this.#downSince = null;
     this.#misses = 0;
-    this.nextProbeAt = Number.NEGATIVE_INFINITY;
+    this.#nextProbeAt = Number.NEGATIVE_INFINITY;
   }
 
-  /** A try came to nothing. Gives false once the origin is to be left. One that we slept through is not held against it. */
-  missed(failure: Failure, now: number, slept: boolean, { retries, patienceMs }: Limits): boolean {
-    if (this.#downSince === null) this.outages++;
+  /** A request that started at this instant has ended well. Only a page ends a series of refusals. */
+  served(startedAt: number, isPage: boolean): void {
+    this.#upAt = Math.max(this.#upAt, startedAt);
+    if (!isPage) return;
+    this.#refusingSince = null;
+    this.#refusals = 0;
+  }
+
+  /** A page was refused with 429 or 503. */
+  refused(now: number): void {
+    this.#refusingSince ??= now;
+    this.#refusals++;
+  }
+
+  /** It sent a Retry-After for robots.txt. */
+  askedToReturn(): void {
+    this.#hasAnswered = true;
+  }
+
+  /** robots.txt could not be had. Gives false once the origin is to be retired. An interrupted try does not count. */
+  missed(failure: Failure, now: number, interrupted: boolean, { retries, patienceMs }: Limits): boolean {
+    if (this.#downSince === null) this.#outages++;
     this.#downSince ??= now;
-    this.failure = failure;
-    if (!slept) this.#misses++;
+    this.#failure = failure;
+    if (!interrupted) this.#misses++;
     const downMs = now - this.#downSince;
     const pauseMs = Math.min(SECOND * 2 ** Math.max(0, this.#misses - 1), downMs < MINUTE ? 4 * SECOND : 15 * SECOND);
-    this.nextProbeAt = now + (this.patient ? Math.min(pauseMs, patienceMs - downMs) : pauseMs);
-    return slept || (this.patient ? downMs < patienceMs : this.#misses <= retries);
+    this.#nextProbeAt = now + (this.#hasAnswered ? Math.min(pauseMs, patienceMs - downMs) : pauseMs);
+    return interrupted || (this.#hasAnswered ? downMs < patienceMs : this.#misses <= retries);
   }
 
-  /** A page was refused with 429 or 503. Gives false once that has been so of several pages, for too long. */
-  refused(now: number, { retries, patienceMs }: Limits): boolean {
-    this.#busySince ??= now;
-    return ++this.#refusals <= retries + 1 || now - this.#busySince < patienceMs;
-  }
-
-  served(): void {
-    this.#busySince = null;
-    this.#refusals = 0;
+  /** It can be reached, but will not serve us in this run. */
+  turnedAway(failure: Failure): void {
+    this.#failure = failure;
   }
 }

@@ -10,7 +10,7 @@ const NEGLIGIBLE_MS = 50;
 
 /** When the next request to one host may start. Instants are monotonic, but for those that are stored. */
 export class Politeness {
-  inFlight = 0;
+  #inFlight = 0;
   /** Requests that have yet to reach the wire. */
   #connecting = 0;
   #startedAt = Number.NEGATIVE_INFINITY;
@@ -23,21 +23,25 @@ export class Politeness {
   #slowAt = Number.NEGATIVE_INFINITY;
   #slowGapMs = 0;
 
-  /** `unrecordedAt` is the latest instant at which a run that was killed may have sent a request. */
-  constructor(stored: StoredPoliteness | null, unrecordedAt: number | null, wallNow: number, now: number) {
+  get inFlight(): number {
+    return this.#inFlight;
+  }
+
+  /** Takes in what the store knows. `usedAt` is the latest instant at which a request may have gone unrecorded. */
+  restore(stored: StoredPoliteness | null, usedAt: number | null, wallNow: number, now: number): void {
     const since = (at: number): number => now - Math.max(0, wallNow - at);
-    if (unrecordedAt !== null) this.#startedAt = since(unrecordedAt);
+    if (usedAt !== null) this.#startedAt = Math.max(this.#startedAt, since(usedAt));
     if (!stored) return;
     this.#startedAt = Math.max(this.#startedAt, since(stored.pacedAt));
-    if (stored.asked) this.#askedUntil = since(stored.pacedAt) + stored.waitMs;
-    if (now - this.#startedAt < 10 * LONGEST_BACKOFF_MS) this.#backoffMs = stored.backoffMs;
+    if (stored.asked) this.#askedUntil = Math.max(this.#askedUntil, since(stored.pacedAt) + stored.waitMs);
+    if (now - this.#startedAt < 10 * LONGEST_BACKOFF_MS) this.#backoffMs = Math.max(this.#backoffMs, stored.backoffMs);
   }
 
   /** `delayMs` is the longer of our delay and the site's. */
   readyAt(delayMs: number, perHost: number): number {
     const gapMs = Math.max(delayMs, this.#backoffMs, this.#slowGapMs);
     // A request that is still connecting would otherwise arrive together with the next.
-    if (this.inFlight >= perHost || (gapMs > 0 && this.#connecting > 0)) return Number.POSITIVE_INFINITY;
+    if (this.#inFlight >= perHost || (gapMs > 0 && this.#connecting > 0)) return Number.POSITIVE_INFINITY;
     return Math.max(this.#startedAt + gapMs, this.#askedUntil);
   }
 
@@ -56,7 +60,7 @@ export class Politeness {
   }
 
   start(now: number, delayMs: number): void {
-    this.inFlight++;
+    this.#inFlight++;
     this.#connecting++;
     this.#startedAt = now;
     this.#gapMs = delayMs;
@@ -68,7 +72,7 @@ export class Politeness {
   }
 
   end(wasSent: boolean): void {
-    this.inFlight--;
+    this.#inFlight--;
     if (!wasSent) this.#connecting--;
   }
 

@@ -1,5 +1,5 @@
 import type { Failure } from "../model/failure.js";
-import type { Family, StoredPoliteness } from "../model/origin.js";
+import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { ChangeKind, Content, Crawled, SkipReason } from "../model/page.js";
 import type { FoundSitemap, Placement, SitemapRead } from "../model/work.js";
 
@@ -67,6 +67,7 @@ export interface Batch {
   families: { originId: number; family: Family }[];
   notes: { originId: number; notes: string; doubtedUntil: number }[];
   cookies: { domain: string; cookies: string }[];
+  robots: { originId: number; robots: StoredRobots }[];
 }
 
 export function emptyBatch(runId: number, scopeVersion: number | null = null): Batch {
@@ -92,6 +93,7 @@ export function emptyBatch(runId: number, scopeVersion: number | null = null): B
     families: [],
     notes: [],
     cookies: [],
+    robots: [],
   };
 }
 

@@ -72,7 +72,8 @@ export interface FrontierStore {
   /** The earliest instant at which this run could lease anything more. */
   nextWorkAt(runId: number): Promise<number | null>;
   state(originId: number, domain: string): Promise<OriginState>;
-  saveRobots(originId: number, robots: StoredRobots): Promise<void>;
+  /** What is stored for an origin and its host, which need not be leased or even known. */
+  storedHost(origin: string, host: string): Promise<{ politeness: StoredPoliteness | null; robots: Uint8Array | null }>;
   /** Writes nothing: after a kill there is nothing to repair. */
   claim(request: ClaimRequest): Promise<Claims>;
   /** Pages queued or due on an origin, counted no further than `limit`. */

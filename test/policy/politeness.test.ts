@@ -16,13 +16,13 @@ function request(politeness: Politeness, latencyMs: number, answer: "served" | "
 const gaps = (starts: number[]) => starts.slice(1).map((at, n) => at - (starts[n] ?? 0));
 
 test("refusals double the gap, and good answers shrink it", () => {
-  const politeness = new Politeness(null, null, 0, 0);
+  const politeness = new Politeness();
   const answers = ["refused", "refused", "refused", "served", "served"] as const;
   expect(gaps(answers.map((answer) => request(politeness, 1, answer)))).toEqual([500, 1000, 2000, 1500]);
 });
 
 test("one slow answer changes nothing, and two in a row slow the host", () => {
-  const politeness = new Politeness(null, null, 0, 0);
+  const politeness = new Politeness();
   const served = (sentAt: number, ms: number) => (politeness.served(sentAt, sentAt + ms), politeness.slowedDown);
   expect([served(0, 20), served(100, 900), served(1000, 20), served(2000, 900), served(3000, 900)]).toEqual([
     false,
@@ -38,9 +38,11 @@ test.for([
   [-DAY, MINUTE],
   [DAY, 0],
 ] as const)("a Retry-After of a minute, %d ms later by the wall clock, has %d left", ([passedMs, leftMs]) => {
-  const politeness = new Politeness(null, null, 0, 0);
+  const politeness = new Politeness();
   politeness.asked(0, MINUTE);
-  expect(new Politeness(politeness.stored(9 * DAY, 0), null, 9 * DAY + passedMs, 5).askedMs(5)).toBe(leftMs);
+  const later = new Politeness();
+  later.restore(politeness.stored(9 * DAY, 0), null, 9 * DAY + passedMs, 5);
+  expect(later.askedMs(5)).toBe(leftMs);
 });
 
 test("a silent origin gets quick tries, one that has answered gets patience, and sleep costs neither", () => {

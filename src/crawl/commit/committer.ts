@@ -1,114 +1,83 @@
-import { countedAs } from "../../policy/visit.js";
-import type { Batch, Committed } from "../../store/batch.js";
-import { costsBudget } from "../frontier/fetch-item.js";
-import type { Lanes } from "../frontier/frontier.js";
-import type { Lane } from "../frontier/origin-queue.js";
-import type { Context } from "../run/context.js";
-import { fileEntries, fileLowered } from "./batch-builder.js";
+import type { Clock } from "../../model/clock.js";
+import type { Batch, Committed, KnownUrl } from "../../store/batch.js";
+import type { Store } from "../../store/store.js";
+import type { CurrentRules } from "../active-rules.js";
+import type { Entry } from "../result.js";
+import { BatchBuilder } from "./batch-builder.js";
+import { findLoops } from "./redirect-loops.js";
 import { SeenCache } from "./seen-cache.js";
-import { type Entry, isOfSource } from "./write-buffer.js";
 
-/** Commits what is pending, and tells the lanes, the log and the user what came of it. */
+const LOWERED_PER_BATCH = 200;
+
+/** What a commit did. */
+export interface Commit extends Pick<Committed, "woken" | "queued" | "trapped"> {
+  entries: readonly Entry[];
+  /** The URLs that it found to be on endless redirect loops. */
+  looped: string[];
+  /** The scope is no longer what the rules say: a seed has redirected, or another worker has widened it. */
+  scopeChanged: boolean;
+}
+
+/** Stores results, a batch to a transaction. */
 export class Committer {
+  readonly #seen = new SeenCache();
   /** Some page's depth has fallen, and its links have yet to learn of it. A killed run may have left such pages. */
-  anyLowered = true;
-  /** The scope has changed: by a seed's redirect, or from outside. */
-  rootsChanged = false;
-  readonly #recent = new SeenCache();
+  #anyLowered = true;
 
   constructor(
-    private readonly context: Context,
-    private readonly lanes: Lanes,
+    private readonly store: Pick<Store, "frontier">,
+    private readonly active: CurrentRules,
+    private readonly clock: Pick<Clock, "now">,
   ) {}
 
-  async commitPending(): Promise<void> {
-    const { context } = this;
-    if (context.pending.isEmpty) return;
-    const { entries, touched, chores } = await context.pending.take();
-    const batch = await fileEntries(context, entries, this.#recent);
-    this.#addSiteState(batch, touched);
-    const committed = await this.#commit(batch);
-    this.rootsChanged ||= batch.seedTargets.length > 0;
-    for (const { url } of batch.loops) context.log.looped(url);
-    creditDryPages(entries, batch, committed);
-    for (const entry of entries) this.#settle(entry);
-    for (const chore of chores) await chore();
-    await this.lanes.recount(touched);
+  /** `takeChanges` is called once the batch is built, since building it teaches the origins' memory too. */
+  async commit(entries: readonly Entry[], takeChanges: () => Partial<Batch>): Promise<Commit> {
+    const pages = entries.flatMap(({ result }) => (result.kind === "page" ? result : []));
+    const redirects = new Map(pages.map(({ claim, plan }) => [claim.url, plan.crawled.redirectTo]));
+    const loops = await findLoops(this.store, redirects);
+    const builder = new BatchBuilder(this.active, this.#seen, this.clock.now());
+    for (const entry of entries) builder.add(entry, loops.get(entry.result.claim?.url ?? ""));
+    return this.#store({ ...(await builder.build()), ...takeChanges() }, entries);
   }
 
-  async passOnLowered(): Promise<void> {
-    const batch = await fileLowered(this.context, this.#recent);
-    this.anyLowered = batch !== null;
-    if (batch) await this.#commit(batch);
+  /** An edit from outside may have lowered depths. */
+  expectLowered(): void {
+    this.#anyLowered = true;
   }
 
-  async #commit(batch: Batch): Promise<Committed> {
-    const { store, log } = this.context;
-    const committed = await store.frontier.commit(batch);
+  /** Passes fallen depths on to the links of some of those pages; null if there are none. */
+  async passOnLowered(): Promise<Commit | null> {
+    const pages = this.#anyLowered ? await this.store.frontier.lowered(LOWERED_PER_BATCH) : [];
+    this.#anyLowered = pages.length > 0;
+    if (pages.length === 0) return null;
+    const builder = new BatchBuilder(this.active, this.#seen, this.clock.now());
+    for (const page of pages) builder.addLowered(page);
+    return this.#store(await builder.build(), []);
+  }
+
+  async #store(batch: Batch, entries: readonly Entry[]): Promise<Commit> {
+    const { found, woken, queued, trapped, lowered, outdated } = await this.store.frontier.commit(batch);
     batch.found.forEach(({ url }, index) => {
-      const known = committed.found[index];
-      if (known) this.#recent.set(url, known);
+      const known = found[index];
+      if (known) this.#seen.set(url, known);
     });
-    this.anyLowered ||= committed.lowered;
-    this.rootsChanged ||= committed.outdated;
-    log.tally.trapped += committed.trapped;
-    log.left += committed.queued;
-    await this.lanes.wake(committed.woken);
-    return committed;
-  }
-
-  #addSiteState(batch: Batch, lanes: ReadonlySet<Lane>): void {
-    const { clock } = this.context;
-    for (const lane of lanes) {
-      const { id, hostId, politeness, guard, jar, domain, notes } = lane;
-      const doubtedUntil = notes.dates?.doubtedUntil ?? 0;
-      if (lane.hasLearned) batch.notes.push({ originId: id, notes: JSON.stringify(notes), doubtedUntil });
-      lane.hasLearned = false;
-      batch.politenessByHost.push({ hostId, politeness: politeness.stored(clock.now(), clock.monotonic()) });
-      for (const family of guard.takeChanges()) batch.families.push({ originId: id, family });
-      const cookies = jar.takeChanges();
-      if (cookies !== null) batch.cookies.push({ domain, cookies });
-    }
-  }
-
-  #settle({ lane, task, result }: Entry): void {
-    const { log, hooks, rules } = this.context;
-    lane.uncommitted--;
-    if (isOfSource(result)) lane.sourcesOut--;
-    // The store may have declined the cut, and then the page is still queued.
-    if (result.kind === "cut") lane.exhausted = false;
-    if (!task) return;
-    lane.held.delete(task.claim.id);
-    const isPage = costsBudget(task.claim);
-    if (isPage) log.left--;
-    if (isPage && task.paid) lane.paid--;
-    if (result.kind !== "visit") return;
-
-    const outcome = countedAs(result.plan);
-    if (isPage) log.tally.visited++;
-    const isOnLoop = outcome === "failed" && result.plan.crawled.redirectTo !== null;
-    if (outcome && !isOnLoop) log.tally[outcome]++;
-    log.tally.otherLinks += result.extracted?.otherLinks ?? 0;
-    if (result.extracted && result.extracted.isShell !== null)
-      log.read(result.extracted.isShell && !rules.extractions.for(result.claim.url).renders);
-    log.fields(result.plan.content?.fields ?? null);
-    const { state, redirectTo, error } = result.plan.crawled;
-    hooks.onVisit?.({ url: result.claim.url, state, status: result.status, outcome, redirectTo, error });
+    this.#anyLowered ||= lowered;
+    creditDryPages(entries, batch, found);
+    const looped = batch.loops.map(({ url }) => url);
+    return { entries, woken, queued, trapped, looped, scopeChanged: outdated || batch.seedTargets.length > 0 };
   }
 }
 
 /** A page that says nothing new may still lead to something new, which only the store can tell. */
-function creditDryPages(entries: readonly Entry[], batch: Batch, committed: Committed): void {
+function creditDryPages(entries: readonly Entry[], batch: Batch, known: readonly KnownUrl[]): void {
   let fresh: Set<string> | undefined;
-  for (const { lane, result } of entries) {
-    if (result.kind !== "visit" || !result.dry || !result.extracted) continue;
-    fresh ??= new Set(
-      batch.found.flatMap(({ url, skip }, index) => (skip === null && committed.found[index]?.isNew ? url : [])),
-    );
+  for (const { origin, result } of entries) {
+    if (result.kind !== "page" || !result.dry || !result.found) continue;
+    fresh ??= new Set(batch.found.flatMap(({ url, skip }, index) => (skip === null && known[index]?.isNew ? url : [])));
     const unclaimed = fresh;
-    lane.guard.credit(
+    origin.memory.traps.credit(
       result.claim.url,
-      result.extracted.links.filter((link) => unclaimed.delete(link)),
+      result.found.links.filter((link) => unclaimed.delete(link)),
     );
   }
 }

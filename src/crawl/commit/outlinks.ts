@@ -3,35 +3,35 @@ import type { Rules } from "../../rules.js";
 import type { Found } from "../../store/batch.js";
 import type { SeenCache } from "./seen-cache.js";
 
-export type Outlink = Pick<Found, "depth" | "foundOn" | "hops" | "doubtful">;
+export type Route = Pick<Found, "depth" | "foundOn" | "hops" | "doubtful">;
 
 /** Gathers the URLs seen in one batch, each once and by its best route. */
 export class Outlinks {
-  readonly #seen = new Map<string, Outlink>();
+  readonly #seen = new Map<string, Route>();
   readonly #roots = new Set<string>();
 
-  constructor(private readonly recent: SeenCache) {}
+  constructor(private readonly cache: SeenCache) {}
 
-  /** Gives the URL's id if this sighting can change nothing, and else the URL, which the batch will hold. */
-  add(url: string, outlink: Outlink): number | string {
-    const known = this.recent.get(url);
-    if (known && known.depth <= outlink.depth && (known.settled || outlink.doubtful)) return known.id;
+  /** Gives the URL's id if this link can change nothing, and else the URL, which the batch will hold. */
+  add(url: string, route: Route): number | string {
+    const known = this.cache.get(url);
+    if (known && known.depth <= route.depth && (known.settled || route.doubtful)) return known.id;
     const other = this.#seen.get(url);
-    if (!other) this.#seen.set(url, outlink);
-    else if (outlink.depth < other.depth || outlink.hops > other.hops || (other.doubtful && !outlink.doubtful)) {
-      const best = outlink.depth < other.depth ? outlink : other;
+    if (!other) this.#seen.set(url, route);
+    else if (route.depth < other.depth || route.hops > other.hops || (other.doubtful && !route.doubtful)) {
+      const best = route.depth < other.depth ? route : other;
       this.#seen.set(url, {
         ...best,
-        hops: Math.max(outlink.hops, other.hops),
-        doubtful: outlink.doubtful && other.doubtful,
+        hops: Math.max(route.hops, other.hops),
+        doubtful: route.doubtful && other.doubtful,
       });
     }
     return url;
   }
 
   /** The target of a seed's redirect, which passes scope and patterns as the seed does. */
-  addRoot(url: string, outlink: Outlink): void {
-    this.#seen.set(url, outlink);
+  addRoot(url: string, route: Route): void {
+    this.#seen.set(url, route);
     this.#roots.add(url);
   }
 

@@ -6,7 +6,7 @@ import type { Store } from "../../store/store.js";
  * `fresh` is where each page of the batch now leads, and goes before what is stored.
  */
 export async function findLoops(
-  store: Store,
+  store: Pick<Store, "frontier">,
   fresh: ReadonlyMap<string, string | null>,
 ): Promise<Map<string, string[]>> {
   const loops = new Map<string, string[]>();

@@ -4,7 +4,7 @@ import { builtFile } from "../../built.js";
 import { CrawliteError, messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { formatDuration, formatSize, SECOND } from "../../parse/units.js";
-import type { Stopwatch } from "../run/stopwatch.js";
+import type { Stopwatch } from "../stopwatch.js";
 
 export type PdfText = { title: string | null; lines: string[] } | { problem: string };
 

@@ -1,232 +1,309 @@
-import { rankOrigins } from "../../admin/rescope.js";
-import { CookieJar } from "../../fetch/cookies.js";
-import { domainOf } from "../../parse/domain.js";
-import type { FileCookie } from "../../parse/http/cookie-file.js";
-import { SECOND } from "../../parse/units.js";
-import { readSiteNotes } from "../../policy/change/notes.js";
-import { hostSettings } from "../../policy/host-rules.js";
-import { Politeness } from "../../policy/politeness.js";
-import { TrapGuard } from "../../policy/traps/guard.js";
-import type { ClusterState, Lease, Release } from "../../store/frontier.js";
-import type { Context } from "../run/context.js";
-import { adoptRobots, needsRobots } from "../visit/robots.js";
-import { Lane } from "./origin-queue.js";
-import { refill } from "./refill.js";
-import { leaveIfAskedTooLong } from "./retire.js";
-import { Shared } from "./shared.js";
+import type { StopReason } from "../../model/run.js";
+import { roomFor } from "../../policy/concurrency.js";
+import type { Batch, Committed } from "../../store/batch.js";
+import type { ClusterState } from "../../store/frontier.js";
+import type { Download, FetchItem, Origin, VisitEnd } from "../fetch-item.js";
+import type { Entry, Result } from "../result.js";
+import { Handouts } from "./handouts.js";
+import { Hosts } from "./hosts.js";
+import { type LeaseParts, Leases } from "./leases.js";
+import type { OpenOrigin, OriginParts } from "./open-origin.js";
+import { PageReserve } from "./page-reserve.js";
+import { needsRefill, refill, type RefillParts } from "./refill.js";
+import { FULL, Scheduler, type Standstill } from "./scheduler.js";
+import { waitingFor } from "./waiting.js";
 
-/** So many origins are always open, if there are that many; more are opened while there are requests to spare. */
-const FEWEST_LANES = 64;
-const MOST_LANES = 4096;
-/** After so many pages a lane makes way for origins that wait outside. */
-const PAGES_PER_TURN = 32;
-
-/** How long a watch stays away from an origin that had no more work, and from one that did not answer. */
-const WATCH_REST_MS = SECOND / 4;
-const WATCH_RETRY_MS = 15 * SECOND;
-
-export interface LaneSources {
-  cookiesByDomain: ReadonlyMap<string, readonly FileCookie[]>;
-  /** The latest instant at which a run that was killed may have sent a request. */
-  unrecordedAt: number | null;
+export interface FrontierParts
+  extends LeaseParts,
+    Pick<RefillParts, "reconsider">,
+    Omit<OriginParts, "hosts" | "onChange" | "write"> {
+  /** Takes the results that the frontier makes itself, such as skips. With none, it says that a commit is needed. */
+  write(origin: Origin, results: readonly Result[]): void;
+  /** False while so much is waiting to be read or stored that nothing more may start. */
+  hasMemory(): boolean;
+  /** Called when `next` may have more to give, though no method was called. */
+  onFree(): void;
 }
 
-/** The origins that a run holds: a window on the best that have work, so that memory does not grow with their number. */
-export class Lanes {
-  readonly open = new Map<number, Lane>();
-  /** The store may have origins with work that are not open. */
-  mayLease = true;
-  /** Rises whenever lanes are given back. */
-  releases = 0;
-  /** Origins outside the window have gained work since the last lease, and may outrank those in it. */
-  #newcomers = true;
-  /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
-  #releasedAt = 0;
-  readonly #politenessByHost = new Shared<number, Politeness>();
-  readonly #jars = new Shared<string, CookieJar>();
+/** The state of origins that goes into a commit. */
+export type OriginChanges = Pick<Batch, "politenessByHost" | "cookies" | "families" | "notes" | "robots">;
 
-  constructor(
-    private readonly context: Context,
-    private readonly sources: LaneSources,
-  ) {}
+/**
+ * Decides what is fetched next, and owns all that this depends on: the open origins, their queues, their health and
+ * their hosts' politeness. An item goes `next`, `answered`, `finished` and, as a result, `committed`. Those methods never
+ * wait. The ones that do, use the store, and the engine calls them one at a time.
+ */
+export class Frontier {
+  readonly #leases: Leases;
+  readonly #scheduler: Scheduler;
+  readonly #handouts: Handouts;
+  readonly #reserve: PageReserve;
+  /** Origins that have changed, and may need a refill or be finished. */
+  readonly #toReview = new Set<OpenOrigin>();
+  /** Origins whose politeness, cookies, robots.txt or memory may differ from what is stored. */
+  readonly #unsaved = new Set<OpenOrigin>();
+  #standstill = FULL;
+  #releases = 0;
+  #spentHostBudget: StopReason | null = null;
 
-  lookAgain(): void {
-    this.mayLease = true;
-    this.#newcomers = true;
+  constructor(private readonly parts: FrontierParts) {
+    const shared: OriginParts = {
+      ...parts,
+      hosts: new Hosts(),
+      onChange: (origin) => this.#changed(origin),
+      write: (origin, results) => {
+        this.#unsaved.add(origin);
+        this.#changed(origin);
+        parts.write(origin, results);
+      },
+    };
+    this.#leases = new Leases(parts, shared);
+    this.#reserve = new PageReserve(parts.budget);
+    this.#scheduler = new Scheduler(parts, this.#reserve);
+    this.#handouts = new Handouts(shared, () => parts.onFree());
   }
 
-  /** Whether `lease` has anything to try. `hungry` means that a request could start if some lane had one. */
-  wantsLease(hungry: boolean): boolean {
-    return this.mayLease && (this.#newcomers || this.#hasRoom(hungry));
+  /** The best request that may start now. `otherRequests` are in flight without a turn, for pages in the browser. */
+  next(otherRequests = 0): FetchItem | null {
+    const { load } = this.#handouts.inFlight;
+    const all = { ...load, responsive: load.responsive + otherRequests };
+    const room = roomFor(all, this.#scheduler.responsiveOrigins, this.parts.active.rules.settings);
+    this.#standstill = FULL;
+    if (room === "none" || !this.parts.store.frontier.holdsLeases()) return null;
+    while (this.parts.hasMemory()) {
+      const choice = this.#scheduler.choose(room);
+      if (!("origin" in choice)) {
+        this.#standstill = choice;
+        break;
+      }
+      const item = this.#handouts.start(choice);
+      if (!item) continue;
+      this.#scheduler.tookTurn(choice.origin);
+      return item;
+    }
+    return null;
   }
 
-  async lease(hungry: boolean): Promise<void> {
-    const { store, runId, rules } = this.context;
-    if (this.#newcomers) await rankOrigins(store, rules);
-    const hasRoom = this.#hasRoom(hungry);
-    const above = hasRoom ? null : this.#lowestPriority();
-    const leases = await store.frontier.lease(runId, this.#now(), FEWEST_LANES, above);
-    this.#newcomers = !hasRoom && leases.length === FEWEST_LANES && this.open.size < MOST_LANES;
-    if (hasRoom) this.mayLease = leases.length === FEWEST_LANES;
-    const opened: Lane[] = [];
-    for (const lease of leases) opened.push(await this.#openLane(lease));
+  /** The item's request has an answer that stands. Its host is free for the next while the answer is read. */
+  answered(item: FetchItem, download: Download): void {
+    this.#handouts.answered(item, download);
+  }
+
+  /** Gives the items whose failures are now final. They are to be visited at once, which takes no request. */
+  finished(item: FetchItem, end: VisitEnd): FetchItem[] {
+    return this.#handouts.finished(item, end);
+  }
+
+  /** Called several times a second, to notice requests that have stalled. */
+  listen(ms: number): void {
+    this.#handouts.inFlight.listen(ms);
+  }
+
+  takeChanges(): OriginChanges {
+    const { clock } = this.parts;
+    const changes: OriginChanges = { politenessByHost: [], cookies: [], families: [], notes: [], robots: [] };
+    for (const { id: originId, lease, host, domain, cookies: jar, memory, robots } of this.#unsaved) {
+      const [{ notes, families }, cookies, file] = [memory.takeChanges(), jar.takeChanges(), robots.takeUnsaved()];
+      const politeness = host.politeness.stored(clock.now(), clock.monotonic());
+      changes.politenessByHost.push({ hostId: lease.hostId, politeness });
+      changes.families.push(...families.map((family) => ({ originId, family })));
+      if (notes) changes.notes.push({ originId, ...notes });
+      if (cookies !== null) changes.cookies.push({ domain, cookies });
+      if (file) changes.robots.push({ originId, robots: file });
+    }
+    this.#unsaved.clear();
+    return changes;
+  }
+
+  /** These results are stored. `woken` has the origins that they gave work to, and whether any of it leads. */
+  async committed(entries: readonly Entry[], woken: Committed["woken"]): Promise<void> {
+    const { open } = this.#leases;
+    const affected = new Set<OpenOrigin>();
+    for (const [id, leads] of woken) {
+      const origin = open.get(id);
+      if (!origin) this.#leases.lookAgain();
+      else affected.add(origin);
+      // Depth first, new pages go before all others.
+      origin?.queue.wake(leads || this.parts.active.rules.settings.order === "dfs");
+    }
+    for (const {
+      origin: { id },
+      result,
+    } of entries) {
+      const origin = open.get(id);
+      origin?.queue.committed(result);
+      if (origin) affected.add(origin);
+    }
+    for (const origin of affected) {
+      // The commit itself has taught it something, such as which of its pages lead to new URLs.
+      if (origin.memory.hasChanges) origin.write([]);
+      this.#changed(origin);
+    }
+    await this.#countBacklogs(affected);
+  }
+
+  /** Releases the origins that are finished, opens others, and claims their URLs. Says whether there was any to do. */
+  async replenish(): Promise<boolean> {
+    const { hungry } = this.#standstill;
+    const finished = this.#finished().filter((origin) => !this.#unsaved.has(origin));
+    if (finished.length > 0) await this.#release(finished);
+
+    const opened = await this.#leases.lease(hungry);
     // All at once, so that no request starts before those that outrank it are in sight.
-    for (const lane of opened) this.open.set(lane.id, lane);
-    await this.recount(this.open.values());
+    for (const origin of opened ?? []) this.#scheduler.add(origin);
+    for (const origin of opened ?? []) this.#toReview.add(origin);
+    if (opened) await this.#countBacklogs(this.#leases.open.values());
+
+    const needy = [...this.#toReview].filter(needsRefill);
+    for (const origin of this.#leases.dueToMakeWay(needy, hungry)) origin.makeWay();
+    for (const origin of needy) {
+      await refill(origin, this.parts);
+      this.#changed(origin);
+    }
+    return finished.length > 0 || opened !== null || needy.length > 0;
+  }
+
+  /** Asks an origin that did answer whether the network is up, or gives retired origins another try once it is back. */
+  async watchNetwork(): Promise<void> {
+    const { network } = this.parts;
+    const witness = this.#leases.open.get(network.witnessId ?? -1);
+    if (witness && !witness.isLeaving && network.takeSuspicion()) {
+      witness.probe.want();
+      this.#changed(witness);
+    }
+    if (network.takeRecovery()) await this.retryRetired();
+  }
+
+  /** Offers this run every origin that it had set aside. */
+  async retryRetired(): Promise<void> {
+    await this.parts.store.frontier.endRests(this.parts.active.runId);
+    this.parts.network.forgetRetired();
+    this.lookAgain();
+  }
+
+  /** The store may have gained work from outside. */
+  lookAgain(): void {
+    this.#leases.lookAgain();
+  }
+
+  /** Makes the open origins follow new rules. With `makeWay` they are also released, as their priority may differ. */
+  async followRules(makeWay: boolean): Promise<void> {
+    const origins = [...this.#leases.open.values()];
+    const hostSeedsOf = await this.parts.active.rules.ofHosts(origins.map(({ host }) => host.name));
+    for (const origin of origins) {
+      origin.followRules(hostSeedsOf(origin.host.name));
+      if (makeWay) origin.makeWay();
+    }
+    this.lookAgain();
   }
 
   clusterState(): Promise<ClusterState> {
-    return this.context.store.frontier.clusterState(this.context.runId, this.#now());
+    return this.#leases.clusterState();
   }
 
   /** Looks for the work that other workers have found, and makes way on `surplus` hosts, the last to be opened. */
   share(surplus: number): void {
     this.lookAgain();
-    const lanes = [...this.open.values()];
-    const staying = new Set(lanes.filter((lane) => lane.leaving === null).map(({ hostId }) => hostId));
-    const leaving = new Set(lanes.map(({ hostId }) => hostId)).size - staying.size;
+    const origins = [...this.#leases.open.values()];
+    const staying = new Set(origins.filter(({ isLeaving }) => !isLeaving).map(({ host }) => host));
+    const leaving = new Set(origins.map(({ host }) => host)).size - staying.size;
     const shed = new Set([...staying].reverse().slice(0, Math.max(0, surplus - leaving)));
-    for (const lane of lanes) {
-      if (lane.leaving !== null) continue;
-      lane.exhausted = false;
-      if (!shed.has(lane.hostId) || lane.health.isDown) continue;
-      lane.dropReady();
-      lane.leaving = "turn";
+    for (const origin of origins) {
+      origin.queue.lookAgain();
+      if (shed.has(origin.host)) origin.makeWay();
+      this.#changed(origin);
     }
   }
 
-  /** Says whether any lane needed it. */
-  async refill(hungry: boolean): Promise<boolean> {
-    const needy = [...this.open.values()].filter((lane) => lane.needsClaims);
-    if (needy.length === 0) return false;
-    const isCrowded = this.mayLease && !this.#hasRoom(hungry);
-    const lowest = isCrowded ? this.#lowestPriority() : null;
-    for (const lane of needy) {
-      if (lane.priority === lowest && lane.pagesStarted >= PAGES_PER_TURN && !lane.outdated) lane.leaving = "turn";
-      else await refill(this.context, lane);
-    }
+  /** Gives back every lease. All results must have been committed. */
+  close(): Promise<void> {
+    return this.#release([...this.#leases.open.values()]);
+  }
+
+  /** Why `next` last gave nothing. */
+  get standstill(): Standstill {
+    return this.#standstill;
+  }
+
+  /** Some origin could go on, or be released, once what is waiting has been committed. */
+  get wantsCommit(): boolean {
+    return this.#standstill.wantsCommit || this.#finished().length > 0;
+  }
+
+  get isOpen(): boolean {
+    return this.#leases.open.size > 0;
+  }
+
+  /** It holds no origin, and knows of none in the store that has work. */
+  get isEmpty(): boolean {
+    return !this.isOpen && !this.#leases.mayLease;
+  }
+
+  /** Pages wait for a budget that is spent, and all that it paid for has ended. */
+  get isOverBudget(): boolean {
+    return this.#standstill.overBudget && ![...this.#leases.open.values()].some(({ isBusy }) => isBusy);
+  }
+
+  /** Rises whenever origins are released. */
+  get releases(): number {
+    return this.#releases;
+  }
+
+  /** The limit for one host that last retired an origin. */
+  get spentHostBudget(): StopReason | null {
+    return this.#spentHostBudget;
+  }
+
+  /** Whether that origin, or else every origin, will start nothing more. */
+  isSpent(origin?: Origin): boolean {
+    if (origin) return this.#leases.open.get(origin.id)?.isSpent ?? true;
+    for (const { isSpent } of this.#leases.open.values()) if (!isSpent) return false;
     return true;
   }
 
-  /** Tells the lanes of the origins that a commit gave work to, and whether any of it goes to the front. */
-  async wake(woken: ReadonlyMap<number, boolean>): Promise<void> {
-    const lanes: Lane[] = [];
-    for (const [originId, leads] of woken) {
-      const lane = this.open.get(originId);
-      if (!lane) this.lookAgain();
-      else {
-        lane.exhausted = false;
-        // New pages go before stale ones, and depth first they go before all.
-        if (leads || this.context.rules.settings.order === "dfs" || lane.holdsStale) lane.outdated = true;
-        lanes.push(lane);
-      }
-    }
-    await this.recount(lanes);
+  waitingFor(): string | null {
+    return waitingFor(this.#leases.open.values(), this.parts.clock.monotonic());
   }
 
-  /** Counts the backlog of those lanes that `--max-pages` may have to be kept for. */
-  async recount(lanes: Iterable<Lane>): Promise<void> {
-    const { store, budget } = this.context;
-    if (!Number.isFinite(budget.pagesLeft)) return;
-    const lowest = this.#lowestPriority();
-    for (const lane of lanes) {
-      if (lane.priority <= lowest) continue;
-      lane.backlog = await store.frontier.backlog(lane.id, this.context.timetable(), budget.pagesLeft + lane.held.size);
-    }
+  #changed(origin: OpenOrigin): void {
+    this.#scheduler.refresh(origin);
+    this.#toReview.add(origin);
   }
 
   /** The witness stays open while other origins have work, so that it can be asked if the network is up. */
-  finished(): Lane[] {
-    const lanes = [...this.open.values()].filter((lane) => lane.isFinished);
-    const othersRemain = lanes.length < this.open.size || this.mayLease;
+  #finished(): OpenOrigin[] {
+    const finished: OpenOrigin[] = [];
+    for (const origin of this.#toReview) {
+      if (origin.isFinished) finished.push(origin);
+      else if (!needsRefill(origin)) this.#toReview.delete(origin);
+    }
+    const othersRemain = finished.length < this.#leases.open.size || this.#leases.mayLease;
     // A watch has to let go of an origin to learn when it is next due.
-    if (!othersRemain || this.context.rules.settings.watch) return lanes;
-    return lanes.filter((lane) => lane !== this.context.log.witness || lane.leaving !== null);
+    if (!othersRemain || this.parts.active.rules.settings.watch) return finished;
+    return finished.filter(({ id, isLeaving }) => id !== this.parts.network.witnessId || isLeaving);
   }
 
-  /** All that these lanes did must have been committed. */
-  async release(lanes: readonly Lane[]): Promise<void> {
-    const { store, runId, log, rules } = this.context;
-    for (const lane of lanes) {
-      this.open.delete(lane.id);
-      this.#politenessByHost.giveBack(lane.hostId);
-      this.#jars.giveBack(lane.domain);
-      log.released(lane);
-      if (log.witness === lane) log.witness = null;
-      if (lane.leaving === "turn") this.lookAgain();
+  async #release(origins: readonly OpenOrigin[]): Promise<void> {
+    for (const origin of origins) {
+      this.#scheduler.remove(origin);
+      this.#reserve.remove(origin);
+      this.#toReview.delete(origin);
+      const { retirement } = origin;
+      if (retirement === "max-pages" || retirement === "max-time") this.#spentHostBudget = retirement;
     }
-    const timetable = this.context.timetable();
-    this.#releasedAt = Math.max(this.#releasedAt, timetable.now);
-    await store.frontier.release(
-      runId,
-      lanes.map((lane) => releaseOf(lane, rules.settings.watch ? timetable.now : null)),
-      timetable,
-    );
-    this.releases++;
+    await this.#leases.release(origins);
+    this.#releases++;
   }
 
-  /** Makes the open lanes follow new rules. They also make way, as their priority may have changed. */
-  async applyRules(makeWay: boolean): Promise<void> {
-    const { rules } = this.context;
-    const hostSeedsOf = await rules.ofHosts(Array.from(this.open.values(), ({ host }) => host));
-    for (const lane of this.open.values()) {
-      lane.hostSeeds = hostSeedsOf(lane.host);
-      lane.limits = hostSettings(rules.settings, lane.host);
-      lane.dropReady();
-      lane.outdated = true;
-      if (makeWay && !lane.health.isDown) lane.leaving ??= "turn";
+  /** Counts the backlog of those origins that `--max-pages` may have to be kept for. */
+  async #countBacklogs(origins: Iterable<OpenOrigin>): Promise<void> {
+    const { store, budget, active } = this.parts;
+    if (!Number.isFinite(budget.pagesLeft)) return;
+    const lowest = this.#leases.lowestPriority;
+    for (const origin of origins) {
+      if (origin.priority <= lowest) continue;
+      const limit = budget.pagesLeft + origin.queue.inHand.size;
+      this.#reserve.setBacklog(origin, await store.frontier.backlog(origin.id, active.timetable(), limit));
     }
-    this.lookAgain();
   }
-
-  async #openLane(lease: Lease): Promise<Lane> {
-    const { context, sources } = this;
-    const { store, rules, clock } = context;
-    const domain = domainOf(lease.host);
-    const { robots, cookies, families, notes } = await store.frontier.state(lease.originId, domain);
-    const lane = new Lane({
-      lease,
-      domain,
-      politeness: this.#politenessByHost.take(lease.hostId, () => {
-        const unrecordedAt = lease.politeness || robots ? sources.unrecordedAt : null;
-        const usedAt = lease.idleMs === null ? unrecordedAt : clock.now() - lease.idleMs;
-        return new Politeness(lease.politeness, usedAt, clock.now(), clock.monotonic());
-      }),
-      jar: this.#jars.take(
-        domain,
-        () => new CookieJar(cookies, sources.cookiesByDomain.get(domain) ?? [], () => clock.now()),
-      ),
-      guard: new TrapGuard(families),
-      notes: readSiteNotes(notes),
-      hostSeeds: (await rules.ofHosts([lease.host]))(lease.host),
-      limits: hostSettings(rules.settings, lease.host),
-    });
-    if (robots) adoptRobots(context, lane, robots);
-    if (robots && needsRobots(context, lane)) lane.mustProbe = (await store.sweep.blocked(lane.id, 0, 1)).length > 0;
-    leaveIfAskedTooLong(context, lane);
-    return lane;
-  }
-
-  #now(): number {
-    return Math.max(this.#releasedAt, this.context.timetable().now);
-  }
-
-  #hasRoom(hungry: boolean): boolean {
-    return this.open.size < (hungry ? MOST_LANES : FEWEST_LANES);
-  }
-
-  #lowestPriority(): number {
-    let lowest = Number.MAX_SAFE_INTEGER;
-    for (const { priority } of this.open.values()) lowest = Math.min(lowest, priority);
-    return lowest;
-  }
-}
-
-/** `watchedAt` is the time, if the run is a watch, which comes back to every origin that has budget left. */
-function releaseOf({ id, health, leaving, pagesStarted }: Lane, watchedAt: number | null): Release {
-  let rest: Release["rest"] = leaving === "turn" ? null : leaving === null ? "until-woken" : Number.POSITIVE_INFINITY;
-  if (watchedAt !== null && leaving === null) rest = watchedAt + WATCH_REST_MS;
-  if (watchedAt !== null && (leaving === "lost" || leaving === "unreachable")) rest = watchedAt + WATCH_RETRY_MS;
-  const keepsPlace = pagesStarted === 0 && !health.failure;
-  return { originId: id, answered: health.patient, failure: health.failure, rest, keepsPlace };
 }

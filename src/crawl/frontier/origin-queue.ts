@@ -1,189 +1,211 @@
-import type { CookieJar } from "../../fetch/cookies.js";
-import type { StoredRobots } from "../../model/origin.js";
-import type { StopReason } from "../../model/run.js";
-import type { HostSettings } from "../../model/settings.js";
-import type { Robots } from "../../parse/robots.js";
-import { SharedEdits } from "../../policy/change/crowd.js";
-import type { SiteNotes } from "../../policy/change/notes.js";
-import type { HostSeeds } from "../../policy/host-seeds.js";
-import { OriginHealth } from "../../policy/origin-health.js";
-import type { Politeness } from "../../policy/politeness.js";
-import type { TrapGuard } from "../../policy/traps/guard.js";
-import type { Lease } from "../../store/frontier.js";
-import { costsBudget, type RobotsHop, type Suspect, type Task } from "./fetch-item.js";
+import type { FetchResult } from "../../model/fetcher.js";
+import type { Claim } from "../../model/work.js";
+import { forgiven, OUTAGE_ROUNDS, type Tries, UNTRIED } from "../../policy/failure.js";
+import { costsBudget, type FetchItem } from "../fetch-item.js";
+import type { Result } from "../result.js";
 
-/** Why a lane is given up with work left: `turn` to let others in, `lost` when patience ran out, or a host's budget. */
-export type Leaving = "turn" | "unreachable" | "lost" | Extract<StopReason, "max-pages" | "max-time">;
-
-export interface LaneParts {
-  lease: Lease;
-  domain: string;
-  politeness: Politeness;
-  jar: CookieJar;
-  guard: TrapGuard;
-  notes: SiteNotes;
-  hostSeeds: HostSeeds;
-  limits: HostSettings;
+/** A claim, and how far this run has got with it. */
+export interface QueuedItem extends Pick<FetchItem, "url" | "hops" | "sawMissing"> {
+  readonly claim: Claim;
+  readonly tries: Tries;
+  /** In time awake. */
+  readonly notBefore: number;
 }
 
-/** One origin while this run holds it: the claims in hand, and where each of them is. */
-export class Lane {
-  readonly id: number;
-  readonly origin: string;
-  readonly host: string;
-  readonly hostId: number;
-  readonly domain: string;
-  readonly priority: number;
-  readonly level: number;
-  readonly hadPages: boolean;
-  readonly politeness: Politeness;
-  readonly jar: CookieJar;
-  readonly guard: TrapGuard;
-  readonly health: OriginHealth;
-  readonly notes: SiteNotes;
-  readonly edits: SharedEdits;
-  /** `notes` has changed since it was stored. */
-  hasLearned = false;
-  hostSeeds: HostSeeds;
-  limits: HostSettings;
+/** A failure that is charged to its page only if the origin then answers for robots.txt. */
+export interface Suspect {
+  item: QueuedItem;
+  result: FetchResult;
+}
 
-  /** `rules` is null where robots.txt forbids nothing, or is ignored. */
-  robots: (StoredRobots & { rules: Robots | null }) | null = null;
-  robotsHop: RobotsHop | null = null;
-  /** robots.txt is to be asked for even if no page waits: to see if the origin is up, or if blocked URLs are free. */
-  mustProbe = false;
-  probing = false;
-  /** When the latest request that the origin answered well was started, in time awake. */
-  upAt = Number.NEGATIVE_INFINITY;
-  /** The request in flight goes alone, so that if it brings the origin down, no other page shares the blame. */
-  isTrying = false;
+/** What the store has for this origin beyond the claims in hand. */
+type Supply =
+  | "unknown"
+  | "exhausted"
+  /** Nothing but queued pages can come next, which is cheaper to ask for. */
+  | "only-queued"
+  /** Work that goes before what is in hand. */
+  | "better";
 
-  /** The ids of all claims in hand, from their claim to their commit. */
-  readonly held = new Set<number>();
-  suspects: Suspect[] = [];
-  inFlight = 0;
-  /** Seeds and sitemaps among them. */
-  sourcesInFlight = 0;
-  /** Results that have yet to commit, and how many of them are of seeds and sitemaps. */
-  uncommitted = 0;
-  sourcesOut = 0;
-  /** Pages in hand that the budget has been charged for. */
-  paid = 0;
-  /** Pages queued or due when last counted, those in hand included. */
-  backlog = 0;
-  /** The store had nothing more when last asked, and no commit has added any since. */
-  exhausted = false;
-  /** A commit has added work that goes before what is in hand. */
-  outdated = false;
-  /** Nothing but queued pages can come next. */
-  onlyQueued = false;
-  leaving: Leaving | null = null;
-  pagesStarted = 0;
-  /** Its place in the order of turns. */
-  turn = 0;
-  /** When the pause that it was last seen in ends, and until when that is taken on trust. Both are monotonic. */
-  pacedUntil = 0;
-  lookAgainAt = Number.NEGATIVE_INFINITY;
-
+/**
+ * The claims in hand for one origin, and where each is: fresh, waiting for a retry, a suspect, being visited, or a
+ * result on its way to the store. A claim is in hand from the store's answer to its commit.
+ */
+export class OriginQueue {
+  readonly #inHand = new Set<number>();
+  /** The pages in hand that the budget has been charged for. */
+  readonly #paid = new Set<number>();
   /** Last first. */
-  #ready: Task[] = [];
-  /** Tasks that were started, soonest first. */
-  #again: Task[] = [];
+  #fresh: QueuedItem[] = [];
+  /** Soonest first. */
+  #retries: QueuedItem[] = [];
+  #suspects: Suspect[] = [];
+  #supply: Supply = "unknown";
+  #visiting = 0;
+  #uncommitted = 0;
+  /** How many of those are sources of URLs: seeds and sitemaps. */
+  #sourcesVisiting = 0;
+  #sourcesUncommitted = 0;
 
-  constructor({ lease, domain, politeness, jar, guard, notes, hostSeeds, limits }: LaneParts) {
-    this.id = lease.originId;
-    this.origin = lease.origin;
-    this.host = lease.host;
-    this.hostId = lease.hostId;
-    this.priority = lease.priority;
-    this.level = lease.level;
-    this.hadPages = lease.crawled > 0;
-    this.health = new OriginHealth(lease.answered);
-    this.domain = domain;
-    this.politeness = politeness;
-    this.jar = jar;
-    this.guard = guard;
-    this.notes = notes;
-    this.edits = new SharedEdits(notes.template);
-    this.hostSeeds = hostSeeds;
-    this.limits = limits;
+  get inHand(): ReadonlySet<number> {
+    return this.#inHand;
   }
 
-  /** A site may lengthen our pause but never shorten it. */
-  get delayMs(): number {
-    return Math.max(this.limits.delayMs, this.robots?.rules?.crawlDelayMs ?? 0);
+  get paid(): number {
+    return this.#paid.size;
   }
 
-  get nextReady(): Task | undefined {
-    return this.#ready.at(-1);
+  get nextFresh(): QueuedItem | undefined {
+    return this.#fresh.at(-1);
   }
 
-  get nextAgain(): Task | undefined {
-    return this.#again[0];
+  get nextRetry(): QueuedItem | undefined {
+    return this.#retries[0];
   }
 
-  get holdsStale(): boolean {
-    const claim = this.#ready[0]?.claim;
-    return claim?.role === "page" && claim.previous !== null;
+  get suspects(): number {
+    return this.#suspects.length;
+  }
+
+  get supply(): Supply {
+    return this.#supply;
+  }
+
+  get visiting(): number {
+    return this.#visiting;
+  }
+
+  get uncommitted(): number {
+    return this.#uncommitted;
+  }
+
+  /** How far the least advanced seed or sitemap that has started has got. */
+  get sources(): "visiting" | "uncommitted" | null {
+    if (this.#sourcesUncommitted > 0) return "uncommitted";
+    return this.#sourcesVisiting > 0 ? "visiting" : null;
   }
 
   get needsClaims(): boolean {
-    return this.leaving === null && (this.outdated || (this.#ready.length === 0 && !this.exhausted));
+    return this.#supply === "better" || (this.#fresh.length === 0 && this.#supply !== "exhausted");
   }
 
   /** Something was started and has not come to its end. */
   get isBusy(): boolean {
-    return this.inFlight + this.uncommitted + this.#again.length + this.suspects.length > 0 || this.probing;
+    return this.#visiting + this.#uncommitted + this.#retries.length + this.#suspects.length > 0;
   }
 
-  /** It will start nothing more. */
-  get isSpent(): boolean {
-    if (this.isBusy || this.#ready.length > 0) return false;
-    return this.leaving !== null || (this.exhausted && !this.outdated && !this.mustProbe);
+  owesBudget(claim: Claim): boolean {
+    return costsBudget(claim) && !this.#paid.has(claim.id);
   }
 
-  get isFinished(): boolean {
-    return this.held.size === 0 && this.isSpent;
+  /** Takes the claims that the store has just given. `refused` are only to be recorded as skipped. */
+  fill(claims: readonly Claim[], refused: readonly Claim[], supply: Supply): void {
+    for (const { id } of [...claims, ...refused]) this.#inHand.add(id);
+    this.#fresh = claims
+      .map((claim) => ({ claim, url: claim.url, hops: 0, sawMissing: false, tries: UNTRIED, notBefore: 0 }))
+      .reverse();
+    this.#supply = supply;
   }
 
-  fill(tasks: readonly Task[]): void {
-    for (const { claim } of tasks) this.held.add(claim.id);
-    this.#ready = tasks.toReversed();
+  /** The store has gained work for this origin. New pages go before stale ones, even if they do not `lead`. */
+  wake(leads: boolean): void {
+    const last = this.#fresh[0]?.claim;
+    if (leads || (last?.role === "page" && last.previous !== null)) this.#supply = "better";
+    else this.lookAgain();
   }
 
-  take(task: Task): void {
-    if (task === this.#again[0]) this.#again.shift();
-    else this.#ready.pop();
+  /** The store may have more than it last said. */
+  lookAgain(): void {
+    if (this.#supply === "exhausted") this.#supply = "unknown";
+  }
+
+  /** `item` is `nextRetry` or `nextFresh`. */
+  take(item: QueuedItem): void {
+    if (item === this.#retries[0]) this.#retries.shift();
+    else this.#fresh.pop();
+  }
+
+  pay({ id }: Claim): void {
+    this.#paid.add(id);
+  }
+
+  /** Says whether it had been paid for. */
+  refund({ id }: Claim): boolean {
+    return this.#paid.delete(id);
+  }
+
+  beginVisit(claim: Claim): void {
+    this.#visiting++;
+    if (isSource(claim)) this.#sourcesVisiting++;
+  }
+
+  endVisit(claim: Claim): void {
+    this.#visiting--;
+    if (isSource(claim)) this.#sourcesVisiting--;
+  }
+
+  retry(item: QueuedItem, notBefore: number): void {
+    const place = this.#retries.findLastIndex((other) => other.notBefore <= notBefore) + 1;
+    this.#retries.splice(place, 0, { ...item, notBefore });
+  }
+
+  suspect(item: QueuedItem, result: FetchResult): void {
+    this.#suspects.push({ item, result });
+  }
+
+  /** Gives the oldest suspects, now that the origin is known to have outlived their failures. */
+  takeSuspects(count: number): Suspect[] {
+    return this.#suspects.splice(0, count);
+  }
+
+  /** The origin is down, so what had failed waits with all its retries. */
+  forgiveAll(): void {
+    for (const { item, result } of this.#suspects.splice(0)) {
+      const blamed = { ...item, tries: { ...item.tries, outages: item.tries.outages + 1 } };
+      // A page that brings its server down each time is judged when the origin is back, or the run would never end.
+      if (blamed.tries.outages >= OUTAGE_ROUNDS) this.suspect(blamed, result);
+      else this.retry(blamed, 0);
+    }
+    this.#retries = this.#retries.map((item) => ({ ...item, tries: forgiven(item.tries) }));
+  }
+
+  awaitCommit(result: Result): void {
+    this.#uncommitted++;
+    if (isOfSource(result)) this.#sourcesUncommitted++;
+  }
+
+  committed(result: Result): void {
+    // It is part of a result whose last part is still to come.
+    if (result.kind === "entries") return;
+    this.#uncommitted--;
+    if (isOfSource(result)) this.#sourcesUncommitted--;
+    // The store may have declined the cut, and then the page is still queued.
+    if (result.kind === "cut") this.lookAgain();
+    if (!result.claim) return;
+    this.#inHand.delete(result.claim.id);
+    this.#paid.delete(result.claim.id);
   }
 
   /** Lets go of the claims that were never started; the store still has them. */
-  dropReady(): void {
-    for (const { claim } of this.#ready) this.held.delete(claim.id);
-    this.#ready = [];
-    this.exhausted = false;
-    this.outdated = false;
-  }
-
-  again(task: Task, notBefore: number): void {
-    task.notBefore = notBefore;
-    this.#again.splice(this.#again.findLastIndex((other) => other.notBefore <= notBefore) + 1, 0, task);
-  }
-
-  /** Gives back the tries that waiting tasks have spent, since an outage has turned out to be the cause. */
-  forgive(): void {
-    for (const task of this.#again) Object.assign(task, { tries: 0, misses: 0, failedAt: null });
+  dropFresh(): void {
+    for (const { claim } of this.#fresh) this.#inHand.delete(claim.id);
+    this.#fresh = [];
+    this.#supply = "unknown";
   }
 
   /** Lets go of all that is not under way, and gives the number of pages that were paid for in vain. */
   dropWaiting(): number {
-    this.dropReady();
-    const tasks = [...this.#again, ...this.suspects.map(({ task }) => task)];
-    this.#again = [];
-    this.suspects = [];
-    this.mustProbe = false;
-    for (const { claim } of tasks) this.held.delete(claim.id);
-    const pages = tasks.filter(({ claim }) => costsBudget(claim)).length;
-    this.paid -= pages;
-    return pages;
+    this.dropFresh();
+    const items = [...this.#retries.splice(0), ...this.#suspects.splice(0).map(({ item }) => item)];
+    for (const { claim } of items) this.#inHand.delete(claim.id);
+    return items.filter(({ claim }) => this.refund(claim)).length;
   }
+}
+
+function isSource(claim: Claim): boolean {
+  return claim.role === "page" ? claim.seedId !== null : claim.role === "sitemap";
+}
+
+function isOfSource(result: Result): boolean {
+  return result.kind === "sitemap" || result.kind === "links" || (result.kind === "page" && isSource(result.claim));
 }

@@ -1,61 +1,96 @@
+// What an open origin needs from the store before it can go on.
 import type { Claim } from "../../model/work.js";
+import { parseRobots } from "../../parse/robots.js";
+import { splitUrl } from "../../parse/url.js";
 import { hasBudget } from "../../policy/budget.js";
+import { hostSettings } from "../../policy/host-rules.js";
 import { orderClaims } from "../../policy/order.js";
-import type { HostSeedsOf } from "../../rules.js";
-import type { Result } from "../commit/write-buffer.js";
-import type { Context } from "../run/context.js";
-import { unreadSitemap } from "../visit/sitemap.js";
-import { taskFor } from "./fetch-item.js";
-import type { Lane } from "./origin-queue.js";
+import type { Store } from "../../store/store.js";
+import { type Result, unreadSitemap } from "../result.js";
+import type { OpenOrigin, OriginParts } from "./open-origin.js";
 
-/** Claims a lane's next pages and sitemaps, in place of those that it had not started. */
-export async function refill(context: Context, lane: Lane): Promise<void> {
-  const { store, rules, pending, runId } = context;
-  const { settings } = rules;
-  const { perHost } = lane.limits;
-  if (lane.outdated) lane.onlyQueued = false;
-  lane.dropReady();
-  const limit = settings.order === "dfs" ? Math.max(2, perHost) : Math.min(256, 16 * perHost);
-  const timetable = context.timetable();
-  const claims = await store.frontier.claim({
-    originId: lane.id,
-    limit,
-    order: settings.order,
-    held: lane.held,
-    timetable: lane.onlyQueued ? null : timetable,
-  });
-  // Runs with a budget of one page take turns too.
-  const turn = (lane.pagesStarted + runId) % 2 === 0 ? "queued" : "stale";
-  const takesTurns = hasBudget(settings, lane.limits);
-  const ordered = orderClaims(claims, { limit, timetable, turn: takesTurns ? turn : null });
-  const hostSeedsOf = await rules.hostSeedsFor(
-    ordered.flatMap((claim) => (claim.role === "sitemap" ? claim.owner : [])),
-  );
-  if (lane.leaving !== null) return;
-
-  const isFull = claims.queued.length >= limit;
-  lane.exhausted =
-    !lane.onlyQueued && !isFull && [claims.stale, claims.sitemaps, claims.checks].every(({ length }) => length < limit);
-  lane.onlyQueued = isFull && !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads);
-  const tasks = ordered.map(taskFor).filter((task) => {
-    const refusal = refusalOf(context, lane, task.claim, hostSeedsOf);
-    if (!refusal) return true;
-    lane.held.add(task.claim.id);
-    pending.add(lane, task, refusal);
-    return false;
-  });
-  lane.fill(tasks);
+export interface RefillParts extends Pick<OriginParts, "active" | "clock"> {
+  store: Pick<Store, "frontier">;
+  /** Lets in those of an origin's blocked URLs that `isAllowed` now passes. */
+  reconsider(originId: number, isAllowed: (url: string) => boolean): Promise<void>;
 }
 
-/** The settings may have changed since a claim was let in, and a sweep may not have reached it. */
-function refusalOf(context: Context, lane: Lane, claim: Claim, hostSeedsOf: HostSeedsOf): Result | null {
-  const { scope } = context.rules;
-  if (claim.role === "check") return null;
-  if (claim.role === "sitemap") {
-    return scope.wantsSitemap(claim, hostSeedsOf(claim.owner))
-      ? null
-      : unreadSitemap(context, claim, "out-of-scope", false);
+export function needsRefill(origin: OpenOrigin): boolean {
+  return origin.needsClaims || origin.probe.needsTarget || mayReconsider(origin);
+}
+
+export async function refill(origin: OpenOrigin, parts: RefillParts): Promise<void> {
+  if (origin.probe.needsTarget) await aimProbe(origin, parts);
+  if (mayReconsider(origin)) {
+    await parts.reconsider(origin.id, (url) => !origin.robotsRules?.blockedBy(splitUrl(url).target));
+    origin.robots.reconsidered();
+    origin.queue.wake(true);
+    origin.write([]);
   }
-  const skip = claim.seedId === null ? scope.skipFor(claim.url, claim.depth, lane.hostSeeds) : null;
-  return skip && { kind: "skip", placement: { id: claim.id, skip, rule: null } };
+  if (origin.needsClaims) await claimNext(origin, parts);
+}
+
+/** What the old robots.txt has skipped must be in the store first. */
+function mayReconsider({ robots, queue }: OpenOrigin): boolean {
+  return robots.isChanged && queue.uncommitted === 0;
+}
+
+/** A robots.txt has redirected to another host, which may have asked for gaps or a pause before this run. */
+async function aimProbe({ probe }: OpenOrigin, { store, active, clock }: RefillParts): Promise<void> {
+  const { rules } = active;
+  const { url } = probe;
+  const { origin, host: name } = splitUrl(url);
+  const hostSeeds = (await rules.hostSeedsFor([url]))(url);
+  const { politeness, robots } = await store.frontier.storedHost(origin, name);
+  if (!probe.needsTarget) return;
+  const host = probe.aim(hostSeeds, hostSettings(rules.settings, name));
+  if (host.users.size === 1) host.politeness.restore(politeness, null, clock.now(), clock.monotonic());
+  if (robots && !rules.settings.ignoreRobots) host.noteCrawlDelay(parseRobots(robots, rules.agent).crawlDelayMs ?? 0);
+}
+
+/** Claims an origin's next pages, sitemaps and checks, in place of those that it had not started. */
+async function claimNext(origin: OpenOrigin, { store, active }: RefillParts): Promise<void> {
+  const { queue, limits } = origin;
+  const { rules, runId } = active;
+  const { order } = rules.settings;
+  const onlyQueued = queue.supply === "only-queued";
+  queue.dropFresh();
+  const limit = order === "dfs" ? Math.max(2, limits.perHost) : Math.min(256, 16 * limits.perHost);
+  const timetable = active.timetable();
+  const claims = await store.frontier.claim({
+    originId: origin.id,
+    limit,
+    order,
+    held: queue.inHand,
+    timetable: onlyQueued ? null : timetable,
+  });
+  // Runs with a budget of one page take turns too.
+  const turn = (origin.pagesStarted + runId) % 2 === 0 ? "queued" : "stale";
+  const takesTurns = hasBudget(rules.settings, limits);
+  const ordered = orderClaims(claims, { limit, timetable, turn: takesTurns ? turn : null });
+  const owners = await rules.hostSeedsFor(ordered.flatMap((claim) => (claim.role === "sitemap" ? claim.owner : [])));
+  if (origin.isLeaving) return;
+
+  // The settings may have changed since a claim was let in, and a sweep may not have reached it.
+  const outOfScope = (claim: Claim): Result | [] => {
+    if (claim.role === "check") return [];
+    if (claim.role === "sitemap") {
+      const isWanted = rules.scope.wantsSitemap(claim, owners(claim.owner));
+      return isWanted ? [] : unreadSitemap(claim, active.runAt(), "out-of-scope", false);
+    }
+    const reason = claim.seedId === null ? rules.scope.skipFor(claim.url, claim.depth, origin.hostSeeds) : null;
+    return reason ? { kind: "skip", claim, reason, robotsRule: null } : [];
+  };
+  const skips = ordered.flatMap(outOfScope);
+  const refused = new Set(skips.flatMap(({ claim }) => claim ?? []));
+
+  const isAll = !onlyQueued && Object.values(claims).every(({ length }: Claim[]) => length < limit);
+  const isPlain = !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads);
+  const supply = isAll ? "exhausted" : isPlain && claims.queued.length >= limit ? "only-queued" : "unknown";
+  queue.fill(
+    ordered.filter((claim) => !refused.has(claim)),
+    [...refused],
+    supply,
+  );
+  if (skips.length > 0) origin.write(skips);
 }

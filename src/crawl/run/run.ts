@@ -1,74 +1,86 @@
-import { Browser } from "../../fetch/browser/browser.js";
+import { rankOrigins, reconsider } from "../../admin/rescope.js";
 import type { Clock } from "../../model/clock.js";
 import { DiskFullError, LeaseLostError } from "../../model/errors.js";
 import type { Fetcher } from "../../model/fetcher.js";
-import type { StopReason, Summary } from "../../model/run.js";
+import type { Hooks } from "../../model/hooks.js";
+import type { Summary } from "../../model/run.js";
 import type { Settings } from "../../model/settings.js";
 import { MINUTE, SECOND } from "../../parse/units.js";
 import { Budget } from "../../policy/budget.js";
 import { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
-import { Pending } from "../commit/write-buffer.js";
-import { PdfExtractor } from "../extract/pdf.js";
+import { ActiveRules, type RunStart } from "../active-rules.js";
+import { Committer } from "../commit/committer.js";
+import { WriteBuffer } from "../commit/write-buffer.js";
 import { ExtractPool } from "../extract/pool.js";
-import { Lanes, type LaneSources } from "../frontier/frontier.js";
-import { Requests } from "../visit/downloader.js";
-import { Vetting } from "../visit/quarantine.js";
-import type { Context, Hooks } from "./context.js";
-import { Loop } from "./engine.js";
-import { BEAT_MS, type Outside, Rounds } from "./housekeeping.js";
-import { Log } from "./stats.js";
-import { Stopwatch } from "./stopwatch.js";
+import type { Download, FetchItem } from "../fetch-item.js";
+import { Frontier } from "../frontier/frontier.js";
+import type { LeaseParts } from "../frontier/leases.js";
+import { NetworkMonitor } from "../frontier/network-monitor.js";
+import { Stopwatch } from "../stopwatch.js";
+import { Commits } from "./commits.js";
+import { type Ending, Engine } from "./engine.js";
+import { BEAT_MS, Housekeeping } from "./housekeeping.js";
+import { MemoryGate } from "./memory-gate.js";
+import { Stats } from "./stats.js";
+import { Updates } from "./updates.js";
+import { Visits } from "./visits.js";
 
-export interface RunParts extends Pick<LaneSources, "cookiesByDomain">, Outside {
+export interface RunParts extends Pick<LeaseParts, "cookiesByDomain"> {
   /** Its lock must be held. */
   store: Store;
   clock: Clock;
   fetcher: Fetcher;
   settings: Settings;
   hooks: Hooks;
+  /** Gives the settings of this run, with the remembered ones as they are now. */
+  reload(): Promise<Settings>;
+  /** Called now and then during a watch, when there may be changes to tell of. */
+  onLull(): void;
 }
 
 /** What a worker keeps if it loses its leases and joins the run again. */
-type Kept = Pick<Context, "stopwatch" | "readers" | "budget" | "log">;
+interface Kept {
+  stopwatch: Stopwatch;
+  pool: ExtractPool;
+  budget: Budget;
+  stats: Stats;
+  network: NetworkMonitor;
+}
 
 /** One worker's part in a run, from its entry in the log to its summary. */
 export async function runCrawl(parts: RunParts): Promise<Summary> {
   const { clock, settings, hooks } = parts;
+  const warn = (message: string): void => hooks.onWarning?.(message);
   const kept: Kept = {
     stopwatch: new Stopwatch(clock),
-    readers: new ExtractPool(),
+    pool: new ExtractPool(undefined, warn),
     budget: new Budget(settings),
-    log: new Log(hooks.onWarning, settings.watch),
+    stats: new Stats(hooks),
+    network: new NetworkMonitor(warn),
   };
+  if (settings.delayMs === 0 && settings.perHost >= 8) kept.pool.startEarly();
   try {
-    for (let context: Context | undefined; ; ) {
-      const entry = await enter(parts, context?.runId);
-      context = contextOf({ ...parts, settings: context ? await parts.reload() : settings }, kept, entry);
+    for (let entry: Entry | undefined; ; ) {
+      entry = await enter(parts, entry?.runId);
       try {
-        return await work(context, parts, entry.unrecordedAt);
+        return await close(parts, kept, entry.runId, await work(parts, kept, entry));
       } catch (error) {
         if (error instanceof LeaseLostError) {
-          kept.log.warn(`${error.message}; it drops what it had not committed, and joins again`);
-          kept.log.witness = null;
+          warn(`${error.message}; it drops what it had not committed, and joins again`);
           continue;
         }
         // If the store cannot note that the run ended, the next one takes it for killed, which is as good.
-        await close(context, "signal", null).catch(() => undefined);
+        await close(parts, kept, entry.runId, { stop: "signal", diskProblem: null }).catch(() => undefined);
         throw error;
       }
     }
   } finally {
-    await kept.readers.close();
+    await kept.pool.close();
   }
 }
 
-interface Entry extends Pick<LaneSources, "unrecordedAt"> {
-  runId: number;
-  startedAt: number;
-  /** How far the start of the run lies ahead of the clock. */
-  aheadMs: number;
-}
+type Entry = RunStart & Pick<LeaseParts, "unrecordedAt">;
 
 async function enter({ store, clock }: RunParts, resumed: number | undefined): Promise<Entry> {
   const [last] = await store.runs.list(1);
@@ -84,64 +96,77 @@ async function enter({ store, clock }: RunParts, resumed: number | undefined): P
   return { runId, startedAt, aheadMs: Math.max(0, startedAt - now), unrecordedAt };
 }
 
-async function work(context: Context, parts: RunParts, unrecordedAt: number | null): Promise<Summary> {
-  const { settings, hooks, cookiesByDomain } = parts;
-  if (settings.delayMs === 0 && settings.perHost >= 8) context.readers.startEarly();
-  const lanes = new Lanes(context, { cookiesByDomain, unrecordedAt });
-  const rounds = new Rounds(context, lanes, parts);
-  const loop = new Loop(context, lanes, rounds);
+/** Wires the stages together, and runs them until the engine stops. */
+async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> {
+  const { store, clock, fetcher, settings, hooks, cookiesByDomain } = parts;
+  const { stopwatch, pool, budget, stats, network } = kept;
+  const active = new ActiveRules(new Rules(store, settings), entry, clock);
+  const writes = new WriteBuffer(clock);
+  const gate = new MemoryGate(writes);
+  const frontier: Frontier = new Frontier({
+    store,
+    active,
+    clock,
+    stopwatch,
+    budget,
+    network,
+    cookiesByDomain,
+    unrecordedAt: entry.unrecordedAt,
+    rankOrigins: () => rankOrigins(store, active.rules),
+    reconsider: (originId, isAllowed) => reconsider(store, active.rules, originId, isAllowed),
+    write: (origin, results) => writes.add(origin, results),
+    hasMemory: () => visits.hasMemory,
+    onFree: () => engine.nudge(),
+    onCrawlDelay: (origin, delayMs) => stats.crawlDelay(origin, delayMs),
+  });
+  const onAnswer = (item: FetchItem, download: Download): void => {
+    frontier.answered(item, download);
+    engine.nudge();
+  };
+  const visits: Visits = new Visits({
+    store,
+    active,
+    clock,
+    stopwatch,
+    fetcher,
+    pool,
+    gate,
+    onPage: hooks.onPage,
+    onAnswer,
+  });
+  const commits = new Commits({ clock, writes, committer: new Committer(store, active, clock), frontier, stats, gate });
+  const common = { store, active, clock, stopwatch, budget, frontier, stats };
+  const updates = new Updates({ ...common, commits, signal: hooks.signal, reload: () => parts.reload() });
+  const housekeeping = new Housekeeping({ ...common, updates, visits, hooks, onLull: () => parts.onLull() });
+  const engine: Engine = new Engine({ ...common, visits, commits, updates, housekeeping });
 
-  const onAbort = (): void => loop.stop("signal");
+  const onAbort = (): void => engine.stop("signal");
   hooks.signal?.addEventListener("abort", onAbort);
   if (hooks.signal?.aborted) onAbort();
   try {
-    return await close(context, await loop.run(), rounds.diskProblem);
+    const { stop, diskProblem } = await engine.run();
+    if (stop === "signal" || stop === "disk") return { stop, diskProblem };
+    const isOffline = network.isOffline || (stop === null && network.anyLost);
+    return { stop: isOffline ? "offline" : (stop ?? frontier.spentHostBudget), diskProblem };
   } finally {
     hooks.signal?.removeEventListener("abort", onAbort);
   }
 }
 
-function contextOf({ store, clock, fetcher, settings, hooks }: RunParts, kept: Kept, entry: Entry): Context {
-  const { runId, startedAt, aheadMs } = entry;
-  const { stopwatch } = kept;
-  const run = settings.watch ? undefined : { id: runId, startedAt };
-  const context: Context = {
-    ...kept,
-    runId,
-    startedAt,
-    store,
-    clock,
-    hooks,
-    requests: new Requests(fetcher, clock, stopwatch, () => store.frontier.holdsLeases()),
-    pdfs: new PdfExtractor(stopwatch),
-    browser: new Browser(),
-    pending: new Pending(() => clock.monotonic()),
-    vetting: new Vetting(),
-    rules: new Rules(store, settings),
-    scopeVersion: null,
-    abandoned: false,
-    handover: Promise.resolve(),
-    revisitBudget: null,
-    timetable: () =>
-      context.rules.recrawl.timetable(clock.now() + aheadMs, { run, revisitBudget: context.revisitBudget }),
-    runAt: (now) => (run ? Math.min(startedAt, now) : now),
-  };
-  return context;
-}
-
-async function close(context: Context, stop: StopReason | null, diskProblem: string | null): Promise<Summary> {
-  const { store, clock, log, stopwatch, runId } = context;
+async function close({ store, clock }: RunParts, kept: Kept, runId: number, ending: Ending): Promise<Summary> {
+  const { stats, network, stopwatch } = kept;
+  const { stop, diskProblem } = ending;
   const summary: Summary = {
-    stoppedBy: log.stoppedBy(stop),
-    ...log.tally,
+    stoppedBy: stop ?? "done",
+    ...stats.tally,
     queued: await store.pages.queued(),
     seconds: Math.round(stopwatch.read()) / SECOND,
-    notes: [...(diskProblem === null ? [] : [diskProblem]), ...log.notes()],
+    notes: [...(diskProblem === null ? [] : [diskProblem]), ...stats.notes(network.note())],
   };
   try {
-    if (stopwatch.wentBack) await store.runs.forgetFuture(clock.now());
+    if (stopwatch.takeWentBack()) await store.runs.forgetFuture(clock.now());
     await store.frontier.closeBaselines();
-    await store.runs.end(runId, clock.now(), summary, log.anyAnswered);
+    await store.runs.end(runId, clock.now(), summary, network.anyAnswered);
   } catch (error) {
     if (!(error instanceof DiskFullError)) throw error;
     if (diskProblem === null) return { ...summary, stoppedBy: "disk", notes: [error.message, ...summary.notes] };

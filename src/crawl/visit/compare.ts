@@ -1,3 +1,4 @@
+import type { Clock } from "../../model/clock.js";
 import type { Headers } from "../../model/page.js";
 import type { Previous } from "../../model/work.js";
 import { unpackBody } from "../../parse/body.js";
@@ -8,34 +9,60 @@ import {
   type PageContent,
 } from "../../parse/content/page-content.js";
 import { splitUrl } from "../../parse/url.js";
-import { type Edit, editsOf } from "../../policy/change/crowd.js";
+import { editOf, editsOf } from "../../policy/change/crowd.js";
 import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../../policy/change/delta.js";
-import { type PageExtraction, wasRendered } from "../../policy/extraction-rules.js";
-import { PDF } from "../../policy/outcome.js";
-import { type Extracted, UNREAD } from "../extract/extract.js";
-import type { Context } from "../run/context.js";
+import { readPageNotes } from "../../policy/change/notes.js";
+import { wasRendered } from "../../policy/extraction-rules.js";
+import { isPermanent, PDF } from "../../policy/outcome.js";
+import type { PageStore } from "../../store/pages.js";
+import type { CurrentRules } from "../active-rules.js";
+import { UNREAD } from "../extract/extract.js";
+import type { ExtractPool } from "../extract/pool.js";
+import type { ComparedPage, Difference, ReadPage } from "./page-state.js";
+import type { Quarantine } from "./quarantine.js";
 
-/** What may be a change, if other pages do not show it to be an outage or the template. */
-export interface Difference {
-  /** What the page is now and what it was; null if that is not known. */
-  likeness: { is: string; was: string } | null;
-  drastic: boolean;
-  edits: Edit[] | null;
-  /** One of the lines that differ. */
-  example: string;
+export interface CompareParts {
+  active: Pick<CurrentRules, "rules">;
+  clock: Pick<Clock, "now">;
+  pages: Pick<PageStore, "page">;
+  pool: Pick<ExtractPool, "read">;
+  quarantine: Pick<Quarantine<unknown>, "knowsPlaceholders">;
 }
 
-export interface Comparison {
+/** Finds how a page differs from what is stored of it. */
+export async function comparePage(page: ReadPage, parts: CompareParts): Promise<ComparedPage> {
+  const { claim, outcome, extracted } = page;
+  const { url, previous } = claim;
+  const notes = readPageNotes(previous?.notes);
+  const compared = (difference: Difference | null): ComparedPage => ({ ...page, difference, notes });
+  if (outcome.kind === "failed" || outcome.kind === "missing") return compared(null);
+  if (outcome.kind === "redirect") {
+    const moves = previous?.presence === "live" && isPermanent(outcome.status) && outcome.to !== null;
+    const line = `>${outcome.to}`;
+    return compared(moves ? { likeness: null, drastic: false, edits: [editOf(line)], example: line } : null);
+  }
+  if (previous && previous.version > 0) {
+    const { difference, noise } = await compareVersions(page, previous, notes.noise ?? {}, parts);
+    notes.noise = noise;
+    return compared(difference);
+  }
+  // A first version has nothing to differ from, but may be a placeholder.
+  if (!extracted?.pageContent || !(previous || parts.quarantine.knowsPlaceholders)) return compared(null);
+  const is = likenessOf(extracted.pageContent, splitUrl(url).target, parts.clock.now());
+  return compared({ likeness: { is, was: "" }, drastic: false, edits: null, example: "" });
+}
+
+interface Comparison {
   difference: Difference | null;
   noise: NoiseScores;
 }
 
-/** Compares a page with its stored version, both read under today's recipe, so that a new selector is no change. */
-export async function compare(
-  context: Context,
-  { url, previous, extraction }: { url: string; previous: Previous; extraction: PageExtraction },
-  extracted: Extracted | null,
+/** Both versions are read under today's extraction rules, so that a new selector is no change. */
+async function compareVersions(
+  { claim: { url }, extraction, extracted }: ReadPage,
+  previous: Previous,
   noise: NoiseScores,
+  parts: CompareParts,
 ): Promise<Comparison> {
   const same = (): Comparison => ({ difference: null, noise: rescored(noise, []) });
   if (!extracted || wasRendered(previous.capture) !== extraction.renders) return same();
@@ -43,9 +70,9 @@ export async function compare(
   const isComparable = previous.extraction === extraction.name;
   if (isComparable && previous.fingerprint === content.fingerprint) return same();
 
-  const now = context.clock.now();
+  const now = parts.clock.now();
   const likeness = (of: PageContent, at: number): string => likenessOf(of, splitUrl(url).target, at);
-  const before = await storedPageContent(context, url, extraction, isComparable);
+  const before = await storedPageContent(parts, url, extraction, isComparable);
   // A PDF that is read for the first time, or no longer, has not changed by that.
   const wasUnread = previous.fingerprint === UNREAD || content.fingerprint === UNREAD;
   if (wasUnread && previous.contentType === PDF && previous.capture !== extraction.capture) return same();
@@ -72,18 +99,16 @@ export async function compare(
 }
 
 async function storedPageContent(
-  { store, readers, rules }: Context,
+  { pages, pool, active }: CompareParts,
   url: string,
   extraction: ExtractionRules,
   isComparable: boolean,
 ): Promise<PageContent | null> {
-  const content = (await store.pages.page(url))?.content;
+  const content = (await pages.page(url))?.content;
   if (!content?.body) return null;
   const html = unpackBody(content.body);
   if (content.body.kind === "text") return isComparable ? decodePageContent(html) : null;
   const headers = JSON.parse(content.headers) as Headers;
-  const job = { url, headers, html, extraction, agent: rules.agent, knownDigest: null, wantsMarks: false };
-  return (
-    (await readers.read({ ...job, store: "none", requireSelector: null, wantsAssets: false }))?.pageContent ?? null
-  );
+  const job = { url, headers, html, extraction, agent: active.rules.agent, knownDigest: null, wantsMarks: false };
+  return (await pool.read({ ...job, store: "none", requireSelector: null, wantsAssets: false }))?.pageContent ?? null;
 }

@@ -1,4 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
+import pLimit from "p-limit";
 import type { CrawledPage } from "../../model/hooks.js";
 import type { PageClaim } from "../../model/work.js";
 import { decodeHtml } from "../../parse/html/charset.js";
@@ -6,29 +7,41 @@ import { parseDocument } from "../../parse/html/document.js";
 import type { Outcome } from "../../policy/outcome.js";
 import type { VisitPlan } from "../../policy/visit.js";
 import { PageView } from "../../report/page-view.js";
+import type { Rules } from "../../rules.js";
+import type { Store } from "../../store/store.js";
+import type { CurrentRules } from "../active-rules.js";
 import type { Extracted } from "../extract/extract.js";
-import type { Context } from "../run/context.js";
 
-/** Calls `onPage`, one page at a time. Gives false if the run ended first, in which case the page stays due. */
-export function handOver(
-  context: Context,
-  claim: PageClaim,
-  plan: VisitPlan,
-  outcome: Outcome,
-  extracted: Extracted | null,
-): Promise<boolean> {
-  const call = context.handover.then(async () => {
-    if (context.abandoned) return false;
-    await context.hooks.onPage?.(await pageFor(context, claim, plan, outcome, extracted));
-    return true;
-  });
-  // After one call has thrown, no other is made.
-  context.handover = call.catch(() => (context.abandoned = true));
-  return call;
+/** Calls the user's `onPage`, one page at a time. */
+export class PageHook {
+  readonly #inTurn = pLimit(1);
+  #hasThrown = false;
+
+  constructor(
+    private readonly onPage: (page: CrawledPage) => unknown,
+    private readonly store: Pick<Store, "pages">,
+    private readonly active: Pick<CurrentRules, "rules">,
+    private readonly stopped: AbortSignal,
+  ) {}
+
+  /** Gives false if the run ended first, or an earlier call has thrown. The page then stays due. */
+  call(claim: PageClaim, plan: VisitPlan, outcome: Outcome, extracted: Extracted | null): Promise<boolean> {
+    return this.#inTurn(async () => {
+      if (this.#hasThrown || this.stopped.aborted) return false;
+      try {
+        await this.onPage(await pageFor(this.store, this.active.rules, claim, plan, outcome, extracted));
+        return true;
+      } catch (error) {
+        this.#hasThrown = true;
+        throw error;
+      }
+    });
+  }
 }
 
 async function pageFor(
-  { store, rules }: Context,
+  store: Pick<Store, "pages">,
+  rules: Rules,
   { id, url, depth }: PageClaim,
   { crawled, content }: VisitPlan,
   outcome: Outcome,

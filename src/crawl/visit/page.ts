@@ -2,217 +2,135 @@ import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
 import { formatDuration } from "../../parse/units.js";
-import { splitUrl } from "../../parse/url.js";
-import { editOf, PLACEHOLDER_MS } from "../../policy/change/crowd.js";
-import { likenessOf } from "../../policy/change/delta.js";
-import { type PageNotes, readPageNotes, writePageNotes } from "../../policy/change/notes.js";
-import type { PageExtraction } from "../../policy/extraction-rules.js";
-import { retryPauseMs } from "../../policy/failure.js";
-import { failure, isPermanent, type Outcome, outcomeOf } from "../../policy/outcome.js";
+import { PLACEHOLDER_MS } from "../../policy/change/crowd.js";
+import { writePageNotes } from "../../policy/change/notes.js";
+import { failure, outcomeOf } from "../../policy/outcome.js";
 import { isReusable, planVisit } from "../../policy/visit.js";
-import { type Extracted, extractOther } from "../extract/extract.js";
-import type { Task } from "../frontier/fetch-item.js";
-import type { Lane } from "../frontier/origin-queue.js";
-import { putBack } from "../frontier/retire.js";
-import type { Context } from "../run/context.js";
-import { compare, type Difference } from "./compare.js";
-import { handOver } from "./on-page.js";
-import type { Verdict } from "./quarantine.js";
-import { concludeSeedAsSitemap } from "./sitemap.js";
+import type { CurrentRules } from "../active-rules.js";
+import { extractOther } from "../extract/extract.js";
+import type { PdfExtractor } from "../extract/pdf.js";
+import type { Origin, VisitEnd } from "../fetch-item.js";
+import type { PageResult } from "../result.js";
+import type { CompareParts } from "./compare.js";
+import type { PageHook } from "./on-page.js";
+import { type ComparedPage, failed, type ReadPage } from "./page-state.js";
+import type { Quarantine, Verdict } from "./quarantine.js";
 
-/** A page whose last try is in. */
-interface Visit {
-  lane: Lane;
-  task: Task;
-  claim: PageClaim;
-  extraction: PageExtraction;
-  status: number | null;
-  outcome: Outcome;
-  extracted: Extracted | null;
-  notes: PageNotes;
-  /** The trap guard is to hear of it. */
-  isJudged: boolean;
+const PLACEHOLDER: Failure = {
+  kind: "placeholder",
+  message: `stand-in: many URLs give this same answer, as in maintenance; it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`,
+};
+
+export interface PageParts extends CompareParts {
+  active: Pick<CurrentRules, "rules" | "runAt">;
+  pdfs: Pick<PdfExtractor, "read">;
+  quarantine: Pick<Quarantine<unknown>, "examine" | "knowsPlaceholders">;
+  /** Null if the user gave no `onPage`. */
+  onPage: Pick<PageHook, "call"> | null;
+  /** Aborted once the run takes no further results. */
+  stopped: AbortSignal;
 }
 
-const PLACEHOLDER_ERROR = `stand-in: many URLs give this same answer, as in maintenance; it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`;
-
-/** Turns the last try at a page into its result: reads it, finds out whether it has changed, and hands it to the user. */
-export async function concludePage(
-  context: Context,
-  lane: Lane,
-  task: Task,
+/** Extracts what the last try at a page has brought. Gives null if the run ended first. */
+export async function readPage(
+  origin: Origin,
   claim: PageClaim,
   result: FetchResult,
-): Promise<void> {
-  const { pending, rules } = context;
-  const { settings } = rules;
+  parts: PageParts,
+): Promise<ReadPage | null> {
+  const { settings, extractions, agent } = parts.active.rules;
+  const { store, requireSelector } = settings;
   const { url, previous } = claim;
-  if (result.kind === "failure" && result.code === "private-address") {
-    return pending.add(lane, task, { kind: "skip", placement: { id: claim.id, skip: "private-address", rule: null } });
-  }
-  if (result.status === 404 && previous?.presence === "live" && !task.sawMissing) {
-    task.sawMissing = true;
-    return putBack(context, lane, task, retryPauseMs(1));
-  }
-  if (claim.seedId !== null && (await concludeSeedAsSitemap(context, lane, task, claim, result))) return;
-
-  const extraction = rules.extractions.for(url);
-  const outcome = outcomeOf(claim, result, isReusable(previous, extraction.capture), settings);
-  const isJudged = settings.trapGuard && previous === null && outcome.kind !== "failed" && lane.guard.wantsLook(url);
-  const notes = readPageNotes(previous?.notes);
-  const visit: Visit = {
-    lane,
-    task,
+  const extraction = extractions.for(url);
+  const isStored = isReusable(previous, extraction.capture);
+  const outcome = outcomeOf(claim, result, isStored, settings);
+  const isJudged = settings.trapGuard && !previous && outcome.kind !== "failed" && origin.memory.traps.wantsLook(url);
+  const page: ReadPage = {
+    origin,
     claim,
     extraction,
     status: result.status ?? null,
     outcome,
     extracted: null,
-    notes,
     isJudged,
   };
-  if (outcome.kind === "content" && outcome.pdf) {
-    const pdf = await context.pdfs.read(outcome.pdf);
-    if (context.abandoned) return;
-    if ("problem" in pdf) return fail(context, visit, failure("pdf", pdf.problem));
-    visit.extracted = extractOther(
-      outcome.headers,
-      { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null },
-      extraction,
-      settings.store,
-    );
-  } else visit.extracted = await read(context, visit);
-  if (visit.extracted?.lacksRequired) {
-    return fail(context, visit, failure("require-selector", `the page has no ${settings.requireSelector}`));
-  }
-  return outcome.kind === "failed" ? finish(context, visit, false) : vet(context, visit);
-}
+  if (outcome.kind !== "content") return page;
 
-function read(
-  context: Context,
-  { claim, outcome, extraction, isJudged }: Visit,
-): Extracted | null | Promise<Extracted | null> {
-  if (outcome.kind !== "content") return null;
-  const { rules, hooks, readers, vetting } = context;
-  const { store, requireSelector, checkAssets } = rules.settings;
-  const { url, previous } = claim;
   const { headers, html } = outcome;
-  if (!html) return extractOther(headers, null, extraction, store);
-  const wantsPageContent =
+  if (outcome.pdf) {
+    const pdf = await parts.pdfs.read(outcome.pdf);
+    if (parts.stopped.aborted) return null;
+    if ("problem" in pdf) return failed(page, failure("pdf", pdf.problem));
+    const content = { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null };
+    return { ...page, extracted: extractOther(headers, content, extraction, store) };
+  }
+  if (!html) return { ...page, extracted: extractOther(headers, null, extraction, store) };
+
+  // A first visit has no use for the text, which the stored HTML can give later.
+  const wantsText =
     previous !== null ||
     store !== "html" ||
     extraction.fields.length > 0 ||
-    hooks.onPage !== undefined ||
-    vetting.placeholders.anyKnown;
-  return readers.read({
+    parts.onPage !== null ||
+    parts.quarantine.knowsPlaceholders;
+  page.extracted = await parts.pool.read({
     url,
     headers,
     html,
-    agent: rules.agent,
-    knownDigest: isReusable(previous, extraction.capture) ? previous.digest : null,
+    agent,
+    knownDigest: isStored ? previous.digest : null,
     wantsMarks: isJudged,
-    wantsAssets: checkAssets,
-    extraction: wantsPageContent ? extraction : null,
+    wantsAssets: settings.checkAssets,
+    extraction: wantsText ? extraction : null,
     store,
     requireSelector,
   });
+  if (!page.extracted?.lacksRequired) return page;
+  return failed(page, failure("require-selector", `the page has no ${requireSelector}`));
 }
 
-/** Decides whether the page has changed, which may have to wait for other pages. */
-async function vet(context: Context, visit: Visit): Promise<void> {
-  const { vetting, clock, pending, log } = context;
-  const { lane, claim, outcome, extracted, notes } = visit;
-  const { url, previous } = claim;
-  const { standIn } = notes;
-  notes.standIn = undefined;
-  const difference = await differenceOf(context, visit);
-  const now = clock.now();
-  const likeness = difference?.likeness?.is ?? difference?.example ?? "";
-  const refuse = (since: number): Promise<void> => {
-    notes.standIn = { likeness, since };
-    log.placeholders.add(url);
-    return fail(context, visit, { kind: "placeholder", message: PLACEHOLDER_ERROR });
-  };
-  const isRevisit = previous !== null && previous.version > 0;
-  if (difference && standIn?.likeness === likeness) {
-    return Math.abs(now - standIn.since) < PLACEHOLDER_MS ? refuse(standIn.since) : finish(context, visit, isRevisit);
-  }
-  if (!isRevisit) return vetting.placeholders.has(likeness) ? refuse(now) : finish(context, visit, false);
-  vetting.note(lane, difference, now);
-  if (!difference) return finish(context, visit, false);
-
-  const conclude = (verdict: Verdict): Promise<void> => {
-    if (verdict === "changed") return finish(context, visit, true);
-    if (verdict === "stand-in" || outcome.kind === "redirect") return refuse(now);
-    log.template(lane, difference.example);
-    return finish(context, visit, false);
-  };
-  // With its text, a page in memory is about three times its size.
-  const bytes = outcome.kind === "content" ? 3 * (outcome.html?.length ?? 0) : 0;
-  const later = (verdict: Verdict): Promise<void> => pending.whileReading(lane, bytes, () => conclude(verdict));
-  const opened = { lane, difference, comparedAt: previous.lastCrawledAt, bytes, conclude: later };
-  const verdict = vetting.open(opened, context.stopwatch.read());
-  if (verdict) return conclude(verdict);
-  // New pages that a seed leads to go before stale ones, and need not wait for the verdict.
-  if (extracted && claim.seedId !== null) pending.add(lane, null, { kind: "links", claim, links: extracted.links });
-}
-
-async function differenceOf(
-  context: Context,
-  { claim, outcome, extracted, extraction, notes }: Visit,
-): Promise<Difference | null> {
-  const { url, previous } = claim;
-  if (outcome.kind === "redirect") {
-    const moves = previous?.presence === "live" && isPermanent(outcome.status) && outcome.to !== null;
-    return moves
-      ? { likeness: null, drastic: false, edits: [editOf(`>${outcome.to}`)], example: `>${outcome.to}` }
-      : null;
-  }
-  if (outcome.kind === "missing") return null;
-  if (previous && previous.version > 0) {
-    const { difference, noise } = await compare(context, { url, previous, extraction }, extracted, notes.noise ?? {});
-    notes.noise = noise;
-    return difference;
-  }
-  if (!extracted?.pageContent || !(previous || context.vetting.placeholders.anyKnown)) return null;
-  const is = likenessOf(extracted.pageContent, splitUrl(url).target, context.clock.now());
-  return { likeness: { is, was: "" }, drastic: false, edits: null, example: "" };
-}
-
-/** What was read replaces nothing. */
-function fail(context: Context, visit: Visit, failure: Failure): Promise<void> {
-  const outcome: Outcome = { kind: "failed", status: visit.status, failure };
-  return finish(context, { ...visit, outcome, extracted: null, isJudged: false }, false);
-}
-
-async function finish(context: Context, visit: Visit, differs: boolean): Promise<void> {
-  const { pending, hooks } = context;
-  const { lane, task, claim, status, outcome, extracted } = visit;
-  const now = context.clock.now();
+/** Plans what the verdict changes in the page's record, and hands the page to the user. */
+export async function concludePage(
+  compared: ComparedPage,
+  verdict: Verdict,
+  parts: PageParts,
+): Promise<VisitEnd<never>> {
+  const { origin, claim, status, extraction, difference } = compared;
+  const { outcome, extracted, isJudged } = verdict.kind === "placeholder" ? failed(compared, PLACEHOLDER) : compared;
+  // A failure of another kind says nothing about a placeholder that was seen before.
+  const before = outcome.kind === "failed" ? compared.notes.standIn : undefined;
+  const standIn = verdict.kind === "placeholder" ? verdict.note : before;
+  const now = parts.clock.now();
   const plan = planVisit({
     claim,
     outcome,
     content: extracted?.content ?? null,
-    differs,
-    notes: writePageNotes(visit.notes),
-    capture: visit.extraction.capture,
+    differs: verdict.kind === "changed",
+    notes: writePageNotes({ ...compared.notes, standIn }),
+    capture: extraction.capture,
     now,
-    runAt: context.runAt(now),
+    runAt: parts.active.runAt(now),
   });
-  if (hooks.onPage && !(await handOver(context, claim, plan, outcome, extracted))) return;
+  if (parts.onPage && !(await parts.onPage.call(claim, plan, outcome, extracted))) return { kind: "stopped" };
 
-  const dry = visit.isJudged && lane.guard.judge(claim.url, claim.depth, extracted?.marks ?? null);
   const bytes = extracted?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
-  if (extracted?.body && bytes)
-    pending.pack(extracted.content, { hash: extracted.body.hash, kind: extracted.body.kind, bytes });
-  if (extracted) extracted.pageContent = null;
-  pending.add(lane, task, {
-    kind: "visit",
+  const isShell = extracted?.isShell ?? null;
+  const result: PageResult = {
+    kind: "page",
     claim,
     status,
     plan,
-    extracted,
-    dry,
-    isPlaceholder: visit.notes.standIn !== undefined,
-  });
+    body: extracted?.body && bytes ? { hash: extracted.body.hash, kind: extracted.body.kind, bytes } : null,
+    found: extracted && {
+      links: extracted.links,
+      feeds: extracted.feeds,
+      assets: extracted.assets,
+      otherLinks: extracted.otherLinks,
+    },
+    isShell: isShell && !extraction.renders,
+    dry: isJudged && origin.memory.traps.judge(claim.url, claim.depth, extracted?.marks ?? null),
+    isInDoubt: standIn !== undefined,
+    templateLine: verdict.kind === "template" ? (difference?.example ?? "") : null,
+  };
+  return { kind: "done", results: [result] };
 }

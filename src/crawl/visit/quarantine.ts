@@ -1,21 +1,23 @@
+import type { Clock } from "../../model/clock.js";
 import { SECOND } from "../../parse/units.js";
-import { PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/crowd.js";
-import type { Lane } from "../frontier/origin-queue.js";
-import type { Difference } from "./compare.js";
+import { PLACEHOLDER_MS, PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/crowd.js";
+import type { PageNotes } from "../../policy/change/notes.js";
+import type { Origin } from "../fetch-item.js";
+import type { Stopwatch } from "../stopwatch.js";
+import type { ComparedPage } from "./page-state.js";
 
-export type Verdict = "changed" | "template" | "stand-in";
+/** What a page's difference from its stored version amounts to. */
+export type Verdict =
+  | { kind: "same" | "changed" }
+  /** It differs only as its whole site does. */
+  | { kind: "template" }
+  /** Another page was served in its place. `note` is to be remembered, since after long enough that counts. */
+  | { kind: "placeholder"; note: NonNullable<PageNotes["standIn"]> };
 
-export interface Case {
-  lane: Lane;
-  difference: Difference;
-  /** When the version that it differs from was last seen. */
-  comparedAt: number;
-  bytes: number;
-  conclude(verdict: Verdict): Promise<void>;
-}
-
-interface Held extends Case {
-  /** How many revisits its lane had had, and the time awake. */
+interface Held<Ticket> {
+  ticket: Ticket;
+  page: ComparedPage;
+  /** How many revisits its origin had had, and the time awake. */
   revisits: number;
   since: number;
 }
@@ -23,59 +25,92 @@ interface Held extends Case {
 const MOST_BYTES = 32 * 1024 * 1024;
 /** How long a site's last page waits for other sites to show that a portal answers for all of them. */
 const OTHER_SITES_MS = 2 * SECOND;
+const SAME: Verdict = { kind: "same" };
+const CHANGED: Verdict = { kind: "changed" };
 
-/** Holds back a page that differs until the next few show whether it is alone in that. After a kill it is fetched again. */
-export class Vetting {
-  readonly placeholders = new Placeholders();
-  #held: Held[] = [];
+/**
+ * Holds back a page that differs until the next few show whether it is alone in that. After a kill it is fetched again.
+ * A ticket is whatever the caller wants back with the verdict.
+ */
+export class Quarantine<Ticket> {
+  readonly #placeholders = new Placeholders();
+  #held: Held<Ticket>[] = [];
   #bytes = 0;
 
-  get isEmpty(): boolean {
-    return this.#held.length === 0;
+  constructor(
+    private readonly clock: Pick<Clock, "now">,
+    private readonly stopwatch: Pick<Stopwatch, "read">,
+  ) {}
+
+  get knowsPlaceholders(): boolean {
+    return this.#placeholders.anyKnown;
   }
 
-  /** Takes note of a revisit. */
-  note(lane: Lane, difference: Difference | null, now: number): void {
-    if (difference?.likeness) this.placeholders.note(difference.likeness.is, difference.likeness.was);
-    if (lane.edits.note(difference?.edits ?? [], now)) lane.hasLearned = true;
+  /** Takes note of a page. Gives null if its verdict has to wait for other pages, in which case it is to be held. */
+  examine(page: ComparedPage): Verdict | null {
+    const { origin, claim, outcome, difference, notes } = page;
+    if (outcome.kind === "failed") return SAME;
+    const now = this.clock.now();
+    const isRevisit = (claim.previous?.version ?? 0) > 0;
+    const likeness = likenessIn(page);
+    if (difference && notes.standIn?.likeness === likeness) {
+      const hasLasted = Math.abs(now - notes.standIn.since) >= PLACEHOLDER_MS;
+      return !hasLasted ? { kind: "placeholder", note: notes.standIn } : isRevisit ? CHANGED : SAME;
+    }
+    if (!isRevisit) return this.#placeholders.has(likeness) ? this.#placeholder(page) : SAME;
+
+    if (difference?.likeness) this.#placeholders.note(difference.likeness.is, difference.likeness.was);
+    origin.memory.noteRevisit(difference?.edits ?? [], now);
+    return this.#verdictOn(page, origin.memory.revisits, this.#bytes >= MOST_BYTES);
   }
 
-  /** Gives the verdict if it can be had at once. Otherwise the case is held, and `release` concludes it. */
-  open(opened: Case, awakeMs: number): Verdict | null {
-    const held: Held = { ...opened, revisits: opened.lane.edits.revisits, since: awakeMs };
-    const verdict = this.#verdictOn(held, this.#bytes >= MOST_BYTES);
-    if (verdict) return verdict;
-    this.#held.push(held);
-    this.#bytes += held.bytes;
-    return null;
+  hold(ticket: Ticket, page: ComparedPage): void {
+    this.#held.push({ ticket, page, revisits: page.origin.memory.revisits, since: this.stopwatch.read() });
+    this.#bytes += bytesOf(page);
   }
 
-  /** Concludes the cases that can be decided, and those for which no more evidence will come. */
-  release(lanes: Iterable<Lane>, awakeMs: number, isEnding: boolean): Promise<void>[] {
-    if (this.isEmpty) return [];
-    const allAreSpent = isEnding || [...lanes].every((lane) => lane.isSpent);
-    const concluding: Promise<void>[] = [];
-    const verdicts = this.#held.map((held) => {
-      const waitsForOthers = held.difference.drastic && awakeMs - held.since < OTHER_SITES_MS;
-      return this.#verdictOn(held, allAreSpent || (held.lane.isSpent && !waitsForOthers));
-    });
-    this.#held = this.#held.filter((held, index) => {
-      const verdict = verdicts[index];
+  /**
+   * Lets go of the pages that can be decided, and of those for which no more evidence will come. `isSpent` says whether
+   * that origin, or else every origin, will start nothing more.
+   */
+  release(isSpent: (origin?: Origin) => boolean): { ticket: Ticket; page: ComparedPage; verdict: Verdict }[] {
+    if (this.#held.length === 0) return [];
+    const [allAreSpent, awakeMs] = [isSpent(), this.stopwatch.read()];
+    const released: { ticket: Ticket; page: ComparedPage; verdict: Verdict }[] = [];
+    this.#held = this.#held.filter(({ ticket, page, revisits, since }) => {
+      const waitsForOthers = page.difference?.drastic && awakeMs - since < OTHER_SITES_MS;
+      const verdict = this.#verdictOn(page, revisits, allAreSpent || (isSpent(page.origin) && !waitsForOthers));
       if (!verdict) return true;
-      this.#bytes -= held.bytes;
-      concluding.push(held.conclude(verdict));
+      this.#bytes -= bytesOf(page);
+      released.push({ ticket, page, verdict });
       return false;
     });
-    return concluding;
+    return released;
   }
 
-  #verdictOn({ lane, difference, comparedAt, revisits }: Held, isFinal: boolean): Verdict | null {
+  #verdictOn(page: ComparedPage, revisitsBefore: number, isFinal: boolean): Verdict | null {
+    const { origin, claim, outcome, difference } = page;
+    if (!difference) return SAME;
     const { likeness, drastic, edits } = difference;
-    const seen = lane.edits.revisits;
-    if (likeness && this.placeholders.has(likeness.is, isFinal ? seen : undefined)) return "stand-in";
-    const shared = edits ? lane.edits.verdict(edits, comparedAt) : "own";
-    if (shared === "shared") return "template";
-    const mayStandIn = drastic && seen - revisits < PLACEHOLDER_WAIT;
-    return isFinal || (shared === "own" && !mayStandIn) ? "changed" : null;
+    const { revisits } = origin.memory;
+    if (likeness && this.#placeholders.has(likeness.is, isFinal ? revisits : undefined)) return this.#placeholder(page);
+    const whose = edits ? origin.memory.whoseEdits(edits, claim.previous?.lastCrawledAt ?? 0) : "own";
+    // Page after page that moves to one address has not moved.
+    if (whose === "shared") return outcome.kind === "redirect" ? this.#placeholder(page) : { kind: "template" };
+    const mayBePlaceholder = drastic && revisits - revisitsBefore < PLACEHOLDER_WAIT;
+    return isFinal || (whose === "own" && !mayBePlaceholder) ? CHANGED : null;
   }
+
+  #placeholder(page: ComparedPage): Verdict {
+    return { kind: "placeholder", note: { likeness: likenessIn(page), since: this.clock.now() } };
+  }
+}
+
+function likenessIn({ difference }: ComparedPage): string {
+  return difference?.likeness?.is ?? difference?.example ?? "";
+}
+
+/** With its text, a page in memory is about three times its size. */
+function bytesOf({ outcome }: ComparedPage): number {
+  return outcome.kind === "content" ? 3 * (outcome.html?.length ?? 0) : 0;
 }

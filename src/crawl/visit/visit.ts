@@ -1,135 +1,79 @@
-import { isIP } from "node:net";
-import { withoutBrackets } from "../../fetch/address.js";
 import type { FetchResult } from "../../model/fetcher.js";
-import { LIMITS } from "../../model/limits.js";
-import { OUTAGE_ROUNDS, retryPauseMs, troubleOf, UNREACHABLE_ROUNDS } from "../../policy/failure.js";
-import { errorOf, failure, failureOf, isSuccess, pageBodyLimit, redirectOf } from "../../policy/outcome.js";
-import { isReusable } from "../../policy/visit.js";
-import type { Suspect, Task } from "../frontier/fetch-item.js";
-import type { Lane } from "../frontier/origin-queue.js";
-import { isGivenUp, leave, leaveIfAskedTooLong, putBack } from "../frontier/retire.js";
-import type { Context } from "../run/context.js";
-import type { Ask } from "./downloader.js";
-import { concludePage } from "./page.js";
-import { render } from "./render.js";
-import { concludeSitemap } from "./sitemap.js";
+import type { CheckClaim } from "../../model/work.js";
+import { mayPass, troubleOf } from "../../policy/failure.js";
+import { failureOf, redirectOf } from "../../policy/outcome.js";
+import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
+import type { Result } from "../result.js";
+import { comparePage } from "./compare.js";
+import type { ComparedPage } from "./page-state.js";
+import { concludePage, type PageParts, readPage } from "./page.js";
+import { render, type RenderParts } from "./render.js";
+import { requestFor } from "./request.js";
+import { readRobots } from "./robots.js";
+import { readSeedAsSitemap, readSitemap } from "./sitemap.js";
 
-/** One try at a page or a sitemap: it ends in a result, another try, or a question about the origin. */
-export async function attempt(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
-  const sources = Number(task.claim.role === "page" ? task.claim.seedId !== null : task.claim.role === "sitemap");
-  lane.sourcesInFlight += sources;
-  try {
-    await tryOnce(context, lane, task, onAnswer);
-  } finally {
-    lane.sourcesInFlight -= sources;
-  }
+export interface VisitParts extends PageParts, Omit<RenderParts, "active"> {
+  /** Says that the item's request has an answer that stands. Resolves once there is memory to read it in. */
+  onAnswer(item: FetchItem, download: Download): Promise<void> | void;
 }
 
-async function tryOnce(context: Context, lane: Lane, task: Task, onAnswer: () => void): Promise<void> {
-  const { requests, rules, stopwatch, log } = context;
-  const { health } = lane;
-  const { outages } = health;
-  const startedAt = stopwatch.read();
-  lane.inFlight++;
-  lane.isTrying = task.outages > 0;
-  const answer = await requests.send(lane, askFor(context, lane, task), rules.settings);
-  lane.inFlight--;
-  lane.isTrying = false;
-  context.pending.touch(lane);
-  if (!answer) return;
-  onAnswer();
+/** One try at one URL, from its request to what is to be stored. It changes neither the frontier nor the store. */
+export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEnd<ComparedPage>> {
+  const { claim, origin } = item;
+  const { active, clock, downloader } = parts;
 
-  const { result } = answer;
-  const trouble = troubleOf(result);
-  if (trouble === null && !isCutOff(lane, result)) {
-    if (result.kind === "response" && !health.isDown) log.answered(lane);
-    lane.upAt = Math.max(lane.upAt, startedAt);
-    health.served();
-    return conclude(context, lane, task, result);
+  // Download, unless the last try is in already.
+  let result = item.finalResult;
+  if (!result) {
+    const download = await downloader.download(requestFor(item, active.rules));
+    if (!download) return STOPPED;
+    if (claim.role === "robots") return readRobots(item, download, active.rules.settings, clock.now());
+    if (mayPass(download.result, origin.isKnownPublic)) return { kind: "failed", download };
+    await parts.onAnswer(item, download);
+    result = download.result;
   }
-  if (answer.slept || health.isDown || health.outages !== outages || isGivenUp(lane))
-    return putBack(context, lane, task);
-  // A bare 5xx may come from a gateway in front of a dead site, so it is no sign of life.
-  if (result.status === 429 || answer.retryAfterMs !== null) log.answered(lane);
-  if (trouble === "refused" && leavesBusyOrigin(context, lane, result)) return putBack(context, lane, task);
+  if (claim.role === "robots" || parts.stopped.aborted) return STOPPED;
+  if (claim.role === "check") return done(checkResult(claim, result));
+  if (claim.role === "sitemap") return readSitemap(item, claim, result, active.runAt());
 
-  const isLastTry = task.tries >= rules.settings.retries;
-  // Only a good answer since its previous try shows that the status is the page's own.
-  const isVouchedFor = task.failedAt !== null && lane.upAt > task.failedAt;
-  task.failedAt = stopwatch.read();
-  if ((trouble === "refused" || trouble === "server") && (isLastTry ? isVouchedFor : health.patient)) {
-    return holdAgainst(context, lane, { task, result });
+  // Let its scripts run.
+  if (active.rules.extractions.for(claim.url).renders) {
+    const rendered = await render(origin, claim.url, result, parts);
+    if (parts.stopped.aborted) return STOPPED;
+    if (rendered !== result && troubleOf(rendered) !== null) return { kind: "not-rendered", result: rendered };
+    result = rendered;
   }
-  lane.suspects.push({ task, result });
-  lane.mustProbe = true;
+
+  // Some answers are not taken as the page's.
+  if (result.kind === "failure" && result.code === "private-address") {
+    return done({ kind: "skip", claim, reason: "private-address", robotsRule: null });
+  }
+  if (result.status === 404 && claim.previous?.presence === "live" && !item.sawMissing) return { kind: "missing-once" };
+  const asSitemap = claim.seedId === null ? [] : await readSeedAsSitemap(claim, result, active.runAt());
+  if (asSitemap.some((sitemap) => sitemap.claim !== null)) return done(...asSitemap);
+
+  // Read it, and find out whether it has changed. That may have to wait for other pages of the site.
+  const read = await readPage(origin, claim, result, parts);
+  if (!read) return STOPPED;
+  const page = await comparePage(read, parts);
+  const verdict = parts.quarantine.examine(page);
+  if (verdict === null) {
+    // New pages that a seed leads to go before stale ones, and need not wait for the verdict.
+    const links = claim.seedId === null ? undefined : page.extracted?.links;
+    const early: Result[] = links ? [{ kind: "links", claim: null, page: claim, links }] : [];
+    return { kind: "held", page, results: [...asSitemap, ...early] };
+  }
+  const end = await concludePage(page, verdict, parts);
+  return end.kind === "done" ? done(...asSitemap, ...end.results) : end;
 }
 
-/** Spends a try on a failure that is known to be the page's own. */
-export async function holdAgainst(context: Context, lane: Lane, { task, result }: Suspect): Promise<void> {
-  if (task.outages >= OUTAGE_ROUNDS) return conclude(context, lane, task, result);
-  if (troubleOf(result) === "unreachable") {
-    if (++task.misses < UNREACHABLE_ROUNDS) return putBack(context, lane, task, retryPauseMs(1));
-  } else if (task.tries++ < context.rules.settings.retries) {
-    return putBack(context, lane, task, retryPauseMs(task.tries));
-  }
-  return conclude(context, lane, task, result);
+const STOPPED = { kind: "stopped" } as const;
+
+function done(...results: Result[]): VisitEnd<never> {
+  return { kind: "done", results };
 }
 
-/** A site that we have crawled does not turn private: some network is answering DNS in its place. */
-export function isCutOff(lane: Lane, result: FetchResult): boolean {
-  if (result.kind !== "failure" || result.code !== "private-address" || isIP(withoutBrackets(lane.host))) return false;
-  return lane.hadPages || lane.upAt > Number.NEGATIVE_INFINITY;
-}
-
-function leavesBusyOrigin(context: Context, lane: Lane, result: FetchResult): boolean {
-  if (leaveIfAskedTooLong(context, lane)) return true;
-  if (lane.health.refused(context.stopwatch.read(), context.rules.settings)) return false;
-  lane.health.failure = failure("busy", `${errorOf(result)} for longer than --patience`);
-  leave(context, lane, "lost");
-  return true;
-}
-
-function askFor({ rules: { settings, extractions } }: Context, { hostSeeds }: Lane, { claim, url, tries }: Task): Ask {
-  const isRepeat = tries > 0;
-  if (claim.role === "check") return { url, hostSeeds, isRepeat, validators: null, bodyLimit: () => 0 };
-  if (claim.role === "sitemap") {
-    const bodyLimit = (status: number): number => (isSuccess(status) ? LIMITS.sitemapBytes : 0);
-    return { url, hostSeeds, isRepeat, validators: claim, bodyLimit };
-  }
-  const extraction = extractions.for(url);
-  return {
-    url,
-    hostSeeds,
-    isRepeat,
-    // What scripts make of a page may change while its HTML does not.
-    validators: !extraction.renders && isReusable(claim.previous, extraction.capture) ? claim.previous : null,
-    bodyLimit: (status, headers) => pageBodyLimit(claim, status, headers, settings),
-  };
-}
-
-async function conclude(context: Context, lane: Lane, task: Task, result: FetchResult): Promise<void> {
-  const { pending } = context;
-  const { claim } = task;
-  if (claim.role === "check") {
-    const { status = null } = result;
-    const failure = result.kind === "failure" || result.status >= 400 ? failureOf(result) : null;
-    return pending.add(lane, task, {
-      kind: "check",
-      claim,
-      status,
-      failure,
-      redirectTo: redirectOf(result, claim.url),
-    });
-  }
-  const bytes = result.kind === "response" ? (result.body?.length ?? 0) : 0;
-  await pending.whileReading(lane, bytes, async () => {
-    if (claim.role === "sitemap") return concludeSitemap(context, lane, task, claim, result);
-    if (!context.rules.extractions.for(claim.url).renders) return concludePage(context, lane, task, claim, result);
-    const rendered = await render(context, lane, claim.url, result);
-    if (!rendered) return;
-    const hasFailed = rendered !== result && troubleOf(rendered) !== null;
-    return hasFailed
-      ? holdAgainst(context, lane, { task, result: rendered })
-      : concludePage(context, lane, task, claim, rendered);
-  });
+function checkResult(claim: CheckClaim, result: FetchResult): Result {
+  const failure = result.kind === "failure" || result.status >= 400 ? failureOf(result) : null;
+  return { kind: "check", claim, status: result.status ?? null, redirectTo: redirectOf(result, claim.url), failure };
 }

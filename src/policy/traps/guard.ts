@@ -93,6 +93,10 @@ export class TrapGuard {
     return family?.cuts(depth) === true || (this.#strikes >= ORIGIN_STRIKES && !family?.labelling);
   }
 
+  get hasChanges(): boolean {
+    return this.#changed.size > 0 || this.#originChanged;
+  }
+
   /** The rows to store, in order. One with neither `dry` nor `numbered` is to be deleted. */
   takeChanges(): Family[] {
     // A yield also revives the families that led to it, so any of them may have changed.

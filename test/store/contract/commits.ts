@@ -187,8 +187,13 @@ export function commitTests(test: ContractTest): void {
     });
     const family = { shape: "/cal?", dry: 7, numbered: 0, fromDepth: -1, marks: [5, -6] };
     const robots = { readAt: NOW, state: "found", body: Buffer.from([0, 255]) } as const;
-    await t.store.frontier.saveRobots(originId, { readAt: 1, state: "none", body: null });
-    await t.store.frontier.saveRobots(originId, robots);
+    await t.commit({ robots: [{ originId, robots: { readAt: 1, state: "none", body: null } }] });
+    await t.commit({ robots: [{ originId, robots }] });
+    expect(await t.store.frontier.storedHost(A, "a.test")).toEqual({ politeness: null, robots: robots.body });
+    expect(await t.store.frontier.storedHost("https://new.test", "new.test")).toEqual({
+      politeness: null,
+      robots: null,
+    });
     await t.commit({ families: [{ originId, family }], cookies: [{ domain: "a.test", cookies: "jar" }] });
     expect(await t.store.frontier.state(originId, "a.test")).toEqual({
       notes: null,

@@ -63,7 +63,7 @@ export function leaseTests(test: ContractTest): void {
   test("an origin with blocked URLs is due when its robots.txt is", async (t) => {
     await t.seed(["/"]);
     const { id, originId } = await t.claimOf("/");
-    await t.store.frontier.saveRobots(originId, { readAt: NOW, state: "found", body: null });
+    await t.commit({ robots: [{ originId, robots: { readAt: NOW, state: "found", body: null } }] });
     await t.commit({ placements: [{ id, skip: "robots", rule: null }] });
     await t.release(A, NOW);
     expect(await t.store.frontier.nextWorkAt(t.runId)).toBe(NOW + DAY);

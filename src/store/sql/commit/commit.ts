@@ -42,7 +42,7 @@ export function scopeOf(batch: Batch): (() => Scope) | undefined {
   const { visits, families, notes, found, assets, sitemaps, hints, laps, loops } = batch;
   const { placements, checks, sitemapReads, relaxed, cuts } = batch;
   return () => ({
-    originIds: [...visits, ...families, ...notes].map(({ originId }) => originId),
+    originIds: [...visits, ...families, ...notes, ...batch.robots].map(({ originId }) => originId),
     urls: [...found, ...assets, ...sitemaps, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
     urlIds: [...placements, ...checks, ...sitemapReads, ...relaxed].map(({ id }) => id).concat(cuts),
   });
@@ -133,6 +133,11 @@ async function recordSiteState(sql: Sql, { politenessByHost, cookies, ...batch }
     `INSERT INTO site_note (origin_id, doubted_until, notes) VALUES (?, ?, ?)
      ON CONFLICT (origin_id) DO UPDATE SET doubted_until = excluded.doubted_until, notes = excluded.notes`,
     batch.notes.map(({ originId, doubtedUntil, notes }) => [originId, doubtedUntil, notes]),
+  );
+  await sql.runEach(
+    `INSERT INTO robots (origin_id, read_at, state, body) VALUES (?, ?, ?, ?)
+     ON CONFLICT (origin_id) DO UPDATE SET read_at = excluded.read_at, state = excluded.state, body = excluded.body`,
+    batch.robots.map(({ originId, robots: { readAt, state, body } }) => [originId, readAt, state, body]),
   );
   await sql.runEach(
     "INSERT INTO cookie_jar (domain, cookies) VALUES (?, ?) ON CONFLICT (domain) DO UPDATE SET cookies = excluded.cookies",

@@ -1,9 +1,10 @@
 import type { Family, StoredRobots } from "../../../model/origin.js";
 import type { FrontierStore } from "../../frontier.js";
 import { type Database, one } from "../database.js";
+import { POLITENESS, politenessOf, type PolitenessRow } from "../rows.js";
 
 /** What is known of an origin beside its URLs. */
-export function originState(database: Database): Pick<FrontierStore, "state" | "saveRobots" | "closeBaselines"> {
+export function originState(database: Database): Pick<FrontierStore, "state" | "storedHost" | "closeBaselines"> {
   return {
     state: (originId, domain) =>
       database.read(async (sql) => {
@@ -25,17 +26,16 @@ export function originState(database: Database): Pick<FrontierStore, "state" | "
         };
       }),
 
-    saveRobots: (originId, { readAt, state, body }) =>
-      database.write(
-        async (sql) => {
-          await sql.run(
-            `INSERT INTO robots (origin_id, read_at, state, body) VALUES (?, ?, ?, ?)
-           ON CONFLICT (origin_id) DO UPDATE SET read_at = excluded.read_at, state = excluded.state, body = excluded.body`,
-            [originId, readAt, state, body],
-          );
-        },
-        () => ({ originIds: [originId] }),
-      ),
+    storedHost: (origin, host) =>
+      database.read(async (sql) => {
+        const [row, robots] = await Promise.all([
+          one<PolitenessRow>(sql, `SELECT ${POLITENESS} FROM host h WHERE h.name = ?`, [host]),
+          one<StoredRobots>(sql, "SELECT body FROM robots WHERE origin_id = (SELECT id FROM origin WHERE origin = ?)", [
+            origin,
+          ]),
+        ]);
+        return { politeness: row ? politenessOf(row) : null, robots: robots?.body ?? null };
+      }),
 
     closeBaselines: () =>
       database.write(async (sql) => {

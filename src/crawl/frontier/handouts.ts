@@ -1,0 +1,134 @@
+import { refusalOf } from "../../policy/admission.js";
+import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
+import { type Result, unreadSitemap } from "../result.js";
+import type { Host } from "./hosts.js";
+import { HostTurn, InFlight } from "./in-flight.js";
+import { goesAlone } from "./next-step.js";
+import type { OpenOrigin, OriginParts } from "./open-origin.js";
+import type { QueuedItem } from "./origin-queue.js";
+import { ownTarget } from "./probe.js";
+import type { Choice } from "./scheduler.js";
+import { endItem, endProbe, type Outset } from "./transitions.js";
+
+/** What the frontier remembers of an item that it has handed out. */
+interface Handout {
+  origin: OpenOrigin;
+  /** Null for robots.txt. */
+  queued: QueuedItem | null;
+  outset: Outset;
+  /** Null once the request has ended. */
+  request: { turn: HostTurn; host: Host<OpenOrigin> } | null;
+  isHeld: boolean;
+}
+
+/** Turns the scheduler's choices into fetch items, and follows each until its visit has ended. */
+export class Handouts {
+  readonly inFlight = new InFlight();
+  readonly #out = new Map<FetchItem, Handout>();
+
+  /** `onFree` is called when a host has become free between one call and the next. */
+  constructor(
+    private readonly parts: OriginParts,
+    private readonly onFree: () => void,
+  ) {}
+
+  /** Gives null if the URL was skipped instead. */
+  start({ origin, step }: Choice): FetchItem | null {
+    if (step.kind === "robots") {
+      // Starts the host's clock, or a long Crawl-delay would come before its time budget.
+      origin.spend(0);
+      return this.#request(origin, null);
+    }
+    const { item } = step;
+    origin.queue.take(item);
+    const skip = this.#skipOf(origin, item);
+    if (skip) {
+      origin.write([skip]);
+      return null;
+    }
+    origin.pay(item.claim);
+    origin.queue.beginVisit(item.claim);
+    return this.#request(origin, item);
+  }
+
+  answered(item: FetchItem, download: Download): void {
+    const handout = this.#handoutOf(item);
+    const { origin, outset } = handout;
+    this.#endRequest(handout, download);
+    if (download.result.kind === "response" && !origin.health.isDown) origin.answered();
+    origin.health.served(outset.at, true);
+  }
+
+  finished(item: FetchItem, end: VisitEnd): FetchItem[] {
+    const handout = this.#handoutOf(item);
+    const { origin, queued, outset } = handout;
+    this.#endRequest(handout, "download" in end ? end.download : null);
+    if (queued && !handout.isHeld) origin.queue.endVisit(queued.claim);
+    handout.isHeld = end.kind === "held";
+    if (!handout.isHeld) this.#out.delete(item);
+    const finals = queued
+      ? endItem(origin, queued, outset, end, this.parts)
+      : endProbe(origin, outset, end, this.parts);
+    origin.write([]);
+    return finals.map(({ item: final, result }) => {
+      origin.queue.beginVisit(final.claim);
+      const { claim, url, hops, sawMissing } = final;
+      const { hostSeeds } = origin;
+      const next: FetchItem = { origin, claim, url, hostSeeds, hops, sawMissing, finalResult: result, turn: null };
+      this.#out.set(next, { origin, queued: final, outset, request: null, isHeld: false });
+      return next;
+    });
+  }
+
+  #skipOf(origin: OpenOrigin, { claim, url }: QueuedItem): Result | null {
+    const { active } = this.parts;
+    const isGuarded = active.rules.settings.trapGuard && origin.queue.owesBudget(claim);
+    const traps = isGuarded ? origin.memory.traps : null;
+    const refusal = refusalOf(claim, url, { robots: origin.robotsRules, isPrivate: origin.robots.isPrivate, traps });
+    if (!refusal) return null;
+    const { reason } = refusal;
+    if (reason === "trap") return claim.role === "page" ? { kind: "cut", claim } : null;
+    if (claim.role === "sitemap") return unreadSitemap(claim, active.runAt(), reason, claim.source !== "feed");
+    if (claim.role === "check") {
+      return { kind: "check", claim, status: null, redirectTo: null, failure: { kind: reason, message: reason } };
+    }
+    return { kind: "skip", claim, reason, robotsRule: reason === "robots" ? refusal.rule : null };
+  }
+
+  #request(origin: OpenOrigin, queued: QueuedItem | null): FetchItem {
+    const { clock, stopwatch } = this.parts;
+    const { host, hostSeeds, delayMs } = origin.probe.target ?? ownTarget(origin);
+    const turn = new HostTurn(host.politeness, delayMs, clock, () => {
+      this.#refresh(host);
+      this.onFree();
+    });
+    this.inFlight.add(turn, origin.isResponsive, () => origin.requestStalled(queued === null));
+    origin.requestStarted(queued === null || goesAlone(queued));
+    const { url, hops } = queued ?? origin.probe;
+    const claim = queued?.claim ?? { role: "robots" as const };
+    const sawMissing = queued?.sawMissing ?? false;
+    const item: FetchItem = { origin, claim, url, hostSeeds, hops, sawMissing, finalResult: null, turn };
+    const outset = { at: stopwatch.read(), outages: origin.health.outages, suspects: origin.queue.suspects };
+    this.#out.set(item, { origin, queued, outset, request: { turn, host }, isHeld: false });
+    return item;
+  }
+
+  #endRequest(handout: Handout, download: Download | null): void {
+    const { origin, queued, request } = handout;
+    if (!request) return;
+    handout.request = null;
+    request.turn.end(download, !queued ? "robots" : queued.tries.charged > 0 ? "retry" : "first");
+    origin.requestEnded(queued === null, this.inFlight.remove(request.turn, download));
+    this.#refresh(request.host);
+  }
+
+  #refresh(host: Host<OpenOrigin>): void {
+    for (const origin of host.users) this.parts.onChange(origin);
+  }
+
+  #handoutOf(item: FetchItem): Handout {
+    const handout = this.#out.get(item);
+    if (!handout) throw new Error(`${item.url} was not handed out by this frontier`);
+    return handout;
+  }
+}

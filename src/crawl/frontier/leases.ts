@@ -1,0 +1,171 @@
+import { CookieJar } from "../../fetch/cookies.js";
+import { domainOf } from "../../parse/domain.js";
+import type { FileCookie } from "../../parse/http/cookie-file.js";
+import { SECOND } from "../../parse/units.js";
+import { SiteMemory } from "../../policy/site-memory.js";
+import type { ClusterState, Lease, Release } from "../../store/frontier.js";
+import type { Store } from "../../store/store.js";
+import { OpenOrigin, type OriginParts, type Retirement } from "./open-origin.js";
+
+/** So many origins are always open, if there are that many; more are opened while there are requests to spare. */
+const FEWEST_OPEN = 64;
+const MOST_OPEN = 4096;
+/** After so many pages an origin makes way for those that wait outside. */
+const PAGES_PER_LEASE = 32;
+
+/** How long a watch stays away from an origin that had no more work, and from one that did not answer. */
+const WATCH_REST_MS = SECOND / 4;
+const WATCH_RETRY_MS = 15 * SECOND;
+
+export interface LeaseParts {
+  store: Pick<Store, "frontier" | "sweep">;
+  /** Gives a priority to each origin that has work and has none yet. */
+  rankOrigins(): Promise<void>;
+  cookiesByDomain: ReadonlyMap<string, readonly FileCookie[]>;
+  /** The latest instant at which a run that was killed may have sent a request. */
+  unrecordedAt: number | null;
+}
+
+/** The origins that a run holds: a window on the best that have work, so that memory does not grow with their number. */
+export class Leases {
+  readonly #open = new Map<number, OpenOrigin>();
+  /** The origins of one domain share their cookies. */
+  readonly #jars = new Map<string, { jar: CookieJar; users: number }>();
+  #mayLease = true;
+  /** Origins outside the window have gained work since the last lease, and may outrank those in it. */
+  #newcomers = true;
+  /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
+  #releasedAt = 0;
+
+  constructor(
+    private readonly parts: LeaseParts,
+    private readonly shared: OriginParts,
+  ) {}
+
+  get open(): ReadonlyMap<number, OpenOrigin> {
+    return this.#open;
+  }
+
+  /** The store may have origins with work that are not open. */
+  get mayLease(): boolean {
+    return this.#mayLease;
+  }
+
+  get lowestPriority(): number {
+    let lowest = Number.MAX_SAFE_INTEGER;
+    for (const { priority } of this.#open.values()) lowest = Math.min(lowest, priority);
+    return lowest;
+  }
+
+  lookAgain(): void {
+    this.#mayLease = this.#newcomers = true;
+  }
+
+  /** Opens more origins, or gives null if there was no call to try. `hungry` means that there is room for requests. */
+  async lease(hungry: boolean): Promise<OpenOrigin[] | null> {
+    const hasRoom = this.#hasRoom(hungry);
+    if (!this.#mayLease || !(this.#newcomers || hasRoom)) return null;
+    if (this.#newcomers) await this.parts.rankOrigins();
+    const above = hasRoom ? null : this.lowestPriority;
+    const leases = await this.parts.store.frontier.lease(this.shared.active.runId, this.#now(), FEWEST_OPEN, above);
+    this.#newcomers = !hasRoom && leases.length === FEWEST_OPEN && this.#open.size < MOST_OPEN;
+    if (hasRoom) this.#mayLease = leases.length === FEWEST_OPEN;
+    const opened: OpenOrigin[] = [];
+    for (const lease of leases) opened.push(await this.#openOrigin(lease));
+    return opened;
+  }
+
+  /** Those of the origins that want claims which have had their share, while others wait outside. */
+  dueToMakeWay(origins: readonly OpenOrigin[], hungry: boolean): OpenOrigin[] {
+    if (!this.#mayLease || this.#hasRoom(hungry)) return [];
+    const served = origins.filter(
+      ({ needsClaims, pagesStarted, queue }) =>
+        needsClaims && pagesStarted >= PAGES_PER_LEASE && queue.supply !== "better",
+    );
+    const lowest = served.length > 0 ? this.lowestPriority : null;
+    return served.filter(({ priority }) => priority === lowest);
+  }
+
+  clusterState(): Promise<ClusterState> {
+    return this.parts.store.frontier.clusterState(this.shared.active.runId, this.#now());
+  }
+
+  /** All that these origins did must have been committed. */
+  async release(origins: readonly OpenOrigin[]): Promise<void> {
+    const { active, hosts, network } = this.shared;
+    const { watch } = active.rules.settings;
+    for (const origin of origins) {
+      const { retirement, domain } = origin;
+      this.#open.delete(origin.id);
+      origin.probe.cancel();
+      hosts.leave(origin.host, origin);
+      const cookies = this.#jars.get(domain);
+      if (cookies && --cookies.users === 0) this.#jars.delete(domain);
+      network.released(origin);
+      // A watch leaves no origin for good.
+      if (isUnreached(retirement) && !watch) network.retired(origin, origin.health.failure, retirement === "lost");
+      if (origin.isLeaving && !retirement) this.lookAgain();
+    }
+    const timetable = active.timetable();
+    this.#releasedAt = Math.max(this.#releasedAt, timetable.now);
+    const releases = origins.map((origin) => releaseOf(origin, watch ? timetable.now : null));
+    await this.parts.store.frontier.release(active.runId, releases, timetable);
+  }
+
+  async #openOrigin(lease: Lease): Promise<OpenOrigin> {
+    const { store, unrecordedAt } = this.parts;
+    const { active, clock } = this.shared;
+    const domain = domainOf(lease.host);
+    const { robots, cookies, families, notes } = await store.frontier.state(lease.originId, domain);
+    const hostSeeds = (await active.rules.ofHosts([lease.host]))(lease.host);
+    const memory = new SiteMemory(notes, families);
+    const origin = new OpenOrigin(lease, hostSeeds, this.#jarFor(domain, cookies), memory, this.shared);
+    this.#open.set(origin.id, origin);
+
+    // While another origin of the host is open, what is in memory is newer than what is stored.
+    const { host } = origin;
+    if (![...host.users].some((other) => other !== origin && other.host === host)) {
+      const killedAt = lease.politeness || robots ? unrecordedAt : null;
+      const usedAt = lease.idleMs === null ? killedAt : clock.now() - lease.idleMs;
+      host.politeness.restore(lease.politeness, usedAt, clock.now(), clock.monotonic());
+    }
+    if (robots) origin.adoptRobots(robots, false);
+    if (robots && origin.needsRobots && (await store.sweep.blocked(origin.id, 0, 1)).length > 0) origin.probe.want();
+    origin.retireIfAskedTooLong();
+    return origin;
+  }
+
+  #jarFor(domain: string, stored: string | null): CookieJar {
+    const fromFile = this.parts.cookiesByDomain.get(domain) ?? [];
+    const entry = this.#jars.get(domain) ?? {
+      jar: new CookieJar(stored, fromFile, () => this.shared.clock.now()),
+      users: 0,
+    };
+    this.#jars.set(domain, entry);
+    entry.users++;
+    return entry.jar;
+  }
+
+  #now(): number {
+    return Math.max(this.#releasedAt, this.shared.active.timetable().now);
+  }
+
+  #hasRoom(hungry: boolean): boolean {
+    return this.#open.size < (hungry ? MOST_OPEN : FEWEST_OPEN);
+  }
+}
+
+function isUnreached(retirement: Retirement | null): boolean {
+  return retirement === "lost" || retirement === "unreachable";
+}
+
+/** `watchedAt` is the time, if the run is a watch, which comes back to every origin that has budget left. */
+function releaseOf(origin: OpenOrigin, watchedAt: number | null): Release {
+  const { id, health, retirement, isLeaving } = origin;
+  let rest: Release["rest"] = retirement ? Number.POSITIVE_INFINITY : isLeaving ? null : "until-woken";
+  if (watchedAt !== null && !isLeaving) rest = watchedAt + WATCH_REST_MS;
+  if (watchedAt !== null && isUnreached(retirement)) rest = watchedAt + WATCH_RETRY_MS;
+  // One that hung has had its turn, or it would stand before the same origins in every run.
+  const keepsPlace = origin.pagesStarted === 0 && !health.failure && !origin.hasStalled;
+  return { originId: id, answered: health.hasAnswered, failure: health.failure, rest, keepsPlace };
+}

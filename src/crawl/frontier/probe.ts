@@ -1,0 +1,99 @@
+import type { HostSettings } from "../../model/settings.js";
+import { splitUrl } from "../../parse/url.js";
+import { FREE_RESENDS } from "../../policy/failure.js";
+import type { HostSeeds } from "../../policy/host-seeds.js";
+import type { Host, Hosts } from "./hosts.js";
+import type { OpenOrigin } from "./open-origin.js";
+
+/** Where a request goes, and by which limits. */
+export interface Target {
+  host: Host<OpenOrigin>;
+  hostSeeds: HostSeeds;
+  delayMs: number;
+  perHost: number;
+}
+
+/**
+ * The way to an origin's robots.txt, which is also how a run finds out whether the origin is up. Each redirect on that
+ * way is a request of its own, in the turn of the host that it leads to.
+ */
+export class Probe {
+  #isWanted = false;
+  #hop: { url: string; hops: number } | null = null;
+  /** Set while the way leads over another host. */
+  #elsewhere: Target | "unknown" | null = null;
+  #resends = 0;
+
+  constructor(
+    private readonly origin: OpenOrigin,
+    private readonly hosts: Hosts<OpenOrigin>,
+  ) {}
+
+  /** robots.txt is to be asked for even if no page waits: to see if the origin is up, or if blocked URLs are free. */
+  get isWanted(): boolean {
+    return this.#isWanted || this.#hop !== null;
+  }
+
+  get url(): string {
+    return this.#hop?.url ?? `${this.origin.url}/robots.txt`;
+  }
+
+  get hops(): number {
+    return this.#hop?.hops ?? 0;
+  }
+
+  /** The next request goes to another host, and what the store knows of that has yet to be read. */
+  get needsTarget(): boolean {
+    return this.#elsewhere === "unknown";
+  }
+
+  /** Null while the next request goes to the origin's own host. */
+  get target(): Target | null {
+    return this.#elsewhere === "unknown" ? null : this.#elsewhere;
+  }
+
+  want(): void {
+    this.#isWanted = true;
+  }
+
+  /** Says whether the same request may be sent again for free. */
+  resend(): boolean {
+    return this.#resends++ < FREE_RESENDS;
+  }
+
+  redirect(url: string): void {
+    const hops = this.hops + 1;
+    this.restart();
+    this.#hop = { url, hops };
+    if (splitUrl(url).host !== this.origin.host.name) this.#elsewhere = "unknown";
+  }
+
+  aim(hostSeeds: HostSeeds, { delayMs, perHost }: HostSettings): Host<OpenOrigin> {
+    const host = this.hosts.join(splitUrl(this.url).host, this.origin);
+    this.#elsewhere = {
+      host,
+      hostSeeds,
+      perHost,
+      get delayMs() {
+        return Math.max(delayMs, host.crawlDelayMs);
+      },
+    };
+    return host;
+  }
+
+  /** The next request is for the origin's own robots.txt again. */
+  restart(): void {
+    if (this.target) this.hosts.leave(this.target.host, this.origin);
+    this.#hop = this.#elsewhere = null;
+    this.#resends = 0;
+  }
+
+  cancel(): void {
+    this.restart();
+    this.#isWanted = false;
+  }
+}
+
+export function ownTarget({ host, hostSeeds, delayMs, limits }: OpenOrigin): Target {
+  return { host, hostSeeds, delayMs, perHost: limits.perHost };
+}

@@ -1,0 +1,74 @@
+// What a run has found out and has yet to commit. The frontier and the visit make results, and the commit stores them.
+import type { Failure } from "../model/failure.js";
+import type { Body, SkipReason } from "../model/page.js";
+import type { CheckClaim, Claim, FoundSitemap, PageClaim, SitemapClaim, SitemapRead } from "../model/work.js";
+import type { SitemapEntry } from "../parse/sitemaps/builder.js";
+import type { VisitPlan } from "../policy/visit.js";
+import type { Extracted } from "./extract/extract.js";
+import type { Origin } from "./fetch-item.js";
+
+export interface PageResult {
+  kind: "page";
+  claim: PageClaim;
+  /** As answered: 304 where the record says 200. */
+  status: number | null;
+  plan: VisitPlan;
+  /** To be packed into `plan.content`. */
+  body: Body | null;
+  /** Null if the page was not read, so that its stored links stay. */
+  found: Pick<Extracted, "links" | "feeds" | "assets" | "otherLinks"> | null;
+  /** It has scripts and next to no text, and was not rendered; null if its text was not read. */
+  isShell: boolean | null;
+  /** The trap guard saw nothing new in it, so its links are doubtful. */
+  dry: boolean;
+  /** A placeholder has been served for it, and it has given no other content since. */
+  isInDoubt: boolean;
+  /** A line in which it differed only as its whole site did. */
+  templateLine: string | null;
+}
+
+export interface SitemapResult {
+  kind: "sitemap";
+  /** Null unless this result ends the work on a claim. */
+  claim: Claim | null;
+  read: SitemapRead | null;
+  entries: SitemapEntry[];
+  /** The sitemaps that it, or robots.txt, names. */
+  named: FoundSitemap[];
+  /** What the user should hear of it. */
+  problems: string[];
+}
+
+export type Result =
+  | PageResult
+  | SitemapResult
+  /** Some entries of a sitemap that is too large for one batch. */
+  | { kind: "entries"; claim: null; sitemapId: number | null; entries: SitemapEntry[] }
+  /** The links of a seed that is in quarantine, which need not wait for it. */
+  | { kind: "links"; claim: null; page: PageClaim; links: string[] }
+  | { kind: "check"; claim: CheckClaim; status: number | null; redirectTo: string | null; failure: Failure | null }
+  | { kind: "skip"; claim: PageClaim; reason: SkipReason; robotsRule: string | null }
+  /** To be skipped as a trap, unless a page with content has linked to it since it was claimed. */
+  | { kind: "cut"; claim: PageClaim };
+
+export interface Entry {
+  origin: Origin;
+  result: Result;
+}
+
+export const NO_SITEMAP: SitemapResult = {
+  kind: "sitemap",
+  claim: null,
+  read: null,
+  entries: [],
+  named: [],
+  problems: [],
+};
+
+/** The result for a sitemap that gave no entries this time. It is tried again when it is next due. */
+export function unreadSitemap(claim: SitemapClaim, at: number, error: string | null, isNews = true): SitemapResult {
+  const { id, url, source, etag, lastModified } = claim;
+  const read = { id, at, etag, lastModified, status: { entries: null, error } };
+  const problems = error !== null && isNews && source !== "guess" ? [`${url} (${error})`] : [];
+  return { ...NO_SITEMAP, claim, read, problems };
+}

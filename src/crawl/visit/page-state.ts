@@ -1,0 +1,43 @@
+// A page on its way through a visit.
+import type { Failure } from "../../model/failure.js";
+import type { PageClaim } from "../../model/work.js";
+import type { Edit } from "../../policy/change/crowd.js";
+import type { PageNotes } from "../../policy/change/notes.js";
+import type { PageExtraction } from "../../policy/extraction-rules.js";
+import type { Outcome } from "../../policy/outcome.js";
+import type { Extracted } from "../extract/extract.js";
+import type { Origin } from "../fetch-item.js";
+
+export interface ReadPage {
+  origin: Origin;
+  claim: PageClaim;
+  extraction: PageExtraction;
+  /** As answered. */
+  status: number | null;
+  outcome: Outcome;
+  /** Null if there was nothing to read, or it is the stored version over again. */
+  extracted: Extracted | null;
+  /** The trap guard is to hear of it. */
+  isJudged: boolean;
+}
+
+/** What may be a change, if other pages do not show it to be an outage or the template. */
+export interface Difference {
+  /** What the page is now and what it was; null if that is not known. */
+  likeness: { is: string; was: string } | null;
+  drastic: boolean;
+  edits: Edit[] | null;
+  /** One of the lines that differ. */
+  example: string;
+}
+
+export interface ComparedPage extends ReadPage {
+  difference: Difference | null;
+  /** The page's notes, with what this comparison has taught. */
+  notes: PageNotes;
+}
+
+/** The same page as a failure, so that what was read of it replaces nothing. */
+export function failed<Page extends ReadPage>(page: Page, failure: Failure): Page {
+  return { ...page, outcome: { kind: "failed", status: page.status, failure }, extracted: null, isJudged: false };
+}

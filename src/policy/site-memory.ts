@@ -1,0 +1,57 @@
+import type { Family } from "../model/origin.js";
+import { type Edit, SharedEdits } from "./change/crowd.js";
+import { readSiteNotes, type SiteNotes } from "./change/notes.js";
+import { withTrial } from "./hints.js";
+import type { ChangeHistory } from "./rates/change-history.js";
+import { learnClass } from "./rates/estimate.js";
+import { TrapGuard } from "./traps/guard.js";
+
+/** What visits have taught us of one origin: its traps, its template, how often it changes and whether its dates are true. */
+export class SiteMemory {
+  readonly traps: TrapGuard;
+  readonly #notes: SiteNotes;
+  readonly #edits: SharedEdits;
+  #notesChanged = false;
+
+  constructor(storedNotes: string | null, families: readonly Family[]) {
+    this.traps = new TrapGuard(families);
+    this.#notes = readSiteNotes(storedNotes);
+    this.#edits = new SharedEdits(this.#notes.template);
+  }
+
+  /** How many of its pages have been compared with their stored versions since it was opened. */
+  get revisits(): number {
+    return this.#edits.revisits;
+  }
+
+  noteRevisit(edits: readonly Edit[], now: number): void {
+    if (this.#edits.note(edits, now)) this.#notesChanged = true;
+  }
+
+  whoseEdits(edits: readonly Edit[], comparedAt: number): "shared" | "own" | "open" {
+    return this.#edits.verdict(edits, comparedAt);
+  }
+
+  /** A page was visited because a sitemap or feed said that it had changed. */
+  noteHint(wasTrue: boolean, at: number): void {
+    this.#notes.dates = withTrial(this.#notes.dates, wasTrue, at);
+    this.#notesChanged = true;
+  }
+
+  /** Gives a page's class of rates after a visit, and lets its section learn from it. */
+  learnRate(url: string, before: ChangeHistory, after: ChangeHistory): number | null {
+    this.#notesChanged = true;
+    return learnClass(this.#notes.sections, url, before, after);
+  }
+
+  get hasChanges(): boolean {
+    return this.#notesChanged || this.traps.hasChanges;
+  }
+
+  takeChanges(): { notes: { notes: string; doubtedUntil: number } | null; families: Family[] } {
+    const doubtedUntil = this.#notes.dates?.doubtedUntil ?? 0;
+    const notes = this.#notesChanged ? { notes: JSON.stringify(this.#notes), doubtedUntil } : null;
+    this.#notesChanged = false;
+    return { notes, families: this.traps.takeChanges() };
+  }
+}
