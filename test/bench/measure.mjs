@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const here = (name) => fileURLToPath(new URL(name, import.meta.url));
@@ -30,11 +31,16 @@ export async function timed(command, args, { cwd, okCodes = [0], stdout = "pipe"
   return { seconds, stdout: texts[1], side: texts[3] };
 }
 
-/** Runs the built command, and gives its time, CPU time and peak memory. */
-export async function crawlite(args, options) {
+/** This checkout, and the one that `--beside` names. */
+export function builds({ beside }) {
+  return [{ suffix: "", root: undefined }, ...(beside ? [{ suffix: ", other build", root: beside }] : [])];
+}
+
+/** Runs the command that is built in `root`, and gives its time, CPU time and peak memory. */
+export async function crawlite(args, { root = here("../.."), ...options } = {}) {
   const result = await timed(
     process.execPath,
-    ["--require", here("usage.cjs"), here("../../dist/cli/bin.cjs"), ...args],
+    ["--require", here("usage.cjs"), join(root, "dist/cli/bin.cjs"), ...args],
     options,
   );
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(result.side);

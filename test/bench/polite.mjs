@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { crawlite, emptyFolder, median, printTable } from "./measure.mjs";
+import { builds, crawlite, emptyFolder, median, printTable } from "./measure.mjs";
 import { seededRandom, writer } from "./site.mjs";
 
 /** Serves `pages` linked pages on each of `hosts` loopback addresses. `arrivals` has the times of each host's requests. */
@@ -40,15 +40,15 @@ export async function slowHosts({ hosts, pages, latencyMs }) {
   };
 }
 
-export async function polite({ runs, scratch }) {
+export async function polite(options) {
   const [hosts, pages, latencyMs, delayMs] = [200, 40, 80, 500];
   const sites = await slowHosts({ hosts, pages, latencyMs });
-  const results = [];
+  const contenders = builds(options).map((build) => ({ ...build, results: [] }));
   try {
-    for (let run = 0; run < runs; run++) {
-      const cwd = emptyFolder(join(scratch, "work"));
+    for (const { root, results } of Array.from({ length: options.runs }, () => contenders).flat()) {
+      const cwd = emptyFolder(join(options.scratch, "work"));
       writeFileSync(join(cwd, "seed.txt"), sites.seeds);
-      const result = await crawlite(["crawl", "--delay", `${delayMs}ms`, "--concurrency", "128"], { cwd });
+      const result = await crawlite(["crawl", "--delay", `${delayMs}ms`, "--concurrency", "128"], { cwd, root });
       const { served, mostRequests, shortestGapMs } = sites.take();
       if (served !== hosts * pages) throw new Error(`crawlite got ${served} of ${hosts * pages} pages`);
       // robots.txt and the guess at a sitemap are requests too.
@@ -57,12 +57,14 @@ export async function polite({ runs, scratch }) {
   } finally {
     sites.close();
   }
-  const middle = (key) => median(results.map((result) => result[key]));
-  printTable(`${hosts} hosts of ${pages} pages, ${latencyMs} ms latency, --delay ${delayMs}ms`, [
-    ["seconds", middle("seconds").toFixed(2)],
-    ["seconds that politeness requires", middle("idealSeconds").toFixed(2)],
-    ["share of the allowed rate", `${((100 * middle("idealSeconds")) / middle("seconds")).toFixed(1)}%`],
-    ["shortest gap at a server, ms", Math.min(...results.map((result) => result.shortestGapMs)).toFixed(0)],
-    ["CPU s", middle("cpuSeconds").toFixed(2)],
-  ]);
+  for (const { suffix, results } of contenders) {
+    const middle = (key) => median(results.map((result) => result[key]));
+    printTable(`${hosts} hosts of ${pages} pages, ${latencyMs} ms latency, --delay ${delayMs}ms${suffix}`, [
+      ["seconds", middle("seconds").toFixed(2)],
+      ["seconds that politeness requires", middle("idealSeconds").toFixed(2)],
+      ["share of the allowed rate", `${((100 * middle("idealSeconds")) / middle("seconds")).toFixed(1)}%`],
+      ["shortest gap at a server, ms", Math.min(...results.map((result) => result.shortestGapMs)).toFixed(0)],
+      ["CPU s", middle("cpuSeconds").toFixed(2)],
+    ]);
+  }
 }

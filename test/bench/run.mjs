@@ -1,7 +1,7 @@
-// npm run bench -- [SCENARIO...] [--runs N] [--peers FOLDER] [--slow-peers]
+// npm run bench -- [SCENARIO...] [--runs N] [--beside CHECKOUT] [--peers FOLDER] [--slow-peers]
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 /** Those marked `long` run only when they are named. */
@@ -10,6 +10,7 @@ const SCENARIOS = {
   manuals: { file: "./speed.mjs" },
   polite: { file: "./polite.mjs" },
   freshness: { file: "./freshness.mjs" },
+  memory: { file: "./memory.mjs", long: true },
   workers: { file: "./workers.mjs", long: true },
   postgres: { file: "./workers.mjs", long: true },
   queueing: { file: "./scale.mjs", long: true },
@@ -26,6 +27,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     runs: { type: "string", default: "3" },
+    beside: { type: "string" },
     peers: { type: "string", default: process.env.BENCH_PEERS ?? "" },
     "slow-peers": { type: "boolean", default: false },
   },
@@ -45,11 +47,16 @@ console.log(
   `Node ${process.versions.node}, ${cpus().length} x ${cpus()[0].model}, ${memory}; medians of ${values.runs}`,
 );
 
+const options = {
+  runs: Number(values.runs),
+  beside: values.beside && resolve(values.beside),
+  peers: values.peers,
+  slowPeers: values["slow-peers"],
+};
 for (const name of names) {
   const scratch = mkdtempSync(join(cache, "scratch-"));
   try {
-    const options = { runs: Number(values.runs), peers: values.peers, slowPeers: values["slow-peers"], cache, scratch };
-    await (await import(SCENARIOS[name].file))[name](options);
+    await (await import(SCENARIOS[name].file))[name]({ ...options, cache, scratch });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

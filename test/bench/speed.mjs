@@ -1,7 +1,7 @@
 // Whole crawls of one host, by crawlite and its peers in turns.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { crawlite, emptyFolder, FLAT_OUT, median, printTable } from "./measure.mjs";
+import { builds, crawlite, emptyFolder, FLAT_OUT, median, printTable } from "./measure.mjs";
 import { withNginx } from "./nginx.mjs";
 import { installedPeers } from "./peers.mjs";
 import { generatedSite } from "./site.mjs";
@@ -33,8 +33,14 @@ export async function manuals(options) {
 async function race({ title, root, pages }, options) {
   const cwd = join(options.scratch, "work");
   const contenders = [
-    { name: "crawlite", crawl: (url) => crawlite(["crawl", url, ...FLAT_OUT], { cwd }) },
-    { name: "crawlite, recrawl", status: 304, crawl: () => crawlite(["crawl", "--recrawl-after", "0"], { cwd }) },
+    ...builds(options).flatMap(({ suffix, root }) => [
+      { name: `crawlite${suffix}`, crawl: (url) => crawlite(["crawl", url, ...FLAT_OUT], { cwd, root }) },
+      {
+        name: `crawlite${suffix}, recrawl`,
+        status: 304,
+        crawl: () => crawlite(["crawl", "--recrawl-after", "0"], { cwd, root }),
+      },
+    ]),
     ...installedPeers(options),
   ].map((contender) => ({ ...contender, results: [] }));
   let share = 0;
