@@ -1,31 +1,12 @@
 // What the frontier hands out, and what a visit gives back.
-import type { CookieJar } from "../fetch/cookies.js";
 import type { Failure } from "../model/failure.js";
 import type { FetchResult } from "../model/fetcher.js";
 import type { StoredRobots } from "../model/origin.js";
-import type { HostSettings } from "../model/settings.js";
 import type { Claim } from "../model/work.js";
-import type { Robots } from "../parse/robots.js";
 import type { Attempt } from "../policy/failure.js";
 import type { HostSeeds } from "../policy/host-seeds.js";
-import type { SiteMemory } from "../policy/site-memory.js";
+import type { Origin } from "./origin.js";
 import type { Result } from "./result.js";
-
-/** An origin as the other stages see it. The frontier owns it. */
-export interface Origin {
-  readonly id: number;
-  /** Such as `https://example.com`. */
-  readonly url: string;
-  readonly domain: string;
-  readonly hostSeeds: HostSeeds;
-  readonly limits: HostSettings;
-  /** Null where robots.txt forbids nothing, or is ignored. */
-  readonly robotsRules: Robots | null;
-  /** It has a name and has given us pages, so a private address for it is the network's doing. */
-  readonly isKnownPublic: boolean;
-  readonly cookies: CookieJar;
-  readonly memory: SiteMemory;
-}
 
 /** One request's place in the politeness of its host, and among the requests in flight. */
 export interface Turn {

@@ -5,7 +5,7 @@ import type { CheckClaim, Claim, FoundSitemap, PageClaim, SitemapClaim, SitemapR
 import type { SitemapEntry } from "../parse/sitemaps/builder.js";
 import type { VisitPlan } from "../policy/visit.js";
 import type { Extracted } from "./extract/extract.js";
-import type { Origin } from "./fetch-item.js";
+import type { Origin } from "./origin.js";
 
 export interface PageResult {
   kind: "page";

@@ -34,6 +34,12 @@ function onEitherStore(newDb: () => string | undefined): void {
     });
   });
 
+  test("a setting that is set while a run starts up applies to that run", async () => {
+    const { editor, handle, store } = await crawlAt(newDb());
+    before(store.runs, "begin", () => editor.config.set("exclude", "/x"));
+    expect(await handle.crawl({})).toMatchObject({ visited: 1, queued: 0 });
+  });
+
   test("a seed that is removed while the list is followed stays removed", async () => {
     const { editor, handle, store } = await crawlAt(newDb());
     editor.write("list.txt", `${A}\n${B}`);

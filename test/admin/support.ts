@@ -1,6 +1,7 @@
 import { onTestFinished, vi } from "vitest";
 import { CrawlerHandle } from "../../src/api/crawler-handle.js";
 import { checkOptions, type SettingOptions } from "../../src/config/options.js";
+import type { Fetcher } from "../../src/index.js";
 import { Rules } from "../../src/rules.js";
 import { resolveSettings } from "../../src/config/resolve.js";
 import { locate } from "../../src/store/open.js";
@@ -8,10 +9,13 @@ import type { Store } from "../../src/store/store.js";
 import type { TestCrawler } from "../support/crawl.js";
 import { Web } from "../support/web.js";
 
-/** Another worker on a crawler's database, with its store laid open. Every page that it asks for is a dead end. */
-export async function workerOn({ db, cwd, clock }: TestCrawler): Promise<{ handle: CrawlerHandle; store: Store }> {
+/** Another worker on a crawler's database, with its store laid open. By default, every page is a dead end. */
+export async function workerOn(
+  { db, cwd, clock }: TestCrawler,
+  fetcher: Fetcher = new Web(() => "page"),
+): Promise<{ handle: CrawlerHandle; store: Store }> {
   const given = checkOptions({ delay: 0, minFree: 0 });
-  const handle = new CrawlerHandle(locate(db, cwd), given, cwd, clock, new Web(() => "page"));
+  const handle = new CrawlerHandle(locate(db, cwd), given, cwd, clock, fetcher);
   onTestFinished(() => handle.close());
   return { handle, store: await handle.store() };
 }

@@ -105,3 +105,17 @@ test("a long Crawl-delay is explained, and one that outlasts robots.txt ends the
   expect(summary).toMatchObject({ stoppedBy: "offline", queued: 1, notes: [expect.stringContaining("Crawl-delay")] });
   expect(site.pageRequests).toEqual([]);
 });
+
+test("a resend after a dropped connection, and a robots.txt that redirects to the host, keep its Crawl-delay", async () => {
+  const site = await startSite({
+    "/robots.txt": robots("User-agent: *", "Crawl-delay: 0.3"),
+    "/": links("/dropped"),
+    "/dropped": (request, _response, nth) => (nth === 1 ? void request.socket.destroy() : "Fine"),
+  });
+  const toSite = { "/robots.txt": { status: 302, headers: { location: site.url("/robots.txt") } }, "/": "Other" };
+  const others = [await startSite(toSite), await startSite(toSite)];
+  const seeds = [site, ...others].map((each) => each.url());
+  expect(await (await startCrawler({ seeds, retries: 0, sitemaps: false })).crawl()).toMatchObject({ added: 4 });
+  expect(site.requests).toHaveLength(6);
+  expect(Math.min(...gapsOf(site))).toBeGreaterThanOrEqual(300);
+});

@@ -11,7 +11,7 @@ import type { Rules } from "../../rules.js";
 import { type Batch, emptyBatch } from "../../store/batch.js";
 import type { FrontierStore } from "../../store/frontier.js";
 import type { CurrentRules } from "../active-rules.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Entry, PageResult, Result } from "../result.js";
 import { Outlinks } from "./outlinks.js";
 import type { SeenCache } from "./seen-cache.js";

@@ -1,5 +1,5 @@
 import type { Clock } from "../../model/clock.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Entry, Result } from "../result.js";
 import { Packer } from "./packer.js";
 

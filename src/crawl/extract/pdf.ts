@@ -4,7 +4,6 @@ import { builtFile } from "../../built.js";
 import { CrawliteError, messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { formatDuration, formatSize, SECOND } from "../../parse/units.js";
-import type { Stopwatch } from "../stopwatch.js";
 
 export type PdfText = { title: string | null; lines: string[] } | { problem: string };
 
@@ -21,7 +20,7 @@ export class PdfExtractor {
   #closed = false;
 
   constructor(
-    private readonly stopwatch: Pick<Stopwatch, "read">,
+    private readonly stopwatch: { read(): number },
     private readonly limits: { ms: number; bytes: number } = {
       ms: LIMITS.pdfSeconds * SECOND,
       bytes: LIMITS.pdfMemoryBytes,

@@ -2,7 +2,8 @@ import type { StopReason } from "../../model/run.js";
 import { roomFor } from "../../policy/concurrency.js";
 import type { Batch, Committed } from "../../store/batch.js";
 import type { ClusterState } from "../../store/frontier.js";
-import type { Download, FetchItem, Origin, VisitEnd } from "../fetch-item.js";
+import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Entry, Result } from "../result.js";
 import { Handouts } from "./handouts.js";
 import { Hosts } from "./hosts.js";
@@ -126,12 +127,9 @@ export class Frontier {
       // Depth first, new pages go before all others.
       origin?.queue.wake(leads || this.parts.active.rules.settings.order === "dfs");
     }
-    for (const {
-      origin: { id },
-      result,
-    } of entries) {
-      const origin = open.get(id);
-      origin?.queue.committed(result);
+    for (const entry of entries) {
+      const origin = open.get(entry.origin.id);
+      origin?.queue.committed(entry.result);
       if (origin) affected.add(origin);
     }
     for (const origin of affected) {
@@ -213,6 +211,11 @@ export class Frontier {
       if (shed.has(origin.host)) origin.makeWay();
       this.#changed(origin);
     }
+  }
+
+  /** The run is ending. What its origins need for the next goes into one more commit. */
+  interrupt(): void {
+    for (const origin of this.#leases.open.values()) if (!origin.isFinished) origin.interrupt();
   }
 
   /** Gives back every lease. All results must have been committed. */

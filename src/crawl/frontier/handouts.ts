@@ -6,7 +6,6 @@ import { HostTurn, InFlight } from "./in-flight.js";
 import { goesAlone } from "./next-step.js";
 import type { OpenOrigin, OriginParts } from "./open-origin.js";
 import type { QueuedItem } from "./origin-queue.js";
-import { ownTarget } from "./probe.js";
 import type { Choice } from "./scheduler.js";
 import { endItem, endProbe, type Outset } from "./transitions.js";
 
@@ -97,7 +96,7 @@ export class Handouts {
 
   #request(origin: OpenOrigin, queued: QueuedItem | null): FetchItem {
     const { clock, stopwatch } = this.parts;
-    const { host, hostSeeds, delayMs } = origin.probe.target ?? ownTarget(origin);
+    const { host, hostSeeds, delayMs } = origin.target;
     const turn = new HostTurn(host.politeness, delayMs, clock, () => {
       this.#refresh(host);
       this.onFree();

@@ -1,6 +1,6 @@
 import type { Failure } from "../../model/failure.js";
 import { counted, formatDuration } from "../../parse/units.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import { EXAMPLES, Sample } from "../sample.js";
 
 /** After so many origins in a row have failed to answer, one that did answer is asked whether it still does. */

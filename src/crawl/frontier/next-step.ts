@@ -7,7 +7,6 @@ import { failure } from "../../policy/outcome.js";
 import { ROBOTS_MS } from "../../policy/recrawl.js";
 import type { OpenOrigin, Retirement } from "./open-origin.js";
 import type { QueuedItem } from "./origin-queue.js";
-import { ownTarget } from "./probe.js";
 
 /** What an origin could do at this moment. */
 export type Step =
@@ -42,7 +41,7 @@ export function nextStep(origin: OpenOrigin, moment: Moment): Step {
   const work = probe.isWanted ? ROBOTS : workOf(origin, moment);
   if (work.kind !== "fetch" && work.kind !== "robots" && work.kind !== "store") return work;
 
-  const { host, delayMs, perHost } = probe.target ?? ownTarget(origin);
+  const { host, delayMs, perHost } = origin.target;
   const probeMs = work === ROBOTS ? origin.health.nextProbeAt - moment.awake : 0;
   const waitMs = Math.max(host.politeness.readyAt(delayMs, perHost) - moment.monotonic, probeMs);
   if (waitMs <= 0) return work.kind === "fetch" && origin.needsRobots ? ROBOTS : work;

@@ -16,14 +16,14 @@ import { OriginHealth } from "../../policy/origin-health.js";
 import type { SiteMemory } from "../../policy/site-memory.js";
 import type { Lease } from "../../store/frontier.js";
 import type { CurrentRules } from "../active-rules.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import { NO_SITEMAP, type Result } from "../result.js";
 import type { Stopwatch } from "../stopwatch.js";
 import type { Host, Hosts } from "./hosts.js";
 import type { NetworkMonitor } from "./network-monitor.js";
 import { OriginQueue, type QueuedItem } from "./origin-queue.js";
 import { OriginRobots } from "./origin-robots.js";
-import { Probe } from "./probe.js";
+import { Probe, type Target } from "./probe.js";
 
 /** Why an origin is given up for this run: it never answered, patience ran out on it, or its host's budget did. */
 export type Retirement = "unreachable" | "lost" | Extract<StopReason, "max-pages" | "max-time">;
@@ -53,7 +53,7 @@ export class OpenOrigin implements Origin {
   readonly host: Host<OpenOrigin>;
   readonly queue = new OriginQueue();
   readonly robots = new OriginRobots();
-  readonly probe: Probe;
+  readonly probe: Probe<OpenOrigin>;
   readonly health: OriginHealth;
   #hostSeeds: HostSeeds;
   #limits: HostSettings;
@@ -77,7 +77,7 @@ export class OpenOrigin implements Origin {
     this.priority = lease.priority;
     this.level = lease.level;
     this.host = parts.hosts.join(lease.host, this);
-    this.probe = new Probe(this, parts.hosts);
+    this.probe = new Probe(lease.origin, parts.hosts, this);
     this.health = new OriginHealth(lease.answered);
     this.#hostSeeds = hostSeeds;
     this.#limits = hostSettings(parts.active.rules.settings, lease.host);
@@ -104,6 +104,12 @@ export class OpenOrigin implements Origin {
   /** A site may lengthen our pause but never shorten it. */
   get delayMs(): number {
     return Math.max(this.#limits.delayMs, this.robots.crawlDelayMs);
+  }
+
+  /** Where its next request goes, which is elsewhere only on the way to robots.txt. */
+  get target(): Target<OpenOrigin> {
+    const { host, hostSeeds, delayMs, limits } = this;
+    return this.probe.target ?? { host, hostSeeds, delayMs, perHost: limits.perHost };
   }
 
   get pagesStarted(): number {
@@ -228,6 +234,13 @@ export class OpenOrigin implements Origin {
     this.#leaving = why;
     this.probe.cancel();
     this.spend(-this.queue.dropWaiting());
+    this.interrupt();
+  }
+
+  /** This run will not finish its work. */
+  interrupt(): void {
+    this.memory.traps.interrupt();
+    if (this.memory.hasChanges) this.write([]);
   }
 
   /** Retires it if its host has asked for a longer wait than `--patience` allows. */

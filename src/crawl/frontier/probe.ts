@@ -3,11 +3,10 @@ import { splitUrl } from "../../parse/url.js";
 import { FREE_RESENDS } from "../../policy/failure.js";
 import type { HostSeeds } from "../../policy/host-seeds.js";
 import type { Host, Hosts } from "./hosts.js";
-import type { OpenOrigin } from "./open-origin.js";
 
 /** Where a request goes, and by which limits. */
-export interface Target {
-  host: Host<OpenOrigin>;
+export interface Target<User> {
+  host: Host<User>;
   hostSeeds: HostSeeds;
   delayMs: number;
   perHost: number;
@@ -17,16 +16,17 @@ export interface Target {
  * The way to an origin's robots.txt, which is also how a run finds out whether the origin is up. Each redirect on that
  * way is a request of its own, in the turn of the host that it leads to.
  */
-export class Probe {
+export class Probe<User> {
   #isWanted = false;
   #hop: { url: string; hops: number } | null = null;
   /** Set while the way leads over another host. */
-  #elsewhere: Target | "unknown" | null = null;
+  #elsewhere: Target<User> | "unknown" | null = null;
   #resends = 0;
 
   constructor(
-    private readonly origin: OpenOrigin,
-    private readonly hosts: Hosts<OpenOrigin>,
+    private readonly origin: string,
+    private readonly hosts: Hosts<User>,
+    private readonly user: User,
   ) {}
 
   /** robots.txt is to be asked for even if no page waits: to see if the origin is up, or if blocked URLs are free. */
@@ -35,7 +35,7 @@ export class Probe {
   }
 
   get url(): string {
-    return this.#hop?.url ?? `${this.origin.url}/robots.txt`;
+    return this.#hop?.url ?? `${this.origin}/robots.txt`;
   }
 
   get hops(): number {
@@ -48,7 +48,7 @@ export class Probe {
   }
 
   /** Null while the next request goes to the origin's own host. */
-  get target(): Target | null {
+  get target(): Target<User> | null {
     return this.#elsewhere === "unknown" ? null : this.#elsewhere;
   }
 
@@ -65,11 +65,11 @@ export class Probe {
     const hops = this.hops + 1;
     this.restart();
     this.#hop = { url, hops };
-    if (splitUrl(url).host !== this.origin.host.name) this.#elsewhere = "unknown";
+    if (splitUrl(url).host !== splitUrl(`${this.origin}/`).host) this.#elsewhere = "unknown";
   }
 
-  aim(hostSeeds: HostSeeds, { delayMs, perHost }: HostSettings): Host<OpenOrigin> {
-    const host = this.hosts.join(splitUrl(this.url).host, this.origin);
+  aim(hostSeeds: HostSeeds, { delayMs, perHost }: HostSettings): Host<User> {
+    const host = this.hosts.join(splitUrl(this.url).host, this.user);
     this.#elsewhere = {
       host,
       hostSeeds,
@@ -83,7 +83,7 @@ export class Probe {
 
   /** The next request is for the origin's own robots.txt again. */
   restart(): void {
-    if (this.target) this.hosts.leave(this.target.host, this.origin);
+    if (this.target) this.hosts.leave(this.target.host, this.user);
     this.#hop = this.#elsewhere = null;
     this.#resends = 0;
   }
@@ -92,8 +92,4 @@ export class Probe {
     this.restart();
     this.#isWanted = false;
   }
-}
-
-export function ownTarget({ host, hostSeeds, delayMs, limits }: OpenOrigin): Target {
-  return { host, hostSeeds, delayMs, perHost: limits.perHost };
 }

@@ -1,7 +1,7 @@
 import type { Clock } from "../../model/clock.js";
 import type { Commit, Committer } from "../commit/committer.js";
 import type { WriteBuffer } from "../commit/write-buffer.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Frontier } from "../frontier/frontier.js";
 import type { Result } from "../result.js";
 import type { MemoryGate } from "./memory-gate.js";

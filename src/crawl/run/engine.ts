@@ -226,6 +226,7 @@ export class Engine {
     await keep(commits.flush());
     await visits.close();
     while (this.#working.size > 0) await Promise.all(this.#working);
+    frontier.interrupt();
     await keep(commits.flush());
     await keep(frontier.close());
   }

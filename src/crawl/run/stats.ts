@@ -4,7 +4,8 @@ import { emptyTally, type Tally } from "../../model/run.js";
 import { counted, formatDuration, SECOND } from "../../parse/units.js";
 import { countedAs } from "../../policy/visit.js";
 import type { Commit } from "../commit/committer.js";
-import { costsBudget, type Origin } from "../fetch-item.js";
+import { costsBudget } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { PageResult } from "../result.js";
 import { EXAMPLES, Sample } from "../sample.js";
 

@@ -6,14 +6,15 @@ import type { Store } from "../../store/store.js";
 import type { CurrentRules } from "../active-rules.js";
 import { PdfExtractor } from "../extract/pdf.js";
 import type { ExtractPool } from "../extract/pool.js";
-import type { Download, FetchItem, Origin, VisitEnd } from "../fetch-item.js";
+import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";
 import { Downloader } from "../visit/downloader.js";
-import { PageHook } from "../visit/on-page.js";
 import { concludePage } from "../visit/page.js";
 import { Quarantine } from "../visit/quarantine.js";
 import { visit, type VisitParts } from "../visit/visit.js";
 import type { MemoryGate } from "./memory-gate.js";
+import { pageHook } from "./on-page.js";
 
 export interface VisitsParts extends Pick<Hooks, "onPage"> {
   store: Pick<Store, "pages" | "frontier">;
@@ -54,7 +55,7 @@ export class Visits {
       browser: this.#browser,
       pdfs: this.#pdfs,
       quarantine: this.#quarantine,
-      onPage: onPage ? new PageHook(onPage, store, active, stopped) : null,
+      onPage: onPage ? pageHook(onPage, store, active, stopped) : null,
       onAnswer(item, download) {
         onAnswer(item, download);
         return gate.enter(item, download.result.kind === "response" ? download.result.body : null);

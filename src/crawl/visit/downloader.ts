@@ -11,7 +11,8 @@ import { splitUrl } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
 import type { HostSeeds } from "../../policy/host-seeds.js";
 import type { CurrentRules } from "../active-rules.js";
-import type { Download, Origin, Turn } from "../fetch-item.js";
+import type { Download, Turn } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";

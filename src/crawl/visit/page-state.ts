@@ -6,7 +6,7 @@ import type { PageNotes } from "../../policy/change/notes.js";
 import type { PageExtraction } from "../../policy/extraction-rules.js";
 import type { Outcome } from "../../policy/outcome.js";
 import type { Extracted } from "../extract/extract.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 
 export interface ReadPage {
   origin: Origin;

@@ -4,15 +4,15 @@ import type { PageClaim } from "../../model/work.js";
 import { formatDuration } from "../../parse/units.js";
 import { PLACEHOLDER_MS } from "../../policy/change/crowd.js";
 import { writePageNotes } from "../../policy/change/notes.js";
-import { failure, outcomeOf } from "../../policy/outcome.js";
-import { isReusable, planVisit } from "../../policy/visit.js";
+import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
+import { isReusable, planVisit, type VisitPlan } from "../../policy/visit.js";
 import type { CurrentRules } from "../active-rules.js";
-import { extractOther } from "../extract/extract.js";
+import { type Extracted, extractOther } from "../extract/extract.js";
 import type { PdfExtractor } from "../extract/pdf.js";
-import type { Origin, VisitEnd } from "../fetch-item.js";
+import type { VisitEnd } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { PageResult } from "../result.js";
 import type { CompareParts } from "./compare.js";
-import type { PageHook } from "./on-page.js";
 import { type ComparedPage, failed, type ReadPage } from "./page-state.js";
 import type { Quarantine, Verdict } from "./quarantine.js";
 
@@ -21,12 +21,20 @@ const PLACEHOLDER: Failure = {
   message: `stand-in: many URLs give this same answer, as in maintenance; it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`,
 };
 
+/** Hands a page to the user. Gives false if the run is ending, and the page then stays due. */
+export type PageHook = (
+  claim: PageClaim,
+  plan: VisitPlan,
+  outcome: Outcome,
+  read: Extracted | null,
+) => Promise<boolean>;
+
 export interface PageParts extends CompareParts {
   active: Pick<CurrentRules, "rules" | "runAt">;
   pdfs: Pick<PdfExtractor, "read">;
   quarantine: Pick<Quarantine<unknown>, "examine" | "knowsPlaceholders">;
   /** Null if the user gave no `onPage`. */
-  onPage: Pick<PageHook, "call"> | null;
+  onPage: PageHook | null;
   /** Aborted once the run takes no further results. */
   stopped: AbortSignal;
 }
@@ -111,7 +119,7 @@ export async function concludePage(
     now,
     runAt: parts.active.runAt(now),
   });
-  if (parts.onPage && !(await parts.onPage.call(claim, plan, outcome, extracted))) return { kind: "stopped" };
+  if (parts.onPage && !(await parts.onPage(claim, plan, outcome, extracted))) return { kind: "stopped" };
 
   const bytes = extracted?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
   const isShell = extracted?.isShell ?? null;

@@ -2,7 +2,7 @@ import type { Clock } from "../../model/clock.js";
 import { SECOND } from "../../parse/units.js";
 import { PLACEHOLDER_MS, PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/crowd.js";
 import type { PageNotes } from "../../policy/change/notes.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";
 import type { ComparedPage } from "./page-state.js";
 

@@ -6,7 +6,7 @@ import { splitUrl } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
 import { errorOf, isSuccess, redirectOf } from "../../policy/outcome.js";
 import type { CurrentRules } from "../active-rules.js";
-import type { Origin } from "../fetch-item.js";
+import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";
 import type { Downloader } from "./downloader.js";
 

@@ -25,6 +25,7 @@ export class TrapGuard {
   #wariness: number;
   #originChanged = false;
   #unsavedPages = 0;
+  #heardPages = 0;
 
   constructor(stored: readonly Family[]) {
     const origin = stored.find(({ shape }) => shape === ORIGIN_SHAPE);
@@ -54,6 +55,7 @@ export class TrapGuard {
     }
     const repetitive = this.#memory.knowsMostOf(marks);
     const result = this.#memory.hear(marks);
+    this.#heardPages++;
     if (result !== "label" && this.#wariness > 0 && ++this.#unsavedPages >= PAGES_PER_SAVE) this.#originChanged = true;
     if (result === "nothing") {
       family.noteNothing(marks);
@@ -91,6 +93,13 @@ export class TrapGuard {
   cuts(url: string, depth: number): boolean {
     const family = this.#families.get(shapeOf(url));
     return family?.cuts(depth) === true || (this.#strikes >= ORIGIN_STRIKES && !family?.labelling);
+  }
+
+  /** The origin is left with work to do. So few pages cannot have repeated each other, so the next run must know them. */
+  interrupt(): void {
+    if (this.#heardPages === 0 || this.#heardPages >= PAGES_PER_SAVE) return;
+    this.#wariness ||= 1;
+    this.#originChanged = true;
   }
 
   get hasChanges(): boolean {

@@ -1,5 +1,5 @@
-import type { Site } from "./traps-crawl.js";
-import { chain, links, numberIn, page, range, story, word } from "./traps-sites.js";
+import type { Site } from "./crawl-site.js";
+import { chain, links, numberIn, page, range, story, word } from "./finite-sites.js";
 
 function seeded(): (below: number) => number {
   let seed = 1;
@@ -72,7 +72,6 @@ const FACETS = ["colour", "size", "brand", "cloth", "sort", "view"];
 function shop(urlOf: (chosen: [string, string][]) => string, extra = (_target: string) => ""): Site {
   const choices = new Map<string, Map<string, string>>();
   return (target) => {
-    if (target.startsWith("/cart")) return "blocked";
     if (target.startsWith("/product")) return story(numberIn(target));
     const chosen = choices.get(target) ?? new Map<string, string>();
     const salt = Buffer.from(target).reduce((sum, byte) => (sum * 31 + byte) % 9973, 0);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { DAY, links, startCrawler } from "../support/crawl.js";
-import { startSite } from "../support/site.js";
+import { DAY, links, startCrawler } from "../../support/crawl.js";
+import { startSite } from "../../support/site.js";
 
 async function startTrappedCrawl() {
   const site = await startSite({
@@ -40,4 +40,12 @@ test("--no-trap-guard carries on from the cut", async () => {
   const maxPages = (await crawler.crawl()).visited + 20;
   const summary = await crawler.crawl({ trapGuard: false, maxPages });
   expect(summary).toMatchObject({ stoppedBy: "max-pages", added: maxPages, trapped: 0 });
+});
+
+test.each([{ maxPages: 1 }, { maxPagesPerHost: 1 }])("an endless path is cut in runs of %o too", async (budget) => {
+  const site = await startSite({ "*": `<p>Nothing here.</p>${links("more/")}` });
+  const crawler = await startCrawler({ seeds: [site.url("/a/b/")] });
+  let runs = 1;
+  while (runs < 150 && (await crawler.crawl(budget)).trapped === 0) runs++;
+  expect(runs).toBeLessThan(110);
 });

@@ -1,4 +1,4 @@
-import type { Site } from "./traps-crawl.js";
+import type { Site } from "./crawl-site.js";
 
 export const range = (length: number) => Array.from({ length }, (_, n) => n);
 export const page = (title: string) => `<title>${title}</title><p>${title} body</p>`;

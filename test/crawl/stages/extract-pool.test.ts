@@ -1,14 +1,14 @@
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { builtFile } from "../../src/built.js";
-import { LinkNumbers, LinkTable } from "../../src/crawl/extract/link-table.js";
-import { ExtractPool } from "../../src/crawl/extract/pool.js";
-import { type ExtractJob, extractHtml } from "../../src/crawl/extract/extract.js";
-import { links, paths, startCrawler } from "../support/crawl.js";
-import { all, article } from "../support/history.js";
-import { Web } from "../support/web.js";
+import { builtFile } from "../../../src/built.js";
+import { LinkNumbers, LinkTable } from "../../../src/crawl/extract/link-table.js";
+import { ExtractPool } from "../../../src/crawl/extract/pool.js";
+import { type ExtractJob, extractHtml } from "../../../src/crawl/extract/extract.js";
+import { links, paths, startCrawler } from "../../support/crawl.js";
+import { all, article } from "../../support/history.js";
+import { Web } from "../../support/web.js";
 
-vi.mock("../../src/built.js", { spy: true });
+vi.mock("../../../src/built.js", { spy: true });
 
 const jobs = paths(50).map(
   (path, n): ExtractJob => ({
