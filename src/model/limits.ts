@@ -23,7 +23,6 @@ export const LIMITS = {
   contentCodings: 5,
   codedMembers: 4096,
   connectSeconds: 10,
-  addressesPerHost: 8,
   bufferBytes: 96 * 1024 * 1024,
   idleConnections: 256,
   pdfSeconds: 30,

@@ -139,7 +139,7 @@ describe("buffered bytes", () => {
   test("past the budget pause all large bodies but the oldest, until it is done", async () => {
     const budget = new BufferBudget(3 * MB);
     const resumed: string[] = [];
-    const buffer = (name: string) => new BodyBuffer(budget, { resume: () => resumed.push(name), cancel() {} });
+    const buffer = (name: string) => new BodyBuffer(budget, { resume: () => resumed.push(name) });
     const [first, second, third, small] = [buffer("first"), buffer("second"), buffer("third"), buffer("small")];
     const add = (to: BodyBuffer, bytes: number) => to.add(Buffer.alloc(bytes));
     expect([add(first, MB), add(second, 2 * MB), add(third, 2 * MB)]).toEqual([true, true, false]);

@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type RequestListener } from "node:http";
+import { createSecureServer as createHttp2Server } from "node:http2";
 import { createServer as createSecureServer } from "node:https";
 import { connect, type Socket } from "node:net";
 import { describe, expect, test } from "vitest";
@@ -11,11 +12,11 @@ import { certificate, listen, outcome, startFetcher } from "./support.js";
 const CREDENTIALS = "ann:s%40same";
 const ca = certificate("valid").cert;
 
-/** Answers http requests itself, and tunnels site.test:443 and other.test:443 to one https site of its own. */
+/** Answers http requests itself, and tunnels site.test:443 and other.test:443 to one site of its own, which offers HTTP/2. */
 async function startProxy(scheme = "http") {
   const site = await listen(
-    createSecureServer(certificate("valid"), ({ url, headers }, response) => {
-      response.end(`${headers.host}${url} ${headers["proxy-authorization"]}`);
+    createHttp2Server({ ...certificate("valid"), allowHTTP1: true }, ({ url, headers, httpVersion }, response) => {
+      response.end(`${headers[":authority"]}${url} ${httpVersion} ${headers["proxy-authorization"]}`);
     }),
   );
   const seen: string[] = [];
@@ -48,8 +49,8 @@ describe.each(["http", "https"])("an %s proxy", (scheme) => {
     const { get } = startFetcher({ proxy: proxy.url(), env: { NO_PROXY: "*" }, ca });
     const read = async (url: string) => outcome(await get(url, { allowPrivate: false }));
     expect(await read("http://site.test:81/a?b")).toBe("for site.test:81");
-    expect(await read("https://site.test/a")).toBe("site.test/a undefined");
-    expect(await read("https://site.test/b")).toBe("site.test/b undefined");
+    expect(await read("https://site.test/a")).toBe("site.test/a 2.0 undefined");
+    expect(await read("https://site.test/b")).toBe("site.test/b 2.0 undefined");
     expect(await read("http://old.test/sloppy")).toBe("old");
     const sloppy = "GET http://old.test/sloppy";
     expect(proxy.seen).toEqual(["GET http://site.test:81/a?b", "CONNECT site.test:443", sloppy, sloppy]);

@@ -1,9 +1,10 @@
-import type { Transfer } from "./transport.js";
+type Transfer = { resume(): void };
 
 /** A body below this size is neither counted nor paused, so ordinary pages pass a jam of large ones. */
 const LARGE_BYTES = 512 * 1024;
-/** A chunk costs memory however short it is, and a server may send one for each byte. */
-const MAX_LOOSE_CHUNKS = 64;
+/** Shorter chunks are joined. A chunk costs memory however short it is, and a server may send one for each byte. */
+const BLOCK_BYTES = 4096;
+const EMPTY = Buffer.alloc(0);
 
 /** Bounds the bytes that all large downloads hold together. The oldest is never paused, so one always gets to finish. */
 export class BufferBudget {
@@ -44,12 +45,14 @@ export class BufferBudget {
   }
 }
 
-/** Gathers the body of one transfer, within the budget. */
+/** Gathers the body of one transfer, within the budget. A body of a stated length goes straight into one block. */
 export class BodyBuffer {
   readonly #budget: BufferBudget;
   readonly #transfer: Transfer;
-  #chunks: Buffer[] = [];
-  #joined = 0;
+  #blocks: Buffer[] = [];
+  /** The part of the last block that is not yet written. */
+  #room: Buffer = EMPTY;
+  #expected = 0;
   #size = 0;
 
   constructor(budget: BufferBudget, transfer: Transfer) {
@@ -61,28 +64,51 @@ export class BodyBuffer {
     return this.#size;
   }
 
+  expect(bytes: number): void {
+    this.#expected = Math.min(bytes, 2 ** 30);
+  }
+
   /** False if the transfer must pause. */
   add(chunk: Buffer): boolean {
-    this.#chunks.push(chunk);
-    this.#size += chunk.length;
-    if (this.#chunks.length - this.#joined === MAX_LOOSE_CHUNKS) {
-      const block = Buffer.concat(this.#chunks.splice(this.#joined));
-      this.#joined = this.#chunks.push(block);
+    const rest = this.#fillRoom(chunk);
+    if (rest.length >= BLOCK_BYTES && this.#expected === 0) this.#blocks.push(rest);
+    else if (rest.length > 0) {
+      this.#room = Buffer.allocUnsafeSlow(Math.max(this.#expected || BLOCK_BYTES, rest.length));
+      this.#expected = 0;
+      this.#blocks.push(this.#room);
+      this.#fillRoom(rest);
     }
+    this.#size += chunk.length;
     return this.#size < LARGE_BYTES || this.#budget.hold(this.#transfer, this.#size);
   }
 
   /** Gives the body and lets go of it. */
   take(): Buffer {
-    const chunks = this.#chunks;
+    const [first = EMPTY, second] = this.#blocks;
+    const body = second ? Buffer.concat(this.#blocks, this.#size) : first.subarray(0, this.#size);
     this.discard();
-    return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+    return body;
   }
 
   discard(): void {
     if (this.#size >= LARGE_BYTES) this.#budget.release(this.#transfer);
-    this.#chunks = [];
-    this.#joined = 0;
+    this.#blocks = [];
+    this.#room = EMPTY;
     this.#size = 0;
   }
+
+  /** Gives what did not fit. */
+  #fillRoom(chunk: Buffer): Buffer {
+    const copied = chunk.copy(this.#room);
+    this.#room = this.#room.subarray(copied);
+    return chunk.subarray(copied);
+  }
+}
+
+/** The same bytes in memory of their own, so that keeping them, or posting them to a worker, takes no more with them. */
+export function compact(bytes: Buffer): Buffer {
+  if (bytes.length > 0 && bytes.buffer.byteLength === bytes.length) return bytes;
+  const copy = Buffer.allocUnsafeSlow(bytes.length);
+  bytes.copy(copy);
+  return copy;
 }

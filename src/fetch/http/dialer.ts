@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { isIP, type Socket } from "node:net";
-import type { SecureContext } from "node:tls";
+import { request } from "node:http";
+import { connect, isIP, type Socket } from "node:net";
+import tls from "node:tls";
+import { codeOf } from "../../model/errors.js";
 import { isLocalhostName, isPrivateAddress } from "../address.js";
 import { DnsCache, type Lookup } from "./dns-cache.js";
-import { failureIn, FetchError } from "./failure.js";
+import { failureIn, FetchError, PROXY_WANTS_CREDENTIALS, privateAddress, proxyFailure } from "./failure.js";
 import { type Endpoint, endpointOf, type Proxy } from "./proxy.js";
-import { connectToAny } from "./tcp.js";
 
 export interface Destination {
   url: URL;
@@ -13,53 +14,54 @@ export interface Destination {
   allowPrivate: boolean;
 }
 
-export interface DialerOptions {
-  lookup: Lookup;
-  timeoutMs: number;
-  ca: string | undefined;
-}
+/** Node drops one address as it tries the next, so its default of 250 ms fails a slow link on which one family works. */
+const ADDRESS_TIMEOUT_MS = 2000;
 
 /** Opens every socket of a fetcher, and so is the one place that guards private addresses. */
 export class Dialer {
   readonly #dns: DnsCache;
-  readonly #options: DialerOptions;
-  #secureContext: SecureContext | undefined;
+  readonly #timeoutMs: number;
+  readonly #ca: string | undefined;
+  #secureContext: tls.SecureContext | undefined;
 
-  constructor(options: DialerOptions) {
-    this.#dns = new DnsCache(options.lookup, options.timeoutMs);
-    this.#options = options;
+  constructor(lookup: Lookup, timeoutMs: number, ca: string | undefined) {
+    this.#dns = new DnsCache(lookup, timeoutMs);
+    this.#timeoutMs = timeoutMs;
+    this.#ca = ca;
   }
 
-  /** Gives a socket that is ready for a request, or rejects with a FetchError. */
-  async dial({ url, proxy, allowPrivate }: Destination, attempt: AbortController): Promise<Socket> {
+  /** Gives a socket that is ready for a request, or rejects. `protocols` are offered to a site that has TLS. */
+  async dial({ url, proxy, allowPrivate }: Destination, protocols: string[], signal: AbortSignal): Promise<Socket> {
     const site = endpointOf(url);
     if (proxy && !allowPrivate && isPlainlyPrivate(site.hostname)) throw privateAddress(site.hostname);
 
-    let timer: NodeJS.Timeout | undefined;
-    let socket: Socket | undefined;
-    let atProxy = proxy !== null;
-    const { signal } = attempt;
     const firstHop = proxy ?? site;
+    let atProxy = proxy !== null;
+    let socket: Socket | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    const abort = () => socket?.destroy(signal.reason as Error);
+    signal.addEventListener("abort", abort);
     try {
       const addresses = await this.#addressesOf(firstHop.hostname, allowPrivate || atProxy);
       signal.throwIfAborted();
-      const { timeoutMs } = this.#options;
-      timer = setTimeout(() => {
-        attempt.abort(new FetchError("connect", `no connection after ${timeoutMs / 1000} s`));
-      }, timeoutMs);
-      socket = await connectToAny(addresses, firstHop.port, signal);
-      if (proxy?.secure) socket = await this.#startTls(socket, proxy, signal);
-      if (proxy && site.secure) await openTunnel(socket, `${url.hostname}:${site.port}`, proxy, signal);
+      const giveUp = () =>
+        socket?.destroy(new FetchError("connect", `no connection after ${this.#timeoutMs / 1000} s`));
+      timer = setTimeout(giveUp, this.#timeoutMs);
+      await connected((socket = connectTo(firstHop, addresses)));
+      if (proxy?.secure) await secured((socket = this.#startTls(socket, proxy, ["http/1.1"])));
+      if (proxy && site.secure) await openTunnel(socket, `${url.hostname}:${site.port}`, proxy);
       atProxy = false;
-      return site.secure ? await this.#startTls(socket, site, signal) : socket;
+      if (site.secure) await secured((socket = this.#startTls(socket, site, protocols)));
+      return socket;
     } catch (error) {
       // The host may have moved, or the answer may have come from a captive portal.
-      if (timer) this.#dns.forget(firstHop.hostname);
+      if (socket) this.#dns.forget(firstHop.hostname);
       socket?.destroy();
-      const failure = failureIn("connect", signal.aborted ? signal.reason : error);
+      const failure = failureIn("connect", error);
       throw proxy && atProxy ? proxyFailure(proxy, failure.message) : failure;
     } finally {
       clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
     }
   }
 
@@ -67,50 +69,19 @@ export class Dialer {
     this.#dns.close();
   }
 
-  /** Sockets are given these addresses and never the name, so no second lookup can slip past the check. */
   async #addressesOf(hostname: string, allowPrivate: boolean): Promise<readonly string[]> {
-    let found: readonly string[];
-    try {
-      found = isIP(hostname) ? [hostname] : await this.#dns.resolve(hostname);
-    } catch (error) {
-      throw failureIn("dns", error);
-    }
+    const found = isIP(hostname) ? [hostname] : await this.#dns.resolve(hostname).catch(failIn("dns"));
     const allowed = allowPrivate ? found : found.filter((address) => !isPrivateAddress(address));
     if (allowed.length === 0) throw privateAddress(found[0] ?? hostname);
     return allowed;
   }
 
-  async #startTls(socket: Socket, { hostname }: Endpoint, signal: AbortSignal): Promise<Socket> {
-    const tls = process.getBuiltinModule("node:tls");
-    this.#secureContext ??= tls.createSecureContext({ ca: this.#options.ca });
-    const secured = tls.connect({
-      socket,
-      host: hostname,
-      // RFC 6066 allows neither an address nor a final dot here.
-      servername: isIP(hostname) ? undefined : hostname.replace(/\.$/, ""),
-      secureContext: this.#secureContext,
-      ALPNProtocols: ["http/1.1"],
-    });
-    // An error between two owners of the socket must not be an uncaught one.
-    secured.on("error", () => socket.destroy());
-    try {
-      await once(secured, "secureConnect", { signal });
-      return secured;
-    } catch (error) {
-      secured.destroy();
-      throw failureIn("tls", error);
-    }
+  #startTls(socket: Socket, { hostname: host }: Endpoint, ALPNProtocols: string[]): Socket {
+    const secureContext = (this.#secureContext ??= tls.createSecureContext({ ca: this.#ca }));
+    // RFC 6066 allows neither an address nor a final dot here.
+    const servername = isIP(host) ? undefined : host.replace(/\.$/, "");
+    return tls.connect({ socket, host, servername, secureContext, ALPNProtocols }).on("error", () => socket.destroy());
   }
-}
-
-export function proxyFailure({ hostname, port }: Proxy, reason: string): FetchError {
-  return new FetchError("proxy", `proxy ${hostname}:${port}: ${reason}`);
-}
-
-export const PROXY_WANTS_CREDENTIALS = "the user name or password is missing or wrong (407)";
-
-function privateAddress(address: string): FetchError {
-  return new FetchError("private-address", `${address} is a private address`);
 }
 
 /** A proxy looks names up itself, so only what the URL shows can be checked. */
@@ -118,24 +89,45 @@ function isPlainlyPrivate(hostname: string): boolean {
   return isIP(hostname) ? isPrivateAddress(hostname) : isLocalhostName(hostname);
 }
 
-function openTunnel(socket: Socket, authority: string, proxy: Proxy, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process
-      .getBuiltinModule("node:http")
-      .request({
-        method: "CONNECT",
-        path: authority,
-        headers: { host: authority, connection: "keep-alive", ...proxy.headers },
-        createConnection: () => socket,
-        insecureHTTPParser: true,
-        signal,
-      })
-      .on("connect", ({ statusCode = 0 }) => {
-        if (statusCode >= 200 && statusCode < 300) resolve();
-        else if (statusCode === 407) reject(new Error(PROXY_WANTS_CREDENTIALS));
-        else reject(new Error(`no tunnel to ${authority} (${statusCode})`));
-      })
-      .on("error", reject)
-      .end();
+/** The lookup gives the addresses that were checked, so no second answer can slip past the guard. */
+function connectTo({ hostname: host, port }: Endpoint, addresses: readonly string[]): Socket {
+  const all = addresses.map((address) => ({ address, family: isIP(address) }));
+  const socket = connect({
+    host,
+    port,
+    noDelay: true,
+    // With autoSelectFamily, Node always asks for all addresses.
+    lookup: (_host, _options, done) => process.nextTick(done, null, all),
+    autoSelectFamily: true,
+    autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
   });
+  // An error between two owners of the socket must not be an uncaught one.
+  return socket.on("error", () => {});
+}
+
+function connected(socket: Socket): Promise<unknown> {
+  return once(socket, "connect").catch((error: unknown) => {
+    const errors: unknown[] = error instanceof AggregateError ? error.errors : [error];
+    // A refusal says more than the "unreachable" of a family that this machine lacks.
+    throw errors.find((each) => codeOf(each) === "ECONNREFUSED") ?? errors[0];
+  });
+}
+
+function secured(socket: Socket): Promise<unknown> {
+  return once(socket, "secureConnect").catch(failIn("tls"));
+}
+
+function failIn(phase: "dns" | "tls"): (error: unknown) => never {
+  return (error) => {
+    throw failureIn(phase, error);
+  };
+}
+
+async function openTunnel(socket: Socket, authority: string, proxy: Proxy): Promise<void> {
+  const headers = { host: authority, connection: "keep-alive", ...proxy.headers };
+  const options = { method: "CONNECT", path: authority, headers, insecureHTTPParser: true };
+  const sent = request({ ...options, createConnection: () => socket }).end();
+  const [{ statusCode }] = (await once(sent, "connect")) as [{ statusCode: number }];
+  if (statusCode === 407) throw new Error(PROXY_WANTS_CREDENTIALS);
+  if (statusCode < 200 || statusCode > 299) throw new Error(`no tunnel to ${authority} (${statusCode})`);
 }

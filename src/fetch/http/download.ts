@@ -1,28 +1,27 @@
 import type { FetchRequest, FetchResult } from "../../model/fetcher.js";
 import type { Headers } from "../../model/page.js";
-import { BodyBuffer, type BufferBudget } from "./body-buffer.js";
+import { BodyBuffer, type BufferBudget, compact } from "./body-buffer.js";
 import { type Coding, codingsOf, decodeBody, encodedLimit } from "./decode.js";
-import { bodyTooLarge, failureIn, type FetchError } from "./failure.js";
+import { bodyTooLarge, failureIn, type FetchError, PROXY_WANTS_CREDENTIALS, proxyFailure } from "./failure.js";
+import type { Proxy } from "./proxy.js";
 import type { Breakage, Receiver, Transfer } from "./transport.js";
 
 /** An unwanted body is read and dropped if that is cheaper than a new connection. */
 const DRAIN_BYTES = 64 * 1024;
 const DRAIN_MS = 500;
 
-export interface DownloadOwner {
-  readonly request: FetchRequest;
-  /** The failure that a status stands for, if it is not the site's answer. */
-  refusal(status: number): FetchError | null;
-  /** True if the owner makes another attempt, and so wants no result from this one. */
-  recover(error: FetchError, breakage: Breakage): boolean;
-  settle(result: FetchResult): void;
-}
-
-/** Turns what one transfer receives into a result, within the body limit. */
+/** One try of a request: turns what its transfer receives into a result, within the body limit. */
 export class Download implements Receiver {
-  readonly #owner: DownloadOwner;
-  readonly #transfer: Transfer;
+  /** Aborted if the download ends before its request is sent. */
+  readonly dialing = new AbortController();
+  readonly result: Promise<FetchResult>;
+  /** Why it failed, if it did. */
+  breakage: Breakage = "final";
+  readonly #request: FetchRequest;
+  readonly #forwarder: Proxy | null;
   readonly #body: BodyBuffer;
+  #settle: (result: FetchResult) => void = () => {};
+  #transfer: Transfer | undefined;
   #head: { status: number; headers: Headers } | undefined;
   #codings: readonly Coding[] = [];
   #limit = 0;
@@ -31,23 +30,27 @@ export class Download implements Receiver {
   /** Once ended, the connection may be another request's. */
   #ended = false;
 
-  constructor(owner: DownloadOwner, transfer: Transfer, budget: BufferBudget) {
-    this.#owner = owner;
-    this.#transfer = transfer;
-    this.#body = new BodyBuffer(budget, transfer);
+  /** `forwarder` is the proxy, if there is one that reads the request. */
+  constructor(request: FetchRequest, forwarder: Proxy | null, budget: BufferBudget) {
+    this.#request = request;
+    this.#forwarder = forwarder;
+    this.#body = new BodyBuffer(budget, { resume: () => this.#transfer?.resume() });
+    this.result = new Promise((resolve) => (this.#settle = resolve));
   }
 
-  onSent(): void {
-    this.#owner.request.onSent?.();
+  onSend(transfer: Transfer): boolean {
+    if (this.#ended) return false;
+    this.#transfer = transfer;
+    this.#request.onSent?.();
+    return !this.#ended;
   }
 
   onHead(status: number, headers: Headers): void {
-    const refusal = this.#owner.refusal(status);
-    if (refusal) return this.fail(refusal);
+    if (this.#ended) return;
+    if (status === 407 && this.#forwarder) return this.fail(proxyFailure(this.#forwarder, PROXY_WANTS_CREDENTIALS));
     this.#head = { status, headers };
-    const { request } = this.#owner;
     try {
-      this.#limit = request.bodyLimit(status, headers);
+      this.#limit = this.#request.bodyLimit(status, headers);
     } catch (error) {
       return this.fail(failureIn("protocol", error));
     }
@@ -58,42 +61,50 @@ export class Download implements Receiver {
     if (this.#limit <= 0) return this.#finishAtHead(null, length);
     this.#codings = codingsOf(headers);
     this.#wireLimit = this.#codings.length > 0 ? encodedLimit(this.#limit) : this.#limit;
-    if (length > this.#wireLimit && !request.truncate) this.fail(bodyTooLarge(this.#limit));
+    if (length <= this.#wireLimit) this.#body.expect(length);
+    else if (length > this.#wireLimit && !this.#request.truncate) this.fail(bodyTooLarge(this.#limit));
   }
 
   onData(chunk: Buffer): boolean {
+    if (this.#ended) return true;
     if (this.#drain) {
       this.#drain.bytes += chunk.length;
       if (this.#drain.bytes > DRAIN_BYTES) this.#stop();
       return true;
     }
+    this.#request.onData?.(chunk.length);
     const mayGoOn = this.#body.add(chunk);
     if (this.#body.size <= this.#wireLimit) return mayGoOn;
-    if (this.#owner.request.truncate) this.#deliver(this.#body.take(), true);
+    if (this.#request.truncate) this.#deliver(this.#body.take(), true);
     else this.fail(bodyTooLarge(this.#limit));
     this.#stop();
     return true;
   }
 
   onEnd(): void {
+    if (this.#ended) return;
     this.#ended = true;
     if (this.#drain) clearTimeout(this.#drain.timer);
     else this.#deliver(this.#body.take(), false);
   }
 
   onError(error: FetchError, breakage: Breakage): void {
-    this.#stop();
-    if (!this.#drain && !this.#owner.recover(error, breakage)) this.fail(error);
+    if (this.#ended) return;
+    this.breakage = breakage;
+    this.fail(error);
   }
 
+  /** Ends the download at once, in whatever phase it is. */
   fail({ failure, message }: FetchError): void {
     this.#stop();
-    this.#owner.settle({ kind: "failure", code: failure, message, ...this.#head });
+    this.#settle({ kind: "failure", code: failure, message, ...this.#head });
   }
 
   #stop(): void {
-    if (!this.#ended) this.#transfer.cancel();
+    if (this.#ended) return;
     this.#ended = true;
+    if (this.#transfer) this.#transfer.cancel();
+    else this.dialing.abort();
     this.#body.discard();
     clearTimeout(this.#drain?.timer);
   }
@@ -111,14 +122,13 @@ export class Download implements Receiver {
   #deliver(bytes: Buffer, partial: boolean): void {
     const limit = this.#limit;
     if (this.#codings.length === 0) return this.#respond(partial ? bytes.subarray(0, limit) : bytes);
-    decodeBody(bytes, this.#codings, { limit, truncate: this.#owner.request.truncate ?? false, partial }).then(
+    decodeBody(bytes, this.#codings, { limit, truncate: this.#request.truncate ?? false, partial }).then(
       (body) => this.#respond(body),
       (error: unknown) => this.fail(failureIn("decode", error)),
     );
   }
 
   #respond(body: Buffer | null): void {
-    if (this.#head)
-      this.#owner.settle({ kind: "response", status: this.#head.status, headers: this.#head.headers, body });
+    if (this.#head) this.#settle({ kind: "response", ...this.#head, body: body && compact(body) });
   }
 }

@@ -61,3 +61,17 @@ export function cutShort(): FetchError {
 export function bodyTooLarge(limit: number): FetchError {
   return new FetchError("too-large", `the body is larger than ${limit} bytes`);
 }
+
+export function cannotSend(error: unknown): FetchError {
+  return new FetchError("protocol", `the request cannot be sent: ${messageOf(error)}`);
+}
+
+export function privateAddress(address: string): FetchError {
+  return new FetchError("private-address", `${address} is a private address`);
+}
+
+export const PROXY_WANTS_CREDENTIALS = "the user name or password is missing or wrong (407)";
+
+export function proxyFailure({ hostname, port }: { hostname: string; port: number }, reason: string): FetchError {
+  return new FetchError("proxy", `proxy ${hostname}:${port}: ${reason}`);
+}

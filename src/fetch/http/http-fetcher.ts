@@ -1,18 +1,21 @@
+import { setImmediate } from "node:timers/promises";
 import type { Fetcher, FetchRequest, FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import { BufferBudget } from "./body-buffer.js";
-import { Dialer } from "./dialer.js";
+import { Connections } from "./connections.js";
+import { ACCEPT_ENCODING } from "./decode.js";
+import { type Destination, Dialer } from "./dialer.js";
 import type { Lookup } from "./dns-cache.js";
-import { Exchange, type Network } from "./exchange.js";
+import { Download } from "./download.js";
 import { FetchError } from "./failure.js";
-import { ConnectionPool } from "./pool.js";
-import { createProxyChooser } from "./proxy.js";
+import { createProxyChooser, type Proxy } from "./proxy.js";
 import { createSystemLookup } from "./system-lookup.js";
+import type { Message } from "./transport.js";
 
 export interface HttpFetcherOptions {
   /** The URL of a proxy for every request. */
   proxy?: string | undefined;
-  /** Where HTTP_PROXY, HTTPS_PROXY and NO_PROXY are read; `process.env` by default. */
+  /** Where HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY are read; `process.env` by default. */
   env?: NodeJS.ProcessEnv;
   lookup?: Lookup;
   /** The time allowed for a lookup, and again for connecting, with any tunnel and TLS. */
@@ -24,52 +27,59 @@ export interface HttpFetcherOptions {
 }
 
 const ABORTED = "no complete answer in time";
+/** One after a stale connection, and one with the lenient parser. */
+const MAX_RESENDS = 2;
 
 /** The fetcher of an ordinary crawl. Throws a UsageError if a proxy URL is unusable. */
 export function createHttpFetcher(options: HttpFetcherOptions = {}): Required<Fetcher> {
   const { lookup = createSystemLookup(), connectTimeoutMs = LIMITS.connectSeconds * 1000, ca } = options;
   const chooseProxy = createProxyChooser(options.proxy, options.env ?? process.env);
-  const network: Network = {
-    dialer: new Dialer({ lookup, timeoutMs: connectTimeoutMs, ca }),
-    pool: new ConnectionPool(),
-    budget: new BufferBudget(options.bufferBytes ?? LIMITS.bufferBytes),
-    sloppyOrigins: new Set(),
-  };
-  const running = new Set<Exchange>();
+  const connections = new Connections(new Dialer(lookup, connectTimeoutMs, ca));
+  const budget = new BufferBudget(options.bufferBytes ?? LIMITS.bufferBytes);
+  const running = new Set<Download>();
 
-  function fetch(request: FetchRequest, signal: AbortSignal): Promise<FetchResult> {
-    return new Promise((resolve) => {
-      if (signal.aborted) return resolve({ kind: "failure", code: "timeout", message: ABORTED });
-      const url = parseHttpUrl(request.url);
-      if (!url) return resolve({ kind: "failure", code: "protocol", message: "not an http or https URL" });
+  async function fetch(request: FetchRequest, signal: AbortSignal): Promise<FetchResult> {
+    const url = URL.parse(request.url);
+    if (!url || !/^https?:$/.test(url.protocol))
+      return { kind: "failure", code: "protocol", message: "not an http or https URL" };
+    const destination = { url, proxy: chooseProxy(url), allowPrivate: request.allowPrivate };
 
-      const abort = () => exchange.fail(new FetchError("timeout", ABORTED));
-      const destination = { url, proxy: chooseProxy(url), allowPrivate: request.allowPrivate };
-      const exchange = new Exchange(network, request, destination, (result) => {
-        signal.removeEventListener("abort", abort);
-        running.delete(exchange);
-        resolve(result);
-      });
-      signal.addEventListener("abort", abort);
-      running.add(exchange);
-      exchange.start();
-    });
+    for (let resends = 0; !signal.aborted; resends++) {
+      const { result, breakage } = await tryOnce(request, destination, signal);
+      // undici frees a connection one turn after its response. A request made sooner would open a second one.
+      if (result.kind === "response") return setImmediate(result);
+      if (!connections.prepareResend(destination, breakage) || resends === MAX_RESENDS) return result;
+      if (request.sendOnce) return { kind: "failure", code: result.code, message: result.message, mayResend: true };
+    }
+    return { kind: "failure", code: "timeout", message: ABORTED };
+  }
+
+  async function tryOnce(request: FetchRequest, destination: Destination, signal: AbortSignal) {
+    // An https request passes through a proxy unread.
+    const forwarder = destination.url.protocol === "http:" ? destination.proxy : null;
+    const download = new Download(request, forwarder, budget);
+    const abort = () => download.fail(new FetchError("timeout", ABORTED));
+    signal.addEventListener("abort", abort);
+    running.add(download);
+    connections.send(destination, messageOf(request, destination.url, forwarder), download, download.dialing);
+    const result = await download.result;
+    running.delete(download);
+    signal.removeEventListener("abort", abort);
+    return { result, breakage: download.breakage };
   }
 
   async function close(): Promise<void> {
-    for (const exchange of running) exchange.fail(new FetchError("timeout", "the fetcher was closed"));
-    network.pool.close();
-    network.dialer.close();
+    for (const download of running) download.fail(new FetchError("timeout", "the fetcher was closed"));
+    connections.close();
   }
 
   return { fetch, close };
 }
 
-function parseHttpUrl(text: string): URL | null {
-  try {
-    const url = new URL(text);
-    return url.protocol === "http:" || url.protocol === "https:" ? url : null;
-  } catch {
-    return null;
-  }
+function messageOf({ method = "GET", body, headers }: FetchRequest, url: URL, forwarder: Proxy | null): Message {
+  // `pathname + search` would lose the "?" of an empty query.
+  const [href = ""] = url.href.split("#", 1);
+  const path = href.slice(href.indexOf("/", url.protocol.length + 2));
+  const all = Object.assign({ host: url.host, "accept-encoding": ACCEPT_ENCODING }, headers, forwarder?.headers);
+  return { method, body, path: forwarder ? url.origin + path : path, headers: all };
 }

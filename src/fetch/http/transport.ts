@@ -9,12 +9,16 @@ export interface Message {
   headers: Readonly<Record<string, string>>;
 }
 
-/** Why a transfer broke off. `unanswered`: not a byte came back. `sloppy`: a more lenient parser may read it. */
-export type Breakage = "unanswered" | "sloppy" | "final";
+/**
+ * Why a transfer broke off. `stale`: a connection that had served before ended with no answer. `malformed`: the
+ * lenient parser may be able to read the answer.
+ */
+export type Breakage = "stale" | "malformed" | "final";
 
-/** Hears of one transfer. Nothing follows `onEnd`, `onError` or the transfer's `cancel`. */
+/** Hears of one transfer. Once it has cancelled the transfer, it ignores whatever else it is told. */
 export interface Receiver {
-  onSent(): void;
+  /** Called just before the request is written. If false, it must not be. */
+  onSend(transfer: Transfer): boolean;
   /** The final response; interim (1xx) ones are passed over. */
   onHead(status: number, headers: Headers): void;
   /** Returning false pauses the transfer. */
@@ -29,12 +33,12 @@ export interface Transfer {
   cancel(): void;
 }
 
-/** From names and values in turn. */
+/** From names and values in turn, without HTTP/2's pseudo-headers. */
 export function headersFrom(raw: readonly (Buffer | string)[]): Headers {
   const headers: Record<string, string | string[]> = {};
   for (let i = 0; i < raw.length; i += 2) {
-    const name = latin1(raw[i]).toLowerCase();
-    if (name === "__proto__") continue;
+    const name = trimBlanks(latin1(raw[i])).toLowerCase();
+    if (name === "__proto__" || name.startsWith(":")) continue;
     const value = trimBlanks(latin1(raw[i + 1]));
     const earlier = Object.hasOwn(headers, name) ? headers[name] : undefined;
     if (earlier === undefined) headers[name] = value;
