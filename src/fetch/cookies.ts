@@ -1,135 +1,177 @@
+import { createRequire } from "node:module";
+import type * as Tough from "tough-cookie";
 import { LIMITS } from "../model/limits.js";
 import type { FileCookie } from "../parse/http/cookie-file.js";
-import { type Cookie, isSecureContext, isSendable, readSetCookie } from "./set-cookie.js";
+import { trimBlanks } from "./http/transport.js";
+
+/** A cookie as the database holds it. Name and value are latin1, as on the wire. */
+type StoredCookie = FileCookie;
+type Done<T> = (error: null, result?: T) => void;
+
+const MAX_PATH_BYTES = 1024;
+const MAX_LIFETIME_MS = LIMITS.cookieLifetimeDays * 24 * 3_600_000;
+
+let library: typeof Tough | undefined;
+/** Loaded with the first cookie, which many crawls never see. */
+const tough = () => (library ??= createRequire(import.meta.url)("tough-cookie") as typeof Tough);
 
 /**
- * The cookies of one registrable domain. Those that sites set are kept from run to run, session cookies too. Those
- * from the user's file are secrets: no cookie with one of their names is ever in the stored text.
+ * The cookies of one registrable domain. tough-cookie decides which are accepted and where they are sent. Those that
+ * sites set are kept from run to run, session cookies too. Those from the user's file are secrets: no cookie with one
+ * of their names is ever in the stored text.
  */
 export class CookieJar {
-  /** By `keyOf`, oldest first. */
-  readonly #cookies = new Map<string, Cookie>();
+  /** By `keyOf`, least recently set first. */
+  readonly #cookies = new Map<string, Tough.Cookie>();
   readonly #fileKeys: ReadonlySet<string>;
   readonly #secretNames: ReadonlySet<string>;
-  /** The keys of the cookies that only a site has set, least recently set first. */
-  readonly #siteKeys = new Set<string>();
   readonly #now: () => number;
-  #changed = false;
+  #jar: Tough.CookieJar | undefined;
+  #stored: string;
 
   constructor(stored: string | null, fileCookies: readonly FileCookie[], now: () => number) {
     this.#now = now;
-    const secrets = fileCookies.map(fromFile).filter(isSendable);
+    this.#stored = stored ?? "[]";
+    const secrets = fileCookies.map(onTheWire).map(fromStored).filter(isSendable);
     this.#fileKeys = new Set(secrets.map(keyOf));
-    this.#secretNames = new Set(secrets.map(({ name }) => name));
-    const known = readStored(stored);
-    const kept = known.filter((cookie) => this.#mayStore(cookie));
-    for (const cookie of [...kept, ...secrets]) this.#put(keyOf(cookie), cookie);
-    this.#changed = kept.length < known.length;
+    this.#secretNames = new Set(secrets.map(({ key }) => key));
+    const kept = readStored(this.#stored).filter(({ key }) => !this.#secretNames.has(key));
+    for (const cookie of [...kept, ...secrets]) this.#put(cookie);
   }
 
   /** The Cookie header for a request, if it needs one. */
   header(url: string): string | undefined {
     if (this.#cookies.size === 0) return undefined;
-    const target = new URL(url);
-    const now = this.#now();
-    const pairs = [...this.#cookies.values()]
-      .filter((cookie) => isLive(cookie, now) && appliesTo(cookie, target))
-      .sort((a, b) => b.path.length - a.path.length)
-      .map(({ name, value }) => (name === "" ? value : `${name}=${value}`));
-    return pairs.length > 0 ? pairs.join("; ") : undefined;
+    // The library would judge expiry by the system's clock.
+    const cookies = this.#open().getCookiesSync(forJar(url), { expire: false, sort: true });
+    return cookies.map((cookie) => cookie.cookieString()).join("; ") || undefined;
   }
 
-  /** Takes the Set-Cookie headers of a response. True if what would be sent has changed. */
-  accept(url: string, setCookies: readonly string[]): boolean {
-    if (setCookies.length === 0) return false;
-    const source = new URL(url);
-    const now = this.#now();
-    for (const [key, cookie] of this.#cookies) if (!isLive(cookie, now)) this.#remove(key);
-
-    // A response may delete a cookie and set it again, so only the state at the end is compared.
-    const before = new Map<string, Cookie | undefined>();
+  /** Takes the Set-Cookie headers of a response. */
+  accept(url: string, setCookies: readonly string[]): void {
     for (const header of setCookies) {
-      const cookie = readSetCookie(header, source, now);
-      if (!cookie) continue;
-      const key = keyOf(cookie);
-      const old = this.#cookies.get(key);
-      if (old?.secure && !isSecureContext(source)) continue;
-      if (!before.has(key)) before.set(key, old);
-      if (isLive(cookie, now)) this.#put(key, cookie);
-      else this.#remove(key);
+      const source = forJar(url);
+      const cookie = parseSetCookie(header, source, this.#now());
+      if (cookie && !this.#shadowsSecure(cookie, source))
+        this.#open().setCookieSync(cookie, source, { ignoreError: true });
     }
-    return [...before].some(([key, old]) => !sendsTheSame(old, this.#cookies.get(key)));
   }
 
   /** The text to store for the next run, or null if it is what it was at the last call. */
   takeChanges(): string | null {
-    if (!this.#changed) return null;
-    this.#changed = false;
-    return JSON.stringify([...this.#cookies.values()].filter((cookie) => this.#mayStore(cookie)));
+    const cookies = this.#live().filter(({ key }) => !this.#secretNames.has(key));
+    const text = JSON.stringify(cookies.sort((a, b) => a.creationIndex - b.creationIndex).map(toStored));
+    return text === this.#stored ? null : (this.#stored = text);
   }
 
-  #mayStore({ name }: Cookie): boolean {
-    return !this.#secretNames.has(name);
+  /** The library's own store has no bound, and keeps an entry for every path that it has ever seen. */
+  #open(): Tough.CookieJar {
+    return (this.#jar ??= new (tough().CookieJar)(
+      Object.assign(new (tough().Store)(), {
+        synchronous: true,
+        findCookies: (_domain: string, _path: string, _special: boolean, done: Done<Tough.Cookie[]>) =>
+          done(null, this.#live()),
+        findCookie: (domain: string, path: string, key: string, done: Done<Tough.Cookie>) =>
+          done(null, this.#cookies.get(keyOf({ domain, path, key }))),
+        putCookie: (cookie: Tough.Cookie, done: Done<void>) => done(null, this.#put(cookie)),
+        updateCookie: (_old: Tough.Cookie, cookie: Tough.Cookie, done: Done<void>) => done(null, this.#put(cookie)),
+      }),
+    ));
   }
 
-  #put(key: string, cookie: Cookie): void {
-    const old = this.#cookies.get(key);
-    this.#cookies.set(key, cookie);
-    if (this.#fileKeys.has(key)) return;
-    const differs = !sendsTheSame(old, cookie) || old?.expiresAt !== cookie.expiresAt;
-    if (differs && this.#mayStore(cookie)) this.#changed = true;
-    this.#siteKeys.delete(key);
-    this.#siteKeys.add(key);
+  #put(cookie: Tough.Cookie): void {
+    this.#cookies.delete(keyOf(cookie));
+    this.#cookies.set(keyOf(cookie), cookie);
+    if (this.#cookies.size <= LIMITS.cookiesPerDomain) return;
     // Only what sites set counts, so that no site can push the user's login out of the jar.
-    const [oldest] = this.#siteKeys;
-    if (this.#siteKeys.size > LIMITS.cookiesPerDomain && oldest !== undefined) this.#remove(oldest);
+    const siteKeys = this.#live()
+      .map(keyOf)
+      .filter((key) => !this.#fileKeys.has(key));
+    for (const key of siteKeys.slice(0, -LIMITS.cookiesPerDomain)) this.#cookies.delete(key);
   }
 
-  #remove(key: string): void {
-    this.#cookies.delete(key);
-    if (this.#siteKeys.delete(key)) this.#changed = true;
+  #live(): Tough.Cookie[] {
+    const now = this.#now();
+    for (const [key, cookie] of this.#cookies) if ((expiryOf(cookie) ?? Infinity) <= now) this.#cookies.delete(key);
+    return [...this.#cookies.values()];
+  }
+
+  /** A page over plain http gets no Secure login, and must not replace it with a guest's session (RFC 6265bis). */
+  #shadowsSecure({ key, secure }: Tough.Cookie, { protocol, hostname }: URL): boolean {
+    if (secure || protocol === "https:") return false;
+    return this.#live().some((old) => old.secure && old.key === key && tough().domainMatch(hostname, old.domain));
   }
 }
 
-function keyOf({ name, domain, path }: Cookie): string {
-  return `${name};${domain};${path}`;
+/** The library decodes a URL's path and not a cookie's, while browsers compare the two as they are written. */
+function forJar(url: string): URL {
+  return new URL(url.replaceAll("%", "%25"));
 }
 
-function isLive({ expiresAt }: Cookie, now: number): boolean {
-  return expiresAt === null || expiresAt > now;
+function keyOf({ key, domain, path }: Pick<Tough.Cookie, "key" | "domain" | "path">): string {
+  return `${key};${domain};${path}`;
 }
 
-function sendsTheSame(a: Cookie | undefined, b: Cookie | undefined): boolean {
-  return a?.value === b?.value && a?.subdomains === b?.subdomains && a?.secure === b?.secure;
+function expiryOf({ expires }: Tough.Cookie): number | null {
+  return expires instanceof Date ? expires.getTime() : null;
 }
 
-/** RFC 6265 section 5.4. */
-function appliesTo({ domain, subdomains, path, secure }: Cookie, url: URL): boolean {
-  const { hostname, pathname } = url;
-  const onDomain = hostname === domain || (subdomains && hostname.endsWith(`.${domain}`));
-  const onPath = pathname === path || pathname.startsWith(path.endsWith("/") ? path : `${path}/`);
-  return onDomain && onPath && (!secure || isSecureContext(url));
+function parseSetCookie(header: string, { hostname }: URL, now: number): Tough.Cookie | null {
+  // The pair is split here because the library trims 0xA0, which may be the last byte of a UTF-8 value.
+  const [pair = ""] = header.split(";", 1);
+  const cookie = tough().Cookie.parse(`name=value${header.slice(pair.length)}`);
+  if (!cookie) return null;
+  cookie.key = trimBlanks(pair.slice(0, Math.max(pair.indexOf("="), 0)));
+  cookie.value = trimBlanks(pair.slice(pair.indexOf("=") + 1));
+  if (cookie.path && cookie.path.length > MAX_PATH_BYTES) cookie.path = null;
+  // The library refuses a Domain such as "intranet" even from that very host. RFC 6265 section 5.3 keeps it for the host.
+  if (
+    cookie.domain === hostname &&
+    !tough().getPublicSuffix(hostname, { ignoreError: true, allowSpecialUseDomain: true })
+  )
+    cookie.domain = null;
+  const expiresAt = cookie.maxAge === null ? expiryOf(cookie) : now + Math.max(Number(cookie.maxAge), 0) * 1000;
+  cookie.expires = expiresAt === null ? null : new Date(Math.min(expiresAt, now + MAX_LIFETIME_MS));
+  return isSendable(cookie) ? cookie : null;
+}
+
+/** Whether a cookie can go into a header and be read back as the same one. */
+function isSendable({ key, value }: Tough.Cookie): boolean {
+  const text = key + value;
+  return text.length <= LIMITS.cookieBytes && !key.includes("=") && /^[\t -:<-~\x80-\xff]+$/.test(text);
 }
 
 /** A browser sends the UTF-8 bytes of the text that it exported. */
-function fromFile(cookie: FileCookie): Cookie {
-  const onTheWire = (text: string) => Buffer.from(text).toString("latin1");
-  const domain = cookie.domain.replace(/^\./, "").toLowerCase();
-  return { ...cookie, domain, name: onTheWire(cookie.name), value: onTheWire(cookie.value) };
+function onTheWire(cookie: FileCookie): StoredCookie {
+  const bytesOf = (text: string) => Buffer.from(text).toString("latin1");
+  return { ...cookie, name: bytesOf(cookie.name), value: bytesOf(cookie.value) };
 }
 
 /** Damaged text costs its cookies, which sites set again, and not the crawl. */
-function readStored(stored: string | null): Cookie[] {
+function readStored(stored: string): Tough.Cookie[] {
   try {
-    const parsed: unknown = JSON.parse(stored ?? "[]");
-    return Array.isArray(parsed) ? parsed.filter(isCookie).filter(isSendable) : [];
+    return (JSON.parse(stored) as StoredCookie[])
+      .map(fromStored)
+      .filter((cookie) => cookie.domain && isSendable(cookie));
   } catch {
     return [];
   }
 }
 
-function isCookie(item: unknown): item is Cookie {
-  const { domain, path, name, value, expiresAt } = (item ?? {}) as Record<string, unknown>;
-  const hasTexts = [domain, path, name, value].every((text) => typeof text === "string");
-  return hasTexts && (expiresAt === null || typeof expiresAt === "number");
+function fromStored({ domain, subdomains, path, secure, expiresAt, name, value }: StoredCookie): Tough.Cookie {
+  const scope = { domain: tough().canonicalDomain(domain) ?? null, hostOnly: !subdomains, path, secure };
+  return new (tough().Cookie)({ ...scope, expires: expiresAt === null ? null : new Date(expiresAt), key: name, value });
+}
+
+function toStored(cookie: Tough.Cookie): StoredCookie {
+  const { domain, hostOnly, path, secure, key: name, value } = cookie;
+  return {
+    domain: domain ?? "",
+    subdomains: !hostOnly,
+    path: path ?? "/",
+    secure,
+    expiresAt: expiryOf(cookie),
+    name,
+    value,
+  };
 }

@@ -64,8 +64,13 @@ describe.each([false, true])("content codings (truncate: %s)", (truncate) => {
     expect(outcome(await fetchRoute(coded("zstd", body), 1e6, truncate))).toBe(compress ? TEXT : "<decode>");
     const frames = coded("zstd", join(body, "\x50\x2a\x4d\x18\0\0\0\0", body, "\n"));
     expect(outcome(await fetchRoute(frames, 1e6, truncate))).toBe(compress ? TEXT + TEXT : "<decode>");
-    const cut = coded("zstd", body.subarray(0, 900));
-    expect(outcome(await fetchRoute(cut, 1e6, truncate))).toBe(compress ? "<reset>" : "<decode>");
+    for (const cut of [body.subarray(0, 900), join(body, body.subarray(0, 900))]) {
+      expect(outcome(await fetchRoute(coded("zstd", cut), 1e6, truncate))).toBe(compress ? "<reset>" : "<decode>");
+    }
+    for (let end = 1; end < body.length; end += end < 20 || end > body.length - 120 ? 1 : 100) {
+      const decoding = decodeBody(body.subarray(0, end), ["zstd"], { limit: 1e6, truncate, partial: false });
+      await expect(decoding).rejects.toThrow(FetchError);
+    }
   });
 
   test("damaged input gives a body within the limit or a named failure", async () => {

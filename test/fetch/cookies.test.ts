@@ -41,6 +41,10 @@ test.each([
   ["http://127.0.0.1/", "a=1; Domain=0.0.1", "http://127.0.0.1/", undefined],
   ["http://[::1]/", "a=1", "http://[::1]/", "a=1"],
   ["http://localhost/", "a=1; Domain=localhost; Secure", "http://localhost/", "a=1"],
+  ["http://intranet/", "a=1; Domain=intranet", "http://intranet/", "a=1"],
+  [`${HOME}caf%C3%A9/%zz`, "a=1", `${HOME}caf%C3%A9/100%`, "a=1"],
+  [`${HOME}caf%C3%A9/a`, "a=1; Path=/caf%C3%A9", `${HOME}caf%C3%A9/b`, "a=1"],
+  ["http://a_b.example.com./", "a=1", "http://a_b.example.com./", "a=1"],
   ["http://a.site.test/", "a=1; Domain=site.test", "http://b.site.test/", "a=1"],
 ])("from %s, %j gives %s the header %j", (from, setCookie, to, expected) => {
   const jar = jarOf();
@@ -54,12 +58,35 @@ test("longer paths go first, then older cookies", () => {
   expect(jar.header(`${HOME}x`)).toBe("c=1; a=2; b=1");
 });
 
-test("accept tells whether what is sent has changed", () => {
+test("a page over http cannot replace a Secure cookie, and one over https can", () => {
   const jar = jarOf();
-  const responses = [["a=1"], ["a=1"], ["a=1; Max-Age=9"], ["a=; Max-Age=0", "a=1"], ["b=; Max-Age=0"], ["a=2"]];
-  expect(responses.map((headers) => jar.accept(HOME, headers))).toEqual([true, false, false, false, false, true]);
-  expect(jar.accept(HOME, ["a=; Max-Age=-1"])).toBe(true);
+  jar.accept(HOME, ["a=login; Secure"]);
+  jar.accept("http://www.example.com/", ["a=guest"]);
+  expect(jar.header(HOME)).toBe("a=login");
+  jar.accept(HOME, ["a=; Max-Age=-1"]);
+  expect(jar.header(HOME)).toBeUndefined();
 });
+
+test("a jar that version 0.1.0 stored is read", () => {
+  const jar = jarOf(`[
+    {"domain":"example.com","subdomains":true,"path":"/","secure":true,"expiresAt":${START + 1},"name":"a","value":"1"},
+    {"domain":"[::1]","subdomains":false,"path":"/x","secure":false,"expiresAt":null,"name":"","value":"bare"}
+  ]`);
+  const urls = [HOME, "http://www.example.com/", "http://[::1]/x/y", "http://[::1]/"];
+  expect(urls.map((url) => jar.header(url))).toEqual(["a=1", undefined, "bare", undefined]);
+  expect(jarOf(jar.takeChanges()).header("http://[::1]/x")).toBe("bare");
+});
+
+test.each(["Max-Age=99999999999", `Max-Age=${"9".repeat(400)}`, "Expires=Fri, 01 Jan 2100 00:00:00 GMT"])(
+  "a cookie lives no longer than the limit (%#)",
+  (lifetime) => {
+    const jar = jarOf();
+    jar.accept(HOME, [`a=1; ${lifetime}`]);
+    const stored = jar.takeChanges();
+    const end = START + LIMITS.cookieLifetimeDays * 86_400_000;
+    expect([end - 1, end].map((now) => jarOf(stored, [], now).header(HOME))).toEqual(["a=1", undefined]);
+  },
+);
 
 test("cookies outlast a run, and expire by the given clock", () => {
   const jar = jarOf();
@@ -79,7 +106,8 @@ test.each(["", "{", "{}", "[null, 1, {}]"])("the damaged stored text %j is an em
 
 test("a jar is bounded, and drops what was set longest ago but never the user's", () => {
   const jar = jarOf(null, [fileCookie()]);
-  expect(jar.accept(HOME, [`big=${"x".repeat(4094)}`])).toBe(false);
+  jar.accept(HOME, [`big=${"x".repeat(4094)}`]);
+  expect(jar.header(HOME)).toBe("login=sesame");
   for (let i = 0; i < 500; i++) jar.accept(HOME, [`c${i}=1`, "fresh=1"]);
   const sent = jar.header(HOME)?.split("; ");
   expect(sent).toHaveLength(LIMITS.cookiesPerDomain + 1);
@@ -104,7 +132,7 @@ describe("cookies from the user's file", () => {
   test("are never stored, nor is what a site puts in their place", () => {
     const jar = jarOf(null, [fileCookie()]);
     jar.accept(HOME, ["login=; Domain=example.com; Max-Age=0"]);
-    expect(jar.accept(HOME, ["login=renewed; Domain=example.com"])).toBe(true);
+    jar.accept(HOME, ["login=renewed; Domain=example.com"]);
     expect(jar.takeChanges()).toBeNull();
     jar.accept(HOME, ["theme=dark"]);
     expect(jar.header(HOME)).toBe("login=renewed; theme=dark");

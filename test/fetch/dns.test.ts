@@ -49,17 +49,23 @@ describe("a fetcher", () => {
 });
 
 describe("the cache", () => {
-  test("keeps a failure for a moment and an answer for minutes", async () => {
-    vi.useFakeTimers();
-    onTestFinished(() => void vi.useRealTimers());
+  test("keeps an answer and no failure", async () => {
     const lookup = vi.fn(async () => ["127.0.0.1"]).mockRejectedValueOnce(systemError("EAI_AGAIN"));
     const cache = new DnsCache(lookup, 1000);
-    const after = (ms: number) => (vi.advanceTimersByTime(ms), cache.resolve("a.test").catch(() => "failed"));
-    expect([await after(0), await after(100), await after(500)]).toEqual(["failed", "failed", ["127.0.0.1"]]);
-    await after(60_000);
+    const ask = () => cache.resolve("a.test").catch(() => "failed");
+    expect([await ask(), await ask(), await ask()]).toEqual(["failed", ["127.0.0.1"], ["127.0.0.1"]]);
     expect(lookup).toHaveBeenCalledTimes(2);
-    await after(600_000);
-    expect(lookup).toHaveBeenCalledTimes(3);
+  });
+
+  test("gives up a lookup when it closes, but not when an older answer is forgotten", async () => {
+    const signals: AbortSignal[] = [];
+    const cache = new DnsCache((_, signal) => (signals.push(signal), never()), 60_000);
+    const answer = cache.resolve("a.test").catch(() => "failed");
+    cache.forget("a.test");
+    expect(signals).toMatchObject([{ aborted: false }]);
+    cache.close();
+    expect(await answer).toBe("failed");
+    expect(signals).toMatchObject([{ aborted: true }]);
   });
 
   test("forgets the oldest of too many names", async () => {

@@ -123,6 +123,15 @@ describe("the proxy variables", () => {
     expect(choose({ HTTP_PROXY: "p.test", HTTPS_PROXY: "" }, "https://a.test")).toBeNull();
   });
 
+  test("fall back on ALL_PROXY, which is not read where the others suffice", () => {
+    const env = { HTTP_PROXY: "plain.test", ALL_PROXY: "all.test:1", NO_PROXY: "b.test" };
+    const chosen = ["http://a.test", "https://a.test", "https://b.test"].map((url) => choose(env, url)?.hostname);
+    expect(chosen).toEqual(["plain.test", "all.test", undefined]);
+    const socks = { HTTP_PROXY: "p.test", all_proxy: "socks5://p.test" };
+    expect(choose(socks, "https://a.test")).toBeNull();
+    expect(choose({ ...socks, HTTPS_PROXY: "p.test" }, "https://a.test")).toMatchObject({ hostname: "p.test" });
+  });
+
   test.each([
     ["*", "a.test", true],
     ["b.test, A.test", "www.a.test", true],

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Browser as Chromium, BrowserContext, Route } from "playwright-core";
 import { CrawliteError, messageOf } from "../../model/errors.js";
 import type { FetchResponse } from "../../model/fetcher.js";
@@ -48,19 +49,10 @@ const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 export class Browser {
   #running: Promise<Chromium> | null = null;
   #closed = false;
-  #tabs = 0;
-  readonly #waiting: (() => void)[] = [];
+  readonly #inTab = pLimit(LIMITS.browserTabs);
 
-  async render(job: RenderJob): Promise<Rendering> {
-    if (this.#tabs >= LIMITS.browserTabs) await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    else this.#tabs++;
-    try {
-      return this.#closed ? { failure: "reset", message: "the run has ended" } : await this.#renderNow(job);
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#tabs--;
-    }
+  render(job: RenderJob): Promise<Rendering> {
+    return this.#inTab(() => this.#renderNow(job));
   }
 
   async close(): Promise<void> {
@@ -69,6 +61,7 @@ export class Browser {
   }
 
   async #renderNow(job: RenderJob): Promise<Rendering> {
+    if (this.#closed) return { failure: "reset", message: "the run has ended" };
     const running = (this.#running ??= launch());
     const browser = await running;
     const isLate = job.startClock();

@@ -2,8 +2,6 @@ type Transfer = { resume(): void };
 
 /** A body below this size is neither counted nor paused, so ordinary pages pass a jam of large ones. */
 const LARGE_BYTES = 512 * 1024;
-/** Shorter chunks are joined. A chunk costs memory however short it is, and a server may send one for each byte. */
-const BLOCK_BYTES = 4096;
 const EMPTY = Buffer.alloc(0);
 
 /** Bounds the bytes that all large downloads hold together. The oldest is never paused, so one always gets to finish. */
@@ -45,13 +43,11 @@ export class BufferBudget {
   }
 }
 
-/** Gathers the body of one transfer, within the budget. A body of a stated length goes straight into one block. */
+/** Gathers a body in one block, within the budget. A list of chunks would cost 100 bytes for each, however short. */
 export class BodyBuffer {
   readonly #budget: BufferBudget;
   readonly #transfer: Transfer;
-  #blocks: Buffer[] = [];
-  /** The part of the last block that is not yet written. */
-  #room: Buffer = EMPTY;
+  #block: Buffer = EMPTY;
   #expected = 0;
   #size = 0;
 
@@ -70,38 +66,27 @@ export class BodyBuffer {
 
   /** False if the transfer must pause. */
   add(chunk: Buffer): boolean {
-    const rest = this.#fillRoom(chunk);
-    if (rest.length >= BLOCK_BYTES && this.#expected === 0) this.#blocks.push(rest);
-    else if (rest.length > 0) {
-      this.#room = Buffer.allocUnsafeSlow(Math.max(this.#expected || BLOCK_BYTES, rest.length));
-      this.#expected = 0;
-      this.#blocks.push(this.#room);
-      this.#fillRoom(rest);
+    const needed = this.#size + chunk.length;
+    if (needed > this.#block.length) {
+      const grown = Buffer.allocUnsafeSlow(Math.max(needed, this.#expected, 2 * this.#block.length));
+      this.#block.copy(grown);
+      this.#block = grown;
     }
-    this.#size += chunk.length;
+    this.#size += chunk.copy(this.#block, this.#size);
     return this.#size < LARGE_BYTES || this.#budget.hold(this.#transfer, this.#size);
   }
 
   /** Gives the body and lets go of it. */
   take(): Buffer {
-    const [first = EMPTY, second] = this.#blocks;
-    const body = second ? Buffer.concat(this.#blocks, this.#size) : first.subarray(0, this.#size);
+    const body = this.#block.subarray(0, this.#size);
     this.discard();
     return body;
   }
 
   discard(): void {
     if (this.#size >= LARGE_BYTES) this.#budget.release(this.#transfer);
-    this.#blocks = [];
-    this.#room = EMPTY;
+    this.#block = EMPTY;
     this.#size = 0;
-  }
-
-  /** Gives what did not fit. */
-  #fillRoom(chunk: Buffer): Buffer {
-    const copied = chunk.copy(this.#room);
-    this.#room = this.#room.subarray(copied);
-    return chunk.subarray(copied);
   }
 }
 

@@ -1,7 +1,8 @@
 import type { FetchRequest, FetchResult } from "../../model/fetcher.js";
 import type { Headers } from "../../model/page.js";
 import { BodyBuffer, type BufferBudget, compact } from "./body-buffer.js";
-import { type Coding, codingsOf, decodeBody, encodedLimit } from "./decode.js";
+import { codingsOf, decodeBody, encodedLimit } from "./decode.js";
+import type { Coding } from "./decompress.js";
 import { bodyTooLarge, failureIn, type FetchError, PROXY_WANTS_CREDENTIALS, proxyFailure } from "./failure.js";
 import type { Proxy } from "./proxy.js";
 import type { Breakage, Receiver, Transfer } from "./transport.js";

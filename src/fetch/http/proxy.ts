@@ -24,7 +24,10 @@ export function endpointOf(url: URL): Endpoint {
   return { hostname: withoutBrackets(url.hostname), port: Number(url.port || (secure ? 443 : 80)), secure };
 }
 
-/** An explicit proxy carries everything. Without one the variables are read as curl reads them, lower case first. */
+/**
+ * An explicit proxy carries everything. Without one the variables are read as curl reads them, lower case first.
+ * proxy-from-env reads only `process.env`, and its NO_PROXY covers neither a domain's subdomains nor a CIDR range.
+ */
 export function createProxyChooser(explicit: string | undefined, env: NodeJS.ProcessEnv): ProxyChooser {
   if (explicit) {
     const proxy = parseProxy(explicit, "--proxy");
@@ -43,9 +46,10 @@ export function createProxyChooser(explicit: string | undefined, env: NodeJS.Pro
 }
 
 function proxyFromEnv(env: NodeJS.ProcessEnv, lowerCaseName: string): Proxy | null {
-  for (const name of [lowerCaseName, lowerCaseName.toUpperCase()]) {
+  for (const name of [lowerCaseName, lowerCaseName.toUpperCase(), "all_proxy", "ALL_PROXY"]) {
     const value = env[name]?.trim();
-    if (value) return parseProxy(value, name);
+    // ALL_PROXY is often a SOCKS proxy that is meant for other programs, and must not stop a crawl.
+    if (value && !(/^all/i.test(name) && /^socks\w*:\/\//i.test(value))) return parseProxy(value, name);
   }
   return null;
 }

@@ -1,6 +1,7 @@
 import dns from "node:dns/promises";
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
+import pLimit from "p-limit";
 import { isLocalhostName } from "../address.js";
 import type { Lookup } from "./dns-cache.js";
 
@@ -25,43 +26,22 @@ const HOSTS_FILE =
 export function createSystemLookup(options: SystemLookupOptions = {}): Lookup {
   const { getaddrinfo = askSystem, slots = slowWorkThreads(), hostsFile = HOSTS_FILE, servers } = options;
   // The queue is ours, since a call that waits inside libuv cannot be taken back.
-  const waiting = new Set<() => void>();
-  let running = 0;
-
-  function freeSlot(): void {
-    running--;
-    const [next] = waiting;
-    next?.();
-  }
+  const inTurn = pLimit(slots);
 
   return (hostname, signal) =>
     new Promise((resolve, reject) => {
       if (isLocalhostName(hostname)) return resolve(["127.0.0.1", "::1"]);
-      const ask = () => {
-        running++;
-        getaddrinfo(hostname).finally(freeSlot).then(resolve, reject);
-      };
-      if (running < slots) return ask();
-
-      const leaveQueue = () => {
-        clearTimeout(timer);
-        waiting.delete(start);
-      };
-      const start = () => {
-        leaveQueue();
-        ask();
-      };
+      let addresses: string[] = [];
       const trySecondRoute = async () => {
-        const listed = await readHostsFile(hostsFile, hostname);
-        const addresses = listed.length > 0 ? listed : await askServers(hostname, servers, signal);
-        if (addresses.length === 0) return;
-        leaveQueue();
-        resolve(addresses);
+        addresses = await readHostsFile(hostsFile, hostname);
+        if (addresses.length === 0) addresses = await askServers(hostname, servers, signal);
+        if (addresses.length > 0) resolve(addresses);
       };
-
-      waiting.add(start);
       const timer = setTimeout(() => void trySecondRoute().catch(reject), SLOT_WAIT_MS);
-      signal.addEventListener("abort", leaveQueue);
+      inTurn(async () => {
+        clearTimeout(timer);
+        if (addresses.length === 0 && !signal.aborted) resolve(await getaddrinfo(hostname));
+      }).catch(reject);
     });
 }
 

@@ -40,7 +40,7 @@ async function openFrontier(seeds: string[], settings: Partial<Settings> = {}) {
     frontier,
     written,
     /** All that may start now, as sent. */
-    async take() {
+    take: async () => {
       const items: FetchItem[] = [];
       do {
         for (let item; (item = frontier.next()); items.push(item)) item.turn?.sent();

@@ -28,7 +28,13 @@ async function startVisits(route: Route) {
   const downloader = new Downloader({ fetcher, active, clock, stopwatch, holdsLeases: () => true });
   const events: string[] = [];
   const parts = {
-    ...{ active, clock, stopwatch, pool, downloader, pages: store.pages, onPage: null },
+    active,
+    clock,
+    stopwatch,
+    pool,
+    downloader,
+    pages: store.pages,
+    onPage: null,
     browser: new Browser(),
     pdfs: new PdfExtractor(stopwatch),
     quarantine: new Quarantine(clock, stopwatch),
@@ -38,7 +44,12 @@ async function startVisits(route: Route) {
   const url = site.url("/it");
   const hostSeeds = (await active.rules.hostSeedsFor([url]))(url);
   const origin = {
-    ...{ id: 1, url: site.origin, domain: site.hostname, hostSeeds, robotsRules: null, isKnownPublic: false },
+    id: 1,
+    url: site.origin,
+    domain: site.hostname,
+    hostSeeds,
+    robotsRules: null,
+    isKnownPublic: false,
     limits: { ...active.rules.settings, timeoutMs: 1000 },
     cookies: new CookieJar(null, [], clock.now),
     memory: new SiteMemory(null, []),

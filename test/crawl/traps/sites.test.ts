@@ -26,7 +26,7 @@ test.each(inManners(REAL_SITES, ([pages]) => pages > 1200))(
 );
 
 const requests: Record<string, number[]> = {};
-afterAll(() => void (IN_FULL && console.table(requests)));
+if (IN_FULL) afterAll(() => console.table(requests));
 
 test.each(inManners(TRAPS))(`ends on $name (${HOW})`, async ({ name, site, ...manner }) => {
   const { fetched, cut } = await crawlSite(site(), manner, 3000);
