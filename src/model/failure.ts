@@ -1,4 +1,19 @@
-import type { FailureCode } from "./fetcher.js";
+/** Why a request gave no response. */
+export type FailureCode =
+  // The host could not be reached.
+  | "dns"
+  | "connect"
+  | "tls"
+  | "proxy"
+  // The exchange broke off, which may be the page's fault or the network's.
+  | "timeout"
+  | "reset"
+  // The answer is unusable, and would be so again.
+  | "protocol"
+  | "decode"
+  | "too-large"
+  // Nothing was sent.
+  | "private-address";
 
 /** Why a page, a link check or an origin failed. Code decides by this, and never by the wording of the error. */
 export type FailureKind =

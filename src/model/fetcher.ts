@@ -1,3 +1,4 @@
+import type { FailureCode } from "./failure.js";
 import type { Headers } from "./page.js";
 
 /** One request. A fetcher follows no redirect, keeps no cookie and retries no failure: the crawl does all three. */
@@ -29,22 +30,6 @@ export interface FetchResponse {
   /** With its content coding undone; null if it was not downloaded. */
   body: Uint8Array | null;
 }
-
-export type FailureCode =
-  // The host could not be reached.
-  | "dns"
-  | "connect"
-  | "tls"
-  | "proxy"
-  // The exchange broke off, which may be the page's fault or the network's.
-  | "timeout"
-  | "reset"
-  // The answer is unusable, and would be so again.
-  | "protocol"
-  | "decode"
-  | "too-large"
-  // Nothing was sent.
-  | "private-address";
 
 export interface FetchFailure {
   kind: "failure";

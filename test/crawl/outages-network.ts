@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { FailureCode, Fetcher, FetchResult } from "../../src/model/fetcher.js";
+import type { FailureCode } from "../../src/model/failure.js";
+import type { Fetcher, FetchResult } from "../../src/model/fetcher.js";
 import { links } from "../support/crawl.js";
 import type { Handler, Site } from "../support/site.js";
 

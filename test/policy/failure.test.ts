@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import type { FailureCode, FetchResult } from "../../src/model/fetcher.js";
+import type { FailureCode } from "../../src/model/failure.js";
+import type { FetchResult } from "../../src/model/fetcher.js";
 import { roomFor } from "../../src/policy/concurrency.js";
 import { chargeRetry, judgeFailure, mayPass, UNTRIED } from "../../src/policy/failure.js";
 

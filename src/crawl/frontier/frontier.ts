@@ -59,7 +59,7 @@ export class Frontier {
       },
     };
     this.#leases = new Leases(parts, shared);
-    this.#reserve = new PageReserve(parts.budget);
+    this.#reserve = new PageReserve(parts);
     this.#scheduler = new Scheduler(parts, this.#reserve);
     this.#handouts = new Handouts(shared, () => parts.onFree());
   }
@@ -137,7 +137,7 @@ export class Frontier {
       if (origin.memory.hasChanges) origin.write([]);
       this.#changed(origin);
     }
-    await this.#countBacklogs(affected);
+    await this.#reserve.count(affected, this.#leases);
   }
 
   /** Releases the origins that are finished, opens others, and claims their URLs. Says whether there was any to do. */
@@ -150,7 +150,7 @@ export class Frontier {
     // All at once, so that no request starts before those that outrank it are in sight.
     for (const origin of opened ?? []) this.#scheduler.add(origin);
     for (const origin of opened ?? []) this.#toReview.add(origin);
-    if (opened) await this.#countBacklogs(this.#leases.open.values());
+    if (opened) await this.#reserve.count(this.#leases.open.values(), this.#leases);
 
     const needy = [...this.#toReview].filter(needsRefill);
     for (const origin of this.#leases.dueToMakeWay(needy, hungry)) origin.makeWay();
@@ -199,14 +199,11 @@ export class Frontier {
     return this.#leases.clusterState();
   }
 
-  /** Looks for the work that other workers have found, and makes way on `surplus` hosts, the last to be opened. */
+  /** Looks for the work that other workers have found, and makes way on `surplus` hosts. */
   share(surplus: number): void {
     this.lookAgain();
-    const origins = [...this.#leases.open.values()];
-    const staying = new Set(origins.filter(({ isLeaving }) => !isLeaving).map(({ host }) => host));
-    const leaving = new Set(origins.map(({ host }) => host)).size - staying.size;
-    const shed = new Set([...staying].reverse().slice(0, Math.max(0, surplus - leaving)));
-    for (const origin of origins) {
+    const shed = this.#leases.hostsToShed(surplus);
+    for (const origin of this.#leases.open.values()) {
       origin.queue.lookAgain();
       if (shed.has(origin.host)) origin.makeWay();
       this.#changed(origin);
@@ -296,17 +293,5 @@ export class Frontier {
     }
     await this.#leases.release(origins);
     this.#releases++;
-  }
-
-  /** Counts the backlog of those origins that `--max-pages` may have to be kept for. */
-  async #countBacklogs(origins: Iterable<OpenOrigin>): Promise<void> {
-    const { store, budget, active } = this.parts;
-    if (!Number.isFinite(budget.pagesLeft)) return;
-    const lowest = this.#leases.lowestPriority;
-    for (const origin of origins) {
-      if (origin.priority <= lowest) continue;
-      const limit = budget.pagesLeft + origin.queue.inHand.size;
-      this.#reserve.setBacklog(origin, await store.frontier.backlog(origin.id, active.timetable(), limit));
-    }
   }
 }

@@ -86,6 +86,14 @@ export class Leases {
     return served.filter(({ priority }) => priority === lowest);
   }
 
+  /** The last `surplus` hosts to be opened, less as many as are leaving already. */
+  hostsToShed(surplus: number): Set<OpenOrigin["host"]> {
+    const origins = [...this.#open.values()];
+    const staying = new Set(origins.filter(({ isLeaving }) => !isLeaving).map(({ host }) => host));
+    const leaving = new Set(origins.map(({ host }) => host)).size - staying.size;
+    return new Set([...staying].reverse().slice(0, Math.max(0, surplus - leaving)));
+  }
+
   clusterState(): Promise<ClusterState> {
     return this.parts.store.frontier.clusterState(this.shared.active.runId, this.#now());
   }

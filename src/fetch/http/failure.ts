@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from "../../model/errors.js";
-import type { FailureCode } from "../../model/fetcher.js";
+import type { FailureCode } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 
 /** Carries a failure up to the fetcher, which returns it as a value. */
