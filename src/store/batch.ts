@@ -3,14 +3,18 @@ import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js"
 import type { ChangeKind, Content, Crawled, SkipReason } from "../model/page.js";
 import type { FoundSitemap, Placement, SitemapRead } from "../model/work.js";
 
-/** A URL that was seen. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
-export interface Found {
+/** A URL that was seen, and the way to it. */
+export interface NewUrl {
   url: string;
   depth: number;
   foundOn: number | null;
   /** Redirects that led here; above 0, it goes to the front of the queue. */
   hops: number;
   skip: SkipReason | null;
+}
+
+/** An outlink. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
+export interface Found extends NewUrl {
   doubtful: boolean;
   /** The bucket that it returns to, should it be a crawled page whose skip is lifted. */
   rule: string;
@@ -49,7 +53,7 @@ export interface Batch {
   /** Whether what is found to be out of scope is to be asked for its status. */
   checksExternal: boolean;
   /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
-  assets: Pick<Found, "url" | "depth" | "foundOn" | "hops">[];
+  assets: Omit<NewUrl, "skip">[];
   checks: { id: number; at: number; status: number | null; redirectTo: string | null; failure: Failure | null }[];
   /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
   cuts: number[];

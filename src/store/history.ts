@@ -44,6 +44,9 @@ export interface HistoryStore {
   advance(name: string, changeId: number): Promise<void>;
   /** Oldest first. */
   versionsOf(pageId: number): Promise<{ number: number; at: number; title: string | null }[]>;
+  /** Versions in the order in which they were stored or reworded, and whose each is. */
+  versionsAfter(afterId: number, limit: number): Promise<{ id: number; pageId: number }[]>;
+  lastVersionId(): Promise<number>;
   /**
    * Each page with that version as its content, which is null if it has been dropped. With `bodies`, it may give only
    * the first of them, to keep the bytes held down.

@@ -28,10 +28,9 @@ export interface OriginFilter {
   offset?: number | undefined;
 }
 
-export interface StoredVersion extends Omit<Content, "body"> {
+export interface StoredVersion extends Content {
   number: number;
   at: number;
-  body: PackedBody | null;
 }
 
 export interface StoredPage extends Crawled {
@@ -51,7 +50,7 @@ export interface PageQuery {
   bodies: boolean;
 }
 
-/** The read side. Sitemaps come in pages by id, because one long read would make the write-ahead log grow. */
+/** The read side. Long lists are read in batches by id, because one long read would make the write-ahead log grow. */
 export interface PageStore {
   counts(): Promise<Counts>;
   /** As in `counts`, but quicker. */

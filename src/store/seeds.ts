@@ -1,6 +1,9 @@
 import type { Root, SeedReach, SeedSpec } from "../model/seed.js";
 
-export type SeedSource = "command" | "file";
+type SeedSource = "command" | "file";
+
+/** `fileHash` marks the reading of the file. */
+export type Adding = { source: SeedSource; fileHash: string | null; reach: SeedReach; at: number };
 
 export interface StoredSeed extends SeedSpec {
   id: number;
@@ -9,11 +12,8 @@ export interface StoredSeed extends SeedSpec {
 }
 
 export interface SeedStore {
-  /** Adds or updates seeds and queues the new ones. `fileHash` marks the reading of the file. Gives how many are new. */
-  add(
-    seeds: readonly SeedSpec[],
-    how: { source: SeedSource; fileHash: string | null; reach: SeedReach; at: number },
-  ): Promise<number>;
+  /** Adds or updates seeds and queues the new ones. Gives how many are new. */
+  add(seeds: readonly SeedSpec[], how: Adding): Promise<number>;
   /** Gives the seeds that were removed. Their pages stay. */
   remove(urls: readonly string[], reach: SeedReach): Promise<StoredSeed[]>;
   /** Removes the seeds that came from any reading of the file but this one, and gives their number. */

@@ -11,7 +11,6 @@ export interface UrlRecord {
   foundOn: number | null;
   skip: SkipReason | null;
   isSeed: boolean;
-  isQueued: boolean;
   priority: number;
   /** Why its origin could not be reached in a run in which others could. */
   outage: string | null;
@@ -43,9 +42,6 @@ export interface UrlStore {
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
   /** What the pages that are live link to and embed. */
   links(afterId: number, limit: number): Promise<{ id: number; targets: number[] }[]>;
-  /** Versions in the order in which they were stored or reworded, and whose each is. */
-  versionsAfter(afterId: number, limit: number): Promise<{ id: number; pageId: number }[]>;
-  lastVersionId(): Promise<number>;
   /** When a run began; null if there was no such run. */
   startOfRun(runId: number): Promise<number | null>;
 }

@@ -16,7 +16,7 @@ export async function catchUp(
   let state = { ...to, versionId: from.versionId, changeId: from.changeId };
   while (state.versionId < to.versionId) {
     onProgress?.((state.versionId - from.versionId) / (to.versionId - from.versionId));
-    const versions = await store.urls.versionsAfter(state.versionId, PAGES_PER_STEP);
+    const versions = await store.history.versionsAfter(state.versionId, PAGES_PER_STEP);
     state = await reindex(store, index, versions, state, { versionId: versions.at(-1)?.id ?? to.versionId });
   }
   while (state.changeId < to.changeId) {

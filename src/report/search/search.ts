@@ -33,7 +33,7 @@ export async function search(store: Store, query: string, options: SearchOptions
     const changeId = await store.history.lastChangeId();
     const to: IndexState = {
       changeId,
-      versionId: await store.urls.lastVersionId(),
+      versionId: await store.history.lastVersionId(),
       runId: run?.id ?? 0,
       runAt: run?.startedAt ?? 0,
     };

@@ -1,4 +1,5 @@
 import { StoreError } from "../../model/errors.js";
+import { sure } from "../sql/database.js";
 import { refuseNewer } from "../sql/formats.js";
 import type { Address } from "./address.js";
 import type { Connection } from "./connection.js";
@@ -15,7 +16,7 @@ interface Facts {
   ours: number;
 }
 
-async function factsOf(connection: Connection, schema: string): Promise<Facts | undefined> {
+async function factsOf(connection: Connection, schema: string): Promise<Facts> {
   const [facts] = await connection.all<Facts>(
     `SELECT CAST(current_setting('server_version_num') AS INTEGER) / 10000 AS server,
        current_setting('server_encoding') AS encoding, count(n.oid) AS schemas, count(c.oid) AS tables,
@@ -23,13 +24,13 @@ async function factsOf(connection: Connection, schema: string): Promise<Facts | 
      FROM pg_namespace n LEFT JOIN pg_class c ON c.relnamespace = n.oid WHERE n.nspname = ?`,
     [schema],
   );
-  return facts;
+  return sure(facts);
 }
 
 /** The format of the crawl, or 0 if there is none. Writes nothing, and refuses a schema that holds anything else. */
 export async function versionOf(connection: Connection, address: Address, newest = MIGRATIONS.length): Promise<number> {
   const { name, schema } = address;
-  const { server = 0, encoding = "", tables = 0, ours = 0 } = (await factsOf(connection, schema)) ?? {};
+  const { server, encoding, tables, ours } = await factsOf(connection, schema);
   if (server < OLDEST_SERVER) {
     throw new StoreError(`${name} runs PostgreSQL ${server}, and crawlite needs ${OLDEST_SERVER} or later.`);
   }
@@ -57,7 +58,7 @@ export async function migrate(connection: Connection, address: Address, migratio
   // Read again under the lock: another process may have got here first.
   const steps = migrations.slice(await versionOf(connection, address, migrations.length));
   // Even with IF NOT EXISTS, this would need a right that the owner of a ready schema may lack.
-  if ((await factsOf(connection, address.schema))?.schemas === 0)
+  if ((await factsOf(connection, address.schema)).schemas === 0)
     await connection.script(`CREATE SCHEMA "${address.schema}"`);
   // Setting the path anew makes the server see a schema that was made while this waited for the lock.
   await connection.script(`SET search_path = "${address.schema}"`);

@@ -1,9 +1,7 @@
-import type { Param, Sql } from "../sql/database.js";
+import type { Param, ParamRows, Sql } from "../sql/database.js";
 import { type Call, callOf, type Connection } from "./connection.js";
 import { LOCKS } from "./locks.js";
 import { SETTLE } from "./schema.js";
-
-type Rows = readonly (readonly Param[])[];
 
 /** Gathers statements, and sends them together once somebody waits for a result and nothing more is being asked. */
 export class Transaction implements Sql {
@@ -23,23 +21,23 @@ export class Transaction implements Sql {
     this.#hold(text, [params]);
   }
 
-  async runEach(text: string, rows: Rows): Promise<void> {
+  async runEach(text: string, rows: ParamRows): Promise<void> {
     this.#hold(text, rows);
   }
 
-  async countEach(text: string, rows: Rows): Promise<number[]> {
+  async countEach(text: string, rows: ParamRows): Promise<number[]> {
     return (await this.#ask(text, rows)).map(({ changed }) => changed);
   }
 
-  async getEach<Row>(text: string, rows: Rows): Promise<(Row | undefined)[]> {
+  async getEach<Row>(text: string, rows: ParamRows): Promise<(Row | undefined)[]> {
     return (await this.#ask(text, rows)).map((call) => call.rows[0] as Row | undefined);
   }
 
-  async allEach<Row>(text: string, rows: Rows): Promise<Row[]> {
+  async allEach<Row>(text: string, rows: ParamRows): Promise<Row[]> {
     return (await this.#ask(text, rows)).flatMap((call) => call.rows as Row[]);
   }
 
-  async insertEach(text: string, rows: Rows): Promise<number[]> {
+  async insertEach(text: string, rows: ParamRows): Promise<number[]> {
     return (await this.allEach<{ id: number }>(`${text} RETURNING id`, rows)).map(({ id }) => id);
   }
 
@@ -64,13 +62,13 @@ export class Transaction implements Sql {
     return this.#trip;
   }
 
-  #hold(text: string, rows: Rows): Call[] {
+  #hold(text: string, rows: ParamRows): Call[] {
     const calls = rows.map((params) => callOf(text, params));
     for (const call of calls) this.#held.push(call);
     return calls;
   }
 
-  async #ask(text: string, rows: Rows): Promise<Call[]> {
+  async #ask(text: string, rows: ParamRows): Promise<Call[]> {
     const calls = this.#hold(text, rows);
     if (calls.length > 0) await this.flush();
     return calls;

@@ -1,4 +1,6 @@
 export type Param = string | number | Uint8Array | null;
+/** The parameters for each execution of a statement. */
+export type ParamRows = readonly (readonly Param[])[];
 
 /**
  * Statements inside one transaction. They use `?` for parameters and only SQL that SQLite and PostgreSQL share.
@@ -8,15 +10,15 @@ export type Param = string | number | Uint8Array | null;
 export interface Sql {
   all<Row>(statement: string, params?: readonly Param[]): Promise<Row[]>;
   run(statement: string, params?: readonly Param[]): Promise<void>;
-  runEach(statement: string, rows: readonly (readonly Param[])[]): Promise<void>;
+  runEach(statement: string, rows: ParamRows): Promise<void>;
   /** As `runEach`, and gives the number of rows that each changed. */
-  countEach(statement: string, rows: readonly (readonly Param[])[]): Promise<number[]>;
+  countEach(statement: string, rows: ParamRows): Promise<number[]>;
   /** Runs the query for each row of parameters, and gives the first result of each. */
-  getEach<Row>(statement: string, rows: readonly (readonly Param[])[]): Promise<(Row | undefined)[]>;
+  getEach<Row>(statement: string, rows: ParamRows): Promise<(Row | undefined)[]>;
   /** Runs the query for each row of parameters, and gives all their results in one list. */
-  allEach<Row>(statement: string, rows: readonly (readonly Param[])[]): Promise<Row[]>;
+  allEach<Row>(statement: string, rows: ParamRows): Promise<Row[]>;
   /** Inserts rows into a table with an `id` column, and gives their ids. */
-  insertEach(statement: string, rows: readonly (readonly Param[])[]): Promise<number[]>;
+  insertEach(statement: string, rows: ParamRows): Promise<number[]>;
   /**
    * From here on, writers go one at a time. It comes before bodies and packs, which origins share, and before versions
    * and changes, whose ids must commit in order for a cursor to miss none.
@@ -58,6 +60,17 @@ export async function count(sql: Sql, statement: string, params?: readonly Param
 /** Rows of parameters for a statement that takes just one. */
 export function singles(values: Iterable<Param>): Param[][] {
   return Array.from(values, (value) => [value]);
+}
+
+/** The same, of the ids of these rows. */
+export function byId(rows: readonly { id: number }[]): Param[][] {
+  return rows.map(({ id }) => [id]);
+}
+
+/** A statement that adds a row, or overwrites the one with that key. It takes the key and then the columns. */
+export function upsert(table: string, key: string, columns: readonly string[]): string {
+  return `INSERT INTO ${table} (${key}, ${columns.join(", ")}) VALUES (?${", ?".repeat(columns.length)})
+    ON CONFLICT (${key}) DO UPDATE SET ${columns.map((name) => `${name} = excluded.${name}`).join(", ")}`;
 }
 
 /** What is made for one slice of a long list is garbage before the next, and so is collected while that is cheap. */

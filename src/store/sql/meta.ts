@@ -1,5 +1,5 @@
 import type { MetaStore } from "../store.js";
-import { type Database, one, type Sql } from "./database.js";
+import { type Database, one, type Sql, upsert } from "./database.js";
 
 const SCOPE_VERSION = "scope-edition";
 
@@ -8,10 +8,7 @@ async function get(sql: Sql, key: string): Promise<string | null> {
 }
 
 async function update(sql: Sql, key: string, change: (value: string | null) => string): Promise<void> {
-  await sql.run("INSERT INTO meta (key, value) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value", [
-    key,
-    change(await get(sql, key)),
-  ]);
+  await sql.run(upsert("meta", "key", ["value"]), [key, change(await get(sql, key))]);
 }
 
 export function metaStore(database: Database): MetaStore {

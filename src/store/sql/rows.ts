@@ -1,10 +1,33 @@
 import type { StoredPoliteness } from "../../model/origin.js";
+import type { Crawled } from "../../model/page.js";
+
+/** The column of `crawled` that holds each field. */
+export const CRAWLED_COLUMNS: Record<keyof Crawled, string> = {
+  state: "state",
+  status: "status",
+  contentType: "content_type",
+  redirectTo: "redirect_to",
+  error: "error",
+  errorKind: "error_kind",
+  etag: "etag",
+  lastModified: "last_modified",
+  presence: "presence",
+  version: "version",
+  capture: "capture",
+  visits: "visits",
+  firstCrawledAt: "first_crawled_at",
+  lastCrawledAt: "last_crawled_at",
+  lastChangedAt: "last_changed_at",
+  runAt: "run_at",
+  rule: "rule",
+  changeHistory: "spells",
+  notes: "notes",
+};
 
 /** Selects a `Crawled` from `crawled c`. */
-export const CRAWLED = `c.state, c.status, c.content_type AS "contentType", c.redirect_to AS "redirectTo", c.error,
-  c.error_kind AS "errorKind", c.etag, c.last_modified AS "lastModified", c.presence, c.version, c.capture, c.visits, c.rule,
-  c.run_at AS "runAt", c.spells AS "changeHistory", c.notes,
-  c.first_crawled_at AS "firstCrawledAt", c.last_crawled_at AS "lastCrawledAt", c.last_changed_at AS "lastChangedAt"`;
+export const CRAWLED = Object.entries(CRAWLED_COLUMNS)
+  .map(([field, column]) => `c.${column} AS "${field}"`)
+  .join(", ");
 
 /** Selects a `PolitenessRow` from `host h`. */
 export const POLITENESS = "h.paced_at, h.wait_ms, h.asked, h.backoff_ms";

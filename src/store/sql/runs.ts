@@ -1,15 +1,9 @@
 import type { Progress, Summary } from "../../model/run.js";
-import type { RunStore } from "../runs.js";
+import type { RunStore, StoredRun } from "../runs.js";
 import type { Coordinator, Report } from "./coordinator.js";
 import { count, type Database, NO_ORIGINS, type Sql, sure } from "./database.js";
 
-interface RunRow {
-  id: number;
-  started_at: number;
-  seen_at: number;
-  summary: string | null;
-  progress: string | null;
-}
+type RunRow = Omit<StoredRun, "summary" | "progress"> & { summary: string | null; progress: string | null };
 
 const json = (value: object | null): string | null => value && JSON.stringify(value);
 
@@ -48,13 +42,11 @@ export function runStore(database: Database, coordinator: Coordinator): RunStore
     list: (limit) =>
       database.read(async (sql) => {
         const rows = await sql.all<RunRow>(
-          "SELECT id, started_at, seen_at, summary, progress FROM run ORDER BY id DESC LIMIT ?",
+          'SELECT id, started_at AS "startedAt", seen_at AS "seenAt", summary, progress FROM run ORDER BY id DESC LIMIT ?',
           [limit],
         );
         return rows.map((row) => ({
-          id: row.id,
-          startedAt: row.started_at,
-          seenAt: row.seen_at,
+          ...row,
           summary: JSON.parse(row.summary ?? "null") as Summary | null,
           progress: JSON.parse(row.progress ?? "null") as Progress | null,
         }));

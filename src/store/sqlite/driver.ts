@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 import pLimit from "p-limit";
-import type { Database, Param, Sql } from "../sql/database.js";
+import type { Database, Param, ParamRows, Sql } from "../sql/database.js";
 import { type Connection, explain, isBusy } from "./connect.js";
 
 const BUSY_PAUSE_MS = 20;
@@ -52,13 +52,12 @@ export class SqliteDatabase implements Database {
   readonly #inTurn = pLimit(1);
 
   readonly #sql: Sql = {
-    all: async <Row>(text: string, params: readonly Param[] = []) => this.#prepare(text).all<Row>(params),
+    all: async (text, params = []) => this.#prepare(text).all(params),
     run: async (text, params = []) => void this.#prepare(text).run(params),
     runEach: async (text, rows) => void this.#each(text, rows, (statement, row) => statement.run(row).changes),
     countEach: async (text, rows) => this.#each(text, rows, (statement, row) => statement.run(row).changes),
-    getEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
-      this.#each(text, rows, (statement, row) => statement.get<Row>(row)),
-    allEach: async <Row>(text: string, rows: readonly (readonly Param[])[]) =>
+    getEach: async (text, rows) => this.#each(text, rows, (statement, row) => statement.get(row)),
+    allEach: async <Row>(text: string, rows: ParamRows) =>
       this.#each(text, rows, (statement, row) => statement.all<Row>(row)).flat(),
     insertEach: async (text, rows) =>
       this.#each(text, rows, (statement, row) => Number(statement.run(row).lastInsertRowid)),
@@ -103,11 +102,7 @@ export class SqliteDatabase implements Database {
     }
   }
 
-  #each<T>(
-    text: string,
-    rows: readonly (readonly Param[])[],
-    apply: (statement: Statement, row: readonly Param[]) => T,
-  ): T[] {
+  #each<T>(text: string, rows: ParamRows, apply: (statement: Statement, row: readonly Param[]) => T): T[] {
     if (rows.length === 0) return [];
     const statement = this.#prepare(text);
     return rows.map((row) => apply(statement, row));

@@ -93,6 +93,8 @@ export function historyTests(test: ContractTest): void {
     });
     expect(pathsOf(await urls.list("skipped", 0, 9))).toEqual(["/outside"]);
     expect(await urls.url(`${A}/`)).toMatchObject({ isSeed: true, isLive: true, hasBody: true, askedAt: NOW });
-    expect(await urls.versionsAfter(0, 9)).toEqual([{ id: await urls.lastVersionId(), pageId: home.id }]);
+    expect(await t.store.history.versionsAfter(0, 9)).toEqual([
+      { id: await t.store.history.lastVersionId(), pageId: home.id },
+    ]);
   });
 }

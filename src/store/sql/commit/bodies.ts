@@ -1,6 +1,6 @@
 import type { Pack, PackedBody } from "../../../model/page.js";
 import { PACK_BYTES } from "../../../parse/body.js";
-import { singles, type Sql, sure } from "../database.js";
+import { byId, singles, type Sql, sure, upsert } from "../database.js";
 
 /** Packs are read no faster than this many uncompressed bytes at a time. */
 const BYTES_PER_READ = 16 * 1024 * 1024;
@@ -11,14 +11,17 @@ interface BodyRow extends Omit<PackedBody, "pack"> {
   pack_size: number;
 }
 
-/** The bodies with these ids, in order. It stops early, though after the first, once it holds many bytes. */
-export async function readBodies(sql: Sql, ids: readonly (number | null)[]): Promise<(PackedBody | null)[]> {
+/** Gives each row its body. It stops early, though after the first, once it holds many bytes. */
+export async function withBodies<Row extends { body_id: number | null }>(
+  sql: Sql,
+  rows: readonly Row[],
+): Promise<(Row & { body: PackedBody | null })[]> {
   const all = await sql.getEach<BodyRow>(
     "SELECT b.hash, b.kind, b.start, b.size, b.pack_id, p.size AS pack_size FROM body b JOIN pack p ON p.id = b.pack_id WHERE b.id = ?",
-    singles(ids),
+    singles(rows.map((row) => row.body_id)),
   );
   const packIds = new Set<number>();
-  const rows: typeof all = [];
+  const taken: typeof all = [];
   let bytes = 0;
   for (const row of all) {
     if (row && !packIds.has(row.pack_id)) {
@@ -26,18 +29,17 @@ export async function readBodies(sql: Sql, ids: readonly (number | null)[]): Pro
       if (bytes > BYTES_PER_READ && packIds.size > 0) break;
       packIds.add(row.pack_id);
     }
-    rows.push(row);
+    taken.push(row);
   }
   const packs = await sql.allEach<Pack & { id: number }>(
     "SELECT id, codec, size, data FROM pack WHERE id = ?",
     singles(packIds),
   );
-  const byId = new Map(packs.map((pack) => [pack.id, pack]));
-  return rows.map((row) =>
-    row
-      ? { hash: row.hash, kind: row.kind, start: row.start, size: row.size, pack: sure(byId.get(row.pack_id)) }
-      : null,
-  );
+  const packOf = new Map(packs.map((pack) => [pack.id, pack]));
+  const bodyOf = ({ hash, kind, start, size, pack_id }: BodyRow): PackedBody => {
+    return { hash, kind, start, size, pack: sure(packOf.get(pack_id)) };
+  };
+  return taken.map((body, index) => ({ ...sure(rows[index]), body: body ? bodyOf(body) : null }));
 }
 
 /** Stores those of these bodies that are not stored yet. */
@@ -73,12 +75,11 @@ export async function weighPacks(sql: Sql, packIds: Iterable<number>): Promise<v
     "SELECT id, size, (SELECT CAST(sum(size) AS BIGINT) FROM body WHERE pack_id = pack.id) AS live FROM pack WHERE id = ?",
     singles(packIds),
   );
-  const empty = singles(packs.filter(({ live }) => live === null).map(({ id }) => id));
+  const empty = byId(packs.filter(({ live }) => live === null));
   await sql.runEach("DELETE FROM pack WHERE id = ?", empty);
   await sql.runEach("DELETE FROM loose_pack WHERE pack_id = ?", empty);
   await sql.runEach(
-    `INSERT INTO loose_pack (pack_id, fill, size, live) VALUES (?, ?, ?, ?)
-     ON CONFLICT (pack_id) DO UPDATE SET fill = excluded.fill, live = excluded.live`,
+    upsert("loose_pack", "pack_id", ["fill", "size", "live"]),
     packs.flatMap(({ id, size, live }) => {
       if (live === null || (live === size && size >= SMALL_PACK_BYTES)) return [];
       return [[id, live < SMALL_PACK_BYTES ? 0 : Math.floor((100 * live) / size), size, live]];

@@ -1,6 +1,5 @@
-import type { CheckClaim, Timetable } from "../../../model/work.js";
 import type { Batch, Committed } from "../../batch.js";
-import { one, singles, type Sql, sure } from "../database.js";
+import { byId, type Sql, sure } from "../database.js";
 import { noteWork } from "./found.js";
 import { internUrls } from "./urls.js";
 
@@ -31,34 +30,11 @@ export async function recordChecks(sql: Sql, batch: Batch, result: Committed): P
     ? result.found.filter((_, index) => batch.found[index]?.skip === "out-of-scope")
     : [];
   const add = (statement: string, urls: readonly { id: number }[]) =>
-    sql.allEach<{ origin_id: number }>(`${statement} RETURNING origin_id`, singles(urls.map(({ id }) => id)));
+    sql.allEach<{ origin_id: number }>(`${statement} RETURNING origin_id`, byId(urls));
   const added = [
     ...(await add(addChecks("external", "id = ? AND skip = 'out-of-scope'"), outside)),
     ...(await add(addChecks("asset", "id = ? AND (role = 'asset' OR skip IS NOT NULL)"), rows)),
   ];
   for (const row of added) noteWork(result, row.origin_id, false);
   return new Map(assets.map(({ url }, index) => [url, sure(rows[index]).id]));
-}
-
-export function dueChecks(
-  sql: Sql,
-  originId: number,
-  { checkMs, now, exceptRun }: Timetable,
-  limit: number,
-): Promise<CheckClaim[]> {
-  return sql.allEach(
-    `SELECT 'check' AS role, u.id, u.url, k.kind, u.depth, u.hops FROM checked k JOIN url u ON u.id = k.url_id
-     WHERE k.origin_id = ? AND k.kind = ? AND k.read_at <= ? AND k.run_id <> ? ORDER BY k.read_at, k.url_id LIMIT ?`,
-    Array.from(checkMs, ([kind, ms]) => [originId, kind, Math.max(0, Math.floor(now - ms)), exceptRun ?? -1, limit]),
-  );
-}
-
-export async function nextCheckAt(sql: Sql, originId: number, { checkMs }: Timetable): Promise<number> {
-  let at = Number.POSITIVE_INFINITY;
-  for (const [kind, ms] of checkMs) {
-    const query = "SELECT read_at FROM checked WHERE origin_id = ? AND kind = ? ORDER BY read_at LIMIT 1";
-    const oldest = await one<{ read_at: number }>(sql, query, [originId, kind]);
-    if (oldest) at = Math.min(at, oldest.read_at === 0 ? 0 : oldest.read_at + ms);
-  }
-  return at;
 }

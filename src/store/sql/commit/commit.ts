@@ -1,5 +1,5 @@
 import type { Batch, Committed } from "../../batch.js";
-import { type Scope, singles, slices, type Sql } from "../database.js";
+import { type Scope, singles, slices, type Sql, upsert } from "../database.js";
 import { applyPlacements, isByScope, markUrls } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";
@@ -84,24 +84,13 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
 }
 
-async function recordHints(
-  sql: Sql,
-  pages: Batch["hints"]["pages"],
-  { hints, runId }: Batch,
-  result: Committed,
-): Promise<void> {
+async function recordHints(sql: Sql, pages: Batch["hints"]["pages"], batch: Batch, result: Committed): Promise<void> {
+  const { rule, now } = batch.hints;
   const rows = await sql.allEach<{ origin_id: number }>(
     `UPDATE crawled SET rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL AND last_crawled_at < ? AND (run_id <> ? OR last_crawled_at < ?)
        AND NOT EXISTS (SELECT 1 FROM site_note WHERE origin_id = crawled.origin_id AND doubted_until > ?)
      RETURNING origin_id`,
-    pages.map(({ url, modifiedAt }) => [
-      hints.rule,
-      urlKey(url),
-      modifiedAt,
-      runId,
-      hints.now - JUST_VISITED_MS,
-      hints.now,
-    ]),
+    pages.map(({ url, modifiedAt }) => [rule, urlKey(url), modifiedAt, batch.runId, now - JUST_VISITED_MS, now]),
   );
   for (const row of rows) noteWork(result, row.origin_id, false);
 }
@@ -130,17 +119,15 @@ async function recordSiteState(sql: Sql, { politenessByHost, cookies, ...batch }
       .map(({ originId, family: f }) => [originId, f.shape, f.dry, f.numbered, f.fromDepth, JSON.stringify(f.marks)]),
   );
   await sql.runEach(
-    `INSERT INTO site_note (origin_id, doubted_until, notes) VALUES (?, ?, ?)
-     ON CONFLICT (origin_id) DO UPDATE SET doubted_until = excluded.doubted_until, notes = excluded.notes`,
+    upsert("site_note", "origin_id", ["doubted_until", "notes"]),
     batch.notes.map(({ originId, doubtedUntil, notes }) => [originId, doubtedUntil, notes]),
   );
   await sql.runEach(
-    `INSERT INTO robots (origin_id, read_at, state, body) VALUES (?, ?, ?, ?)
-     ON CONFLICT (origin_id) DO UPDATE SET read_at = excluded.read_at, state = excluded.state, body = excluded.body`,
+    upsert("robots", "origin_id", ["read_at", "state", "body"]),
     batch.robots.map(({ originId, robots: { readAt, state, body } }) => [originId, readAt, state, body]),
   );
   await sql.runEach(
-    "INSERT INTO cookie_jar (domain, cookies) VALUES (?, ?) ON CONFLICT (domain) DO UPDATE SET cookies = excluded.cookies",
+    upsert("cookie_jar", "domain", ["cookies"]),
     // Workers share jars, and take them in one order so as not to deadlock.
     cookies
       .toSorted((a, b) => Number(a.domain > b.domain) - Number(a.domain < b.domain))

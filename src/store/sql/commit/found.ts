@@ -1,20 +1,23 @@
 import type { Placement } from "../../../model/work.js";
 import type { Committed, Found } from "../../batch.js";
-import { type Param, singles, type Sql, sure } from "../database.js";
-import { applyPlacements, ENQUEUE, REDIRECT_PLACE } from "../frontier/queue.js";
+import { byId, type Param, type Sql, sure } from "../database.js";
+import { applyPlacements, ENQUEUE, MARK_LOWERED, REDIRECT_PLACE } from "../frontier/queue.js";
 import { internUrls, type UrlRow } from "./urls.js";
+
+/** An outlink to a URL that was stored already. */
+type Known = { id: number; outlink: Found; row: UrlRow };
 
 /** Records outlinks: queues the new ones, and lowers the depth or lifts the skip of those already known. */
 export async function recordFound(sql: Sql, found: readonly Found[], result: Committed): Promise<void> {
   const rows = await internUrls(sql, found, "page");
   const joining: Param[][] = [];
-  const known: [Found, UrlRow][] = [];
+  const known: Known[] = [];
   found.forEach((outlink, index) => {
     const row = sure(rows[index]);
     const depth = Math.min(row.depth, outlink.depth);
     result.found.push({ id: row.id, depth, settled: !outlink.doubtful, isNew: row.isNew === true });
     if (!row.isNew) {
-      if (row.role !== "listing") known.push([outlink, row]);
+      if (row.role !== "listing") known.push({ id: row.id, outlink, row });
     } else if (outlink.skip === null) {
       const leads = outlink.hops > 0;
       joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : outlink.depth, Number(outlink.doubtful)]);
@@ -26,36 +29,30 @@ export async function recordFound(sql: Sql, found: readonly Found[], result: Com
   await improve(sql, known, result);
 }
 
-async function improve(sql: Sql, known: readonly [Found, UrlRow][], result: Committed): Promise<void> {
-  const nearer = known.filter(([outlink, row]) => outlink.depth < row.depth);
+async function improve(sql: Sql, known: readonly Known[], result: Committed): Promise<void> {
+  const nearer = known.filter(({ outlink, row }) => outlink.depth < row.depth);
   await sql.runEach(
     "UPDATE url SET depth = ?, found_on = ? WHERE id = ?",
-    nearer.map(([{ depth, foundOn }, { id }]) => [depth, foundOn, id]),
+    nearer.map(({ id, outlink }) => [outlink.depth, outlink.foundOn, id]),
   );
   await sql.runEach(
     "UPDATE queue SET place = ? WHERE url_id = ? AND place > ?",
-    nearer.map(([{ depth }, { id }]) => [depth, id, depth]),
+    nearer.map(({ id, outlink }) => [outlink.depth, id, outlink.depth]),
   );
-  const marked = await sql.countEach(
-    "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
-    singles(nearer.map(([, { id }]) => id)),
-  );
+  const marked = await sql.countEach(MARK_LOWERED, byId(nearer));
   result.lowered ||= marked.includes(1);
 
-  const trusted = known.filter(([{ skip, doubtful }]) => skip === null && !doubtful);
-  await sql.runEach(
-    "UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1",
-    singles(trusted.map(([, { id }]) => id)),
-  );
-  const linked = known.filter(([, { role }]) => role === "asset");
-  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", singles(linked.map(([, { id }]) => id)));
-  const cured = known.flatMap(([outlink, row]): Placement | [] => {
+  const trusted = known.filter(({ outlink }) => outlink.skip === null && !outlink.doubtful);
+  await sql.runEach("UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1", byId(trusted));
+  const linked = known.filter(({ row }) => row.role === "asset");
+  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", byId(linked));
+  const cured = known.flatMap(({ outlink, row }): Placement | [] => {
     if (row.role === "asset") return { id: row.id, skip: outlink.skip, rule: null };
     const admitted = outlink.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !outlink.doubtful));
     return admitted ? { id: row.id, skip: null, rule: outlink.rule } : [];
   });
   for (const originId of await applyPlacements(sql, cured)) noteWork(result, originId, false);
-  const joined = await sql.allEach("SELECT 1 FROM queue WHERE url_id = ?", singles(cured.map(({ id }) => id)));
+  const joined = await sql.allEach("SELECT 1 FROM queue WHERE url_id = ?", byId(cured));
   result.queued += joined.length;
 }
 

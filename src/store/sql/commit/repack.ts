@@ -2,12 +2,12 @@ import { StoreError } from "../../../model/errors.js";
 import type { Body, PackedBody } from "../../../model/page.js";
 import { BEST_QUALITY, PACK_BYTES, packBodies, unpackBody } from "../../../parse/body.js";
 import { type Database, NO_ORIGINS, singles, type Sql, sure } from "../database.js";
-import { readBodies, savePacks, weighPacks } from "./bodies.js";
+import { savePacks, weighPacks, withBodies } from "./bodies.js";
 
 const BYTES_PER_STEP = 2 * 1024 * 1024;
 
 interface Move {
-  id: number;
+  body_id: number;
   pack_id: number;
   body: PackedBody;
 }
@@ -42,9 +42,9 @@ export async function repack(database: Database, thorough: boolean): Promise<boo
     const packIds = await savePacks(sql, packed);
     await sql.runEach(
       "UPDATE body SET pack_id = ?, start = ? WHERE id = ? AND pack_id = ?",
-      groups.flat().map(({ id, pack_id }, index) => {
+      groups.flat().map(({ body_id, pack_id }, index) => {
         const { pack, start } = sure(packed[index]);
-        return [sure(packIds.get(pack)), start, id, pack_id];
+        return [sure(packIds.get(pack)), start, body_id, pack_id];
       }),
     );
     await weighPacks(sql, new Set([...moves.map((move) => move.pack_id), ...packIds.values()]));
@@ -70,16 +70,12 @@ async function nextMoves(sql: Sql, thorough: boolean): Promise<Move[]> {
   let bytes = 0;
   const packs = loose.filter(({ size }, index) => (bytes += size) <= BYTES_PER_STEP || index === 0);
   if (!thorough && bytes < PACK_BYTES) return [];
-  const rows = await sql.allEach<{ id: number; pack_id: number; origin_id: number | null }>(
-    `SELECT b.id, b.pack_id,
+  const rows = await sql.allEach<Omit<Move, "body"> & { origin_id: number | null }>(
+    `SELECT b.id AS body_id, b.pack_id,
        (SELECT u.origin_id FROM version v JOIN url u ON u.id = v.url_id WHERE v.body_id = b.id LIMIT 1) AS origin_id
      FROM body b WHERE b.pack_id = ?`,
     singles(packs.map((pack) => pack.pack_id)),
   );
-  rows.sort((a, b) => (a.origin_id ?? 0) - (b.origin_id ?? 0) || a.id - b.id);
-  const bodies = await readBodies(
-    sql,
-    rows.map(({ id }) => id),
-  );
-  return bodies.flatMap((body, index) => (body ? { ...sure(rows[index]), body } : []));
+  rows.sort((a, b) => (a.origin_id ?? 0) - (b.origin_id ?? 0) || a.body_id - b.body_id);
+  return (await withBodies(sql, rows)).flatMap(({ body, ...row }) => (body ? { ...row, body } : []));
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../model/limits.js";
 import type { Batch, Committed } from "../../batch.js";
-import { singles, type Sql, sure } from "../database.js";
+import { byId, singles, type Sql, sure } from "../database.js";
 import { applyPlacements } from "../frontier/queue.js";
 import { noteWork } from "./found.js";
 import { internUrls } from "./urls.js";
@@ -30,7 +30,7 @@ export async function recordSitemaps(sql: Sql, batch: Batch, result: Committed):
   );
   const joined = rows.filter((_, index) => added[index] === 1);
   for (const row of joined) noteWork(result, row.origin_id, true);
-  const formerPages = singles(joined.filter((row) => row.role !== "listing").map(({ id }) => id));
+  const formerPages = byId(joined.filter((row) => row.role !== "listing"));
   await sql.runEach("DELETE FROM crawled WHERE url_id = ? AND version = 0", formerPages);
   await sql.runEach(
     "UPDATE url SET role = 'listing', skip = NULL WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id)",

@@ -2,17 +2,11 @@ import type { SkipReason } from "../../../model/page.js";
 import { domainOf } from "../../../parse/domain.js";
 import { shortHash } from "../../../parse/hash.js";
 import { splitUrl } from "../../../parse/url.js";
+import type { NewUrl } from "../../batch.js";
+import type { UrlRecord } from "../../urls.js";
 import { singles, type Sql, sure } from "../database.js";
 
-export type Role = "page" | "listing" | "asset";
-
-export interface NewUrl {
-  url: string;
-  depth: number;
-  foundOn: number | null;
-  hops: number;
-  skip: SkipReason | null;
-}
+type Role = UrlRecord["role"];
 
 /** A row of `url`, as it was before the caller changed anything. */
 export interface UrlRow {

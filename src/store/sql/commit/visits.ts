@@ -1,35 +1,12 @@
+import type { Crawled } from "../../../model/page.js";
 import type { Batch, Committed, Visit } from "../../batch.js";
-import { singles, type Sql, sure } from "../database.js";
+import { byId, type Sql, sure, upsert } from "../database.js";
 import { packIds } from "../link-codec.js";
+import { CRAWLED_COLUMNS } from "../rows.js";
 import { saveVersions } from "./versions.js";
 
-const CRAWLED_COLUMNS = [
-  "state",
-  "status",
-  "content_type",
-  "redirect_to",
-  "error",
-  "error_kind",
-  "etag",
-  "last_modified",
-  "presence",
-  "version",
-  "capture",
-  "visits",
-  "first_crawled_at",
-  "last_crawled_at",
-  "last_changed_at",
-  "run_id",
-  "run_at",
-  "rule",
-  "spells",
-  "notes",
-];
-
-const SAVE_CRAWLED = `
-  INSERT INTO crawled (url_id, origin_id, ${CRAWLED_COLUMNS.join(", ")})
-  VALUES (?, ?, ${CRAWLED_COLUMNS.map(() => "?").join(", ")})
-  ON CONFLICT (url_id) DO UPDATE SET laps = 0, ${CRAWLED_COLUMNS.map((name) => `${name} = excluded.${name}`).join(", ")}`;
+const FIELDS = Object.keys(CRAWLED_COLUMNS) as (keyof Crawled)[];
+const SAVE_CRAWLED = upsert("crawled", "url_id", ["origin_id", "run_id", "laps", ...Object.values(CRAWLED_COLUMNS)]);
 
 /** Stores each visit with its links, and takes its page out of the queue. Gives those that were not stored before. */
 export async function recordVisits(
@@ -40,49 +17,23 @@ export async function recordVisits(
 ): Promise<Visit[]> {
   const stored = await sql.getEach<{ depth: number; skip: string | null; visits: number | null }>(
     "SELECT u.depth, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
-    singles(batch.visits.map(({ id }) => id)),
+    byId(batch.visits),
   );
   const visits = batch.visits.filter((visit, index) => visit.crawled.visits > (stored[index]?.visits ?? 0));
   // A page may have left the crawl while it was being fetched.
   const skipped = new Set(batch.visits.filter((_, index) => sure(stored[index]).skip !== null).map(({ id }) => id));
   // A shorter route may have turned up while the page was being fetched.
   const lowered = batch.visits.filter((visit, index) => sure(stored[index]).depth < visit.depth);
-  await sql.runEach(
-    "INSERT INTO lowered (url_id) VALUES (?) ON CONFLICT DO NOTHING",
-    singles(lowered.map(({ id }) => id)),
-  );
+  await sql.runEach("INSERT INTO lowered (url_id) VALUES (?) ON CONFLICT DO NOTHING", byId(lowered));
   result.lowered ||= lowered.length > 0;
 
-  await sql.runEach(
-    "DELETE FROM queue WHERE url_id = ?",
-    singles(visits.filter(({ crawled }) => crawled.visits === 1).map(({ id }) => id)),
-  );
+  await sql.runEach("DELETE FROM queue WHERE url_id = ?", byId(visits.filter(({ crawled }) => crawled.visits === 1)));
   await sql.runEach(
     SAVE_CRAWLED,
-    visits.map(({ id, originId, crawled: c }) => [
-      id,
-      originId,
-      c.state,
-      c.status,
-      c.contentType,
-      c.redirectTo,
-      c.error,
-      c.errorKind,
-      c.etag,
-      c.lastModified,
-      c.presence,
-      c.version,
-      c.capture,
-      c.visits,
-      c.firstCrawledAt,
-      c.lastCrawledAt,
-      c.lastChangedAt,
-      batch.runId,
-      c.runAt,
-      skipped.has(id) ? null : c.rule,
-      c.changeHistory,
-      c.notes,
-    ]),
+    visits.map(({ id, originId, crawled }) => {
+      const row = skipped.has(id) ? { ...crawled, rule: null } : crawled;
+      return [id, originId, batch.runId, 0, ...FIELDS.map((field) => row[field])];
+    }),
   );
   const pageIds = new Map<string, number>();
   if (visits.some(({ links }) => links !== null))
@@ -123,8 +74,7 @@ async function saveLinks(
   const packed = (urls: readonly (number | string)[], ids: typeof pageIds): Uint8Array =>
     packIds(urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url)))));
   await sql.runEach(
-    `INSERT INTO link (url_id, targets, assets) VALUES (?, ?, ?)
-     ON CONFLICT (url_id) DO UPDATE SET targets = excluded.targets, assets = excluded.assets`,
+    upsert("link", "url_id", ["targets", "assets"]),
     visits.flatMap(({ id, links, assets }) =>
       links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
     ),

@@ -1,23 +1,18 @@
-import type { Claims, PageClaim, Previous, SitemapClaim, Timetable } from "../../../model/work.js";
+import type { CheckClaim, Claims, PageClaim, Previous, SitemapClaim, Timetable } from "../../../model/work.js";
 import type { ClaimRequest } from "../../frontier.js";
-import { dueChecks } from "../commit/checks.js";
 import { count, NEVER, type Param, type Sql } from "../database.js";
 import { CRAWLED, SEED_ID } from "../rows.js";
 import { countDue, dueBuckets, IS_DUE } from "./buckets.js";
 
-interface UrlRow {
-  id: number;
-  url: string;
-  depth: number;
-  hops: number;
-  seed_id: number | null;
-}
+/** Selects a `UrlRow` from `url u`. */
+const URL_ROW = `u.id, u.origin_id AS "originId", u.url, u.depth, u.hops, ${SEED_ID} AS "seedId"`;
+type UrlRow = Pick<PageClaim, "id" | "originId" | "url" | "depth" | "hops" | "seedId">;
 
-const QUEUED = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, q.place, q.doubtful
+const QUEUED = `SELECT ${URL_ROW}, q.place, q.doubtful
   FROM queue q JOIN url u ON u.id = q.url_id
   WHERE q.origin_id = ? AND q.place BETWEEN ? AND ? ORDER BY q.place, q.url_id LIMIT ?`;
 
-const STALE = `SELECT u.id, u.url, u.depth, u.hops, ${SEED_ID} AS seed_id, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest
+const STALE = `SELECT ${URL_ROW}, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest
   FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
   WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
 
@@ -25,6 +20,9 @@ const SITEMAPS = `SELECT 'sitemap' AS role, u.id, u.url, l.origin_id AS "originI
     l.last_modified AS "lastModified"
   FROM listing l JOIN url u ON u.id = l.url_id
   WHERE l.origin_id = ? AND l.source = ? AND l.read_at <= ? AND l.run_id <> ? ORDER BY l.read_at, l.url_id LIMIT ?`;
+
+const CHECKS = `SELECT 'check' AS role, u.id, u.url, k.kind, u.depth, u.hops FROM checked k JOIN url u ON u.id = k.url_id
+  WHERE k.origin_id = ? AND k.kind = ? AND k.read_at <= ? AND k.run_id <> ? ORDER BY k.read_at, k.url_id LIMIT ?`;
 
 export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   const { originId, held, timetable } = request;
@@ -35,6 +33,9 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
   if (!timetable)
     return { queued: firstFree(await claimQueued(sql, request, limit)), stale: [], sitemaps: [], checks: [] };
 
+  const { now, exceptRun } = timetable;
+  const dueOfEach = (intervals: ReadonlyMap<string, number>): Param[][] =>
+    Array.from(intervals, ([kind, ms]) => [originId, kind, Math.max(0, Math.floor(now - ms)), exceptRun ?? -1, limit]);
   const [queued, stale, sitemaps, checks] = await Promise.all([
     claimQueued(sql, request, limit),
     dueBuckets(sql, [originId], timetable).then((buckets) =>
@@ -43,22 +44,13 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
         buckets.map((params) => [...params, limit]),
       ),
     ),
-    sql.allEach<SitemapClaim>(
-      SITEMAPS,
-      Array.from(timetable.sitemapMs, ([source, ms]): Param[] => [
-        originId,
-        source,
-        Math.max(0, Math.floor(timetable.now - ms)),
-        timetable.exceptRun ?? -1,
-        limit,
-      ]),
-    ),
-    dueChecks(sql, originId, timetable, limit),
+    sql.allEach<SitemapClaim>(SITEMAPS, dueOfEach(timetable.sitemapMs)),
+    sql.allEach<CheckClaim>(CHECKS, dueOfEach(timetable.checkMs)),
   ]);
   return {
     queued: firstFree(queued),
     stale: firstOfEach(stale.filter(free), ({ rule }) => rule, request.limit).map((row) =>
-      pageClaim(row, originId, row.seed_id !== null || row.laps > 0, false, row),
+      pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: row }),
     ),
     sitemaps: firstOfEach(sitemaps.filter(free), ({ source }) => source, request.limit),
     checks: firstFree(checks),
@@ -84,18 +76,12 @@ async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: n
     if (below <= 0) break;
     rows.push(...(await between(below, below, limit - rows.length)));
   }
-  return rows.map((row) => pageClaim(row, originId, row.place < 0, row.doubtful === 1, null));
+  return rows.map((row) => pageClaim(row, { leads: row.place < 0, doubtful: row.doubtful === 1, previous: null }));
 }
 
-function pageClaim(
-  row: UrlRow,
-  originId: number,
-  leads: boolean,
-  doubtful: boolean,
-  previous: Previous | null,
-): PageClaim {
-  const { id, url, depth, hops, seed_id: seedId } = row;
-  return { role: "page", id, originId, url, depth, hops, seedId, leads, doubtful, previous };
+function pageClaim(row: UrlRow, rest: Pick<PageClaim, "leads" | "doubtful" | "previous">): PageClaim {
+  const { id, originId, url, depth, hops, seedId } = row;
+  return { role: "page", id, originId, url, depth, hops, seedId, ...rest };
 }
 
 export async function backlog(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<number> {

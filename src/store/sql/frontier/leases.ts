@@ -1,11 +1,15 @@
 import type { Timetable } from "../../../model/work.js";
 import type { FrontierStore, Release } from "../../frontier.js";
-import { nextCheckAt } from "../commit/checks.js";
 import type { Coordinator } from "../coordinator.js";
 import { type Database, NEVER, one, type Param, type Sql } from "../database.js";
 import { politenessOf } from "../rows.js";
 import { bucketsOf } from "./buckets.js";
 import { claim } from "./claims.js";
+
+const OLDEST_SITEMAP = "SELECT read_at FROM listing WHERE origin_id = ? AND source = ? ORDER BY read_at LIMIT 1";
+const OLDEST_CHECK = "SELECT read_at FROM checked WHERE origin_id = ? AND kind = ? ORDER BY read_at LIMIT 1";
+const BLOCKING_ROBOTS = `SELECT read_at FROM robots WHERE origin_id = ?
+  AND EXISTS (SELECT 1 FROM url WHERE origin_id = robots.origin_id AND skip IN ('robots', 'private-address'))`;
 
 type Leases = Pick<FrontierStore, "lease" | "release" | "clusterState" | "holdsLeases" | "endRests" | "nextWorkAt">;
 
@@ -81,14 +85,8 @@ async function recordReleases(
 }
 
 async function hasClaims(sql: Sql, originId: number, timetable: Timetable): Promise<boolean> {
-  const { queued, stale, sitemaps, checks } = await claim(sql, {
-    originId,
-    limit: 1,
-    order: "bfs",
-    held: new Set(),
-    timetable,
-  });
-  return queued.length + stale.length + sitemaps.length + checks.length > 0;
+  const claims = await claim(sql, { originId, limit: 1, order: "bfs", held: new Set(), timetable });
+  return Object.values(claims).flat().length > 0;
 }
 
 /** When an origin next has anything to do; null for never. Work that waits already is dated now, the back of the line. */
@@ -97,21 +95,15 @@ async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Pro
   const instants = (await bucketsOf(sql, [originId])).map((b) =>
     timetable.dueAt(b.rule, b.run_at, b.last_crawled_at, b.priority),
   );
-  for (const [source, ms] of timetable.sitemapMs) {
-    const oldest = await one<{ read_at: number }>(
-      sql,
-      "SELECT read_at FROM listing WHERE origin_id = ? AND source = ? ORDER BY read_at LIMIT 1",
-      [originId, source],
-    );
-    if (oldest) instants.push(oldest.read_at + ms);
+  const readAt = async (query: string, ...params: Param[]): Promise<number> =>
+    (await one<{ read_at: number }>(sql, query, [originId, ...params]))?.read_at ?? Number.POSITIVE_INFINITY;
+  for (const [source, ms] of timetable.sitemapMs) instants.push((await readAt(OLDEST_SITEMAP, source)) + ms);
+  for (const [kind, ms] of timetable.checkMs) {
+    const at = await readAt(OLDEST_CHECK, kind);
+    // One that has never been made is due, even if it is made only once.
+    instants.push(at === 0 ? 0 : at + ms);
   }
-  const blocking = await one<{ read_at: number }>(
-    sql,
-    `SELECT read_at FROM robots WHERE origin_id = ?
-     AND EXISTS (SELECT 1 FROM url WHERE origin_id = robots.origin_id AND skip IN ('robots', 'private-address'))`,
-    [originId],
-  );
-  if (blocking) instants.push(blocking.read_at + timetable.robotsMs);
-  const earliest = Math.min(...instants, await nextCheckAt(sql, originId, timetable));
+  instants.push((await readAt(BLOCKING_ROBOTS)) + timetable.robotsMs);
+  const earliest = Math.min(...instants);
   return Number.isFinite(earliest) ? Math.max(Math.ceil(earliest), timetable.now) : null;
 }

@@ -2,11 +2,11 @@ import type { Root, SeedReach, SeedSpec } from "../../../model/seed.js";
 import { domainOf } from "../../../parse/domain.js";
 import { splitUrl } from "../../../parse/url.js";
 import type { Batch } from "../../batch.js";
-import type { SeedSource, SeedStore, StoredSeed } from "../../seeds.js";
+import type { Adding, SeedStore, StoredSeed } from "../../seeds.js";
 import { internUrls, urlKey, wakeOrigins } from "../commit/urls.js";
-import { type Database, NEVER, singles, type Sql, sure } from "../database.js";
+import { byId, type Database, NEVER, singles, type Sql, sure } from "../database.js";
 import { raiseScopeVersion } from "../meta.js";
-import { DEFAULT_BUCKET, ENQUEUE, enqueueKnown, SEED_PLACE } from "./queue.js";
+import { DEFAULT_BUCKET, ENQUEUE, enqueueKnown, MARK_LOWERED, SEED_PLACE } from "./queue.js";
 
 const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt" FROM seed`;
 const ON_HOST = "FROM host h JOIN origin o ON o.host_id = h.id";
@@ -72,11 +72,7 @@ function withInfinity<T extends SeedSpec>(seed: T): T {
   return seed.everyMs === NEVER ? { ...seed, everyMs: Number.POSITIVE_INFINITY } : seed;
 }
 
-async function add(
-  sql: Sql,
-  given: readonly SeedSpec[],
-  { source, fileHash, reach, at }: { source: SeedSource; fileHash: string | null; reach: SeedReach; at: number },
-): Promise<number> {
+async function add(sql: Sql, given: readonly SeedSpec[], { source, fileHash, reach, at }: Adding): Promise<number> {
   const specs = [...new Map(given.map((seed) => [seed.url, seed])).values()];
   const urls = await internUrls(
     sql,
@@ -84,7 +80,7 @@ async function add(
     "page",
   );
   const known = urls.filter((row) => !row.isNew);
-  const before = await sql.allEach<StoredSeed>(`${SEED} WHERE url_id = ?`, singles(known.map(({ id }) => id)));
+  const before = await sql.allEach<StoredSeed>(`${SEED} WHERE url_id = ?`, byId(known));
   const olds = new Map(before.map((seed) => [seed.id, seed]));
   const originIds = [...new Set(urls.map((row) => row.origin_id))];
   const seeded = await sql.allEach<{ id: number }>(
@@ -126,39 +122,32 @@ async function add(
   );
   await promote(
     sql,
-    fresh.filter((row) => !row.isNew).map(({ id }) => id),
+    fresh.filter((row) => !row.isNew),
   );
   await wakeOrigins(
     sql,
     fresh.map((row) => row.origin_id),
   );
-  await markForSweep(
-    sql,
-    seeds.filter(({ matters }) => matters).map(({ url }) => url),
-    reach,
-    "widened",
-  );
+  const changingScope = seeds.filter(({ matters }) => matters);
+  await markForSweep(sql, changingScope, reach, "widened");
   return fresh.length;
 }
 
 /** Makes seeds of URLs that were known already. */
-async function promote(sql: Sql, ids: readonly number[]): Promise<void> {
-  const rows = singles(ids);
+async function promote(sql: Sql, urls: readonly { id: number }[]): Promise<void> {
+  const rows = byId(urls);
   await sql.runEach("UPDATE url SET depth = 0, found_on = NULL, hops = 0, skip = NULL WHERE id = ?", rows);
   await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'asset'", rows);
   await sql.runEach(`UPDATE crawled SET rule = '${DEFAULT_BUCKET}' WHERE url_id = ? AND rule IS NULL`, rows);
   await sql.runEach("DELETE FROM checked WHERE url_id = ?", rows);
   await sql.runEach(`UPDATE queue SET place = ${SEED_PLACE}, doubtful = 0 WHERE url_id = ?`, rows);
   await sql.runEach("UPDATE listing SET source = 'seed', nesting = 0 WHERE url_id = ?", rows);
-  await sql.runEach(
-    "INSERT INTO lowered (url_id) SELECT url_id FROM crawled WHERE url_id = ? ON CONFLICT DO NOTHING",
-    rows,
-  );
-  await enqueueKnown(sql, ids);
+  await sql.runEach(MARK_LOWERED, rows);
+  await enqueueKnown(sql, urls);
 }
 
 async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach): Promise<void> {
-  const ids = singles(seeds.map(({ id }) => id));
+  const ids = byId(seeds);
   const targets = await sql.allEach<{ id: number; url: string }>(
     "SELECT u.id, u.url FROM seed_target t JOIN url u ON u.id = t.url_id WHERE t.seed_id = ?",
     ids,
@@ -166,21 +155,13 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
   await sql.runEach("DELETE FROM seed_target WHERE seed_id = ?", ids);
   await sql.runEach("DELETE FROM seed WHERE url_id = ?", ids);
   const roots = [...seeds, ...targets];
-  const rootIds = singles(roots.map(({ id }) => id));
+  const rootIds = byId(roots);
   await sql.runEach("DELETE FROM listing WHERE url_id = ?", rootIds);
   const changed = await sql.countEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
   const listed = roots.filter((_, index) => changed[index] === 1);
   // One that was a sitemap has to be somewhere, for the sweep to place it.
-  await enqueueKnown(
-    sql,
-    listed.map(({ id }) => id),
-  );
-  await markForSweep(
-    sql,
-    roots.map(({ url }) => url),
-    reach,
-    "narrowed",
-  );
+  await enqueueKnown(sql, listed);
+  await markForSweep(sql, roots, reach, "narrowed");
 }
 
 export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): Promise<void> {
@@ -189,21 +170,21 @@ export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): P
      SELECT u.id, u.origin_id, s.url_id FROM seed s, url u WHERE s.url_id = ? AND u.key = ? ON CONFLICT DO NOTHING`,
     targets.map(({ seedId, url }) => [seedId, urlKey(url)]),
   );
-  const urls = targets.filter((_, index) => added[index] === 1).map(({ url }) => url);
+  const urls = targets.filter((_, index) => added[index] === 1);
   await markForSweep(sql, urls, "domain", "widened");
 }
 
 /** A wider scope can change nothing on an origin whose URLs are all still queued, as are those of a new seed list. */
 async function markForSweep(
   sql: Sql,
-  urls: readonly string[],
+  urls: readonly { url: string }[],
   reach: SeedReach,
   how: "widened" | "narrowed",
 ): Promise<void> {
   if (urls.length === 0) return;
   await raiseScopeVersion(sql);
   await sql.settle();
-  const sites = [...new Set(urls.map((url) => splitUrl(url).host.replace(/^www\./, "")))];
+  const sites = [...new Set(urls.map(({ url }) => splitUrl(url).host.replace(/^www\./, "")))];
   const mark = `UPDATE origin SET ranked = 0, rest_run = NULL, sweep_marks = sweep_marks + 1,
     sweep_after = CASE WHEN crawled + skipped > 0 ${how === "narrowed" ? "OR queued > 0" : ""} THEN 0 ELSE sweep_after END`;
   if (reach === "domain") {

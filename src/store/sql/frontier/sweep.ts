@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Placement, UrlFacts } from "../../../model/work.js";
 import type { SweepStore } from "../../sweep.js";
 import { addChecks } from "../commit/checks.js";
-import { type Database, type Param, singles, type Sql } from "../database.js";
+import { byId, type Database, type Param, type Sql } from "../database.js";
 import { raiseScopeVersion, scopeVersion } from "../meta.js";
 import { SEED_ID } from "../rows.js";
 import { applyPlacements, isByScope, markUrls } from "./queue.js";
@@ -40,7 +40,7 @@ async function factsWhere(sql: Sql, condition: string, params: readonly Param[])
 }
 
 async function factsNow(sql: Sql, urls: readonly { id: number }[]): Promise<Map<number, UrlFacts>> {
-  const rows = await sql.allEach<FactsRow>(`${FACTS} AND u.id = ?`, singles(urls.map(({ id }) => id)));
+  const rows = await sql.allEach<FactsRow>(`${FACTS} AND u.id = ?`, byId(urls));
   return new Map(rows.map((row) => [row.id, factsOf(row)]));
 }
 

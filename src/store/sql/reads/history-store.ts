@@ -1,7 +1,7 @@
 import { CHANGE_KINDS } from "../../../model/page.js";
-import type { HistoryStore, StoredChange } from "../../history.js";
+import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
 import { dropUnusedBodies } from "../commit/bodies.js";
-import { count, type Database, likeAnywhere, NEVER, one, type Param, singles, type Sql } from "../database.js";
+import { byId, count, type Database, likeAnywhere, NEVER, one, type Param, type Sql } from "../database.js";
 import { pagesWhere } from "./pages.js";
 
 async function changesWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<StoredChange[]> {
@@ -14,35 +14,29 @@ async function changesWhere(sql: Sql, condition: string, params: readonly Param[
   return rows.map((row) => Object.assign(row, { baseline: row.baseline === 1 }));
 }
 
+function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
+  const {
+    afterId,
+    beforeId,
+    limit,
+    newestFirst,
+    since = 0,
+    kinds = CHANGE_KINDS,
+    baseline = true,
+    urlPart = "",
+  } = query;
+  const wanted = CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? `'${kind}'` : "NULL"));
+  return changesWhere(
+    sql,
+    `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND lower(u.url) LIKE ? ESCAPE '^'
+     AND x.kind IN (${wanted.join()}) ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+    [afterId, Math.min(beforeId, NEVER), Math.ceil(since), Number(baseline), likeAnywhere(urlPart), limit],
+  );
+}
+
 export function historyStore(database: Database): HistoryStore {
   return {
-    changes: ({
-      afterId,
-      beforeId,
-      limit,
-      newestFirst,
-      since = 0,
-      kinds = CHANGE_KINDS,
-      baseline = true,
-      urlPart = "",
-    }) =>
-      database.read((sql) =>
-        changesWhere(
-          sql,
-          `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND lower(u.url) LIKE ? ESCAPE '^'
-           AND (? = 1 OR x.kind IN (?, ?, ?, ?, ?)) ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
-          [
-            afterId,
-            Math.min(beforeId, NEVER),
-            Math.ceil(since),
-            Number(baseline),
-            likeAnywhere(urlPart),
-            Number(kinds === CHANGE_KINDS),
-            ...CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? kind : "")),
-            limit,
-          ],
-        ),
-      ),
+    changes: (query) => database.read((sql) => changesBy(sql, query)),
 
     changesOf: (pageId) => database.read((sql) => changesWhere(sql, "x.url_id = ? ORDER BY x.id", [pageId])),
 
@@ -68,6 +62,13 @@ export function historyStore(database: Database): HistoryStore {
         sql.all("SELECT number, at, title FROM version WHERE url_id = ? ORDER BY number", [pageId]),
       ),
 
+    versionsAfter: (afterId, limit) =>
+      database.read((sql) =>
+        sql.all('SELECT id, url_id AS "pageId" FROM version WHERE id > ? ORDER BY id LIMIT ?', [afterId, limit]),
+      ),
+
+    lastVersionId: () => database.read((sql) => count(sql, "SELECT max(id) AS n FROM version")),
+
     pagesAt: (keys, bodies) =>
       database.read((sql) =>
         pagesWhere(sql, {
@@ -86,7 +87,7 @@ export function historyStore(database: Database): HistoryStore {
           [afterId, limit],
         );
         const old = rows.filter(({ at, behind }) => behind > 0 && (behind >= keep || at < before));
-        await sql.runEach("DELETE FROM version WHERE id = ?", singles(old.map(({ id }) => id)));
+        await sql.runEach("DELETE FROM version WHERE id = ?", byId(old));
         await dropUnusedBodies(sql, old);
         return { lastId: rows.at(-1)?.id ?? null, dropped: old.length };
       }),

@@ -1,5 +1,5 @@
 import type { Counts, PageStore, StoredOrigin } from "../../pages.js";
-import { readBodies } from "../commit/bodies.js";
+import { withBodies } from "../commit/bodies.js";
 import { urlKey } from "../commit/urls.js";
 import { count, type Database, likeAnywhere, one, singles, sure } from "../database.js";
 import { COUNTED } from "../derived.js";
@@ -49,21 +49,7 @@ export function pageStore(database: Database): PageStore {
            ORDER BY o.priority DESC, o.queued DESC, o.crawled DESC, o.id LIMIT ? OFFSET ?`,
           [likeAnywhere(part), Number(troubled), limit, offset],
         );
-        return rows.map((row) => {
-          const { id, origin, priority, queued, crawled, failed, skipped, error, robots } = row;
-          return {
-            id,
-            origin,
-            priority,
-            queued,
-            crawled,
-            failed,
-            skipped,
-            error,
-            robots,
-            politeness: politenessOf(row),
-          };
-        });
+        return rows.map((row) => ({ ...row, politeness: politenessOf(row) }));
       }),
 
     pages: ({ afterId, limit, changedSince, bodies }) =>
@@ -97,15 +83,11 @@ export function pageStore(database: Database): PageStore {
 
     bodies: (afterId, limit) =>
       database.read(async (sql) => {
-        const rows = await sql.all<{ id: number }>(
-          "SELECT id FROM body WHERE id > ? AND pack_id IN (SELECT id FROM pack) ORDER BY id LIMIT ?",
+        const rows = await sql.all<{ body_id: number }>(
+          "SELECT id AS body_id FROM body WHERE id > ? AND pack_id IN (SELECT id FROM pack) ORDER BY id LIMIT ?",
           [afterId, limit],
         );
-        const bodies = await readBodies(
-          sql,
-          rows.map(({ id }) => id),
-        );
-        return bodies.flatMap((body, index) => (body ? { ...body, id: sure(rows[index]).id } : []));
+        return (await withBodies(sql, rows)).flatMap(({ body_id, body }) => (body ? { ...body, id: body_id } : []));
       }),
   };
 }

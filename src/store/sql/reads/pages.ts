@@ -1,6 +1,7 @@
+import type { PackedBody } from "../../../model/page.js";
 import type { StoredPage, StoredVersion } from "../../pages.js";
-import { readBodies } from "../commit/bodies.js";
-import type { Param, Sql } from "../database.js";
+import { withBodies } from "../commit/bodies.js";
+import type { ParamRows, Sql } from "../database.js";
 import { CRAWLED } from "../rows.js";
 
 type VersionRow = Omit<StoredVersion, "body" | "number"> & { number: number | null; body_id: number | null };
@@ -9,9 +10,9 @@ type PageRow = Omit<StoredPage, "content"> & VersionRow;
 /** Crawled pages, each with the version that `versionTest` picks for it. With bodies, it may give only the first of them. */
 export async function pagesWhere(
   sql: Sql,
-  query: { condition: string; rows: readonly (readonly Param[])[]; bodies: boolean; versionTest?: string },
+  query: { condition: string; rows: ParamRows; bodies: boolean; versionTest?: string },
 ): Promise<StoredPage[]> {
-  const all = await sql.allEach<PageRow>(
+  const rows = await sql.allEach<PageRow>(
     `SELECT u.id, u.url, u.depth, (SELECT url FROM url WHERE id = u.found_on) AS "foundOn", ${CRAWLED},
        v.number, v.at, v.title, v.description, v.language, v.canonical, v.fields, v.fingerprint, v.recipe AS extraction, v.digest, v.headers,
        v.body_id
@@ -20,34 +21,13 @@ export async function pagesWhere(
      WHERE ${query.condition}`,
     query.rows,
   );
-  const bodies = query.bodies
-    ? await readBodies(
-        sql,
-        all.map((row) => row.body_id),
-      )
-    : [];
-  const rows = query.bodies ? all.slice(0, bodies.length) : all;
-  return rows.map((row, index) => {
-    const { number, at, title, description, language, canonical, fields, fingerprint, extraction, digest, headers } =
-      row;
-    const body = bodies[index] ?? null;
-    const content =
-      number === null
-        ? null
-        : {
-            number,
-            at,
-            title,
-            description,
-            language,
-            canonical,
-            fields,
-            fingerprint,
-            extraction,
-            digest,
-            headers,
-            body,
-          };
-    return Object.assign(row, { content });
-  });
+  return query.bodies
+    ? (await withBodies(sql, rows)).map((row) => pageOf(row, row.body))
+    : rows.map((row) => pageOf(row, null));
+}
+
+function pageOf(row: PageRow, body: PackedBody | null): StoredPage {
+  const { number, at, title, description, language, canonical, fields, fingerprint, extraction, digest, headers } = row;
+  const read = { title, description, language, canonical, fields, fingerprint, extraction, digest, headers, body };
+  return Object.assign(row, { content: number === null ? null : { number, at, ...read } });
 }

@@ -8,7 +8,7 @@ const OUTAGES =
   "SELECT o.id FROM origin o JOIN run r ON r.id = o.error_run WHERE o.error IS NOT NULL AND r.answered = 1";
 
 const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
-    (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT 1 FROM queue WHERE url_id = u.id) AS "isQueued",
+    (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed",
     (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage, o.error_kind AS "outageKind",
     CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
     (SELECT body_id FROM version WHERE url_id = u.id AND number = c.version) AS "hasBody",
@@ -40,7 +40,7 @@ const IDS: Record<UrlKind, readonly string[]> = {
 async function recordsWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlRecord[]> {
   const records = await sql.allEach<UrlRecord>(`${RECORD} WHERE ${condition}`, rows);
   for (const record of records) {
-    for (const flag of ["isSeed", "isQueued", "hadContent", "isLive", "hasBody", "isChecked"] as const)
+    for (const flag of ["isSeed", "hadContent", "isLive", "hasBody", "isChecked"] as const)
       record[flag] = Number(record[flag]) > 0;
   }
   return records;
@@ -73,13 +73,6 @@ export function urlStore(database: Database): UrlStore {
           targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []),
         }));
       }),
-
-    versionsAfter: (afterId, limit) =>
-      database.read((sql) =>
-        sql.all('SELECT id, url_id AS "pageId" FROM version WHERE id > ? ORDER BY id LIMIT ?', [afterId, limit]),
-      ),
-
-    lastVersionId: () => database.read((sql) => count(sql, "SELECT max(id) AS n FROM version")),
 
     startOfRun: (runId) =>
       database.read(async (sql) => (await count(sql, "SELECT started_at AS n FROM run WHERE id = ?", [runId])) || null),
