@@ -1,7 +1,8 @@
 import { compileUrlPattern } from "../parse/pattern.js";
 import { bucketOf } from "../policy/schedule.js";
+import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
-import { BATCH, batchesOf } from "./batches.js";
+import { BATCH } from "./rescope.js";
 
 /** Makes crawled pages due now, and lets in URLs that were cut off as traps. Gives their number. */
 export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {

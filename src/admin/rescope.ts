@@ -5,10 +5,13 @@ import type { Placement, UrlFacts } from "../model/work.js";
 import { subdomainLevel } from "../parse/domain.js";
 import { priorityOf } from "../policy/host-rules.js";
 import { Rules } from "../rules.js";
+import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { type Applied, appliedFor, basisOf, editApplied, readApplied } from "./applied.js";
-import { BATCH, batchesOf } from "./batches.js";
 import { editCount } from "./edit-count.js";
+
+/** How many URLs or origins go into one transaction. */
+export const BATCH = 5000;
 
 /** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
 export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {

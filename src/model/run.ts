@@ -33,6 +33,12 @@ export function emptyTally(): Tally {
   };
 }
 
+export function sumOfTallies(tallies: readonly Tally[]): Tally {
+  const sum = emptyTally();
+  for (const tally of tallies) for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += tally[key];
+  return sum;
+}
+
 export type VisitOutcome = "added" | "changed" | "unchanged" | "gone" | "moved" | "missing" | "failed";
 
 export interface Summary extends Tally {

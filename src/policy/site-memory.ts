@@ -1,5 +1,5 @@
 import type { Family } from "../model/origin.js";
-import { type Edit, SharedEdits } from "./change/crowd.js";
+import { type Edit, SharedEdits } from "./change/shared-edits.js";
 import { readSiteNotes, type SiteNotes } from "./change/notes.js";
 import { withTrial } from "./hints.js";
 import type { ChangeHistory } from "./rates/change-history.js";

@@ -5,19 +5,20 @@ import { linesOf } from "../parse/html/selectors.js";
 import { Extractions } from "../policy/extraction-rules.js";
 import type { VersionKey } from "../store/history.js";
 import type { StoredPage } from "../store/pages.js";
+import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { checkColumns, type Column, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
 import { markdownOf } from "./markdown.js";
 import { checkFilter, type PageFilter } from "./filter.js";
 import { asThen, PageView } from "./page-view.js";
-import { inPages, type Source } from "./source.js";
+import type { Source } from "./source.js";
 
 const PAGES_PER_READ = 500;
 
 type Derive = (view: PageView) => unknown;
 
 /** The columns that are read from a body, which is done only if they are asked for. */
-const FROM_BODY: Partial<Record<Column, Derive>> = {
+const FROM_BODY = {
   text: (view) => view.text,
   html: (view) => view.html,
   mainText: (view) =>
@@ -27,7 +28,7 @@ const FROM_BODY: Partial<Record<Column, Derive>> = {
   markdown: (view) => markdownOf(view),
   jsonLd: (view) => fromTree(view, jsonLdOf),
   openGraph: (view) => fromTree(view, openGraphOf),
-};
+} satisfies Partial<Record<Column, Derive>>;
 
 function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value): Value | null {
   const document = view.document();
@@ -42,18 +43,16 @@ export class Recorder {
   readonly #fieldColumns: string[];
 
   constructor({ store, settings }: Source, columns: readonly Column[]) {
-    const extractions = (this.extractions = new Extractions(settings));
+    this.extractions = new Extractions(settings);
     const wantsFields = settings.extract.length > 0 && columns.some((name) => /^fields(?:\.|$)/.test(name));
-    const all: Partial<Record<Column, Derive>> = {
+    const all: Record<string, Derive> = {
       ...FROM_BODY,
       links: ({ page }) => store.pages.links(page.id),
       version: ({ page }) => page.content?.number ?? null,
     };
     this.needsBodies = wantsFields || columns.some((name) => name in FROM_BODY);
-    this.#derived = Object.entries(all).flatMap(([name, derive]) =>
-      derive && columns.includes(name as Column) ? [[name, derive]] : [],
-    );
-    if (wantsFields) this.#derived.push(["fields", (view) => view.fields(extractions.for(view.page.url))]);
+    this.#derived = Object.entries(all).filter(([name]) => columns.includes(name as Column));
+    if (wantsFields) this.#derived.push(["fields", (view) => view.fields(this.extractions.for(view.page.url))]);
     this.#fieldColumns = columns.filter((name) => name.startsWith(FIELD_PREFIX));
   }
 
@@ -90,7 +89,7 @@ export async function* storedPages(
 ): AsyncGenerator<StoredPage> {
   const { changedSince, matches } = checkFilter(filter, now);
   const query = { limit: PAGES_PER_READ, changedSince, bodies: bodies && !filter.history };
-  for await (const all of inPages((afterId) => store.pages.pages({ ...query, afterId }))) {
+  for await (const all of batchesOf((afterId) => store.pages.pages({ ...query, afterId }))) {
     const pages = all.filter(({ url }) => matches(url));
     if (!filter.history) yield* pages;
     else

@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { UsageError } from "../model/errors.js";
 import type { Settings } from "../model/settings.js";
 import { parseSeedUrl } from "../parse/seeds/seed-url.js";
@@ -25,7 +24,8 @@ export function checkTime(flag: string, time: Time | undefined, now: number): nu
 }
 
 export function checkCount(flag: string, count: number | string | undefined): number | undefined {
-  if (count === undefined || /^[1-9]\d{0,14}$/.test(String(count))) return count === undefined ? count : Number(count);
+  if (count === undefined) return undefined;
+  if (/^[1-9]\d{0,14}$/.test(String(count))) return Number(count);
   throw new UsageError(`${flag} takes a whole number of 1 or more, not "${count}".`);
 }
 
@@ -38,15 +38,4 @@ export function checkUrl(typed: string): string {
 
 export function isoOf(at: number): string {
   return new Date(at).toISOString();
-}
-
-/** Reads rows in pages by id, so that no read is long and other work can come in between. */
-export async function* inPages<Row extends { id: number }>(
-  after: (id: number) => Promise<Row[]>,
-  from = 0,
-): AsyncGenerator<Row[]> {
-  for (let rows = await after(from), last = rows.at(-1); last; rows = await after(last.id), last = rows.at(-1)) {
-    yield rows;
-    await breathe();
-  }
 }

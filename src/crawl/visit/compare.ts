@@ -9,7 +9,7 @@ import {
   type PageContent,
 } from "../../parse/content/page-content.js";
 import { splitUrl } from "../../parse/url.js";
-import { editOf, editsOf } from "../../policy/change/crowd.js";
+import { editOf, editsOf } from "../../policy/change/shared-edits.js";
 import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../../policy/change/delta.js";
 import { readPageNotes } from "../../policy/change/notes.js";
 import { wasRendered } from "../../policy/extraction-rules.js";

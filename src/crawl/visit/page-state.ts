@@ -1,7 +1,7 @@
 // A page on its way through a visit.
 import type { Failure } from "../../model/failure.js";
 import type { PageClaim } from "../../model/work.js";
-import type { Edit } from "../../policy/change/crowd.js";
+import type { Edit } from "../../policy/change/shared-edits.js";
 import type { PageNotes } from "../../policy/change/notes.js";
 import type { PageExtraction } from "../../policy/extraction-rules.js";
 import type { Outcome } from "../../policy/outcome.js";

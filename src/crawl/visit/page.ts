@@ -2,7 +2,7 @@ import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
 import { formatDuration } from "../../parse/units.js";
-import { PLACEHOLDER_MS } from "../../policy/change/crowd.js";
+import { PLACEHOLDER_MS } from "../../policy/change/placeholders.js";
 import { writePageNotes } from "../../policy/change/notes.js";
 import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
 import { isReusable, planVisit, type VisitPlan } from "../../policy/visit.js";

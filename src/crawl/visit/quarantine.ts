@@ -1,6 +1,6 @@
 import type { Clock } from "../../model/clock.js";
 import { SECOND } from "../../parse/units.js";
-import { PLACEHOLDER_MS, PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/crowd.js";
+import { PLACEHOLDER_MS, PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/placeholders.js";
 import type { PageNotes } from "../../policy/change/notes.js";
 import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";

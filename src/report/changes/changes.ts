@@ -3,10 +3,11 @@ import { CHANGE_KINDS, type ChangeKind, type Fields } from "../../model/page.js"
 import type { ExtractionRules } from "../../parse/content/page-content.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
-import { checkColumns, type FullRecord, withFields } from "../columns.js";
+import { batchesOf } from "../../store/paging.js";
+import { checkColumns, type Column, type FullRecord, withFields } from "../columns.js";
 import { asThen, PageView } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
-import { checkCount, checkTime, inPages, isoOf, type Source, type Time } from "../source.js";
+import { checkCount, checkTime, isoOf, type Source, type Time } from "../source.js";
 import { unifiedDiff } from "./diff.js";
 
 export interface ChangeOptions {
@@ -66,12 +67,8 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   const { history } = source.store;
   const { cursor, baseline, urlPart } = options;
   let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
-  const filter = {
-    since: checkTime("--since", options.since, source.now),
-    kinds: checkKinds(options.kind),
-    baseline,
-    urlPart,
-  };
+  const since = checkTime("--since", options.since, source.now);
+  const filter = { since, kinds: checkKinds(options.kind), baseline, urlPart };
   const columns = withFields(checkColumns(options.columns ?? []), source.settings.extract, false);
   const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
   const end = options.before ?? (await history.lastChangeId()) + 1;
@@ -81,10 +78,10 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
     return history.changes({ ...filter, ...range, newestFirst, limit: Math.min(left, CHANGES_PER_READ) });
   };
   let lastId = from;
-  for await (const changes of inPages(next, newestFirst ? end : from)) {
+  for await (const changes of batchesOf(next, newestFirst ? end : from)) {
     const isLast = changes.length < Math.min(left, CHANGES_PER_READ);
     left -= changes.length;
-    yield* described(source, changes, new Recorder(source, columns), { columns, diff: options.diff === true });
+    yield* described(source, changes, columns, options.diff === true);
     lastId = changes.at(-1)?.id ?? lastId;
     // Asking again would only pass over the same rows that the filter has refused.
     if (isLast) break;
@@ -93,17 +90,16 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
 }
 
 async function* described(
-  { store }: Source,
+  source: Source,
   changes: readonly StoredChange[],
-  recorder: Recorder,
-  { columns, diff }: { columns: readonly string[]; diff: boolean },
+  columns: readonly Column[],
+  diff: boolean,
 ): AsyncGenerator<Change> {
-  const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> =>
-    pagesAt(
-      store,
-      changes.map((change) => ({ pageId: change.pageId, number: change[key] })),
-      diff || recorder.needsBodies,
-    );
+  const recorder = new Recorder(source, columns);
+  const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> => {
+    const keys = changes.map((change) => ({ pageId: change.pageId, number: change[key] }));
+    return pagesAt(source.store, keys, diff || recorder.needsBodies);
+  };
   const [afters, befores] = [at("version"), at("formerVersion")];
   for (const change of changes) {
     const { id, url, kind, baseline } = change;
@@ -136,14 +132,11 @@ function differences(
   const isAway = change.kind === "gone" || change.kind === "moved";
   const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
-  const linesOf = (view: PageView): string[] | null => {
+  const linesOf = (view: PageView): readonly string[] | null => {
     const pageContent = view.pageContent({ ...extraction, fields: [] });
-    return (
-      pageContent && [
-        ...(pageContent.title === null || pageContent.title === pageContent.main[0] ? [] : [pageContent.title]),
-        ...pageContent.main,
-      ]
-    );
+    if (!pageContent) return null;
+    const { title, main } = pageContent;
+    return title === null || title === main[0] ? main : [title, ...main];
   };
   const [was, is] = [change.formerVersion === 0 ? [] : linesOf(old), linesOf(fresh)];
   const from = before.content ? `${change.url}\t${isoOf(before.content.at)}` : "/dev/null";

@@ -20,14 +20,9 @@ export function unifiedDiff(before: readonly string[], after: readonly string[],
     before.length === 0 ? undefined : load().structuredPatch("", "", textOf(before), textOf(after), "", "", options);
   const lines = [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
   const hunks = patch?.hunks ?? [{ oldStart: 1, oldLines: before.length, newStart: 1, newLines: after.length, lines }];
-  // An empty range is named by the line before it.
-  const range = (start: number, length: number): string => `${length === 0 ? start - 1 : start},${length}`;
-  const body = hunks.flatMap((hunk) =>
-    hunk.lines.length === 0
-      ? []
-      : [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...hunk.lines],
-  );
-  return body.length === 0 ? "" : textOf([`--- ${labels[0]}`, `+++ ${labels[1]}`, ...body]);
+  if (hunks.every((hunk) => hunk.lines.length === 0)) return "";
+  const names = { oldFileName: labels[0], newFileName: labels[1], oldHeader: undefined, newHeader: undefined };
+  return load().formatPatch({ ...names, hunks }, load().FILE_HEADERS_ONLY);
 }
 
 export interface DiffPart {
@@ -37,6 +32,7 @@ export interface DiffPart {
 
 /** A unified diff word by word: for each hunk its lines, an old line and the one that replaced it making one. */
 export function wordDiff(unified: string): DiffPart[][][] {
+  const unmarked = (block: string): string[] => Array.from(block.matchAll(/.([^\n]*)\n/g), ([, line = ""]) => line);
   return unified
     .split(/^@@ .*\n/m)
     .slice(1)
@@ -44,12 +40,7 @@ export function wordDiff(unified: string): DiffPart[][][] {
       Array.from(hunk.matchAll(/ ([^\n]*)\n|((?:-[^\n]*\n)*)((?:\+[^\n]*\n)*)/g)).flatMap(
         ([, same, removed = "", added = ""]): DiffPart[][] => {
           if (same !== undefined) return [[{ kind: "same", text: same }]];
-          const [olds = [], news = []] = [removed, added].map((block) =>
-            block
-              .split("\n")
-              .slice(0, -1)
-              .map((line) => line.slice(1)),
-          );
+          const [olds, news] = [unmarked(removed), unmarked(added)];
           return Array.from({ length: Math.max(olds.length, news.length) }, (_, n) =>
             linesFor(olds[n], news[n]),
           ).flat();

@@ -30,11 +30,8 @@ async function writeCounted<Row>(
 function rowWriter(format: "jsonl" | "json" | "csv"): Writer {
   return (source, options) => {
     const usual: Column[] = RECORD_COLUMNS.filter((column) => column !== "text" || format !== "csv");
-    const asked = options.columns?.length
-      ? checkColumns(options.columns)
-      : options.history
-        ? [...usual, "version" as const]
-        : usual;
+    if (options.history) usual.push("version");
+    const asked = options.columns?.length ? checkColumns(options.columns) : usual;
     const columns = withFields(asked, source.settings.extract, format === "csv");
     return writeCounted(recordsWith(source, options, columns), (rows) =>
       writeOutput(ROW_FORMATS[format](rows, columns), options.output),

@@ -4,12 +4,13 @@ import { LRUCache } from "lru-cache";
 import { CrawliteError } from "../../model/errors.js";
 import { counted } from "../../parse/units.js";
 import { normalizeUrl } from "../../parse/url.js";
+import { Extractions } from "../../policy/extraction-rules.js";
 import type { StoredPage } from "../../store/pages.js";
 import { checkFilter, type PageFilter } from "../filter.js";
 import { explainWrite } from "../output/output.js";
 import { printable, printableJson } from "../output/printable.js";
 import { PageView } from "../page-view.js";
-import { Recorder, storedPages } from "../records.js";
+import { storedPages } from "../records.js";
 import { isoOf, type Source } from "../source.js";
 import { markdownOf } from "../markdown.js";
 import { mirrorPath } from "./mirror-path.js";
@@ -20,7 +21,7 @@ const MOST_CACHED = 50_000;
 
 /** Brings a folder of Markdown up to date. Gives the number of pages that it holds of those that pass the filter. */
 export async function writeMirror(source: Source, filter: PageFilter, folder: string): Promise<number> {
-  const { extractions } = new Recorder(source, []);
+  const extractions = new Extractions(source.settings);
   const relink = linker(source, filter);
   const inTheWay: string[] = [];
   let pages = 0;
@@ -77,12 +78,10 @@ function linker(
       if (url === null) continue;
       if (!cache.has(url)) cache.set(url, (await pathOf(url)) ?? "");
       const path = cache.get(url);
+      if (!path) continue;
       const { hash } = new URL(link);
-      if (path)
-        replacements.set(
-          link,
-          (path === from && hash ? "" : encodeURI(posix.relative(posix.dirname(`/${from}`), `/${path}`))) + hash,
-        );
+      const relative = encodeURI(posix.relative(posix.dirname(`/${from}`), `/${path}`));
+      replacements.set(link, path === from && hash ? hash : relative + hash);
     }
     return replacements;
   };

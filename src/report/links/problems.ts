@@ -1,9 +1,10 @@
 import type { FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
+import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
-import type { UrlRecord } from "../../store/urls.js";
-import { inPages, isoOf } from "../source.js";
+import type { UrlKind, UrlRecord } from "../../store/urls.js";
+import { isoOf } from "../source.js";
 
 export interface BrokenRow {
   url: string;
@@ -45,17 +46,16 @@ const BROKEN_PER_PASS = 50_000;
 /** These say that we did not get to ask, and nothing of the link. */
 const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy"]);
 
-function listed(
-  store: Store,
-  kind: Parameters<Store["urls"]["list"]>[0],
-  perRead = ROWS_PER_READ,
-): AsyncGenerator<UrlRecord[]> {
-  return inPages((afterId) => store.urls.list(kind, afterId, perRead));
+function listed(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord[]> {
+  return batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ));
 }
 
-async function urlsById(store: Store, ids: readonly (number | null)[]): Promise<Map<number | null, UrlRecord>> {
-  const records = await store.urls.urls([...new Set(ids.filter((id) => id !== null))]);
-  return new Map(records.map((record) => [record.id, record]));
+/** Each URL of a kind, and the URL on which it was first found. */
+async function* withFinders(store: Store, kind: UrlKind): AsyncGenerator<[UrlRecord, foundOn: string | null]> {
+  for await (const records of listed(store, kind)) {
+    const finders = await store.pages.foundOn(records.map(({ id }) => id));
+    for (const [index, record] of records.entries()) yield [record, finders[index] ?? null];
+  }
 }
 
 /** An outage of its site is the latest that is known of a URL. */
@@ -72,7 +72,7 @@ function isBroken(record: UrlRecord): boolean {
 
 /** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
 export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
-  if (quick) return yield* withFinders(store);
+  if (quick) return yield* quickBrokenRows(store);
   let broken: UrlRecord[] = [];
   for await (const records of listed(store, "troubled")) {
     broken.push(...records.filter(isBroken));
@@ -83,16 +83,9 @@ export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<
   if (broken.length > 0) yield* withLinkers(store, broken);
 }
 
-async function* withFinders(store: Store): AsyncGenerator<BrokenRow, void> {
-  for await (const records of listed(store, "troubled")) {
-    const finders = await urlsById(
-      store,
-      records.map(({ foundOn }) => foundOn),
-    );
-    for (const record of records.filter(isBroken)) {
-      const finder = finders.get(record.foundOn);
-      yield { url: record.url, ...troubleOf(record), linkedFrom: finder ? [finder.url] : [] };
-    }
+async function* quickBrokenRows(store: Store): AsyncGenerator<BrokenRow, void> {
+  for await (const [record, foundOn] of withFinders(store, "troubled")) {
+    if (isBroken(record)) yield { url: record.url, ...troubleOf(record), linkedFrom: foundOn ? [foundOn] : [] };
   }
 }
 
@@ -109,7 +102,7 @@ async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGe
       if (those && record.isSeed) seeded.add(end);
     }
   }
-  for await (const pages of inPages((afterId) => store.urls.links(afterId, 5000))) {
+  for await (const pages of batchesOf((afterId) => store.urls.links(afterId, 5000))) {
     for (const { id, targets } of pages) for (const target of targets) leadsTo.get(target)?.add(id);
   }
   for (const record of broken) {
@@ -132,14 +125,7 @@ export async function* errorRows(store: Store): AsyncGenerator<ErrorRow> {
 }
 
 export async function* skippedRows(store: Store, kind: "skipped" | "trap"): AsyncGenerator<SkippedRow> {
-  for await (const records of listed(store, kind)) {
-    const parents = await urlsById(
-      store,
-      records.map(({ foundOn }) => foundOn),
-    );
-    for (const { url, skip, foundOn } of records)
-      yield { url, reason: skip, foundOn: parents.get(foundOn)?.url ?? null };
-  }
+  for await (const [{ url, skip }, foundOn] of withFinders(store, kind)) yield { url, reason: skip, foundOn };
 }
 
 async function chainFrom(
@@ -162,15 +148,8 @@ export async function* redirectRows(store: Store): AsyncGenerator<RedirectRow> {
     for (const record of records) {
       const { chain, loop, last } = await chainFrom(store, record);
       const { url, status } = record;
-      yield {
-        url,
-        status,
-        chain,
-        hops: chain.length - 1,
-        loop,
-        finalUrl: chain.at(-1) ?? url,
-        finalStatus: last?.status ?? null,
-      };
+      const finalUrl = chain.at(-1) ?? url;
+      yield { url, status, chain, hops: chain.length - 1, loop, finalUrl, finalStatus: last?.status ?? null };
     }
   }
 }

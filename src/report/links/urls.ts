@@ -1,7 +1,8 @@
 import { UsageError } from "../../model/errors.js";
+import { batchesOf } from "../../store/paging.js";
 import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
-import { checkCount, checkUrl, inPages, isoOf } from "../source.js";
+import { checkCount, checkUrl, isoOf } from "../source.js";
 
 export interface UrlOptions {
   /** `crawled` (the default), one of the states of a crawled page, `queued` or `skipped`. */
@@ -32,7 +33,7 @@ export async function urlRows(
 export async function* linksTo(store: Store, url: string, signal: AbortSignal | undefined): AsyncGenerator<string> {
   const target = await store.urls.url(checkUrl(url));
   if (!target) return;
-  for await (const pages of inPages((afterId) => store.urls.links(afterId, 2000))) {
+  for await (const pages of batchesOf((afterId) => store.urls.links(afterId, 2000))) {
     signal?.throwIfAborted();
     const ids = pages.filter(({ id, targets }) => id !== target.id && targets.includes(target.id)).map(({ id }) => id);
     for (const page of await store.urls.urls(ids)) yield page.url;

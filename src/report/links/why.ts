@@ -38,17 +38,10 @@ export async function why(source: Source, typed: string): Promise<Why> {
   if (!record) {
     const skip = rules.scope.skipFor(url, 0, (await rules.hostSeedsFor([url]))(url));
     const refusal = skip && (await skipAccount(source, rules, { url, skip, depth: 0, originId: 0 }));
-    const explanation = `No page, sitemap or feed of this crawl has led to it. ${refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it."}`;
-    return {
-      url,
-      stage: "unknown",
-      reason: null,
-      rule: refusal?.rule ?? null,
-      explanation,
-      foundOn: null,
-      path: [],
-      nextDueAt: null,
-    };
+    const advice = refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it.";
+    const explanation = `No page, sitemap or feed of this crawl has led to it. ${advice}`;
+    const rule = refusal?.rule ?? null;
+    return { url, stage: "unknown", reason: null, rule, explanation, foundOn: null, path: [], nextDueAt: null };
   }
 
   const path = new Set([url]);
@@ -83,16 +76,14 @@ function accountOf(record: UrlRecord, rules: Rules): Account {
   const { role, state, status, error, redirectTo, askedAt } = record;
   if (role === "asset") return { rule: "--check-assets", explanation: "It is an image, script or style." };
   if (role === "listing") {
-    return {
-      rule: null,
-      explanation: `It is a sitemap or feed, which is read for its URLs and has no record.${error ? ` Its last reading failed: ${error}.` : ""}`,
-    };
+    const failure = error ? ` Its last reading failed: ${error}.` : "";
+    const explanation = `It is a sitemap or feed, which is read for its URLs and has no record.${failure}`;
+    return { rule: null, explanation };
   }
-  if (askedAt === null)
-    return {
-      rule: null,
-      explanation: `It waits for its first visit, at depth ${record.depth} on a host of priority ${record.priority}.`,
-    };
+  if (askedAt === null) {
+    const explanation = `It waits for its first visit, at depth ${record.depth} on a host of priority ${record.priority}.`;
+    return { rule: null, explanation };
+  }
   const outcome = state === "failed" ? `failed (${error})` : `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
   const due = dueAccount(scheduleOf(record.rule), rules);
   return { rule: due.rule, explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}` };
@@ -106,10 +97,8 @@ function dueAccount(schedule: Schedule, { recrawl, settings }: Rules): Account {
   let rule = `--recrawl-after ${schedule.kind === "rule" ? `${schedule.rule}=` : ""}${interval}`;
   if (schedule.kind === "every") rule = `every=${interval}`;
   else if (settings.adaptive && recrawl.rateOf(schedule) !== undefined) rule = "--adaptive";
-  return {
-    rule,
-    explanation: `It is ${interval === "never" ? "never due again" : `due again after about ${interval}`} (${rule}).`,
-  };
+  const when = interval === "never" ? "never due again" : `due again after about ${interval}`;
+  return { rule, explanation: `It is ${when} (${rule}).` };
 }
 
 const SCOPES: Record<Settings["scope"], string> = {

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, realpathSync, rmSync, type Stats, statSync } from "node:fs";
-import { mkdir, open, rename, writeFile } from "node:fs/promises";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { codeOf, CrawliteError, DiskFullError, messageOf, UsageError } from "../../model/errors.js";
@@ -101,13 +101,7 @@ async function replaceFile(chunks: AsyncIterable<Chunk>, path: string): Promise<
   await mkdir(dirname(path), { recursive: true });
   process.once("exit", discard);
   try {
-    const file = await open(partial, "wx", statOf(path)?.mode);
-    try {
-      await writeFile(file, chunks);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
+    await writeFile(partial, chunks, { flag: "wx", mode: statOf(path)?.mode, flush: true });
     await rename(partial, path);
   } finally {
     process.off("exit", discard);

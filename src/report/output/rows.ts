@@ -2,13 +2,11 @@ import { printable, printableJson, printableLine } from "./printable.js";
 
 export type Rows = AsyncIterable<object> | Iterable<object>;
 
-/** Turns rows into text as they come, holding few of them at a time. */
-export type RowEncoder = (rows: Rows, columns: readonly string[]) => AsyncGenerator<string>;
-
 /** A table's columns are as wide as these first rows need; a wider cell further down pushes its line out. */
 const MEASURED_ROWS = 1000;
 
-export const ROW_FORMATS = { table, jsonl, json, csv } satisfies Record<string, RowEncoder>;
+/** Each turns rows into text as they come, holding few of them at a time. */
+export const ROW_FORMATS = { table, jsonl, json, csv };
 export type RowFormat = keyof typeof ROW_FORMATS;
 
 function cellsOf(row: object, columns: readonly string[]): unknown[] {

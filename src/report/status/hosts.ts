@@ -30,17 +30,8 @@ export interface HostOptions extends OriginFilter {
 export function hostOf(stored: StoredOrigin, due: number, now: number): HostStatus {
   const { origin, priority, queued, crawled, failed, skipped, error, politeness } = stored;
   const resumesAt = politeness?.asked ? Math.min(politeness.pacedAt, now) + politeness.waitMs : now;
-  return {
-    origin,
-    priority,
-    queued,
-    crawled,
-    due,
-    failed,
-    skipped,
-    error,
-    pausedUntil: resumesAt > now ? isoOf(resumesAt) : null,
-  };
+  const pausedUntil = resumesAt > now ? isoOf(resumesAt) : null;
+  return { origin, priority, queued, crawled, due, failed, skipped, error, pausedUntil };
 }
 
 export async function hostRows({ store, settings, now }: Source, options: HostOptions): Promise<HostRow[]> {

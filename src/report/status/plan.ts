@@ -11,7 +11,8 @@ import { periodOf } from "../../policy/rates/revisit-budget.js";
 import { UNKNOWN_RATE } from "../../policy/recrawl.js";
 import { scheduleOf } from "../../policy/schedule.js";
 import { Rules } from "../../rules.js";
-import { inPages, type Source } from "../source.js";
+import { batchesOf } from "../../store/paging.js";
+import type { Source } from "../source.js";
 
 export interface HostPlan {
   origin: string;
@@ -42,6 +43,8 @@ export interface Plan extends Omit<HostPlan, "origin"> {
 
 interface Tally extends HostPlan {
   originId: number;
+  /** The most visits that its own budgets allow in a run. */
+  allowed: number;
   /** Visits that each run owes it in the long run. */
   owed: number;
   /** How many of its pages are expected to be out of date, and how many of those are due. */
@@ -64,10 +67,9 @@ export async function planCrawl(
   const added = new Map<string, Root[]>();
   for (const seed of seeds) {
     const { host } = splitUrl(seed.url);
-    added
-      .set(host, added.get(host) ?? [])
-      .get(host)
-      ?.push({ ...seed, via: null });
+    const onHost = added.get(host) ?? [];
+    added.set(host, onHost);
+    onHost.push({ ...seed, via: null });
   }
   const roots = async (hosts: readonly string[], all: boolean): Promise<Root[]> => [
     ...(await store.seeds.roots(hosts, all)),
@@ -78,7 +80,6 @@ export async function planCrawl(
   const { tallies, examples } = await tallyKnown(source, rules, new Set(seeds.map(({ url }) => url)), periodMs);
 
   const sum = (of: (tally: Tally) => number): number => tallies.reduce((total, tally) => total + of(tally), 0);
-  const allowed = new Map<Tally, number>();
   for (const tally of tallies) {
     const own = hostSettings(settings, splitUrl(`${tally.origin}/`).host);
     const { robots } = await store.frontier.state(tally.originId, "");
@@ -86,24 +87,20 @@ export async function planCrawl(
       robots?.body && !settings.ignoreRobots ? (parseRobots(robots.body, rules.agent).crawlDelayMs ?? 0) : 0;
     const gapMs = Math.max(own.delayMs, askedMs, REQUEST_MS / own.perHost);
     tally.seconds = Math.ceil(((tally.queued + tally.due) * gapMs) / SECOND);
-    allowed.set(
-      tally,
-      Math.min(own.maxPagesPerHost, Math.floor(Math.min(own.maxTimePerHostMs, settings.maxTimeMs) / gapMs)),
-    );
+    const timeMs = Math.min(own.maxTimePerHostMs, settings.maxTimeMs);
+    tally.allowed = Math.min(own.maxPagesPerHost, Math.floor(timeMs / gapMs));
   }
   const inAll = Math.min(settings.maxPages, Math.floor((settings.maxTimeMs * settings.concurrency) / REQUEST_MS));
-  const within = (tally: Tally, pages: number): number => Math.min(pages, allowed.get(tally) ?? 0);
-  const possible = sum((tally) => within(tally, tally.queued + tally.due));
+  const possibleOn = (tally: Tally): number => Math.min(tally.queued + tally.due, tally.allowed);
+  const possible = sum(possibleOn);
   const visits = Math.min(inAll, possible);
   const shareOf = (tally: Tally): number =>
-    (within(tally, tally.queued + tally.due) / (tally.queued + tally.due || 1)) * (visits / (possible || 1));
+    (possibleOn(tally) / (tally.queued + tally.due || 1)) * (visits / (possible || 1));
   const slowest = tallies.reduce((most, tally) => Math.max(most, tally.seconds * shareOf(tally)), 0);
 
   const owed = sum((tally) => tally.owed);
-  const paid = Math.min(
-    inAll,
-    sum((tally) => within(tally, tally.owed)),
-  );
+  const payable = sum((tally) => Math.min(tally.owed, tally.allowed));
+  const paid = Math.min(inAll, payable);
   const keepsUp = paid >= owed - 0.5;
   const pages = sum((tally) => tally.pages);
   const fresh = (stale: number): number => Math.round(1000 * (1 - stale / pages)) / 1000;
@@ -129,18 +126,13 @@ export async function planCrawl(
         : null,
     keepsUp,
     everySeconds: periodMs / SECOND,
-    hosts: tallies
-      .map(({ origin, queued, due, entering, leaving, seconds }) => ({
-        origin,
-        queued,
-        due,
-        entering,
-        leaving,
-        seconds,
-      }))
-      .sort((a, b) => b.queued + b.due - a.queued - a.due),
+    hosts: tallies.map(hostPlanOf).sort((a, b) => b.queued + b.due - a.queued - a.due),
     notes: keepsUp ? [] : [shortfall],
   };
+}
+
+function hostPlanOf({ origin, queued, due, entering, leaving, seconds }: Tally): HostPlan {
+  return { origin, queued, due, entering, leaving, seconds };
 }
 
 async function tallyKnown(
@@ -157,11 +149,11 @@ async function tallyKnown(
   const tallyOf = ({ url, originId }: Pick<UrlFacts, "url" | "originId">): Tally => {
     const { origin } = splitUrl(url);
     const none = { queued: 0, due: 0, entering: 0, leaving: 0, seconds: 0, owed: 0, stale: 0, staleDue: 0, pages: 0 };
-    const tally = tallies.get(origin) ?? { origin, originId, ...none };
+    const tally = tallies.get(origin) ?? { origin, originId, allowed: 0, ...none };
     tallies.set(origin, tally);
     return tally;
   };
-  for await (const known of inPages((afterId) => store.sweep.all(afterId, 5000))) {
+  for await (const known of batchesOf((afterId) => store.sweep.all(afterId, 5000))) {
     const urls = known.map((facts) => (newSeeds.delete(facts.url) ? { ...facts, isRoot: true, depth: 0 } : facts));
     const placements = await rules.placementsOf(urls);
     for (const [index, facts] of urls.entries()) {
@@ -174,11 +166,9 @@ async function tallyKnown(
       const move = skip !== null ? "leaving" : facts.skip !== null ? "entering" : null;
       if (move && tally[move]++ < EXAMPLES && examples[move].length < EXAMPLES) examples[move].push(facts.url);
       if (skip !== null) continue;
-      const isLearned = byWorth && rules.recrawl.rateOf(scheduleOf(rule)) !== undefined;
-      tally.owed += Math.min(
-        1,
-        periodMs / (isLearned ? settings.maxIntervalMs : rules.recrawl.intervalMs(scheduleOf(rule))),
-      );
+      const schedule = scheduleOf(rule);
+      const isLearned = byWorth && rules.recrawl.rateOf(schedule) !== undefined;
+      tally.owed += Math.min(1, periodMs / (isLearned ? settings.maxIntervalMs : rules.recrawl.intervalMs(schedule)));
       if (rule === null || facts.crawledAt === null) {
         tally.queued++;
         continue;
@@ -186,12 +176,10 @@ async function tallyKnown(
       const rate = RATES[classOfHistory(facts.changeHistory ?? "") ?? -1] ?? UNKNOWN_RATE;
       const stale = -Math.expm1(-rate * Math.max(0, now - facts.crawledAt));
       const due = Number(timetable.dueAt(rule, facts.runAt ?? 0, facts.crawledAt, 0) <= now);
-      Object.assign(tally, {
-        pages: tally.pages + 1,
-        due: tally.due + due,
-        stale: tally.stale + stale,
-        staleDue: tally.staleDue + due * stale,
-      });
+      tally.pages++;
+      tally.due += due;
+      tally.stale += stale;
+      tally.staleDue += due * stale;
     }
   }
   for (const url of newSeeds) if (!(await store.urls.url(url))) tallyOf({ url, originId: 0 }).queued++;

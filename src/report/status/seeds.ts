@@ -1,4 +1,5 @@
 import { formatDuration } from "../../parse/units.js";
+import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 
 export interface SeedRow {
@@ -14,11 +15,8 @@ export interface SeedRow {
 const SEEDS_PER_READ = 1000;
 
 export async function* seedRows(store: Store): AsyncGenerator<SeedRow> {
-  for (let afterId = 0, more = true; more; ) {
-    const seeds = await store.seeds.list(afterId, SEEDS_PER_READ);
-    more = seeds.length > 0;
-    for (const { id, url, priority, everyMs, source, addedAt } of seeds) {
-      afterId = id;
+  for await (const seeds of batchesOf((afterId) => store.seeds.list(afterId, SEEDS_PER_READ))) {
+    for (const { url, priority, everyMs, source, addedAt } of seeds) {
       const every = everyMs === null ? null : formatDuration(everyMs, Number.POSITIVE_INFINITY);
       yield { url, priority, every, source, addedAt: new Date(addedAt).toISOString() };
     }

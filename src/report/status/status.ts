@@ -1,8 +1,9 @@
-import type { Progress, StopReason, Summary } from "../../model/run.js";
+import { type Progress, type StopReason, type Summary, sumOfTallies } from "../../model/run.js";
 import type { Timetable } from "../../model/work.js";
 import type { Counts } from "../../store/pages.js";
 import type { StoredRun } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
+import { isoOf } from "../source.js";
 import { hostOf, type HostStatus } from "./hosts.js";
 
 /** A run's summary. One that never ended is `killed`, with the counts and the time of its last sign of life. */
@@ -61,17 +62,9 @@ export async function statusOf(store: Store, timetable: Timetable): Promise<Stat
 }
 
 function lastRunOf({ startedAt, seenAt, summary, progress }: StoredRun): LastRun {
-  const times = { startedAt: new Date(startedAt).toISOString(), endedAt: new Date(seenAt).toISOString() };
+  const times = { startedAt: isoOf(startedAt), endedAt: isoOf(seenAt) };
   if (summary) return { ...times, ...summary };
-  const { visited = 0, added = 0, changed = 0, unchanged = 0, gone = 0, moved = 0, failed = 0 } = progress ?? {};
-  const { missing = 0, trapped = 0, otherLinks = 0, queued = 0 } = progress ?? {};
-  const tally = { visited, added, changed, unchanged, gone, moved, missing, failed, trapped, otherLinks };
-  return {
-    ...times,
-    stoppedBy: "killed",
-    ...tally,
-    queued,
-    seconds: Math.max(0, seenAt - startedAt) / 1000,
-    notes: [],
-  };
+  const seconds = Math.max(0, seenAt - startedAt) / 1000;
+  const tally = sumOfTallies(progress ? [progress] : []);
+  return { ...times, stoppedBy: "killed", ...tally, queued: progress?.queued ?? 0, seconds, notes: [] };
 }

@@ -1,12 +1,7 @@
-import { emptyTally, type Progress, type Tally } from "../../model/run.js";
+import { type Progress, sumOfTallies, type Tally } from "../../model/run.js";
 import type { Report } from "../sql/coordinator.js";
 import type { Sql } from "../sql/database.js";
 import { IS_DEAD } from "./heartbeat.js";
-
-interface WorkerReport extends Report {
-  isAlive: boolean;
-  holdsHosts: boolean;
-}
 
 /** Stores a worker's report and adds up those of all. A run is over once a worker ends and no other holds a host. */
 export async function poolReports(sql: Sql, runId: number, workerId: number, own: Report): Promise<Report> {
@@ -22,15 +17,13 @@ export async function poolReports(sql: Sql, runId: number, workerId: number, own
     [runId, workerId],
   );
   if (rows.length === 0) return own;
-  const others = rows.map(
-    ({ body, alive, holds }): WorkerReport => ({
-      ...(JSON.parse(body) as Report),
-      isAlive: alive === 1,
-      holdsHosts: holds === 1,
-    }),
-  );
+  const others = rows.map(({ body, alive, holds }) => ({
+    ...(JSON.parse(body) as Report),
+    isAlive: alive === 1,
+    holdsHosts: holds === 1,
+  }));
   const all = [{ ...own, isAlive: true, holdsHosts: false }, ...others];
-  const tally = sumOf(all.flatMap(({ summary, progress }) => summary ?? progress ?? []));
+  const tally = sumOfTallies(all.flatMap(({ summary, progress }) => summary ?? progress ?? []));
   const answered = all.some((report) => report.answered);
   if (own.summary && !others.some(({ isAlive, holdsHosts }) => isAlive && holdsHosts)) {
     const summaries = all.flatMap(({ summary }) => summary ?? []);
@@ -40,12 +33,6 @@ export async function poolReports(sql: Sql, runId: number, workerId: number, own
   }
   const live = all.flatMap(({ progress, isAlive }) => (isAlive && progress) || []);
   return { progress: progressOf(live, tally), summary: null, answered };
-}
-
-function sumOf(tallies: readonly Tally[]): Tally {
-  const sum = emptyTally();
-  for (const tally of tallies) for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += tally[key];
-  return sum;
 }
 
 function progressOf(live: readonly Progress[], tally: Tally): Progress {
