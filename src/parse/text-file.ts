@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { decodeAs } from "./encodings.js";
 
 /** The encoding that a byte order mark names, or that zero bytes between ASCII letters give away; else null. */
 export function evidentEncoding(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" | null {
@@ -11,9 +12,7 @@ export function evidentEncoding(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-
 
 /** The text of a file as editors and spreadsheets save it, without its byte order mark. */
 export function decodeTextFile(bytes: Uint8Array): string {
-  const decoder = new TextDecoder(evidentEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"));
-  // Unless it is streaming, Node 20 decodes Windows-1252 as Latin-1 and loses the smart quotes.
-  return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  return decodeAs(evidentEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"), bytes);
 }
 
 /** Why text cannot be from a plain text file, and what to do about it; null if it can. */

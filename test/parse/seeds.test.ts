@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseSeedFile, parseSeedUrl } from "../../src/parse/seeds/seed-file.js";
+import { parseSeedFile } from "../../src/parse/seeds/seed-file.js";
+import { parseSeedUrl } from "../../src/parse/seeds/seed-url.js";
 import { HOUR } from "../../src/parse/units.js";
 import { normalizeUrl } from "../../src/parse/url.js";
 import { fuzzing, textOf } from "./fuzz-settings.js";
@@ -75,7 +76,15 @@ describe("a file", () => {
     ["two columns of URLs", `Referrer,URL\n${B},${A}\n${A},${B}`],
     ["a # in a cell", `#,Name,URL\n1,Shop #1,${A}\n2,Blog,${B}`],
     ["cells of several lines", `URL,Notes\n${A},"one\nc.example\n""three"""\n${B},5" disk`],
-    ["joined files", `Name,URL\nShop,${A}\nURL;Name\n${B};Blog`],
+    ["joined files of two shapes", `Name,URL\nShop,${A}\nURL;Name\n${B};Blog`],
+    ["a lone heading in another language", `Adresse\n${A}\n${B}`],
+    ["joined files", `Name,URL\nShop,${A}\nName,URL\nBlog,${B}`],
+    ["a quote that is never closed", `Name,URL\n"Shop,${A}\nBlog,${B}`],
+    ["a qualified heading beside a plain one", `Image URL,Website\n${B},${A}\n${A},${B}`],
+    ["cells of several lines and no header", `${A},"one\ntwo",3\n${B},blog,4`],
+    ["one row that can be no URL", `${A},Old Mill\n${B},3`],
+    ["curly quotes around a cell", `Name,URL\n“Shop, Inc”,${A}\n"a,“b”,c",“${B}”`],
+    ["a comma in a name that is not quoted", `Name,URL,Notes\nShop, Inc,${A},\nBlog,${B},old`],
     ["spaces after commas", `${A}, my shop\n${B}`],
   ])("with %s", (_, text) => expect(outline(text)).toEqual([A, B]));
 
@@ -89,6 +98,7 @@ describe("a file", () => {
         `Shop,"${url}"\nBlog,${B}`,
         `Shop\t${url}\nBlog\t${B}`,
         `Name,URL\nShop,${url}\nBlog,${B}`,
+        `URL\tName\n${url}\n${B}\tBlog`,
         `Name;URL\nShop;${url}\nBlog;${B}`,
       ];
       expect(files.map(outline)).toEqual(files.map(() => [url, B]));
@@ -136,6 +146,10 @@ describe("a file", () => {
       { line: 1, problem },
       { line: 2, problem },
     ]);
+  });
+
+  test.each([`URL;Name\n${A};v=2;Shop`, `${A};v=2,Old Mill`])("keeps the URL's own semicolon in %j", (text) => {
+    expect(outline(text)).toEqual([`${A};v=2`]);
   });
 
   test("a comma in a password splits nothing", () => expect(outline("https://ann:s3,cret@a.example/x")).toEqual([A]));

@@ -1,7 +1,7 @@
-import { isAscii, isUtf8 } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import type { Headers } from "../../model/page.js";
+import { declaredEncoding, decodeAs, encodingNamed, readsAsUtf8, xmlEncoding } from "../encodings.js";
 import { contentType, type ContentType } from "../http/media-type.js";
-import { decodeAs, encodingNamed } from "./encodings.js";
 import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
 import { type Source, sourceOf } from "./syntax/source.js";
 import { RAW } from "./syntax/tags.js";
@@ -9,10 +9,7 @@ import { Tokenizer } from "./syntax/tokenizer.js";
 
 const UTF8_BOM = "\xef\xbb\xbf";
 const PRESCAN_BYTES = 1024;
-const XML_DECLARATION = /^<\?xml[^>]{0,200}?encoding\s{0,20}=\s{0,20}["']([^"'>]{1,40})["']/;
 const CHARSET_IN_CONTENT = /charset[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"|'([^']*)'|([^\t\n\f\r ;]*))/i;
-/** The encodings in which ASCII bytes may not mean ASCII. */
-const UNLIKE_ASCII = new Set(["utf-16le", "utf-16be", "iso-2022-jp", "replacement"]);
 
 /** Decodes a page as a browser does, and names the encoding in lower case. Bad bytes become U+FFFD. */
 export function decodeHtml(bytes: Uint8Array, headers: Headers): { text: string; encoding: string } {
@@ -25,10 +22,10 @@ export function utf8Source(bytes: Uint8Array, type: ContentType | null): { sourc
   const raw = sourceOf(bytes);
   if (raw.chars.startsWith(UTF8_BOM)) return { source: sourceOf(bytes.subarray(UTF8_BOM.length)), encoding: "utf-8" };
   const encoding = detectEncoding(raw, type);
-  const usable = encoding === "utf-8" || (!UNLIKE_ASCII.has(encoding) && isAscii(bytes));
-  return { source: usable ? raw : sourceOf(decodeAs(encoding, bytes)), encoding };
+  return { source: readsAsUtf8(encoding, bytes) ? raw : sourceOf(decodeAs(encoding, bytes)), encoding };
 }
 
+/** Libraries stop at the standard's prescan of 1,024 bytes, and so garble pages that browsers read. */
 function detectEncoding(raw: Source, type: ContentType | null): string {
   const { chars } = raw;
   if (chars.startsWith("\xff\xfe")) return "utf-16le";
@@ -37,7 +34,7 @@ function detectEncoding(raw: Source, type: ContentType | null): string {
   if (sent !== null) return sent;
   if (chars.startsWith("<\0?\0x\0")) return "utf-16le";
   if (chars.startsWith("\0<\0?\0x")) return "utf-16be";
-  const inXml = declaredEncoding(XML_DECLARATION.exec(chars)?.[1]);
+  const inXml = xmlEncoding(chars);
   if (inXml !== null && type?.essence === "application/xhtml+xml") return inXml;
   return metaEncoding(raw) ?? inXml ?? (isUtf8(raw.bytes) ? "utf-8" : "windows-1252");
 }
@@ -67,11 +64,4 @@ function encodingOfMeta(attributes: Attributes): string | null {
   if (direct !== null || attributes.get(ATTRIBUTE["http-equiv"])?.toLowerCase() !== "content-type") return direct;
   const match = CHARSET_IN_CONTENT.exec(attributes.get(ATTRIBUTE.content) ?? "");
   return declaredEncoding(match?.[1] ?? match?.[2] ?? match?.[3]);
-}
-
-/** A declaration that could be read as ASCII is not in UTF-16, whatever it says. */
-function declaredEncoding(label: string | undefined): string | null {
-  const encoding = label ? encodingNamed(label) : null;
-  if (encoding?.startsWith("utf-16")) return "utf-8";
-  return encoding === "x-user-defined" ? "windows-1252" : encoding;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../model/limits.js";
+import { encodeQuery, encodesQueries } from "../encodings.js";
 import { dropNoiseParameters, isHttp, normalizeParsed, parseUrl } from "../url.js";
-import { encodeQuery, encodesQueries } from "./encodings.js";
 
 /**
  * A path and query that the URL parser would leave as they are: no character that it escapes or rewrites, no `;` or

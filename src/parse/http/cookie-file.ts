@@ -1,5 +1,5 @@
 import { domainToASCII } from "node:url";
-import { splitCells } from "../seeds/seed-row.js";
+import { splitCells } from "../cells.js";
 import { notPlainText } from "../text-file.js";
 import { SECOND } from "../units.js";
 

@@ -1,100 +1,138 @@
-import { splitCells, type Table, urlLikeness, withoutComment } from "./seed-row.js";
-import { hasWebScheme } from "./seed-url.js";
+import { splitCells, splitRows } from "../cells.js";
+import { isOption, parseSeedText, type SeedOrProblem, withOptions, withoutComment } from "./seed-row.js";
+import { hasWebScheme, parseSeedUrl, unwrap } from "./seed-url.js";
 
-const DELIMITERS = ["\t", ";", ","];
-/** Names for the URL column, the surest first. */
-const URL_HEADINGS = [
-  /^(?:(?:seed|start|page|site|website) ?)?(?:urls?|uris?)$|^seeds?$/,
-  /^(?:links?|href|loc|web ?sites?|home ?page|web address|domains?|domain name|hosts?|host ?name)$/,
-  /^(?:address|sites?|pages?|adresse|webseite|site web|sitio web|enlace|lien)$/,
+/** The shape of a spreadsheet's rows. */
+export interface Table {
+  delimiter: string;
+  width: number;
+  urlColumn: number;
+  /** Whether a heading names that column as the one with the URLs. */
+  isNamed: boolean;
+  /** In lower case; empty if there is no header row. */
+  headings: string[];
+}
+
+export const DELIMITERS = ["\t", ";", ","];
+const URL_HEADING = /^(?:(?:seed|start|page|site|website) ?)?ur[li]s?$|^seeds?$/;
+/** Under `Site,Where` the names may be in the first column, so these count only if URLs stand below them. */
+const LIKELY_HEADINGS = [
+  /^(?:links?|href|loc|web ?sites?|home ?page|(?:web )?address|(?:domain|host)(?:s| ?name)?|sites?|pages?)$/,
+  /^(?:adresse|webseite|site web|sitio web|enlace|lien)$/,
+  /^\w+ (?:url|link|website)$/,
 ];
-/** Such as `Company URL`. Alone on a line, words like these may as well be a mistake. */
-const QUALIFIED_URL_HEADING = /^\w+ (?:url|link|website)$/;
+/** A URL with the options and the comment that a plain list allows, whose spaces and commas part no cells. */
+const LIST_LINE = /^([^\s.:]*[.:]\S*)(?:\s+(?:priority|every)=[^\s,;]*)*(?:\s+#(?!\d).*)?$/i;
+/** Such as `#N/A` or `#DIV/0!`, which is a value gone wrong and not a comment. */
+const SPREADSHEET_ERROR = /^#(?:N\/A|[A-Z/0]+[!?])$/;
 
-/** The table that a header row announces, if the line plainly is one. A lone heading makes a table of width 1. */
-export function readHeader(line: string, delimiters = DELIMITERS, below: string[] = []): Table | null {
-  if (line.includes("://")) return null;
+/** How surely a cell is meant as a URL: 3 with a scheme, 2 with `www.` or a path, 1 as a bare host, else 0. */
+export function urlLikeness(cell = ""): number {
+  const [first = "", second] = withoutComment(unwrap(cell)).trim().split(/\s+/, 2);
+  if (hasWebScheme(unwrap(first))) return 3;
+  if ((second && !isOption(second)) || "problem" in parseSeedUrl(first)) return 0;
+  return /^www\.|\//i.test(first) ? 2 : 1;
+}
+
+/** For each column, how much it looks like URLs. */
+function columnScores(rows: string[][], width: number): number[] {
+  return Array.from({ length: width }, (_, column) => rows.reduce((sum, row) => sum + urlLikeness(row[column]), 0));
+}
+
+const highest = (scores: number[]): number => scores.reduce((a, b) => Math.max(a, b));
+
+/** The table that a line is the header of, or null. A lone heading makes a table of width 1. */
+export function readHeader(line: string, delimiters: string[], below: string[]): Table | null {
   const [delimiter, cells] = delimiters
-    .map((each) => [each, splitCells(line, each)] as const)
+    .map((each) => [each, splitCells(line.toLowerCase(), each)] as const)
     .reduce((widest, each) => (each[1].length > widest[1].length ? each : widest));
-  const names = cells.map((cell) =>
-    cell
-      .toLowerCase()
-      .replace(/[\s_:*'-]+/g, " ")
-      .trim(),
-  );
-  if (cells.some((cell) => urlLikeness(cell) > 0)) return null;
-  const headings = cells.length > 1 ? [...URL_HEADINGS, QUALIFIED_URL_HEADING] : URL_HEADINGS;
-  const named = headings.flatMap((heading) => names.flatMap((name, index) => (heading.test(name) ? [index] : [])));
-  if (named.length === 0) return null;
-  // Under `Site,Where`, the names may be in the first column and the URLs in the second.
-  const rows = below.map((row) => splitCells(row, delimiter));
-  const holdsUrls = (column: number) => rows.some((row) => urlLikeness(row[column] ?? "") === 3);
-  const isSure = URL_HEADINGS[0]?.test(names[named[0] ?? 0] ?? "");
-  const filled = isSure ? undefined : [...named, ...names.keys()].find(holdsUrls);
-  return { ...headedTable(delimiter, names), urlColumn: filled ?? named[0] ?? -1 };
-}
-
-/** As `readHeader`, for words that name no URL column but stand right above the rows of `table`. */
-export function readUnknownHeader(line: string, table: Table): Table | null {
-  const names = splitCells(line.toLowerCase(), table.delimiter);
-  const isHeader = names.length === table.width && names.every((name) => /^\p{L}[\p{L}\p{M} _()-]*$/u.test(name));
-  return isHeader ? { ...headedTable(table.delimiter, names), urlColumn: table.urlColumn } : null;
-}
-
-function headedTable(delimiter: string, names: string[]): Table {
-  const [priorityColumn, everyColumn] = [names.indexOf("priority"), names.indexOf("every")];
-  return { delimiter, width: names.length, hasHeader: true, urlColumn: -1, priorityColumn, everyColumn };
-}
-
-function tableOf(delimiter: string, cells: string[]): Table {
-  const scores = cells.map(urlLikeness);
-  const urlColumn = scores.indexOf(scores.reduce((a, b) => Math.max(a, b)));
-  return { delimiter, width: cells.length, hasHeader: false, urlColumn, priorityColumn: -1, everyColumn: -1 };
-}
-
-/** The table that a line is a row of, if it holds a URL and cannot be one URL with commas or semicolons in it. */
-export function evidentTable(written: string, delimiters = DELIMITERS): Table | null {
-  const uncommented = withoutComment(written);
-  const line = /[.:]/.test(uncommented) ? uncommented.trimEnd() : written;
-  // In `Shop,https://a.example/x;v=2` and `https://a.example/1,2;Shop`, the right delimiter leaves a clean URL cell.
-  let best: { table: Table; score: number } | null = null;
-  for (const delimiter of delimiters) {
-    if (!line.includes(delimiter)) continue;
-    const cells = splitCells(line, delimiter);
-    const table = tableOf(delimiter, cells);
-    const score = urlLikeness(cells[table.urlColumn] ?? "");
-    if (cells.length > 1 && score > (best?.score ?? 0) && isRow(line, cells, table)) best = { table, score };
-  }
-  return best?.table ?? null;
-}
-
-function isRow(line: string, [first = "", ...rest]: string[], { delimiter, urlColumn }: Table): boolean {
-  if (delimiter === "\t" || !line.startsWith(first) || urlLikeness(first) === 0) return true;
-  // The delimiter is inside a password.
-  if (/^https?:\/\/[^/@:]*:(?!\d+$)[^/@]*$/i.test(first) && line.includes("@")) return false;
-  const afterHost = first.replace(/^https?:\/\//i, "");
-  if (!/[/?]./.test(afterHost) || /\s/.test(first) || line.endsWith(delimiter)) return true;
-  if (/[,;]["“\s]|[,;](?:priority|every)=/.test(line)) return true;
-  if (first.includes("?")) return false;
-  return urlColumn > 0 || rest.some((cell) => hasWebScheme(cell) || /^\p{L}+ \p{L}[\p{L} ]*$/u.test(cell));
+  const headings = cells.map((cell) => cell.replace(/[\s_:*'-]+/g, " ").trim());
+  const named = (pattern: RegExp) => [...headings.keys()].filter((column) => pattern.test(headings[column] ?? ""));
+  const width = headings.length;
+  const rows = splitRows(below, delimiter);
+  const scores = columnScores(rows, width);
+  const best = highest(scores);
+  const column = named(URL_HEADING)[0] ?? LIKELY_HEADINGS.flatMap(named).find((n) => 3 * (scores[n] ?? 0) > best);
+  const isOverRows = width > 1 && 2 * rows.filter((row) => row.length === width).length > rows.length;
+  if (column === undefined && !(isOverRows && headings.every((name) => /^\p{L}/u.test(name)))) return null;
+  return { delimiter, width, headings, urlColumn: column ?? scores.indexOf(best), isNamed: column !== undefined };
 }
 
 /**
- * For lines like `https://a.example/x,y`, which are a URL or a row. Spreadsheets give every row as many cells, so it
- * is a table only if all lines agree. They plainly are one if each has a capitalised word in it; else it is unclear.
+ * The table that lines without a header are rows of. A spreadsheet gives every row as many cells, so most must agree.
+ * It is "unclear" if they could as well be URLs with the delimiter in them, and null if they are no table.
  */
-export function uniformTable(lines: string[]): { table: Table; isUnclear: boolean } | null {
-  const rows = lines.filter((line) => urlLikeness(line) > 0).map((line) => withoutComment(line).trim());
-  for (const delimiter of [";", ","]) {
-    const split = rows.map((row) => splitCells(row, delimiter));
-    const first = split[0] ?? [];
-    if (first.length < 2 || split.some((cells) => cells.length !== first.length)) continue;
-    if (split.some((cells) => cells.slice(1).some((cell) => /^[_%+]|[/=&?]|\.(?:html?|php|aspx?)$/.test(cell))))
-      continue;
-    const isLabelled = split.every((cells) => cells.slice(1).some((cell) => /^\p{Lu}\p{L}/u.test(cell)));
-    const isUnclear = !isLabelled && split.length > 1 && !split.every(([url]) => url?.includes("?"));
-    if (isLabelled || isUnclear) return { table: tableOf(delimiter, first), isUnclear };
+export function findTable(written: string[], delimiters: string[], isWholeFile: boolean): Table | "unclear" | null {
+  const lines = written.map((line) => LIST_LINE.exec(line)?.[1] ?? line);
+  let found: Table | "unclear" | null = null;
+  let best = 0;
+  for (const delimiter of delimiters) {
+    const split = splitRows(lines, delimiter);
+    const width = split.map((cells) => cells.length).sort((a, b) => a - b)[split.length >> 1] ?? 0;
+    const rows = split.filter((cells) => cells.length === width);
+    const scores = width > 1 && 2 * rows.length > lines.length ? columnScores(rows, width) : [0];
+    if (highest(scores) <= best) continue;
+    const readings = split.map((cells, n) => readingOf(lines[n] ?? "", cells, delimiter));
+    const share = (reading: Reading) => readings.filter((each) => each === reading).length / lines.length;
+    if (share("row") > 0 || (isWholeFile && share("label") === 1)) {
+      best = highest(scores);
+      found = { delimiter, width, urlColumn: scores.indexOf(best), isNamed: false, headings: [] };
+    } else if (lines.length > 1 && share("url") < 1 && rows.length === lines.length) found ??= "unclear";
   }
-  return null;
+  return found;
+}
+
+/** A "label", as in `https://a.example/x,Shop`, makes a row only in a file whose every line has one. */
+type Reading = "row" | "url" | "label" | "either";
+
+/** What a line like `https://a.example/x,y` is on its own evidence. */
+function readingOf(line: string, [first = "", ...rest]: string[], delimiter: string): Reading {
+  const splitsPassword = /^https?:\/\/[^/@:]*:(?!\d+$)[^/@]*$/i.test(first);
+  const hasOtherDelimiter = !line.includes(`${delimiter}"`) && rest.some((cell) => /\t|[,;]"/.test(cell));
+  if (rest.length === 0 || splitsPassword || hasOtherDelimiter) return "url";
+  const endsInPath = line.startsWith(first) && /[^/]\/[^/]|\?/.test(first);
+  if (endsInPath && delimiter === ";" && /^\w+=/.test(rest[0] ?? "") && !rest.some(isOption)) return "url";
+  if (!endsInPath || /[\s"“]|[,;]$/.test(line) || rest.some(isOption) || delimiter === "\t") return "row";
+  if (!first.includes("?") && rest.some(hasWebScheme)) return "row";
+  const isUrlPart = (cell: string) => /^[_%+]|[/=&?]|\.(?:html?|php|aspx?)$/.test(cell);
+  if (rest.some(isUrlPart)) return "url";
+  if (rest.some((cell) => /^\p{Lu}\p{L}/u.test(cell))) return "label";
+  return /\?|\/@/.test(first) ? "url" : "either";
+}
+
+export function readRow(row: string[], table: Table): SeedOrProblem {
+  const { delimiter, urlColumn, isNamed, headings } = table;
+  const cells = withWholeUrl(row, table);
+  if (!cells) {
+    return { problem: `this row has more cells than the others; if the URL holds a "${delimiter}", put it in quotes` };
+  }
+  const url = cells[urlColumn];
+  if (!url) return { problem: "the URL cell of this row is empty" };
+  if (!isNamed && cells.some((cell, column) => column !== urlColumn && hasWebScheme(cell))) {
+    return { problem: "this row holds more than one URL; put each on its own line, or head the column of seeds `url`" };
+  }
+  let seed = parseSeedText(url, true);
+  for (const [column, written] of cells.entries()) {
+    const cell = SPREADSHEET_ERROR.test(written) ? written : withoutComment(written).trim();
+    const heading = headings[column];
+    if (column === urlColumn || !cell) continue;
+    if (isOption(cell)) seed = withOptions(seed, cell);
+    else if (heading === "priority" || heading === "every") seed = withOptions(seed, `${heading}=${cell}`);
+  }
+  return seed;
+}
+
+/** A row with more cells than the table has a delimiter that nobody quoted. Null if the URL is then in doubt. */
+function withWholeUrl(cells: string[], { delimiter, width, urlColumn }: Table): string[] | null {
+  if (cells.length <= width) return cells;
+  const [url = "", next = ""] = cells.slice(urlColumn);
+  // The delimiter is in a cell before the URL, as in `Acme, Inc,https://a.example/`.
+  const shifted = cells.toSpliced(urlColumn, cells.length - width);
+  if (urlLikeness(url) < 2 && urlLikeness(shifted[urlColumn]) > urlLikeness(url)) return shifted;
+  const extra = cells.findLastIndex((cell) => withoutComment(cell) && !isOption(cell)) + 1 - width;
+  if (extra <= 0) return cells;
+  if (delimiter === "\t" || !/[^/]\/[^/]/.test(url) || !/^\S+$/.test(next)) return urlLikeness(url) > 0 ? cells : null;
+  const joined = cells.slice(urlColumn, urlColumn + extra + 1).join(delimiter);
+  const isOneUrl = urlColumn === width - 1 || /[?@]|;\w+=|,_/.test(joined);
+  return isOneUrl ? cells.toSpliced(urlColumn, extra + 1, joined) : null;
 }
