@@ -36,6 +36,18 @@ buildSync({
   logLevel: "warning",
 });
 
+// The library too is spared loading the parts of zod that it has no use for.
+buildSync({
+  entryPoints: { "config/zod": "src/config/zod.ts" },
+  outdir,
+  allowOverwrite: true,
+  bundle: true,
+  format: "esm",
+  target: "node20.19",
+  footer: { js: licences(["zod"]) },
+  logLevel: "warning",
+});
+
 // What the dashboard sends to the browser.
 buildSync({
   entryPoints: ["src/dashboard/client/app.ts", "src/dashboard/client/styles/app.css"],

@@ -9,8 +9,9 @@ import { overviewApi } from "./api/overview.js";
 import type { Parts } from "./api/parts.js";
 import { reportsApi } from "./api/reports.js";
 import type { Crawler, CrawlerOptions } from "./api/types.js";
+import { describeSettings, setSetting, unsetSetting } from "./config/edit.js";
 import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
-import * as config from "./config/resolve.js";
+import { type CommandDefaults, commandDefaults as defaultsOf } from "./config/resolve.js";
 import type { HttpFetcherOptions } from "./fetch/http/http-fetcher.js";
 import { type Clock, systemClock } from "./model/clock.js";
 import type { Fetcher } from "./model/fetcher.js";
@@ -32,13 +33,13 @@ export async function openCrawler(options: CrawlerOptions = {}): Promise<Crawler
 /** What the config file of a crawl says about the flags that belong to the command line. Makes no database. */
 export async function commandDefaults(
   options: Pick<CrawlerOptions, "db" | "config" | "cwd">,
-): Promise<config.CommandDefaults> {
+): Promise<CommandDefaults> {
   const location = locate(options.db, options.cwd);
   // A database that cannot be opened is reported by whatever needs it.
   const store = (await location.exists()) ? await location.open(false).catch(() => null) : null;
   try {
     const remembered = (await store?.meta.get(SETTINGS_KEY)) ?? null;
-    return config.commandDefaults(checkOptions({ config: options.config }), remembered, options.cwd);
+    return defaultsOf(checkOptions({ config: options.config }), remembered, options.cwd);
   } finally {
     await store?.close();
   }
@@ -102,10 +103,9 @@ function crawlerOf(handle: CrawlerHandle): Crawler {
       return handle.edit((store) => requeue(store, checked, failed));
     },
     config: {
-      list: async () =>
-        config.describeSettings((await (await handle.existing())?.meta.get(SETTINGS_KEY)) ?? null, given, cwd),
-      set: (key, value) => handle.editSettings((remembered) => config.setSetting(remembered, key, value, cwd)),
-      unset: (key, value) => handle.editSettings((remembered) => config.unsetSetting(remembered, key, value, cwd)),
+      list: async () => describeSettings((await (await handle.existing())?.meta.get(SETTINGS_KEY)) ?? null, given, cwd),
+      set: (key, value) => handle.editSettings((remembered) => setSetting(remembered, key, value, cwd)),
+      unset: (key, value) => handle.editSettings((remembered) => unsetSetting(remembered, key, value, cwd)),
     },
     verify: async () => verify(await handle.store()),
     backup: async (path) => (await handle.store()).upkeep.backup(resolve(cwd, path)),

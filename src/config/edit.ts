@@ -1,6 +1,5 @@
 import { UsageError } from "../model/errors.js";
 import { checkInput, entryId } from "./input.js";
-import { BadValue } from "./kinds.js";
 import { entriesOf, loadLayers, withFlags } from "./layers.js";
 import { formatMemory } from "./memory.js";
 import { findSetting, type Named, shown, suggestion } from "./names.js";
@@ -50,10 +49,6 @@ export function setSetting(remembered: string | null, key: string, value: string
   return formatMemory(withFlags(loadLayers(texts, remembered, cwd)));
 }
 
-export function rememberSeedFile(remembered: string | null, absolutePath: string): string {
-  return setSetting(remembered, "seeds", absolutePath);
-}
-
 /** With `value`, takes out one entry, named in full or by its host, pattern or header name. */
 export function unsetSetting(remembered: string | null, key: string, value?: string, cwd = process.cwd()): string {
   const { setting } = settingNamed(key);
@@ -83,16 +78,10 @@ export function unsetSetting(remembered: string | null, key: string, value?: str
 }
 
 function idsNamedBy(setting: Setting, value: string): string[] {
-  const { joiner } = setting.kind;
+  const { joiner, schema } = setting.kind;
   // Every kind with a joiner takes 0 as a value, which makes a whole entry of a name.
-  return (joiner ? [value, `${value}${joiner}0`] : [value]).flatMap((text) => {
-    try {
-      return entryId(setting, text);
-    } catch (error) {
-      if (error instanceof BadValue) return [];
-      throw error;
-    }
-  });
+  const texts = joiner ? [value, `${value}${joiner}0`] : [value];
+  return texts.filter((text) => schema.safeParse(text).success).map((text) => entryId(setting, text));
 }
 
 function settingNamed(key: string): Named {

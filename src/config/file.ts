@@ -3,11 +3,12 @@ import { dirname } from "node:path";
 import { UsageError } from "../model/errors.js";
 import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
-import { about, checkInput, type Texts } from "./input.js";
+import { checkInput, type Texts } from "./input.js";
 import { findSetting, type Named, shown, suggestion } from "./names.js";
 import { namesSeeds } from "./options.js";
 import { pathInFile, whyUnreadable } from "./paths.js";
-import { readHostRule } from "./rule-kinds.js";
+import { hostRule } from "./rule-kinds.js";
+import { check } from "./schema.js";
 import { ALL_SETTINGS, type Setting } from "./table.js";
 import { isTable, parseToml, type TomlFile, type TomlTable } from "./toml.js";
 
@@ -69,10 +70,10 @@ class FileReader {
     throw new UsageError(`${this.#toml.placeOf(keys)}: ${problem}`);
   }
 
-  /** Runs `check`, and puts the line of `keys` before what it refuses. */
-  #at<Result>(keys: string[], check: () => Result): Result {
+  /** Runs `read`, and puts the line of `keys` before what it refuses. */
+  #at<Result>(keys: string[], read: () => Result): Result {
     try {
-      return check();
+      return read();
     } catch (error) {
       if (error instanceof UsageError) this.#fail(keys, error.message);
       throw error;
@@ -116,7 +117,7 @@ class FileReader {
   }
 
   #placed({ kind, name }: Setting, text: string): string {
-    return kind.path ? about(`${name} ${shown(text)}`, () => pathInFile(text, dirname(this.#file.path))) : text;
+    return kind.path ? pathInFile(text, dirname(this.#file.path), `${name} ${shown(text)}`) : text;
   }
 
   #readSeeds(name: string, value: unknown): void {
@@ -137,7 +138,7 @@ class FileReader {
       const host = path.slice(0, -1).join(".") || this.#fail(keys, advice);
       const holder = path.length > 2 ? findSetting(path.at(-2) ?? "", FILE_SETTINGS)?.setting : undefined;
       if (holder?.kind.joiner) this.#fail(keys.slice(0, -1), `a host's table cannot hold a table of ${holder.name}`);
-      const rule = this.#at(keys.slice(0, -1), () => about(shown(host), () => readHostRule(host)));
+      const rule = this.#at(keys.slice(0, -1), () => check(hostRule, host, shown(host)));
       const named = this.#find(keys, path.at(-1) ?? "", value);
       const { setting } = named;
       if (!setting.byHost) this.#fail(keys, `${setting.name} cannot be set per host; ${MISPLACED}`);

@@ -1,9 +1,9 @@
-import { createRequire } from "node:module";
-import type * as Zod from "zod/mini";
 import { UsageError } from "../model/errors.js";
-import { BadValue, refuse, toggle } from "./kinds.js";
+import { type Kind, toggle } from "./kinds.js";
 import { type Named, shown } from "./names.js";
+import { check } from "./schema.js";
 import type { Setting } from "./table.js";
+import * as z from "./zod.js";
 
 /** Checked values as they would be typed, by the setting's key. Of entries with one id, the last counts. */
 export type Texts = Record<string, string[]>;
@@ -11,15 +11,7 @@ export type Texts = Record<string, string[]>;
 type Scalar = string | number | boolean;
 type Item = Scalar | Record<string, Scalar>;
 
-/** Runs `check`, and makes a refusal into one line that starts with `subject`. */
-export function about<Result>(subject: string | (() => string), check: () => Result): Result {
-  try {
-    return check();
-  } catch (error) {
-    if (!(error instanceof BadValue)) throw error;
-    throw new UsageError(`${typeof subject === "string" ? subject : subject()} ${error.message}`);
-  }
-}
+const NUMBER = z.union([z.number(), z.literal(Number.POSITIVE_INFINITY)]);
 
 /** `label` is what messages call the setting. A number is the kind's own unit only in the library. */
 export function checkInput(
@@ -35,52 +27,43 @@ export function checkInput(
     // Trimming would hide that the start of "\reports" was read as an escape.
     return kind.path ? String(value) : String(value).trim();
   };
-  const texts = about(label, () => itemsOf(setting, input)).flatMap((item) => {
+  if (Array.isArray(input) && !setting.repeatable) throw new UsageError(`${label} takes one value, not several`);
+  const texts = check(z.array(shapeOf(kind)), [input].flat(), label).flatMap((item) => {
     if (typeof item !== "object") return spell(item);
     return Object.entries(item).map(([name, value]) => `${name.trim()}${kind.joiner}${spell(value)}`);
   });
   for (const text of texts) {
-    about(kind.mask || !text ? label : `${label} ${shown(text)}`, () => {
-      if (!text) refuse("needs a value");
-      if (/[^\P{Cc}\t]/u.test(text) || (!kind.mask && text.includes("\t"))) {
-        const advice = from === "file" ? "; to write a backslash, put the value in 'single quotes'" : "";
-        refuse(`holds a line break or other control character${advice}`);
-      }
-      const value = kind.read(text);
-      kind.check?.(value);
-    });
+    if (!text) throw new UsageError(`${label} needs a value`);
+    const subject = kind.mask ? label : `${label} ${shown(text)}`;
+    if (/[^\P{Cc}\t]/u.test(text) || (!kind.mask && text.includes("\t"))) {
+      const advice = from === "file" ? "; to write a backslash, put the value in 'single quotes'" : "";
+      throw new UsageError(`${subject} holds a line break or other control character${advice}`);
+    }
+    const value = check(kind.schema, text, subject);
+    const problem = kind.problemOf?.(value);
+    if (problem) throw new UsageError(`${subject} ${problem}`);
   }
-  if (kind === toggle) return texts.map((text) => String(toggle.read(text) !== negated));
+  if (kind === toggle) return texts.map((text) => String(toggle.schema.parse(text) !== negated));
   return kind.gather?.(texts) ?? texts;
 }
 
-function itemsOf(setting: Setting, input: unknown): Item[] {
-  const items: unknown[] = Array.isArray(input) && setting.repeatable ? input : [input];
-  // All that the command line passes has the right shape already, which spares it loading zod.
-  const isPlain = (item: unknown): item is Scalar => typeof item === "string" || typeof item === setting.kind.native;
-  if (items.every(isPlain)) return items;
-  const { data } = shapeOf(setting).safeParse(items);
-  if (data) return data;
-  if (Array.isArray(input) && !setting.repeatable) refuse("takes one value, not several");
-  const wanted = setting.kind === toggle ? "true or false" : setting.kind.placeholder;
-  const wrong = items.find((item) => !isPlain(item));
-  const isShowable = !setting.kind.mask && (typeof wrong === "boolean" || typeof wrong === "number");
-  return refuse(`takes ${wanted}, not ${isShowable ? wrong : `this ${typeof wrong}`}`);
-}
-
-function shapeOf({ kind }: Setting): Zod.ZodMiniType<Item[]> {
-  const z = createRequire(import.meta.url)("zod/mini") as typeof Zod;
-  const number = z.union([z.number(), z.literal(Number.POSITIVE_INFINITY)]);
-  const shapes: Zod.ZodMiniType<Item>[] = [z.string()];
-  if (kind.native === "number") shapes.push(number);
-  if (kind.native === "boolean") shapes.push(z.literal([0, 1]));
-  if (kind.joiner) shapes.push(z.record(z.string(), z.union([z.string(), number])));
-  return z.array(z.union(shapes));
+/** What the library and the config file may give in place of text. */
+function shapeOf(kind: Kind): z.ZodMiniType<Item> {
+  const error = ({ input }: { input?: unknown }) => {
+    const isShowable = !kind.mask && (typeof input === "boolean" || typeof input === "number");
+    return `takes ${kind.placeholder || "true or false"}, not ${isShowable ? input : `this ${typeof input}`}`;
+  };
+  // A union of one shape gives that shape's message.
+  const shapes: z.ZodMiniType<Item>[] = [z.string({ error })];
+  if (kind.native === "number") shapes.push(NUMBER);
+  if (kind.native === "boolean") shapes.push(z.literal([true, false, 0, 1]));
+  if (kind.joiner) shapes.push(z.record(z.string(), z.union([z.string(), NUMBER])));
+  return z.union(shapes, { error });
 }
 
 /** What tells an entry from the others of its setting. A setting that is not repeatable has just the one, "". */
 export function entryId({ kind }: Setting, text: string): string {
-  return kind.idOf?.(kind.read(text)) ?? "";
+  return kind.idOf?.(kind.schema.parse(text)) ?? "";
 }
 
 /** Where two entries have one id, the later takes the earlier's place. */

@@ -1,4 +1,6 @@
 import { DAY, formatDuration, formatSize, parseDuration, parseSize } from "../parse/units.js";
+import { type Problem, parsed, type Schema } from "./schema.js";
+import * as z from "./zod.js";
 
 /** Milliseconds, or text such as `"250ms"`, `"1h30m"` or `"7d"`. */
 export type Duration = string | number;
@@ -7,15 +9,14 @@ export type Size = string | number;
 /** A whole number; `"none"` or `Infinity` lifts the limit. */
 export type Limit = number | "none";
 
-/** How one sort of value is read. Whatever its source, a value is kept as the text that would be typed. */
+/** One sort of value. Whatever its source, a value is made the text that would be typed, and is kept as that. */
 export interface Kind<Value = unknown, Input = unknown> {
   placeholder: string;
+  schema: Schema<Value>;
   /** What is taken in place of text. */
   native?: "number" | "boolean";
-  /** Throws BadValue. */
-  read(text: string): Value;
-  /** A check that costs too much to repeat once a value is remembered. Throws BadValue. */
-  check?(value: Value): void;
+  /** A further check of a new value, which costs too much to repeat once the value is remembered. */
+  problemOf?(value: Value): string | null;
   /** The text for a number from the library, if that is not its digits. */
   spell?(number: number): string;
   /** Of two entries of a repeatable setting with the same id, the later replaces the earlier. */
@@ -31,59 +32,48 @@ export interface Kind<Value = unknown, Input = unknown> {
   input?: Input;
 }
 
-/** Its message finishes a sentence that starts with the setting and its value. */
-export class BadValue extends Error {}
-
-export function refuse(why: string): never {
-  throw new BadValue(why);
-}
-
 const NO_LIMIT = /^(?:none|never|unlimited)$/i;
+
+const SWITCH_WORDS = { truthy: ["true", "yes", "on", "1"], falsy: ["false", "no", "off", "0"] };
 
 export const toggle: Kind<boolean, boolean> = {
   placeholder: "",
   native: "boolean",
-  read(text) {
-    if (/^(?:true|yes|on|1)$/i.test(text)) return true;
-    return /^(?:false|no|off|0)$/i.test(text) ? false : refuse("is neither true nor false");
-  },
+  schema: z.stringbool({ ...SWITCH_WORDS, error: "is neither true nor false" }) as Schema<boolean>,
 };
 
 export function choice<const Word extends string>(...words: Word[]): Kind<Word, Word> {
+  const lowerCase = parsed((text) => text.toLowerCase());
   return {
     placeholder: words.join("|"),
-    read: (text) => words.find((word) => word === text.toLowerCase()) ?? refuse(`is not one of ${words.join(", ")}`),
+    schema: z.pipe(lowerCase, z.enum(words, `is not one of ${words.join(", ")}`)),
   };
 }
 
 export function count(least: number, most: number): Kind<number, number> {
-  return {
-    placeholder: "N",
-    native: "number",
-    read(text) {
-      const number = /^[+-]?\d+$/.test(text) ? Number(text) : Number.NaN;
-      return number >= least && number <= most ? number : refuse(`is not a whole number from ${least} to ${most}`);
-    },
-  };
+  const problem = `is not a whole number from ${least} to ${most}`;
+  const whole = parsed((text) => (/^[+-]?\d+$/.test(text) ? Number(text) : { problem }));
+  return { placeholder: "N", native: "number", schema: whole.check(z.gte(least, problem), z.lte(most, problem)) };
 }
 
 export const limit: Kind<number, Limit> = {
   placeholder: "N",
   native: "number",
-  read(text) {
+  schema: parsed((text) => {
     if (NO_LIMIT.test(text)) return Number.POSITIVE_INFINITY;
-    return /^\d{1,15}$/.test(text) ? Number(text) : refuse("is not a whole number of 0 or more, or none");
-  },
+    return /^\d{1,15}$/.test(text) ? Number(text) : { problem: "is not a whole number of 0 or more, or none" };
+  }),
 };
 
 export const versions: Kind<number, Limit> = {
   ...limit,
-  read: (text) => limit.read(text) || refuse("would keep nothing; the least is 1, the current version"),
+  schema: limit.schema.check(z.gte(1, "would keep nothing; the least is 1, the current version")),
 };
 
-function readDuration(text: string, orElse = ""): number {
-  if (/^\d+(?:\.\d+)?$/.test(text) && Number(text) > 0) refuse(`needs a unit, as in ${text}s, ${text}ms or ${text}h`);
-  return parseDuration(text) ?? refuse(`is not a duration; write one like 250ms, 30s, 1h30m or 7d${orElse}`);
+function readDuration(text: string, orElse = ""): number | Problem {
+  const isBare = /^\d+(?:\.\d+)?$/.test(text) && Number(text) > 0;
+  if (isBare) return { problem: `needs a unit, as in ${text}s, ${text}ms or ${text}h` };
+  return parseDuration(text) ?? { problem: `is not a duration; write one like 250ms, 30s, 1h30m or 7d${orElse}` };
 }
 
 export function spellDuration(ms: number): string {
@@ -94,40 +84,31 @@ export function spellDuration(ms: number): string {
 export const duration: Kind<number, Duration> = {
   placeholder: "DURATION",
   native: "number",
-  read: (text) => readDuration(text),
+  schema: parsed(readDuration),
   spell: spellDuration,
 };
 
 export const durationOrNever: Kind<number, Duration> = {
   ...duration,
-  read: (text) => (NO_LIMIT.test(text) ? Number.POSITIVE_INFINITY : readDuration(text, ", or never")),
+  schema: parsed((text) => (NO_LIMIT.test(text) ? Number.POSITIVE_INFINITY : readDuration(text, ", or never"))),
 };
 
+/** A longer timer would fire at once. */
 export const deadline: Kind<number, Duration> = {
   ...duration,
-  read(text) {
-    const ms = readDuration(text);
-    // A longer timer would fire at once.
-    return ms > 0 && ms <= 24 * DAY ? ms : refuse("is not between 1ms and 24d");
-  },
+  schema: duration.schema.check(z.refine((ms) => ms > 0 && ms <= 24 * DAY, "is not between 1ms and 24d")),
 };
 
 export function size(least = 0, most = Number.POSITIVE_INFINITY): Kind<number, Size> {
-  return {
-    placeholder: "SIZE",
-    native: "number",
-    read(text) {
-      const bytes = parseSize(text) ?? refuse("is not a size; write one like 512KB, 10MB or 2GB");
-      if (bytes < least) refuse(`is less than ${formatSize(least)}`);
-      return bytes <= most ? bytes : refuse(`is more than ${formatSize(most)}`);
-    },
-  };
+  const bytes = parsed((text) => parseSize(text) ?? { problem: "is not a size; write one like 512KB, 10MB or 2GB" });
+  const schema = bytes.check(
+    z.gte(least, { error: () => `is less than ${formatSize(least)}` }),
+    z.lte(most, { error: () => `is more than ${formatSize(most)}` }),
+  );
+  return { placeholder: "SIZE", native: "number", schema };
 }
 
-export const word: Kind<string, string> = { placeholder: "WORD", read: (text) => text };
-
-export const inputFile: Kind<string, string> = { placeholder: "FILE", path: "existing", read: (text) => text };
-
-export const outputPath: Kind<string, string> = { placeholder: "PATH", path: "any", read: (text) => text };
-
-export const shellCommand: Kind<string, string> = { placeholder: "COMMAND", read: (text) => text };
+export const word: Kind<string, string> = { placeholder: "WORD", schema: z.string() };
+export const inputFile: Kind<string, string> = { ...word, placeholder: "FILE", path: "existing" };
+export const outputPath: Kind<string, string> = { ...word, placeholder: "PATH", path: "any" };
+export const shellCommand: Kind<string, string> = { ...word, placeholder: "COMMAND" };

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../model/errors.js";
 import { type ConfigFile, readConfigFile } from "./file.js";
-import { about, distinct, entryId, type Texts } from "./input.js";
+import { distinct, entryId, type Texts } from "./input.js";
 import { type Memory, parseMemory } from "./memory.js";
 import type { SettingRow } from "./options.js";
-import { absolutePath, requireFile } from "./paths.js";
+import { absolutePath, whyNoFile } from "./paths.js";
 import { type Setting, SETTINGS } from "./table.js";
 
 /** The sources of a run's settings. */
@@ -46,7 +46,7 @@ export function loadLayers(given: Texts, remembered: string | null, cwd: string)
   } catch (error) {
     if (!(error instanceof UsageError) || (named && named !== memory.file?.path)) throw error;
     // A new database keeps the path of a broken file, or mending the file would have no effect.
-    memory.file ??= { path, texts: {}, hosts: {}, seeds: [] };
+    memory.file ??= { path, texts: {}, seeds: [], hosts: {} };
     return { memory, flags, fileProblem: error.message };
   }
 }
@@ -76,7 +76,8 @@ export function withFlags({ memory, flags }: Layers): Memory {
     const texts = flags[key];
     if (!texts || !setting.remembered || key === "config") continue;
     for (const text of texts) {
-      if (kind.path === "existing" && !kept[key]?.includes(text)) about(`--${name} ${text}`, () => requireFile(text));
+      const problem = kind.path === "existing" && !kept[key]?.includes(text) && whyNoFile(text);
+      if (problem) throw new UsageError(`--${name} ${text} ${problem}`);
     }
     kept[key] = distinct(setting, kept[key], texts);
   }

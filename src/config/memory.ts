@@ -2,6 +2,7 @@ import { StoreError } from "../model/errors.js";
 import type { ConfigFile } from "./file.js";
 import type { Texts } from "./input.js";
 import { ALL_SETTINGS } from "./table.js";
+import * as z from "./zod.js";
 
 /** What the database remembers of a crawl's settings. */
 export interface Memory {
@@ -14,24 +15,39 @@ export interface Memory {
   droppedFile: string | null;
 }
 
-export function parseMemory(json: string | null): Memory {
-  const empty: Memory = { flags: {}, file: null, used: {}, droppedFile: null };
-  if (json === null) return empty;
-  let memory: Memory;
-  let unknownKey: string | undefined;
-  try {
-    memory = { ...empty, ...(JSON.parse(json) as Partial<Memory>) };
-    const { flags, file, used } = memory;
-    const lists = [flags, used, ...(file ? [file.texts, ...Object.values(file.hosts)] : [])].flatMap(Object.entries);
-    if (!lists.every(([, list]) => Array.isArray(list))) throw new TypeError("a setting is not a list");
-    unknownKey = lists.map(([key]) => key).find((key) => !ALL_SETTINGS.some((setting) => setting.key === key));
-  } catch (error) {
-    throw new StoreError("the settings kept in the database are damaged; restore it from a backup", { cause: error });
-  }
+const DAMAGED = "the settings kept in the database are damaged; restore it from a backup";
+const SCHEMAS = new Map(ALL_SETTINGS.map(({ key, kind }) => [key, kind.schema]));
+
+const unknownKey = (lists: object) => Object.keys(lists).find((key) => !SCHEMAS.has(key));
+const isValid = ([key, list]: [string, string[]]) => list.every((text) => SCHEMAS.get(key)?.safeParse(text).success);
+
+const strings = z.array(z.string());
+const lists = z.record(z.string(), strings).check(
   // To pass over it could make the crawl wider than it was.
-  if (unknownKey)
-    throw new StoreError(`the database has the setting ${unknownKey} of a newer release; upgrade crawlite`);
-  return memory;
+  z.refine((byKey) => unknownKey(byKey) === undefined, {
+    error: ({ input }) =>
+      `the database has the setting ${unknownKey(input as object)} of a newer release; upgrade crawlite`,
+  }),
+);
+const texts = lists.check(z.refine((byKey) => Object.entries(byKey).every(isValid)));
+const file = z.object({ path: z.string(), texts, seeds: strings, hosts: z.record(z.string(), texts) });
+const memory: z.ZodMiniType<Memory> = z.object({
+  flags: z.withDefault(texts, () => ({})),
+  file: z.withDefault(z.nullable(file), null),
+  used: z.withDefault(lists, () => ({})),
+  droppedFile: z.withDefault(z.nullable(z.string()), null),
+});
+
+export function parseMemory(json: string | null): Memory {
+  let stored: unknown;
+  try {
+    stored = JSON.parse(json ?? "{}");
+  } catch (error) {
+    throw new StoreError(DAMAGED, { cause: error });
+  }
+  const { data, error } = memory.safeParse(stored, { error: () => DAMAGED });
+  if (error) throw new StoreError(error.issues[0]?.message ?? DAMAGED, { cause: error });
+  return data;
 }
 
 /** Equal settings give equal text, and no secret is in it. */

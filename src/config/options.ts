@@ -1,9 +1,9 @@
 import { UsageError } from "../model/errors.js";
 import { hasWebScheme } from "../parse/seeds/seed-url.js";
 import { checkInput, distinct, type Texts } from "./input.js";
-import { BadValue } from "./kinds.js";
 import { findSetting, shown, suggestion } from "./names.js";
 import { pattern } from "./rule-kinds.js";
+import { check } from "./schema.js";
 import { SETTINGS, type TABLE } from "./table.js";
 
 export type { Duration, Limit, Size } from "./kinds.js";
@@ -85,9 +85,5 @@ export function mergeGiven(base: Given, over: Given): Given {
 
 /** A pattern that is no setting, checked as `--include` is. */
 export function checkPattern(text: string): string {
-  try {
-    return pattern.read(text.trim());
-  } catch (error) {
-    throw error instanceof BadValue ? new UsageError(`the pattern ${shown(text)} ${error.message}`) : error;
-  }
+  return check(pattern.schema, text.trim(), `the pattern ${shown(text)}`);
 }

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { codeOf, messageOf } from "../model/errors.js";
-import { refuse } from "./kinds.js";
+import { codeOf, messageOf, UsageError } from "../model/errors.js";
 
 /** A shell leaves `~` alone in `--seeds=~/a.txt`, and no shell sees the config file. */
 export function absolutePath(path: string, folder: string): string {
@@ -10,11 +9,11 @@ export function absolutePath(path: string, folder: string): string {
 }
 
 /** A config file travels between systems, so either slash parts its folders. */
-export function pathInFile(path: string, folder: string): string {
+export function pathInFile(path: string, folder: string, subject: string): string {
   // Standard output, and the URL of a database.
   if (path === "-" || /^[a-z]{2,}:\/\//i.test(path)) return path;
   if (process.platform !== "win32" && /^(?:[a-z]:[/\\]|\\\\)/i.test(path)) {
-    refuse("is a Windows path, which this system cannot open");
+    throw new UsageError(`${subject} is a Windows path, which this system cannot open`);
   }
   return absolutePath(path.replaceAll("\\", "/"), folder);
 }
@@ -27,12 +26,10 @@ export function whyUnreadable(error: unknown): string {
   return `cannot be read (${code === "EACCES" ? "permission denied" : code || messageOf(error)})`;
 }
 
-export function requireFile(path: string): void {
-  let isFolder: boolean;
+export function whyNoFile(path: string): string | null {
   try {
-    isFolder = statSync(path).isDirectory();
+    return statSync(path).isDirectory() ? whyUnreadable({ code: "EISDIR" }) : null;
   } catch (error) {
-    refuse(whyUnreadable(error));
+    return whyUnreadable(error);
   }
-  if (isFolder) refuse(whyUnreadable({ code: "EISDIR" }));
 }

@@ -4,15 +4,14 @@ import type { Settings } from "../model/settings.js";
 import { formatDuration } from "../parse/units.js";
 import { salvageDb } from "./file.js";
 import type { Texts } from "./input.js";
-import { entriesOf, type Layers, loadLayers, localConfigFile, withFlags } from "./layers.js";
+import type { Kind } from "./kinds.js";
+import { type Entry, entriesOf, type Layers, loadLayers, localConfigFile, withFlags } from "./layers.js";
 import { formatMemory } from "./memory.js";
 import type { Given } from "./options.js";
 import { COMMAND_SETTINGS, type COMMAND_TABLE, type Setting, SETTINGS, type TABLE } from "./table.js";
 
-export { describeSettings, rememberSeedFile, setSetting, unsetSetting } from "./edit.js";
-
 type Table = typeof TABLE;
-type ValueOf<Row extends { kind: { read(text: string): unknown } }> = ReturnType<Row["kind"]["read"]>;
+type ValueOf<Row extends { kind: Kind }> = ReturnType<Row["kind"]["schema"]["parse"]>;
 type Fields = {
   [Key in keyof Table as Table[Key] extends { field: infer Field extends string } ? Field : Key]: Table[Key] extends {
     repeatable: true;
@@ -42,7 +41,6 @@ export interface Resolved {
   /** The text for the database to keep. Resolving it again gives the same settings and the same text. */
   remembered: string;
   warnings: string[];
-  command: CommandDefaults;
 }
 
 export function resolveSettings(request: ResolveRequest): Resolved {
@@ -64,7 +62,6 @@ export function resolveSettings(request: ResolveRequest): Resolved {
     settings,
     remembered: formatMemory(memory),
     warnings: [...fileWarnings, ...(purpose === "crawl" ? crawlWarnings(layers, cwd) : [])],
-    command: fieldsIn(memory.file?.texts ?? {}, COMMAND_SETTINGS),
   };
 }
 
@@ -82,7 +79,7 @@ export function commandDefaults(given: Given, remembered: string | null, cwd = p
 function fieldsIn(texts: Texts, settings: readonly Setting[]): Record<string, unknown> {
   return Object.fromEntries(
     settings.flatMap(
-      ({ key, field = key, kind }) => texts[key]?.map((text) => [field, kind.read(text)] as const) ?? [],
+      ({ key, field = key, kind }) => texts[key]?.map((text) => [field, kind.schema.parse(text)] as const) ?? [],
     ),
   );
 }
@@ -90,7 +87,7 @@ function fieldsIn(texts: Texts, settings: readonly Setting[]): Record<string, un
 function settingsOf(layers: Layers): Settings {
   const { file } = layers.memory;
   const fields = SETTINGS.map((setting) => {
-    const values = entriesOf(setting, layers).map(({ text }) => setting.kind.read(text));
+    const values = entriesOf(setting, layers).map(({ text }) => setting.kind.schema.parse(text));
     return [setting.field ?? setting.key, setting.repeatable ? values : (values[0] ?? null)];
   });
   const { config: _, recrawlAfter, headers, ...plain } = Object.fromEntries(fields) as Fields;
@@ -102,9 +99,7 @@ function settingsOf(layers: Layers): Settings {
   }
   return {
     ...plain,
-    concurrencyIsCap: SETTINGS.some(
-      (setting) => setting.key === "concurrency" && entriesOf(setting, layers)[0]?.source !== "default",
-    ),
+    concurrencyIsCap: firstEntry("concurrency", layers)?.source !== "default",
     configSeeds: file?.seeds ?? [],
     recrawlMs: general?.value ?? Number.POSITIVE_INFINITY,
     recrawlRules,
@@ -154,8 +149,11 @@ function crawlWarnings(layers: Layers, cwd: string): string[] {
 
 /** Whether a general interval is given to a crawl whose `--adaptive` is nowhere on the command line. */
 function isIntervalOverruled(layers: Layers): boolean {
-  const [recrawl, adaptive] = ["recrawlAfter", "adaptive"].map(
-    (key) => SETTINGS.filter((setting) => setting.key === key).flatMap((setting) => entriesOf(setting, layers))[0],
-  );
+  const [recrawl, adaptive] = [firstEntry("recrawlAfter", layers), firstEntry("adaptive", layers)];
   return recrawl?.source === "flag" && adaptive?.text === "true" && adaptive.source !== "flag";
+}
+
+function firstEntry(key: keyof Table, layers: Layers): Entry | undefined {
+  const setting = SETTINGS.find((setting) => setting.key === key);
+  return setting && entriesOf(setting, layers)[0];
 }

@@ -11,6 +11,8 @@ export interface TomlFile {
   placeOf(keys: readonly string[]): string;
 }
 
+const QUOTING = 'put text in quotes, as in delay = "1s" or exclude = ["/a", "/b"]';
+
 export function isTable(value: unknown): value is TomlTable {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
@@ -23,43 +25,23 @@ export function parseToml(text: string, path: string): TomlFile {
   const lines = text.split(/\r\n?|\n/);
   for (;;) {
     try {
-      const table = toml.parse(lines.join("\n"));
-      return { table, placeOf: (keys) => `${path} line ${lineOf(keys, lines)}` };
+      return { table: toml.parse(lines.join("\n")), placeOf: (keys) => `${path} line ${lineOf(keys, lines)}` };
     } catch (error) {
       if (!(error instanceof toml.TomlError)) throw error;
       const line = lines[error.line - 1] ?? "";
-      const mended = straighten(line);
-      if (mended === line) throw new UsageError(`${path} line ${error.line}: ${causeOf(line, error.message)}`);
-      lines[error.line - 1] = mended;
+      // Only on a line that does not parse, since a value in straight quotes may hold curly ones.
+      const straight = /["“”„]/.test(line) ? line.replace(/[“”„]/g, '"') : line.replace(/[‘’‚]/g, "'");
+      if (straight === line) throw new UsageError(`${path} line ${error.line}: ${causeOf(error, line)}`);
+      lines[error.line - 1] = straight;
     }
   }
 }
 
-/** Undoes what word processors and web pages do to text, one thing at a time, on a line that does not parse. */
-function straighten(line: string): string {
-  const spaced = line.replace(/[\u00a0\u2002-\u200a\u202f\u3000]/g, " ").replace(/[\u200b\ufeff]/g, "");
-  if (spaced !== line) return spaced.replaceAll("\x1a", "");
-  if (/[“”„]/.test(line)) return line.replace(/[“”„]/g, '"');
-  return line.includes('"') ? line : line.replace(/[‘’‚]/g, "'").replaceAll("\x1a", "");
-}
-
-function causeOf(line: string, message: string): string {
-  const reason = (message.split("\n", 1)[0] ?? "").replace(/^Invalid TOML document: /, "");
-  if (/redefine|already defined/.test(reason)) return "this is set twice; set it once, with several values as [a, b]";
-  if (line.startsWith("```")) return "take out the lines of ``` that came with pasted text";
-  if (/^\s*(?:;|\/\/)/.test(line)) return "a comment starts with #";
-  if (/^\s*\[\s*hosts\./.test(line)) return 'put the host in quotes, as in [hosts."*.example.com"]';
-  if (/"[^"]*\\[^"\\]|\\"\s*$/.test(line.replaceAll("\\\\", ""))) {
-    return "a backslash starts an escape in double quotes; put the value in 'single quotes'";
-  }
-  if (/^\s*[\w-]+\s*(?::|\s[^\s=]|$)/.test(line)) return 'write a setting as name = value, as in delay = "1s"';
-  if (/^\s*[\w-]+\s*=\s*(?:#|$)/.test(line)) return "the value is missing";
-  if (/^\s*[\w-]+\s*=\s*(?:true|false|yes|no|on|off)\s*(?:#|$)/i.test(line))
-    return "write true or false, in lower case";
-  if (/^[^="']*[*/][^="']*=/.test(line)) return 'put the name in quotes, as in "*.example.com" = 5';
-  if (/^(?:[^=]*=[\s[]*[^\s"'[\]{]|\s*[^\s"'[\]{])/.test(line) && /value|literal/.test(reason))
-    return 'put text in quotes, as in delay = "1s" or exclude = ["/a", "/b"]';
-  return `this is not valid TOML (${reason})`;
+function causeOf({ message, column }: Toml.TomlError, line: string): string {
+  const reason = /(?<=: ).*/.exec(message)?.[0] ?? "";
+  if (/[^\P{Z} ]|\p{C}/u.test(line.charAt(column - 1))) return `there is an invisible character in column ${column}`;
+  const isBareText = /invalid value|literal/.test(reason) && !/=\s*(?:true|false)?\s*(?:#|$)/i.test(line);
+  return isBareText ? QUOTING : `this is not valid TOML (${reason})`;
 }
 
 /** The parser keeps no positions, so each key is looked for from the line of the one before it. */

@@ -31,6 +31,7 @@ test("the defaults", () => {
     delayMs: 500,
     perHost: 2,
     concurrency: 32,
+    concurrencyIsCap: false,
     timeoutMs: 60_000,
     retries: 2,
     patienceMs: 300_000,

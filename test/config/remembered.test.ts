@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkOptions } from "../../src/config/options.js";
-import { commandDefaults, rememberSeedFile } from "../../src/config/resolve.js";
+import { commandDefaults } from "../../src/config/resolve.js";
 import { StoreError } from "../../src/model/errors.js";
 import { Project, refusal } from "./support.js";
 
@@ -42,7 +42,7 @@ describe("flags", () => {
     expect(refusal(() => project.crawl({ seeds: "lists" }))).toContain("is a folder");
     project.crawl({ seeds: "lists/seeds.txt" });
     expect(project.rows("seeds")).toEqual([[path, "remembered"]]);
-    project.remembered = rememberSeedFile(project.remembered, project.write("", "seed.txt"));
+    project.set("seeds", project.write("", "seed.txt"));
     expect(project.crawl().settings.seedFile).toBe(join(project.cwd, "seed.txt"));
   });
 
@@ -65,10 +65,18 @@ describe("flags", () => {
     expect(project.crawl({ recrawlAfter: "0", adaptive: false }).warnings).toEqual([]);
   });
 
-  test.each(["{", '{"flags":{"delay":"1s"}}', '{"flags":{"warp":["9"]}}'])("%s is not passed over", (remembered) => {
+  test.each([
+    ["{", "damaged"],
+    ["null", "damaged"],
+    ['{"flags":{"delay":"1s"}}', "damaged"],
+    ['{"flags":{"delay":["soon"]}}', "damaged"],
+    ['{"file":{"path":"/a","texts":{},"seeds":[],"hosts":{"a.org":{"perHost":["0"]}}}}', "damaged"],
+    ['{"flags":{"warp":["9"]}}', "warp of a newer release"],
+  ])("%s is not passed over", (remembered, message) => {
     const project = new Project();
     project.remembered = remembered;
     expect(() => project.crawl()).toThrow(StoreError);
+    expect(() => project.crawl()).toThrow(message);
   });
 });
 
@@ -190,7 +198,7 @@ describe("the command's own flags", () => {
     const { cwd } = project;
     const command = { db: join(cwd, "job/a.db"), output: join(cwd, "job/out.csv"), format: "csv", quiet: true };
     expect(commandDefaults(checkOptions({ config }), null, cwd)).toEqual(command);
-    expect(project.crawl({ config }).command).toEqual(command);
+    project.crawl({ config });
     expect(commandDefaults(checkOptions({}), project.remembered, cwd)).toEqual(command);
     expect(commandDefaults(checkOptions({}), null, cwd)).toEqual({});
   });

@@ -2,14 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { describeSettings, setSetting, unsetSetting } from "../../src/config/edit.js";
 import { checkOptions } from "../../src/config/options.js";
-import {
-  describeSettings,
-  type Resolved,
-  resolveSettings,
-  setSetting,
-  unsetSetting,
-} from "../../src/config/resolve.js";
+import { type Resolved, resolveSettings } from "../../src/config/resolve.js";
 import { UsageError } from "../../src/model/errors.js";
 
 /** A folder to work in, and what a database there would remember from one command to the next. */

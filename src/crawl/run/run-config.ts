@@ -10,8 +10,9 @@ import {
 } from "../../admin/seeding.js";
 import { SETTINGS_KEY, storedSettings, swapSettings } from "../../admin/stored-settings.js";
 import { localSeedFile, readCookies } from "../../admin/user-files.js";
+import { setSetting } from "../../config/edit.js";
 import type { Given } from "../../config/options.js";
-import { rememberSeedFile, resolveSettings } from "../../config/resolve.js";
+import { resolveSettings } from "../../config/resolve.js";
 import { SETTINGS } from "../../config/table.js";
 import { findBrowser } from "../../fetch/browser/find-browser.js";
 import { UsageError } from "../../model/errors.js";
@@ -57,7 +58,7 @@ export async function readRunConfig(
   const { seedFile, configSeeds } = resolved.settings;
   const local = seedFile === null ? localSeedFile(cwd) : null;
   const takesLocal = local !== null && !hasSeeds && configSeeds.length === 0;
-  if (takesLocal) resolved = resolve(rememberSeedFile(resolved.remembered, local.path));
+  if (takesLocal) resolved = resolve(setSetting(resolved.remembered, "seeds", local.path));
 
   const { settings, remembered, warnings } = resolved;
   if (local?.startsWithSeed && !takesLocal) {
