@@ -32,6 +32,13 @@ export function encodingNamed(label: string): string | null {
   return USUAL_LABELS.get(label.toLowerCase()) ?? library().normalizeEncoding(label);
 }
 
+/** The encoding that a byte order mark names. The library's own function would load its tables for every page. */
+export function bomEncoding([a, b, c]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" | null {
+  if (a === 0xff && b === 0xfe) return "utf-16le";
+  if (a === 0xfe && b === 0xff) return "utf-16be";
+  return a === 0xef && b === 0xbb && c === 0xbf ? "utf-8" : null;
+}
+
 /** The encoding that a document names within itself. If that could be read as ASCII, it is not in UTF-16. */
 export function declaredEncoding(label: string | null | undefined): string | null {
   const encoding = label ? encodingNamed(label) : null;

@@ -1,8 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../model/limits.js";
+import { detach } from "./detach.js";
 import { comparable, parsePattern, type Pattern } from "./pattern.js";
 import { decodeTextFile, evidentEncoding } from "./text-file.js";
 import { SECOND } from "./units.js";
+import { escapeHeaderBytes } from "./url.js";
 
 /** What one robots.txt asks of one crawler. */
 export interface Robots {
@@ -87,9 +89,9 @@ function readLines(bytes: Uint8Array): Line[] {
     const [, written = "", value = ""] = RECORD.exec(content) ?? [];
     const name = written.toLowerCase().replace(/[ _-]/g, "");
     const field = FIELDS.find(([, spellings]) => spellings.test(name))?.[0];
-    if (field) lines.push({ field, value });
+    if (field) lines.push({ field, value: detach(value) });
     else if (!isHtml && /^https?$/.test(name) && /sitemap/i.test(value))
-      lines.push({ field: "sitemap", value: content });
+      lines.push({ field: "sitemap", value: detach(content) });
   }
   return lines;
 }
@@ -139,9 +141,7 @@ function toRules({ field, value }: Line): Rule[] {
   if (!path) return [];
   const spellings = [path];
   // A site in a legacy encoding may have those same bytes in its URLs, or the letters in UTF-8.
-  if (!isUtf8(Buffer.from(value, "latin1"))) {
-    spellings.push(value.trim().replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`));
-  }
+  if (!isUtf8(Buffer.from(value, "latin1"))) spellings.push(escapeHeaderBytes(value.trim()));
   const refusal = field === "allow" ? null : `Disallow: ${path}`;
   // The longer rule wins, and Allow wins a tie.
   return spellings

@@ -1,13 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { decodeAs } from "./encodings.js";
+import { bomEncoding, decodeAs } from "./encodings.js";
 
 /** The encoding that a byte order mark names, or that zero bytes between ASCII letters give away; else null. */
 export function evidentEncoding(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" | null {
   const [a, b, c, d] = bytes;
-  if (a === 0xef && b === 0xbb && c === 0xbf) return "utf-8";
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
-  return null;
+  const byZeros = a && b === 0 && c && d === 0 ? "utf-16le" : a === 0 && b && c === 0 && d ? "utf-16be" : null;
+  return bomEncoding(bytes) ?? byZeros;
 }
 
 /** The text of a file as editors and spreadsheets save it, without its byte order mark. */

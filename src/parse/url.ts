@@ -20,16 +20,8 @@ const SESSION_IN_PATH = /;(?:jsessionid|phpsessid)=[^/;]*/gi;
  * Gives null if it is invalid or not http(s). Normalising the result again changes nothing.
  */
 export function normalizeUrl(input: string, base?: string): string | null {
-  const url = parseUrl(input, base);
+  const url = URL.parse(input, base);
   return url !== null && isHttp(url) ? normalizeParsed(url) : null;
-}
-
-export function parseUrl(input: string, base?: string): URL | null {
-  try {
-    return new URL(input, base);
-  } catch {
-    return null;
-  }
 }
 
 /** A name longer than DNS allows is no host's, and would not fit in an index. */

@@ -8,7 +8,7 @@ import type { PageClaim } from "../model/work.js";
 import { headerValue } from "../parse/http/headers.js";
 import { declaredType, isHtml, sniffType } from "../parse/http/media-type.js";
 import { formatSize } from "../parse/units.js";
-import { escapeHeaderBytes, parseUrl, redirectTarget } from "../parse/url.js";
+import { escapeHeaderBytes, redirectTarget } from "../parse/url.js";
 
 /** What the last try at a page came to. */
 export type Outcome =
@@ -121,7 +121,7 @@ export function outcomeOf(
   if (!REDIRECTS.has(result.status)) return failed(failureOf(result));
 
   const location = headerValue(headers, "location")?.trim();
-  if (!location || !parseUrl(escapeHeaderBytes(location), claim.url))
+  if (!location || !URL.parse(escapeHeaderBytes(location), claim.url))
     return failed({ kind: "http", message: `${errorOf(result)} with no valid Location` });
   if (claim.hops >= LIMITS.redirectHops)
     return failed(failure("redirect", `more than ${LIMITS.redirectHops} in a row`));

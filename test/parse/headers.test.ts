@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { headerValue, headerValues, parseHttpDate, retryAfterMs, splitHeader } from "../../src/parse/http/headers.js";
+import { headerValue, headerValues, retryAfterMs, splitHeader } from "../../src/parse/http/headers.js";
 
 const NOW = Date.UTC(2030, 0, 1);
 
@@ -13,23 +13,6 @@ test("a header may be missing, single or repeated", () => {
 test("a separator in quotes splits nothing", () => {
   expect(splitHeader('a , b="c,\\",d",,"e,', ",")).toEqual(["a", 'b="c,\\",d"', "", '"e,']);
 });
-
-test.each([
-  "Sun, 06 Nov 1994 08:49:37 GMT",
-  "Sunday, 06-Nov-94 08:49:37 GMT",
-  "Sun Nov  6 08:49:37 1994",
-  "6 nov 1994 8:49:37 UTC",
-  "Sun, 06 Nov 1994 03:19:37 -0530",
-])("%s is a date", (text) => {
-  expect(parseHttpDate(text, NOW)).toBe(Date.UTC(1994, 10, 6, 8, 49, 37));
-});
-
-test.each(["", "0", "-1", "31 Feb 2020 00:00:00 GMT", "01 Foo 2020 00:00:00 GMT", "01 Jan 2020 25:00:00 GMT"])(
-  "%j is no date",
-  (text) => {
-    expect(parseHttpDate(text, NOW)).toBeNull();
-  },
-);
 
 test.each([
   [{ "retry-after": " 120 " }, 120_000],

@@ -155,6 +155,7 @@ describe("keeps what came before", () => {
       /ends before/,
     ],
     ["the end of cut gzip", gzipSync(`${SITE}/a\n${SITE}/bcdefgh`).subarray(0, -11), /gzip/],
+    ["the end of a cut outer layer", gzipSync(gzipSync(`${SITE}/a\n${SITE}/b`)).subarray(0, -4), /gzip/],
     ["endless nesting", start + "<x>".repeat(1000), /limit of 256 levels/],
     [
       "endless attributes",

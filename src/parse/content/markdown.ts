@@ -1,6 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
 import { isElement, linesOf } from "../html/selectors.js";
-import { parseUrl } from "../url.js";
 import { type MainContent, mainContentOf } from "./main-content.js";
 import { childrenOf, descendantsOf, isBlock, nameOf } from "./weights.js";
 
@@ -26,7 +25,7 @@ export class MarkdownDraft {
   readonly #links: HTMLElement[] = [];
 
   constructor(document: HTMLElement, url: string) {
-    const base = parseUrl(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;
+    const base = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;
     this.#content = mainContentOf(document);
     const { root, heading } = this.#content;
     for (const part of heading ? [heading, root] : [root])
@@ -69,7 +68,7 @@ export class MarkdownDraft {
       // Lazy images keep their real address aside.
       const value = (attribute === "src" && element.getAttribute("data-src")) || element.getAttribute(attribute);
       const isAddress = attribute === "href" || attribute === "src";
-      const address = isAddress && value !== undefined ? parseUrl(value, base) : null;
+      const address = isAddress && value !== undefined ? URL.parse(value, base) : null;
       if (address && /^(?:https?|mailto|tel):$/.test(address.protocol)) kept[attribute] = address.href;
       else if (!isAddress && value !== undefined) kept[attribute] = value;
     }

@@ -23,10 +23,8 @@ export function openGraphOf(document: HTMLElement): Record<string, string | stri
     const property = (meta.getAttribute("property") ?? meta.getAttribute("name") ?? "").trim().toLowerCase();
     if (!/^(?:og|article|book|profile|product|music|video):/.test(property)) continue;
     const name = property.replace(/^og:/, "");
-    values
-      .set(name, values.get(name) ?? [])
-      .get(name)
-      ?.push(meta.getAttribute("content") ?? "");
+    if (!values.has(name)) values.set(name, []);
+    values.get(name)?.push(meta.getAttribute("content") ?? "");
   }
   return Object.fromEntries(Array.from(values, ([name, all]) => [name, all.length === 1 ? all.join() : all]));
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { HTMLElement } from "node-html-parser";
 import type { FieldRule } from "../../model/settings.js";
 import { shortHash } from "../hash.js";
@@ -62,16 +63,8 @@ export function fingerprintOf({ title, main, fields }: PageContent): string {
 
 /** The form in which a page is stored when its HTML is not. */
 export function encodePageContent(pageContent: PageContent): Uint8Array {
-  return Buffer.from(
-    JSON.stringify({
-      ...pageContent,
-      main:
-        pageContent.main.length === pageContent.text.length &&
-        pageContent.main.every((line, n) => line === pageContent.text[n])
-          ? undefined
-          : pageContent.main,
-    }),
-  );
+  const main = isDeepStrictEqual(pageContent.main, pageContent.text) ? undefined : pageContent.main;
+  return Buffer.from(JSON.stringify({ ...pageContent, main }));
 }
 
 export function decodePageContent(bytes: Buffer): PageContent {

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../model/limits.js";
 import { encodeQuery, encodesQueries } from "../encodings.js";
-import { dropNoiseParameters, isHttp, normalizeParsed, parseUrl } from "../url.js";
+import { dropNoiseParameters, isHttp, normalizeParsed } from "../url.js";
 
 /**
  * A path and query that the URL parser would leave as they are: no character that it escapes or rewrites, no `;` or
@@ -27,8 +27,8 @@ export class LinkResolver {
     private readonly encoding: string,
     private readonly resolved = { chars: 0 },
   ) {
-    const declared = baseHref === undefined ? null : parseUrl(this.withEncodedQuery(baseHref), pageUrl);
-    const base = declared === null || /^(?:data|javascript):/.test(declared.protocol) ? parseUrl(pageUrl) : declared;
+    const declared = baseHref === undefined ? null : URL.parse(this.withEncodedQuery(baseHref), pageUrl);
+    const base = declared === null || /^(?:data|javascript):/.test(declared.protocol) ? URL.parse(pageUrl) : declared;
     this.base = base?.href ?? "about:blank";
     if (base !== null && isHttp(base)) {
       const { pathname } = base;
@@ -71,7 +71,7 @@ export class LinkResolver {
   private classify(href: string): string | null {
     const plain = this.resolvePlain(href);
     if (plain !== null) return plain;
-    const url = parseUrl(this.withEncodedQuery(href), this.base);
+    const url = URL.parse(this.withEncodedQuery(href), this.base);
     if (url === null) return null;
     return isHttp(url) ? normalizeParsed(url) : OTHER_SCHEME;
   }

@@ -1,9 +1,10 @@
 import { LIMITS } from "../../model/limits.js";
 import type { Headers } from "../../model/page.js";
+import { detach } from "../detach.js";
 import { headerValue, headerValues } from "../http/headers.js";
 import { parseLinkHeader } from "../http/link-header.js";
 import { contentType } from "../http/media-type.js";
-import { escapeHeaderBytes, parseUrl } from "../url.js";
+import { escapeHeaderBytes } from "../url.js";
 import { utf8Source } from "./charset.js";
 import { LinkResolver } from "./link-resolver.js";
 import { pageDirectives } from "./page-directives.js";
@@ -11,7 +12,6 @@ import { PageFacts } from "./page-facts.js";
 import { pageLinks } from "./page-links.js";
 import { readPage } from "./page-reader.js";
 import { refreshTarget } from "./refresh.js";
-import { detach } from "./syntax/source.js";
 
 export interface PageContext {
   url: string;
@@ -88,10 +88,10 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
 function addHeaderLinks(facts: PageFacts, { url, headers }: PageContext): void {
   for (const value of headerValues(headers, "refresh")) {
     const href = refreshTarget(escapeHeaderBytes(value));
-    if (href !== undefined) facts.addLink(parseUrl(href, url)?.href);
+    if (href !== undefined) facts.addLink(URL.parse(href, url)?.href);
   }
   for (const value of headerValues(headers, "link")) {
-    for (const { href, rel, type } of parseLinkHeader(value)) facts.addRelation(parseUrl(href, url)?.href, rel, type);
+    for (const { href, rel, type } of parseLinkHeader(value)) facts.addRelation(URL.parse(href, url)?.href, rel, type);
   }
 }
 

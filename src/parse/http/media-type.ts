@@ -1,4 +1,6 @@
+import { MIMEType } from "node:util";
 import type { Headers } from "../../model/page.js";
+import { bomEncoding, decodeAs } from "../encodings.js";
 import { headerValues, splitHeader } from "./headers.js";
 
 export interface ContentType {
@@ -8,9 +10,6 @@ export interface ContentType {
   charset: string | null;
 }
 
-/** Like Chromium, this lets a space end the subtype, as in `text/html charset=utf-8`. */
-const ESSENCE = /^[\w!#$%&'*+.^`|~-]+\/[\w!#$%&'*+.^`|~-]+(?=$|[ \t(])/;
-const CHARSET = /^charset=(?:"((?:[^"\\]|\\.){0,200})|(.+))/i;
 const PLACEHOLDERS = new Set(["unknown/unknown", "application/unknown"]);
 
 /** Content-Type by the Fetch standard's "extract a MIME type": of several values, the last valid one counts. */
@@ -35,14 +34,13 @@ function extractType(text: string): ContentType | null {
 }
 
 function parseContentType(value: string): ContentType | null {
-  const [first = "", ...parameters] = splitHeader(value, ";");
-  const essence = ESSENCE.exec(first)?.[0].toLowerCase();
-  if (essence === undefined) return null;
-  for (const parameter of parameters) {
-    const match = CHARSET.exec(parameter);
-    if (match !== null) return { essence, charset: match[1]?.replace(/\\(.)/g, "$1") ?? match[2] ?? null };
+  try {
+    // Like Chromium, this lets a space end the subtype, as in `text/html charset=utf-8`.
+    const { essence, params } = new MIMEType(value.replace(/^([^ \t(;]*)[^;]*/, "$1"));
+    return { essence, charset: params.get("charset") };
+  } catch {
+    return null;
   }
-  return { essence, charset: null };
 }
 
 /** The media type that the server gave, or null if it gave no usable one and the body has to be sniffed. */
@@ -91,22 +89,14 @@ const SIGNATURES: readonly (readonly [start: string, type: string])[] = [
 /** The type of a body that came without one (WHATWG MIME Sniffing, section 7.1). Its first 1,445 bytes are enough. */
 export function sniffType(bytes: Uint8Array): string {
   const head = Buffer.from(bytes.subarray(0, SNIFFED_BYTES));
-  const marked = textAfterBom(head);
-  const text = marked ?? head.toString("latin1");
+  const marked = bomEncoding(head);
+  const text = marked ? decodeAs(marked, head) : head.toString("latin1");
   if (HTML_START.test(text)) return "text/html";
   // XHTML with no type is read as HTML, which is what such pages are nearly always written for.
   if (XML_START.test(text)) return XHTML_ROOT.test(firstElementOrDoctype(text)) ? "text/html" : "text/xml";
   if (marked !== null) return "text/plain";
   const signature = SIGNATURES.find(([start]) => hasSignature(text, start));
   return signature?.[1] ?? (head.some(isBinaryByte) ? "application/octet-stream" : "text/plain");
-}
-
-function textAfterBom(head: Buffer): string | null {
-  if (head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf) return head.toString("latin1", 3);
-  const units = head.subarray(2, head.length - (head.length % 2));
-  if (head[0] === 0xff && head[1] === 0xfe) return units.toString("utf16le");
-  if (head[0] === 0xfe && head[1] === 0xff) return units.swap16().toString("utf16le");
-  return null;
 }
 
 function firstElementOrDoctype(xml: string): string {

@@ -4,7 +4,7 @@ export function parseProxyUrl(text: string): URL | { problem: string } {
   if (/^socks\w*:/i.test(full)) {
     return { problem: "names a SOCKS proxy, which is not supported; use an http:// or https:// proxy" };
   }
-  const url = URL.canParse(full) ? new URL(full) : null;
+  const url = URL.parse(full);
   // An "@" after the host means that a "/", "?" or "#" in the password ended the host early.
   if (url && /^https?:$/.test(url.protocol) && !(url.pathname + url.search + url.hash).includes("@")) return url;
   return {

@@ -28,7 +28,10 @@ interface Layout {
 /** Reads a list of URLs or a spreadsheet's rows, lazily. Each line with content gives a seed or a problem. */
 export function* parseSeedFile(text: string): Generator<SeedLine> {
   const problem = notPlainText(text) ?? notAList(text);
-  if (problem) return yield { line: 1, problem };
+  if (problem) {
+    yield { line: 1, problem };
+    return;
+  }
   const layout = findLayout(text);
   let { table } = layout;
   const cellsOf = (batch: Line[]): string[][] => {

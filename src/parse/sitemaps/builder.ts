@@ -1,7 +1,8 @@
 import { LIMITS } from "../../model/limits.js";
+import { parseDate } from "../dates.js";
+import { detach } from "../detach.js";
 import { formatSize } from "../units.js";
-import { normalizeUrl, parseUrl } from "../url.js";
-import { parseSitemapDate } from "./date.js";
+import { normalizeUrl } from "../url.js";
 
 export interface SitemapEntry {
   url: string;
@@ -50,7 +51,7 @@ export class SitemapBuilder {
     this.#spend(text.length + (neededBase?.length ?? 0));
     const url = normalizeUrl(text, neededBase);
     if (url === null) return;
-    const modifiedAt = date ? parseSitemapDate(date) : null;
+    const modifiedAt = date ? parseDate(date) : null;
     const known = this.#found[list].get(url);
     if (known) {
       if (modifiedAt !== null) known.modifiedAt = Math.max(modifiedAt, known.modifiedAt ?? modifiedAt);
@@ -61,15 +62,14 @@ export class SitemapBuilder {
     }
     // Escapes make a URL longer than it was written.
     this.#spend(Math.max(0, url.length - text.length - (neededBase?.length ?? 0)));
-    // A substring would keep alive the whole chunk that it was cut from.
-    const copy = Buffer.from(url).toString();
+    const copy = detach(url);
     this.#found[list].set(copy, { url: copy, modifiedAt });
   }
 
   /** The base that `xml:base` gives within `outer`. */
   rebase(written: string, outer: string): string {
     this.#spend(written.length + outer.length);
-    return parseUrl(written, outer)?.href ?? outer;
+    return URL.parse(written, outer)?.href ?? outer;
   }
 
   build(problem: string | null): Sitemap | null {

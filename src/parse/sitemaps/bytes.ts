@@ -1,4 +1,4 @@
-import { finished } from "node:stream/promises";
+import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import { messageOf } from "../../model/errors.js";
@@ -7,8 +7,6 @@ import { formatSize } from "../units.js";
 import { CutShort } from "./builder.js";
 
 const CHUNK_BYTES = 64 * 1024;
-/** Deflate expands about a thousandfold at most, so one step puts no more than 4 MB in memory. */
-const GZIP_STEP_BYTES = 4096;
 
 type Chunks = AsyncGenerator<Uint8Array, void>;
 
@@ -17,11 +15,11 @@ export function isGzip(bytes: Uint8Array): boolean {
 }
 
 /**
- * The bytes under any layers of gzip, in chunks of which the first is large enough to tell the format by. At the size
- * limit, which each layer has, or at damage, it throws `CutShort` after yielding all that came before.
+ * The bytes under any layers of gzip, in chunks. At the size limit, which each layer has, or at damage,
+ * it throws `CutShort` after yielding all that came before.
  */
 export async function* unpack(bytes: Uint8Array): Chunks {
-  let chunks = limited(slices(bytes, CHUNK_BYTES));
+  let chunks = limited(slices(bytes));
   for (let layers = 0; ; layers++) {
     const first = await chunks.next();
     if (first.done) return;
@@ -31,8 +29,8 @@ export async function* unpack(bytes: Uint8Array): Chunks {
   }
 }
 
-function* slices(bytes: Uint8Array, size: number): Generator<Uint8Array> {
-  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+function* slices(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
 }
 
 async function* prepend(first: Uint8Array, rest: Chunks): Chunks {
@@ -54,40 +52,27 @@ async function* limited(chunks: Iterable<Uint8Array> | Chunks): Chunks {
   }
 }
 
-/** Driven by hand because a stream that fails throws away the output that it still holds. */
 async function* gunzip(chunks: Chunks): Chunks {
-  const inflater = createGunzip({ chunkSize: CHUNK_BYTES });
-  const output: Buffer[] = [];
-  let outputBytes = 0;
-  inflater.on("data", (chunk: Buffer) => {
-    output.push(chunk);
-    outputBytes += chunk.length;
-  });
-  const takeOutput = () => {
-    outputBytes = 0;
-    return slices(Buffer.concat(output.splice(0)), CHUNK_BYTES);
-  };
-  const ending = finished(inflater, { writable: false }).then(
-    () => null,
-    (error: unknown) => new CutShort(`its gzip data is damaged (${messageOf(error)})`),
-  );
-  try {
-    for await (const chunk of chunks) {
-      for (const step of slices(chunk, GZIP_STEP_BYTES)) {
-        if (!inflater.readable) break;
-        await Promise.race([new Promise((resolve) => inflater.write(step, resolve)), ending]);
-        if (outputBytes >= CHUNK_BYTES) yield* takeOutput();
-      }
-      if (!inflater.readable) break;
+  // Damage costs the output of the step that meets it, so the steps are left at zlib's 16 KB.
+  const inflater = createGunzip();
+  let outerProblem: unknown;
+  // Where the layer around this one is cut short, what it gave is still inflated.
+  async function* input(): Chunks {
+    try {
+      yield* chunks;
+    } catch (error) {
+      outerProblem = error;
     }
-    inflater.end();
-    const damage = await ending;
-    if (damage) throw damage;
-  } catch (error) {
-    yield* takeOutput();
-    throw error;
-  } finally {
-    inflater.destroy();
   }
-  yield* takeOutput();
+  const source = Readable.from(input());
+  try {
+    yield* source.pipe(inflater);
+  } catch (error) {
+    // Iterating a stream that has failed passes over the output that it still holds.
+    for (let held: Buffer | null; (held = inflater.read() as Buffer | null); ) yield held;
+    throw outerProblem ?? new CutShort(`its gzip data is damaged (${messageOf(error)})`);
+  } finally {
+    source.destroy();
+  }
+  if (outerProblem) throw outerProblem;
 }

@@ -1,4 +1,6 @@
 import type { Headers } from "../../model/page.js";
+import { declaredEncoding, decoderFor, xmlEncoding } from "../encodings.js";
+import { contentType } from "../http/media-type.js";
 import { evidentEncoding } from "../text-file.js";
 import { CutShort, type Sitemap, SitemapBuilder, type SitemapReader } from "./builder.js";
 import { isGzip, unpack } from "./bytes.js";
@@ -34,20 +36,20 @@ async function readerFor(head: string, builder: SitemapBuilder): Promise<Sitemap
   if (head.startsWith("{")) return mayBeJsonFeed(head) ? new JsonFeedReader(builder) : null;
   if (!head.startsWith("<")) return isTextSitemap(head) ? new TextSitemapReader(builder) : null;
   if (!XML_ROOT.test(head)) return null;
-  const { createXmlSitemapReader } = await import("./xml-sitemap.js");
-  return createXmlSitemapReader(builder);
+  const { XmlSitemapReader } = await import("./xml-sitemap.js");
+  return new XmlSitemapReader(builder);
 }
 
 /** The text in pieces, without leading padding. The first is `HEAD_LENGTH` or longer unless it is all there is. */
 async function* decode(bytes: Uint8Array, headers: Headers): AsyncGenerator<string> {
   // The charset served with a .gz file says nothing about the file inside it.
-  const contentType = isGzip(bytes) ? "" : String(headers["content-type"] ?? "");
+  const charset = isGzip(bytes) ? null : contentType(headers)?.charset;
   let decoder: ReturnType<typeof decoderFor> | undefined;
   let text = "";
   let started = false;
   try {
     for await (const chunk of unpack(bytes)) {
-      decoder ??= decoderFor(chunk, contentType);
+      decoder ??= decoderFor(encodingOf(chunk, charset));
       text += decoder.decode(chunk, { stream: true });
       if (!started) text = text.trimStart();
       started ||= text.length >= HEAD_LENGTH;
@@ -63,20 +65,9 @@ async function* decode(bytes: Uint8Array, headers: Headers): AsyncGenerator<stri
 }
 
 /** RFC 7303's order: byte order mark, Content-Type, XML declaration, UTF-8. */
-function decoderFor(head: Uint8Array, contentType: string) {
-  const evident = evidentEncoding(head);
-  if (evident) return new TextDecoder(evident);
-  const declaration = /^\s*<\?xml[^>]*/.exec(Buffer.from(head.subarray(0, 1024)).toString("latin1"))?.[0] ?? "";
-  for (const source of [contentType, declaration]) {
-    const label = /(?:charset|encoding)\s*=\s*["']?([\w.:-]+)/i.exec(source)?.[1];
-    if (!label) continue;
-    try {
-      const decoder = new TextDecoder(label);
-      // Real UTF-16 is evident from its bytes, so here the label is wrong.
-      if (!decoder.encoding.startsWith("utf-16")) return decoder;
-    } catch {
-      // An unknown label counts as none.
-    }
-  }
-  return new TextDecoder();
+function encodingOf(head: Uint8Array, sent: string | null | undefined): string {
+  const start = Buffer.from(head.subarray(0, 1024)).toString("latin1").trimStart();
+  // Real UTF-16 is evident from its bytes, so a label that says so is wrong.
+  const label = sent?.replace(/'|^utf-?16.*/gi, "");
+  return evidentEncoding(head) ?? declaredEncoding(label) ?? xmlEncoding(start) ?? "utf-8";
 }

@@ -25,11 +25,6 @@ const FORMATS = new Map<string, Format>([
 /** Best first: when it was changed, then when it appeared. `date` is Dublin Core's. */
 const DATES = ["lastmod", "updated", "modified", "pubdate", "date", "published", "issued"];
 
-/** XML sitemaps and their indexes, RSS 0.9 to 2.0, and Atom. */
-export function createXmlSitemapReader(builder: SitemapBuilder): SitemapReader {
-  return new XmlSitemapReader(builder);
-}
-
 interface Item {
   element: XmlElement;
   link?: { href: string; element: XmlElement };
@@ -39,7 +34,8 @@ interface Item {
   date?: { text: string; rank: number };
 }
 
-class XmlSitemapReader implements SitemapReader {
+/** XML sitemaps and their indexes, RSS 0.9 to 2.0, and Atom. */
+export class XmlSitemapReader implements SitemapReader {
   readonly #xml = new XmlReader(this);
   #format: Format | undefined;
   #item: Item | null = null;

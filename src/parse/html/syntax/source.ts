@@ -14,11 +14,6 @@ export function sourceOf(input: Uint8Array | string): Source {
   return { bytes, chars: bytes.toString("latin1") };
 }
 
-/** A copy of `text` that shares no memory with the page that it was cut from. */
-export function detach(text: string): string {
-  return Buffer.from(text).toString();
-}
-
 /** A table with a 1 for each byte that is one of `chars`. */
 export function byteSet(chars: string): Uint8Array {
   const set = new Uint8Array(256);

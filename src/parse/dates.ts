@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "../units.js";
+import { HOUR, MINUTE } from "./units.js";
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
@@ -9,17 +9,22 @@ const ZONES = new Map(Object.entries({ ...RFC_822_ZONES, ...OTHER_ZONES }));
 
 const W3C_DAY = /^(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[t ]|$|(?=[z+-]))|$)|$)(.*)/;
 const RFC_822_DAY = /^(?:[a-z]+,? ?)?(\d\d?)[ -]([a-z]{3})[a-z]*,?[ -](\d{4}|\d\d)(?: |$)(.*)/;
+const ASCTIME = /^[a-z]+ ([a-z]{3}) (\d\d?) ([\d:]+) (\d{4})$/;
 const TIME =
   /^(?:([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:\.\d+)?))?)? ?([a-z]*)(?:([+-])([01]?\d):?([0-5]\d)?)?$/;
 
-/** The instant in a W3C (sitemaps, Atom) or RFC 822 (RSS) date; null for anything else. No zone means UTC. */
-export function parseSitemapDate(written: string): number | null {
+/**
+ * The instant in a W3C (sitemaps, Atom), RFC 822 (RSS, HTTP) or asctime (HTTP) date; null for anything else.
+ * No zone means UTC, where `Date.parse` would take local time. That also takes "-1" and "page 1" for dates.
+ */
+export function parseDate(written: string): number | null {
   const text = written
     .trim()
     .slice(0, 100)
     .toLowerCase()
     .replace(/\s+/g, " ")
-    .replace(/ \(.*\)$/, "");
+    .replace(/ \(.*\)$/, "")
+    .replace(ASCTIME, "$2 $1 $4 $3");
   const w3c = W3C_DAY.exec(text);
   if (w3c) return instant(Number(w3c[1]), Number(w3c[2] ?? 1) - 1, Number(w3c[3] ?? 1), w3c[4] ?? "");
   const [, day, month = "", year, time = ""] = RFC_822_DAY.exec(text) ?? [];
