@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Settings } from "../model/settings.js";
 import type { Placement, UrlFacts } from "../model/work.js";
@@ -22,7 +22,7 @@ export async function applyRules(store: Store, rules: Rules, isStopping: () => b
   const isOutdated = async (): Promise<boolean> =>
     (await editCount(store)) !== edits || (await readApplied(store)).places !== places;
   const place = placer(store, settings, isOutdated);
-  while (!isStopping() && (await store.sweep.step(BATCH, place))) await breathe();
+  while (!isStopping() && (await store.sweep.step(BATCH, place))) await setImmediate();
   // After the sweep, since what that puts out of scope is to be checked too.
   if (applied.owesChecks && !isStopping() && !(await isOutdated())) {
     await store.sweep.mark("checks");

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { UsageError } from "../model/errors.js";
 import type { SeedSpec } from "../model/seed.js";
 import type { Settings } from "../model/settings.js";
@@ -99,7 +99,7 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
       unlisted.delete(line.url);
     } else if (batch.push(line) === BATCH) {
       await store.seeds.add(batch, how);
-      await breathe();
+      await setImmediate();
       batch = [];
     }
   }

@@ -38,66 +38,46 @@ export interface Visit {
   assets: readonly string[];
 }
 
-/** One transaction's worth of a crawl. */
-export interface Batch {
-  runId: number;
-  /** The version of the scope by which its URLs were placed, if that is known. */
-  scopeVersion: number | null;
-  found: Found[];
-  visits: Visit[];
-  /** A page that gains a version loses those beyond this many. */
-  keepVersions: number;
-  /** Pages to put under `rule` if they were last visited before `modifiedAt`, and their origin's dates are believed. */
-  hints: { pages: { url: string; modifiedAt: number }[]; rule: string; now: number };
-  placements: Placement[];
-  /** Whether what is found to be out of scope is to be asked for its status. */
-  checksExternal: boolean;
-  /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
-  assets: Omit<NewUrl, "skip">[];
-  checks: { id: number; at: number; status: number | null; redirectTo: string | null; failure: Failure | null }[];
-  /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
-  cuts: number[];
-  sitemaps: FoundSitemap[];
-  sitemapReads: SitemapRead[];
-  /** URLs, each in `found`, that a seed redirects to. */
-  seedTargets: { seedId: number; url: string }[];
-  /** Pages on a redirect loop that are to be asked once more. */
-  laps: { url: string; laps: number; rule: string }[];
-  /** Pages on a redirect loop that has proved endless. */
-  loops: { url: string; failure: Failure }[];
-  /** Pages whose lowered depth this batch passes on to their links. */
-  relaxed: { id: number; depth: number }[];
-  politenessByHost: { hostId: number; politeness: StoredPoliteness }[];
-  families: { originId: number; family: Family }[];
-  notes: { originId: number; notes: string; doubtedUntil: number }[];
-  cookies: { domain: string; cookies: string }[];
-  robots: { originId: number; robots: StoredRobots }[];
-}
+/** The answer of a URL that was asked for its status only. */
+type Check = { id: number; at: number; status: number | null; redirectTo: string | null; failure: Failure | null };
 
-export function emptyBatch(runId: number, scopeVersion: number | null = null): Batch {
+/** One transaction's worth of a crawl. */
+export type Batch = ReturnType<typeof emptyBatch>;
+
+export function emptyBatch(runId: number, scopeVersion: number | null = null) {
   return {
     runId,
+    /** The version of the scope by which its URLs were placed, if that is known. */
     scopeVersion,
-    found: [],
-    visits: [],
+    found: [] as Found[],
+    visits: [] as Visit[],
+    /** A page that gains a version loses those beyond this many. */
     keepVersions: Number.POSITIVE_INFINITY,
-    hints: { pages: [], rule: "", now: 0 },
-    placements: [],
+    /** Pages to put under `rule` if they were last visited before `modifiedAt`, and their origin's dates are believed. */
+    hints: { pages: [] as { url: string; modifiedAt: number }[], rule: "", now: 0 },
+    placements: [] as Placement[],
+    /** Whether what is found to be out of scope is to be asked for its status. */
     checksExternal: false,
-    assets: [],
-    checks: [],
-    cuts: [],
-    sitemaps: [],
-    sitemapReads: [],
-    seedTargets: [],
-    laps: [],
-    loops: [],
-    relaxed: [],
-    politenessByHost: [],
-    families: [],
-    notes: [],
-    cookies: [],
-    robots: [],
+    /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
+    assets: [] as Omit<NewUrl, "skip">[],
+    checks: [] as Check[],
+    /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
+    cuts: [] as number[],
+    sitemaps: [] as FoundSitemap[],
+    sitemapReads: [] as SitemapRead[],
+    /** URLs, each in `found`, that a seed redirects to. */
+    seedTargets: [] as { seedId: number; url: string }[],
+    /** Pages on a redirect loop that are to be asked once more. */
+    laps: [] as { url: string; laps: number; rule: string }[],
+    /** Pages on a redirect loop that has proved endless. */
+    loops: [] as { url: string; failure: Failure }[],
+    /** Pages whose lowered depth this batch passes on to their links. */
+    relaxed: [] as { id: number; depth: number }[],
+    politenessByHost: [] as { hostId: number; politeness: StoredPoliteness }[],
+    families: [] as { originId: number; family: Family }[],
+    notes: [] as { originId: number; notes: string; doubtedUntil: number }[],
+    cookies: [] as { domain: string; cookies: string }[],
+    robots: [] as { originId: number; robots: StoredRobots }[],
   };
 }
 

@@ -14,21 +14,8 @@ export interface Copied extends Counts {
 
 export async function copyCrawl(source: Store, to: Location, { onProgress }: CopyOptions): Promise<Copied> {
   const target = await to.open(true);
-  let rows = 0;
   try {
-    await target.transfer.load((sink) =>
-      source.transfer.dump({
-        clear() {
-          rows = 0;
-          return sink.clear();
-        },
-        async add(chunk) {
-          await sink.add(chunk);
-          rows += chunk.rows.length;
-          onProgress?.(rows);
-        },
-      }),
-    );
+    await target.transfer.load(source.transfer.dump, onProgress);
     return { name: target.name, ...(await target.pages.counts()) };
   } finally {
     await target.close();

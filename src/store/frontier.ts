@@ -29,7 +29,7 @@ export interface ClusterState {
   surplus: number;
 }
 
-export interface OriginState {
+interface OriginState {
   robots: StoredRobots | null;
   cookies: string | null;
   notes: string | null;

@@ -42,7 +42,7 @@ export interface StoredPage extends Crawled {
   content: StoredVersion | null;
 }
 
-export interface PageQuery {
+interface PageQuery {
   afterId: number;
   limit: number;
   changedSince?: number | undefined;

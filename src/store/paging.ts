@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 
 /** Reads a long list in batches by id, so that no read is long and other work can come in between. */
 export async function* batchesOf<Row extends { id: number }>(
@@ -7,6 +7,6 @@ export async function* batchesOf<Row extends { id: number }>(
 ): AsyncGenerator<Row[]> {
   for (let rows = await after(from), last = rows.at(-1); last; rows = await after(last.id), last = rows.at(-1)) {
     yield rows;
-    await breathe();
+    await setImmediate();
   }
 }

@@ -1,5 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { rmSync } from "node:fs";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { codeOf, StoreError } from "../model/errors.js";
 import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
@@ -26,7 +25,7 @@ export interface IndexState {
   runAt: number;
 }
 
-export interface IndexedPage {
+interface IndexedPage {
   id: number;
   url: string;
   title: string | null;
@@ -97,12 +96,10 @@ export class SearchIndex {
     const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
     const most = Math.max(MOST_RANKED, limit);
     return this.#guarded(() => {
-      const matches = (table: string, rank: string, query: string): Hit[] =>
-        this.#db
-          .prepare<[string, number], Hit>(
-            `SELECT rowid AS id, ${rank} AS rank FROM ${table} WHERE ${table} MATCH ? LIMIT ?`,
-          )
-          .all(query, most);
+      const matches = (table: string, rank: string, query: string): Hit[] => {
+        const text = `SELECT rowid AS id, ${rank} AS rank FROM ${table} WHERE ${table} MATCH ? LIMIT ?`;
+        return this.#db.prepare<[string, number], Hit>(text).all(query, most);
+      };
       const best = (hits: Hit[]): number[] => hits.sort((a, b) => a.rank - b.rank).map(({ id }) => id);
       const inTitles = best(matches("titles", "bm25(titles)", all));
       const hits = inTitles.length < most ? matches("words", "bm25(words, 8, 1)", all) : [];
@@ -124,8 +121,7 @@ export class SearchIndex {
   }
 
   #open(): Connection {
-    mkdirSync(dirname(this.#path), { recursive: true });
-    createFile(this.#path, 0o600);
+    createFile(this.#path);
     const db = connect(this.#path, { timeout: 60_000 });
     const formatVersion = db.pragma("user_version", { simple: true });
     if (formatVersion === 0) db.exec(SCHEMA);

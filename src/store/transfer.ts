@@ -14,6 +14,6 @@ export interface Sink {
 export interface Transfer {
   /** Streams every row of one snapshot. */
   dump: (sink: Sink) => Promise<void>;
-  /** Fills a store that holds no crawl, in one transaction. */
-  load: (dump: Transfer["dump"]) => Promise<void>;
+  /** Fills a store that holds no crawl, in one transaction. `onProgress` is told how many rows have been written. */
+  load: (dump: Transfer["dump"], onProgress?: (rows: number) => void) => Promise<void>;
 }

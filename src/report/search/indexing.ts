@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { forSearch, indexable } from "../../parse/content/words.js";
 import type { IndexState, SearchIndex } from "../../store/search-index.js";
 import type { Store } from "../../store/store.js";
@@ -48,7 +48,7 @@ async function reindex(
     });
     ids = pages.length === 0 ? [] : ids.slice(ids.indexOf(done.at(-1) ?? 0) + 1);
     index.update(done, indexed, ids.length === 0 ? next : state);
-    await breathe();
+    await setImmediate();
   } while (ids.length > 0);
   return next;
 }

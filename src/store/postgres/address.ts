@@ -7,27 +7,7 @@ const BINDINGS = ["disable", "prefer", "require"] as const;
 const SESSIONS = ["any", "read-write", "read-only", "primary", "standby", "prefer-standby"] as const;
 
 /** Where a crawl is on a PostgreSQL server, and how to get in. */
-export interface Address {
-  /** The URL as it was given, without its password. */
-  name: string;
-  host: string;
-  port: number;
-  database: string;
-  schema: string;
-  user: string;
-  password: string | undefined;
-  options: string | undefined;
-  applicationName: string;
-  connectMs: number;
-  channelBinding: (typeof BINDINGS)[number];
-  session: (typeof SESSIONS)[number];
-  ssl: {
-    mode: (typeof SSL_MODES)[number];
-    rootCert: string | undefined;
-    cert: string | undefined;
-    key: string | undefined;
-  };
-}
+export type Address = ReturnType<typeof parseAddress>;
 
 /** What a URL's query may hold, and the variable that gives each if it does not. */
 const PARAMETERS = {
@@ -54,7 +34,7 @@ const SOUND = /^\w+:\/\/(?:[^/?#]*@)?[^/?#@,]*(?:\/(?<path>[^/?#@]*))?(?:\?(?<qu
 const NO_HOST = "no-host.invalid";
 
 /** No error quotes the URL: one that was misread may have its password anywhere. */
-export function parseAddress(url: string, env: NodeJS.ProcessEnv = process.env): Address {
+export function parseAddress(url: string, env: NodeJS.ProcessEnv = process.env) {
   const { path = "", query = "" } = SOUND.exec(url)?.groups ?? malformed();
   const pairs = query.split("&").filter((pair) => pair !== "");
   if (!pairs.every((pair) => Object.hasOwn(PARAMETERS, /^\w+(?==)/.exec(pair)?.[0] ?? ""))) {
@@ -75,6 +55,7 @@ export function parseAddress(url: string, env: NodeJS.ProcessEnv = process.env):
   const user = value("user") ?? ownName();
   const shown = pairs.filter((pair) => !pair.startsWith("password=")).join("&");
   return {
+    /** The URL as it was given, without its password. */
     name: url.replace(/\?.*/s, "").replace(/(?<=\/\/[^:/]*):.*@/s, "@") + (shown && `?${shown}`),
     host: (value("host") ?? "localhost").replace(/^\[(.*)\]$/, "$1"),
     port,

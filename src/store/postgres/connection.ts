@@ -26,15 +26,13 @@ export function callOf(text: string, params: readonly Param[] = []): Call {
 /** A connection that sends any number of prepared statements in one round trip. After an error it is of no more use. */
 export class Connection {
   isOpen = true;
-  readonly #client: pg.Client;
   readonly #inTurn = pLimit(1);
   readonly #prepared = new Map<string, Prepared>();
   /** Statements whose descriptions are yet to come, and the one whose description is coming in. */
   readonly #undescribed: Prepared[] = [];
   #described: Prepared | undefined;
 
-  constructor(client: pg.Client) {
-    this.#client = client;
+  constructor(private readonly client: pg.Client) {
     // A call that is under way gets the error too.
     client.on("error", () => this.destroy());
     client.connection.on("parameterDescription", ({ dataTypeIDs }: { dataTypeIDs: number[] }) => {
@@ -61,7 +59,7 @@ export class Connection {
   /** Runs statements that take no parameters, however many there are in the text. */
   async script(text: string): Promise<void> {
     try {
-      await this.#client.query(text);
+      await this.client.query(text);
     } catch (error) {
       this.destroy();
       throw new ServerError(error);
@@ -71,15 +69,15 @@ export class Connection {
   /** Fails the calls that are under way. The server rolls back what was not committed. */
   destroy(): void {
     this.isOpen = false;
-    this.#client.connection.stream.destroy();
+    this.client.connection.stream.destroy();
   }
 
   /** Does not wait for an answer, which a server that is gone would never give. */
   close(): void {
     if (!this.isOpen) return;
     this.isOpen = false;
-    this.#client.connection.end();
-    this.#client.connection.stream.once("finish", () => this.destroy());
+    this.client.connection.end();
+    this.client.connection.stream.once("finish", () => this.destroy());
   }
 
   #trip(toPrepare: readonly Call[], calls: readonly Call[]): Promise<void> {
@@ -117,7 +115,7 @@ export class Connection {
           reject(new ServerError(error));
         },
       };
-      this.#client.query(trip);
+      this.client.query(trip);
     });
   }
 

@@ -1,4 +1,4 @@
-import { codeOf, CrawliteError, DiskFullError, messageOf, StoreError } from "../../model/errors.js";
+import { codeOf, DiskFullError, messageOf, StoreError } from "../../model/errors.js";
 import type { Address } from "./address.js";
 
 /** Whatever the server or the way to it has raised, as against the code that was using it. */
@@ -36,7 +36,7 @@ const ADVICE: [code: RegExp, advice: string][] = [
 
 /** Puts a server's error in a user's terms. Any other error passes through. */
 export function explain(error: unknown, { name, host, port }: Address): unknown {
-  if (error instanceof CrawliteError || !(error instanceof ServerError)) return error;
+  if (!(error instanceof ServerError)) return error;
   const options = { cause: error };
   if (error.code === "53100") {
     return new DiskFullError(`the server of ${name} has no disk space left. Free some and run again.`, options);

@@ -1,7 +1,7 @@
 import { SECOND } from "../../parse/units.js";
-import type { ClusterState, Release } from "../frontier.js";
+import type { ClusterState, Lease, Release } from "../frontier.js";
 import { one, type Sql } from "../sql/database.js";
-import { type Candidate, candidates, type Wanted } from "../sql/frontier/candidates.js";
+import { candidates, type Wanted } from "../sql/frontier/candidates.js";
 import { NOW } from "./heartbeat.js";
 import { IDS, listed } from "./locks.js";
 
@@ -9,18 +9,19 @@ import { IDS, listed } from "./locks.js";
 export const WANTS_MS = 3 * SECOND;
 
 /** A worker, and the host of each origin that it holds. */
-export interface Holder {
+interface Holder {
   id: number;
   hostOf: ReadonlyMap<number, number>;
 }
 
-interface Colleague {
+/** Another worker: how many hosts it holds, whether it has room for more, and whether it found too few. */
+interface Peer {
   hosts: number;
   wants: number;
   starved: number;
 }
 
-function colleaguesOf(sql: Sql, { id }: Holder): Promise<Colleague[]> {
+function peersOf(sql: Sql, { id }: Holder): Promise<Peer[]> {
   return sql.all(
     `SELECT (SELECT count(*) FROM lease WHERE worker_id = worker.id) AS hosts, starved,
        CAST(wants_until > ${NOW} AS INTEGER) AS wants
@@ -29,7 +30,7 @@ function colleaguesOf(sql: Sql, { id }: Holder): Promise<Colleague[]> {
   );
 }
 
-function openTo(sql: Sql, { id, hostOf }: Holder, wanted: Wanted): Promise<Candidate[]> {
+function openTo(sql: Sql, { id, hostOf }: Holder, wanted: Wanted): Promise<Lease[]> {
   return candidates(sql, wanted, [
     `o.id <> ALL (${IDS}) AND NOT EXISTS (SELECT 1 FROM lease WHERE host_id = o.host_id AND worker_id <> ?)
      AND NOT EXISTS (SELECT 1 FROM shun WHERE origin_id = o.id AND worker_id = ?)`,
@@ -39,25 +40,25 @@ function openTo(sql: Sql, { id, hostOf }: Holder, wanted: Wanted): Promise<Candi
   ]);
 }
 
-/** How many hosts each would hold, if this worker and its rivals shared theirs and `free` more. */
-function shareOf(own: number, rivals: readonly Colleague[], free: number): number {
-  return rivals.reduce((sum, { hosts }) => sum + hosts, own + free) / (rivals.length + 1);
+/** How many hosts each would hold, if this worker and the others with room shared theirs and `free` more. */
+function shareOf(own: number, seekers: readonly Peer[], free: number): number {
+  return seekers.reduce((sum, { hosts }) => sum + hosts, own + free) / (seekers.length + 1);
 }
 
 /** Leases the hosts of the best origins. Where there are too few for all who have room, it takes only its share. */
-export async function takeHosts(sql: Sql, holder: Holder, wanted: Wanted): Promise<Candidate[]> {
-  const rivals = (await colleaguesOf(sql, holder)).filter(({ wants }) => wants);
-  const limit = wanted.limit * (rivals.length + 1);
+export async function takeHosts(sql: Sql, holder: Holder, wanted: Wanted): Promise<Lease[]> {
+  const seekers = (await peersOf(sql, holder)).filter(({ wants }) => wants);
+  const limit = wanted.limit * (seekers.length + 1);
   const open = await openTo(sql, holder, { ...wanted, limit });
   const own = new Set(holder.hostOf.values());
   const isScarce = open.length < limit;
   // What another worker could not reach is not kept for it.
-  const shunned = await sql.getEach(
+  const unreached = await sql.getEach(
     "SELECT 1 FROM shun WHERE origin_id = ? LIMIT 1",
     open.map(({ originId }) => [originId]),
   );
-  const free = new Set(open.flatMap(({ hostId }, index) => (own.has(hostId) || shunned[index] ? [] : hostId)));
-  const room = isScarce ? Math.ceil(shareOf(own.size, rivals, free.size)) - own.size : free.size;
+  const free = new Set(open.flatMap(({ hostId }, index) => (own.has(hostId) || unreached[index] ? [] : hostId)));
+  const room = isScarce ? Math.ceil(shareOf(own.size, seekers, free.size)) - own.size : free.size;
   const left = new Set([...free].slice(Math.max(0, room)));
   const chosen = open.filter(({ hostId }) => !left.has(hostId)).slice(0, wanted.limit);
   if (wanted.abovePriority === null) {
@@ -109,19 +110,19 @@ export async function giveBackHosts(
 }
 
 export async function clusterStateOf(sql: Sql, holder: Holder, runId: number, now: number): Promise<ClusterState> {
-  const [colleagues, open, isListed] = await Promise.all([
-    colleaguesOf(sql, holder),
+  const [peers, open, isListed] = await Promise.all([
+    peersOf(sql, holder),
     openTo(sql, holder, { runId, now, limit: 1, abovePriority: null }),
     one(sql, "SELECT 1 FROM worker WHERE id = ?", [holder.id]),
   ]);
   const own = new Set(holder.hostOf.values()).size;
-  const rivals = colleagues.filter(({ wants }) => wants);
-  const share = shareOf(own, rivals, 0);
-  const isWanted = rivals.some(({ hosts, starved }) => starved && hosts < share);
+  const seekers = peers.filter(({ wants }) => wants);
+  const share = shareOf(own, seekers, 0);
+  const isWanted = seekers.some(({ hosts, starved }) => starved && hosts < share);
   return {
-    others: colleagues.length,
+    others: peers.length,
     // One that has been dismissed learns of it when it next asks for a lease.
-    unfinished: open.length > 0 || colleagues.some(({ hosts }) => hosts > 0) || !isListed,
+    unfinished: open.length > 0 || peers.some(({ hosts }) => hosts > 0) || !isListed,
     surplus: isWanted ? Math.max(0, own - Math.ceil(share)) : 0,
   };
 }

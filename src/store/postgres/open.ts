@@ -7,7 +7,7 @@ import type { Store } from "../store.js";
 import type { Address } from "./address.js";
 import { connect } from "./connect.js";
 import type { Connection } from "./connection.js";
-import { PostgresCoordinator } from "./coordinator.js";
+import { postgresCoordinator } from "./coordinator.js";
 import { PostgresDatabase } from "./driver.js";
 import { explain } from "./explain.js";
 import { migrate, versionOf } from "./migrate.js";
@@ -29,7 +29,7 @@ export async function openPostgresStore(address: Address, create: boolean): Prom
   const connection = await openCrawl(address, create);
   if (!connection) throw noCrawlAt(address.name);
   const database = new PostgresDatabase(address, connection);
-  const coordinator = new PostgresCoordinator(database);
+  const coordinator = postgresCoordinator(database);
   const store: Store = sqlStore(database, {
     name: address.name,
     coordinator,
@@ -45,9 +45,10 @@ async function openCrawl(address: Address, create: boolean): Promise<Connection 
   let connection: Connection | null = null;
   try {
     connection = await reach(address, create);
-    const version = connection ? await versionOf(connection, address) : 0;
-    if (!connection || (version === 0 && !create)) {
-      connection?.close();
+    if (!connection) return null;
+    const version = await versionOf(connection, address);
+    if (version === 0 && !create) {
+      connection.close();
       return null;
     }
     if (version < MIGRATIONS.length) await migrate(connection, address);

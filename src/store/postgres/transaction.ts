@@ -5,13 +5,10 @@ import { SETTLE } from "./schema.js";
 
 /** Gathers statements, and sends them together once somebody waits for a result and nothing more is being asked. */
 export class Transaction implements Sql {
-  readonly #connection: Connection;
   #held: Call[] = [];
   #trip: Promise<void> | null = null;
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
-  }
+  constructor(private readonly connection: Connection) {}
 
   async all<Row>(text: string, params: readonly Param[] = []): Promise<Row[]> {
     return this.allEach(text, [params]);
@@ -57,7 +54,7 @@ export class Transaction implements Sql {
       const calls = this.#held;
       this.#held = [];
       this.#trip = null;
-      return this.#connection.send(calls);
+      return this.connection.send(calls);
     });
     return this.#trip;
   }

@@ -11,19 +11,16 @@ import type { Upkeep } from "../store.js";
 import type { Transfer } from "../transfer.js";
 import type { PostgresDatabase } from "./driver.js";
 
-const SIZE = `SELECT sum(pg_total_relation_size(oid)) AS n FROM pg_class
+const SIZE = `SELECT sum(pg_total_relation_size(oid)) FROM pg_class
   WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())`;
 
 export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"]): Upkeep {
   const { host, port, database: name, schema } = database.address;
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  const id = Buffer.from(shortHash([host, port, name, schema].join(" "))).toString("hex", 0, 12);
   const size = (): Promise<number> => database.read((sql) => count(sql, SIZE));
   return {
-    indexPath: join(
-      cache,
-      "crawlite",
-      `search-${Buffer.from(shortHash([host, port, name, schema].join(" "))).toString("hex", 0, 12)}`,
-    ),
+    indexPath: join(cache, "crawlite", `search-${id}`),
     freeBytes: async () => null,
     check: () => database.read(checkRows),
     tidy: () => repack(database, false),

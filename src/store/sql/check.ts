@@ -29,10 +29,10 @@ const NEVER_DUE = "crawled c JOIN url u ON u.id = c.url_id WHERE c.rule IS NULL 
 export async function checkRows(sql: Sql): Promise<string[]> {
   const problems: string[] = [];
   for (const [meaning, rows] of Object.entries(FAULTS)) {
-    const faults = await count(sql, `SELECT count(*) AS n FROM ${rows}`);
+    const faults = await count(sql, `SELECT count(*) FROM ${rows}`);
     if (faults > 0) problems.push(`${meaning}: ${faults}`);
   }
-  const lost = await count(sql, `SELECT count(*) AS n FROM ${NEVER_DUE}`);
+  const lost = await count(sql, `SELECT count(*) FROM ${NEVER_DUE}`);
   if (lost > 0) {
     const first = await sql.all<{ url: string }>(`SELECT u.url FROM ${NEVER_DUE} ORDER BY u.id LIMIT 3`);
     problems.push(`pages that are never due until requeued: ${lost}, such as ${first.map(({ url }) => url).join(" ")}`);

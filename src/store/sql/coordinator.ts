@@ -1,8 +1,8 @@
 import type { Progress, Summary } from "../../model/run.js";
-import type { ClusterState, FrontierStore, Release } from "../frontier.js";
+import type { ClusterState, FrontierStore, Lease, Release } from "../frontier.js";
 import type { RunStore } from "../runs.js";
 import type { Sql } from "./database.js";
-import type { Candidate, Wanted } from "./frontier/candidates.js";
+import type { Wanted } from "./frontier/candidates.js";
 
 /** How a run stands, for one worker or for all. */
 export interface Report {
@@ -21,7 +21,7 @@ export interface Coordinator
   pool(sql: Sql, runId: number, report: Report): Promise<Report>;
   /** Keeps this worker's leases from being taken until the transaction ends, or throws if they have been. */
   checkLeases(sql: Sql): Promise<void>;
-  take(wanted: Wanted): Promise<Candidate[]>;
+  take(wanted: Wanted): Promise<Lease[]>;
   /** Gives the releases as they hold for the whole run. `forget` is to follow the commit. */
   giveBack(sql: Sql, releases: readonly Release[], now: number): Promise<readonly Release[]>;
   forget(originIds: readonly number[]): void;

@@ -48,13 +48,34 @@ export interface Database {
   write<T>(work: (sql: Sql) => Promise<T>, scope?: () => Scope): Promise<T>;
 }
 
+type Work<Args extends unknown[], T> = (sql: Sql, ...args: Args) => Promise<T>;
+
+/** Makes a store's method of `work`: each call is one `database.read`. */
+export function reads<Args extends unknown[], T>(database: Database, work: Work<Args, T>) {
+  return (...args: Args): Promise<T> => database.read((sql) => work(sql, ...args));
+}
+
+/** The same for a `database.write` with no scope. */
+export function writes<Args extends unknown[], T>(database: Database, work: Work<Args, T>) {
+  return (...args: Args): Promise<T> => database.write((sql) => work(sql, ...args));
+}
+
 export async function one<Row>(sql: Sql, statement: string, params?: readonly Param[]): Promise<Row | undefined> {
   return (await sql.all<Row>(statement, params))[0];
 }
 
-/** The column `n` of a query that gives one row, or 0. */
+/** For each row of parameters, the first value that a query gives, or null. */
+export async function scalars<Value>(sql: Sql, statement: string, rows: ParamRows): Promise<(Value | null)[]> {
+  return (await sql.getEach<Record<string, Value>>(statement, rows)).map((row) => Object.values(row ?? {})[0] ?? null);
+}
+
+export async function scalar<Value>(sql: Sql, statement: string, params: readonly Param[] = []): Promise<Value | null> {
+  return (await scalars<Value>(sql, statement, [params]))[0] ?? null;
+}
+
+/** The number that a query gives, or 0. */
 export async function count(sql: Sql, statement: string, params?: readonly Param[]): Promise<number> {
-  return (await one<{ n: number | null }>(sql, statement, params))?.n ?? 0;
+  return (await scalar<number>(sql, statement, params)) ?? 0;
 }
 
 /** Rows of parameters for a statement that takes just one. */

@@ -1,10 +1,10 @@
 import type { MetaStore } from "../store.js";
-import { type Database, one, type Sql, upsert } from "./database.js";
+import { type Database, reads, scalar, type Sql, upsert, writes } from "./database.js";
 
 const SCOPE_VERSION = "scope-edition";
 
-async function get(sql: Sql, key: string): Promise<string | null> {
-  return (await one<{ value: string }>(sql, "SELECT value FROM meta WHERE key = ?", [key]))?.value ?? null;
+function get(sql: Sql, key: string): Promise<string | null> {
+  return scalar(sql, "SELECT value FROM meta WHERE key = ?", [key]);
 }
 
 async function update(sql: Sql, key: string, change: (value: string | null) => string): Promise<void> {
@@ -12,10 +12,7 @@ async function update(sql: Sql, key: string, change: (value: string | null) => s
 }
 
 export function metaStore(database: Database): MetaStore {
-  return {
-    get: (key) => database.read((sql) => get(sql, key)),
-    update: (key, change) => database.write((sql) => update(sql, key, change)),
-  };
+  return { get: reads(database, get), update: writes(database, update) };
 }
 
 export async function scopeVersion(sql: Sql): Promise<number> {

@@ -1,3 +1,4 @@
+import type { Failure } from "../../model/failure.js";
 import type { StoredPoliteness } from "../../model/origin.js";
 import type { Crawled } from "../../model/page.js";
 
@@ -28,6 +29,11 @@ export const CRAWLED_COLUMNS: Record<keyof Crawled, string> = {
 export const CRAWLED = Object.entries(CRAWLED_COLUMNS)
   .map(([field, column]) => `c.${column} AS "${field}"`)
   .join(", ");
+
+/** The parameters for `error = ?, error_kind = ?`. */
+export function errorColumns(failure: Failure | null): [string | null, string | null] {
+  return [failure?.message ?? null, failure?.kind ?? null];
+}
 
 /** Selects a `PolitenessRow` from `host h`. */
 export const POLITENESS = "h.paced_at, h.wait_ms, h.asked, h.backoff_ms";

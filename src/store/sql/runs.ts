@@ -1,7 +1,7 @@
 import type { Progress, Summary } from "../../model/run.js";
 import type { RunStore, StoredRun } from "../runs.js";
 import type { Coordinator, Report } from "./coordinator.js";
-import { count, type Database, NO_ORIGINS, type Sql, sure } from "./database.js";
+import { count, type Database, NO_ORIGINS, reads, type Sql, sure, writes } from "./database.js";
 
 type RunRow = Omit<StoredRun, "summary" | "progress"> & { summary: string | null; progress: string | null };
 
@@ -10,13 +10,8 @@ const json = (value: object | null): string | null => value && JSON.stringify(va
 export function runStore(database: Database, coordinator: Coordinator): RunStore {
   const record = async (sql: Sql, runId: number, at: number, own: Report): Promise<void> => {
     const { summary, progress, answered } = await coordinator.pool(sql, runId, own);
-    await sql.run("UPDATE run SET seen_at = ?, summary = ?, progress = ?, answered = ? WHERE id = ?", [
-      at,
-      json(summary),
-      json(progress),
-      Number(answered),
-      runId,
-    ]);
+    const params = [at, json(summary), json(progress), Number(answered), runId];
+    await sql.run("UPDATE run SET seen_at = ?, summary = ?, progress = ?, answered = ? WHERE id = ?", params);
   };
   return {
     lock: (waiting) => coordinator.lock(waiting),
@@ -26,7 +21,7 @@ export function runStore(database: Database, coordinator: Coordinator): RunStore
 
     begin: (at, resumed) =>
       coordinator.join(async (sql) => {
-        if (resumed === (await count(sql, "SELECT max(id) AS n FROM run"))) return resumed;
+        if (resumed === (await count(sql, "SELECT max(id) FROM run"))) return resumed;
         return sure((await sql.insertEach("INSERT INTO run (started_at, seen_at) VALUES (?, ?)", [[at, at]]))[0]);
       }),
 
@@ -39,26 +34,24 @@ export function runStore(database: Database, coordinator: Coordinator): RunStore
     end: (runId, at, summary, answered) =>
       database.write((sql) => record(sql, runId, at, { progress: null, summary, answered })),
 
-    list: (limit) =>
-      database.read(async (sql) => {
-        const rows = await sql.all<RunRow>(
-          'SELECT id, started_at AS "startedAt", seen_at AS "seenAt", summary, progress FROM run ORDER BY id DESC LIMIT ?',
-          [limit],
-        );
-        return rows.map((row) => ({
-          ...row,
-          summary: JSON.parse(row.summary ?? "null") as Summary | null,
-          progress: JSON.parse(row.progress ?? "null") as Progress | null,
-        }));
-      }),
+    list: reads(database, async (sql, limit) => {
+      const rows = await sql.all<RunRow>(
+        'SELECT id, started_at AS "startedAt", seen_at AS "seenAt", summary, progress FROM run ORDER BY id DESC LIMIT ?',
+        [limit],
+      );
+      return rows.map((row) => ({
+        ...row,
+        summary: JSON.parse(row.summary ?? "null") as Summary | null,
+        progress: JSON.parse(row.progress ?? "null") as Progress | null,
+      }));
+    }),
 
-    forgetFuture: (at) =>
-      database.write(async (sql) => {
-        await sql.run("UPDATE crawled SET run_at = 0 WHERE last_crawled_at > ?", [at]);
-        await sql.run("UPDATE listing SET read_at = 1 WHERE read_at > ?", [at]);
-        await sql.run("UPDATE checked SET read_at = 1 WHERE read_at > ?", [at]);
-        await sql.run("UPDATE robots SET read_at = 0 WHERE read_at > ?", [at]);
-        await sql.run("UPDATE origin SET work_at = 0 WHERE work_at > 0");
-      }),
+    forgetFuture: writes(database, async (sql, at) => {
+      await sql.run("UPDATE crawled SET run_at = 0 WHERE last_crawled_at > ?", [at]);
+      await sql.run("UPDATE listing SET read_at = 1 WHERE read_at > ?", [at]);
+      await sql.run("UPDATE checked SET read_at = 1 WHERE read_at > ?", [at]);
+      await sql.run("UPDATE robots SET read_at = 0 WHERE read_at > ?", [at]);
+      await sql.run("UPDATE origin SET work_at = 0 WHERE work_at > 0");
+    }),
   };
 }

@@ -1,8 +1,9 @@
 import type { Store } from "../store.js";
 import { commit, scopeOf } from "./commit/commit.js";
 import type { Coordinator } from "./coordinator.js";
-import type { Database } from "./database.js";
-import { backlog, claim } from "./frontier/claims.js";
+import { type Database, reads } from "./database.js";
+import { backlog } from "./frontier/buckets.js";
+import { claim } from "./frontier/claims.js";
 import { leases } from "./frontier/leases.js";
 import { originState } from "./frontier/origins.js";
 import { seedStore } from "./frontier/seeds.js";
@@ -17,7 +18,7 @@ import { runStore } from "./runs.js";
 import { type BulkWrite, transfer } from "./transfer.js";
 
 /** What each kind of database must do in its own way. */
-export type Platform = Pick<Store, "name" | "upkeep" | "close"> & { coordinator: Coordinator; bulkWrite: BulkWrite };
+type Platform = Pick<Store, "name" | "upkeep" | "close"> & { coordinator: Coordinator; bulkWrite: BulkWrite };
 
 export function sqlStore(database: Database, platform: Platform): Store {
   const { name, upkeep, close, coordinator, bulkWrite } = platform;
@@ -38,8 +39,8 @@ export function sqlStore(database: Database, platform: Platform): Store {
       ...leases(database, coordinator),
       ...originState(database),
       ...linkReads(database),
-      claim: (request) => database.read((sql) => claim(sql, request)),
-      backlog: (originId, timetable, limit) => database.read((sql) => backlog(sql, originId, timetable, limit)),
+      claim: reads(database, claim),
+      backlog: reads(database, backlog),
       commit: (batch) =>
         database.write(async (sql) => {
           await coordinator.checkLeases(sql);

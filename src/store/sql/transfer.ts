@@ -39,29 +39,25 @@ export function transfer(database: Database, name: string, bulkWrite: BulkWrite)
   return {
     async dump(sink) {
       // What goes wrong at the other end is not for this database to explain, or to try again.
-      const failure = await database.read(async (sql) => {
-        let failed = await failureOf(sink.clear());
-        for await (const chunk of chunksOf(sql)) if ((failed ??= await failureOf(sink.add(chunk)))) break;
-        return failed;
+      const last = await database.read(async (sql) => {
+        let [write] = await Promise.allSettled([sink.clear()]);
+        for await (const chunk of chunksOf(sql)) {
+          if (write.status === "rejected") break;
+          [write] = await Promise.allSettled([sink.add(chunk)]);
+        }
+        return write;
       });
-      if (failure) throw failure.error;
+      if (last.status === "rejected") throw last.reason;
     },
 
-    load: (dump) =>
+    load: (dump, onProgress) =>
       bulkWrite(async (sql) => {
         if (await one(sql, "SELECT 1 FROM url LIMIT 1")) {
           throw new UsageError(`${name} holds a crawl already, and was left alone. Name a new database.`);
         }
-        await dump(sinkOf(sql));
+        await dump(sinkOf(sql, onProgress));
       }),
   };
-}
-
-function failureOf(work: Promise<void>): Promise<{ error: unknown } | null> {
-  return work.then(
-    () => null,
-    (error: unknown) => ({ error }),
-  );
 }
 
 async function* chunksOf(sql: Sql): AsyncGenerator<Chunk> {
@@ -78,9 +74,11 @@ async function* chunksOf(sql: Sql): AsyncGenerator<Chunk> {
   }
 }
 
-function sinkOf(sql: Sql): Sink {
+function sinkOf(sql: Sql, onProgress: ((rows: number) => void) | undefined): Sink {
+  let written = 0;
   return {
     async clear() {
+      written = 0;
       for (const table of Object.keys(COPIED)) await sql.run(`DELETE FROM ${table}`);
       await sql.settle();
     },
@@ -93,6 +91,8 @@ function sinkOf(sql: Sql): Sink {
         rows.map((row) => Object.values(row)),
       );
       await sql.settle();
+      written += rows.length;
+      onProgress?.(written);
     },
   };
 }

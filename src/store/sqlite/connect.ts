@@ -1,5 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { codeOf, CrawliteError, DiskFullError, messageOf, StoreError } from "../../model/errors.js";
 
@@ -24,8 +25,12 @@ export function connect(path: string, options: Sqlite.Options): Connection {
   }
 }
 
-/** Makes an empty file unless there is one, which it does not even open. */
-export function createFile(path: string, mode: number): void {
+/**
+ * Makes an empty file unless there is one, which it does not even open. By default it is private, since it will hold
+ * cookies or pages from behind logins. SQLite gives its side files the same mode.
+ */
+export function createFile(path: string, mode = 0o600): void {
+  mkdirSync(dirname(path), { recursive: true });
   try {
     writeFileSync(path, "", { flag: "wx", mode });
   } catch (error) {

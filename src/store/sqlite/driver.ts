@@ -8,46 +8,28 @@ const BUSY_PAUSE_MS = 20;
 const BUSY_TRIES = 60_000 / BUSY_PAUSE_MS;
 
 /** Reads rows as arrays and names their values here, which is faster than having the native module do it. */
-class Statement {
-  readonly #names: string[];
-  readonly #blank: Record<string, unknown>;
-
-  constructor(private readonly native: Sqlite.Statement<[readonly Param[]], unknown[]>) {
-    this.#names = native.reader
-      ? native
-          .raw()
-          .columns()
-          .map(({ name }) => name)
-      : [];
-    this.#blank = Object.fromEntries(this.#names.map((name) => [name, null]));
-  }
-
-  run(params: readonly Param[]): Sqlite.RunResult {
-    return this.native.run(params);
-  }
-
-  get<Row>(params: readonly Param[]): Row | undefined {
-    const values = this.native.get(params);
-    return values && this.#rowOf(values);
-  }
-
-  all<Row>(params: readonly Param[]): Row[] {
-    return this.native.all(params).map((values) => this.#rowOf(values));
-  }
-
-  #rowOf<Row>(values: readonly unknown[]): Row {
-    const row = { ...this.#blank };
-    this.#names.forEach((name, index) => {
-      row[name] = values[index];
-    });
-    return row as Row;
-  }
+function statementOf(native: Sqlite.Statement<[readonly Param[]], unknown[]>) {
+  const columns = native.reader ? native.raw().columns() : [];
+  const blank: Record<string, unknown> = Object.fromEntries(columns.map(({ name }) => [name, null]));
+  const rowOf = (values: readonly unknown[]): unknown => {
+    const row = { ...blank };
+    columns.forEach(({ name }, index) => void (row[name] = values[index]));
+    return row;
+  };
+  return {
+    run: (params: readonly Param[]) => native.run(params),
+    all: <Row>(params: readonly Param[]) => native.all(params).map(rowOf) as Row[],
+    get<Row>(params: readonly Param[]) {
+      const values = native.get(params);
+      return values && (rowOf(values) as Row);
+    },
+  };
 }
+
+type Statement = ReturnType<typeof statementOf>;
 
 /** One connection, on which transactions take turns. */
 export class SqliteDatabase implements Database {
-  readonly #db: Connection;
-  readonly #name: string;
   readonly #statements = new Map<string, Statement>();
   readonly #inTurn = pLimit(1);
 
@@ -66,10 +48,10 @@ export class SqliteDatabase implements Database {
     settle: async () => {},
   };
 
-  constructor(db: Connection, name: string) {
-    this.#db = db;
-    this.#name = name;
-  }
+  constructor(
+    private readonly db: Connection,
+    private readonly name: string,
+  ) {}
 
   read<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.alone(() => this.#transact("BEGIN", work));
@@ -83,9 +65,9 @@ export class SqliteDatabase implements Database {
   async alone<T>(work: (db: Connection) => T | Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       try {
-        return await this.#inTurn(work, this.#db);
+        return await this.#inTurn(work, this.db);
       } catch (error) {
-        if (!isBusy(error) || tries === BUSY_TRIES) throw explain(error, this.#name);
+        if (!isBusy(error) || tries === BUSY_TRIES) throw explain(error, this.name);
         await sleep(BUSY_PAUSE_MS);
       }
     }
@@ -98,7 +80,7 @@ export class SqliteDatabase implements Database {
       this.#prepare("COMMIT").run([]);
       return result;
     } finally {
-      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+      if (this.db.inTransaction) this.db.exec("ROLLBACK");
     }
   }
 
@@ -112,7 +94,7 @@ export class SqliteDatabase implements Database {
     let statement = this.#statements.get(text);
     if (!statement) {
       // Any error ends the whole transaction, so a statement need not keep a journal by which to undo itself alone.
-      statement = new Statement(this.#db.prepare(text.replace(/^\s*(INSERT|UPDATE) /, "$1 OR FAIL ")));
+      statement = statementOf(this.db.prepare(text.replace(/^\s*(INSERT|UPDATE) /, "$1 OR FAIL ")));
       this.#statements.set(text, statement);
     }
     return statement;

@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { StoreError } from "../../model/errors.js";
 import { noCrawlAt } from "../sql/formats.js";
 import { sqlStore } from "../sql/sql-store.js";
@@ -31,7 +30,7 @@ function openFile(path: string, create: boolean, name: string): Connection {
   try {
     if (!existsSync(path)) {
       if (!create) throw noCrawlAt(name);
-      createPrivateFile(path);
+      createFile(path);
     }
     if (!statSync(path).isFile()) throw new StoreError(`${name} is not a file. Name a database file with --db.`);
     db = connect(realpathSync(path), { fileMustExist: true, timeout: 10_000 });
@@ -59,10 +58,4 @@ function openFile(path: string, create: boolean, name: string): Connection {
     db?.close();
     throw explain(error, name);
   }
-}
-
-/** It will hold cookies and pages from behind logins. SQLite gives its side files the same mode. */
-function createPrivateFile(path: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  createFile(path, 0o600);
 }

@@ -1,6 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { checkRows } from "../sql/check.js";
 import { repack } from "../sql/commit/repack.js";
 import type { Upkeep } from "../store.js";
@@ -41,7 +41,7 @@ export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep
     async shrink() {
       const before = await size();
       while (await repack(database, true)) await giveBackPages();
-      while (await giveBackPages()) await breathe();
+      while (await giveBackPages()) await setImmediate();
       // The file itself gets shorter only at a checkpoint. Beside a reader, that is left to a later one.
       await database.alone((db) => db.pragma("wal_checkpoint(TRUNCATE)"));
       return Math.max(0, before - (await size()));

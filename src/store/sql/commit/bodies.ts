@@ -49,7 +49,7 @@ export async function saveBodies(sql: Sql, bodies: readonly PackedBody[]): Promi
     "INSERT INTO body (hash, kind, pack_id, start, size) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
     bodies.map(({ hash, kind, pack, start, size }) => [hash, kind, sure(packIds.get(pack)), start, size]),
   );
-  await weighPacks(sql, packIds.values());
+  await updatePackUse(sql, packIds.values());
 }
 
 export async function savePacks(sql: Sql, bodies: readonly PackedBody[]): Promise<Map<Pack, number>> {
@@ -66,11 +66,11 @@ export async function dropUnusedBodies(sql: Sql, candidates: readonly { body_id:
     "DELETE FROM body WHERE id = ? AND NOT EXISTS (SELECT 1 FROM version WHERE body_id = body.id) RETURNING pack_id",
     singles(candidates.map((row) => row.body_id)),
   );
-  await weighPacks(sql, new Set(dropped.map((row) => row.pack_id)));
+  await updatePackUse(sql, new Set(dropped.map((row) => row.pack_id)));
 }
 
 /** Deletes those of these packs that hold nothing in use, and notes those that are worth making anew. */
-export async function weighPacks(sql: Sql, packIds: Iterable<number>): Promise<void> {
+export async function updatePackUse(sql: Sql, packIds: Iterable<number>): Promise<void> {
   const packs = await sql.allEach<{ id: number; size: number; live: number | null }>(
     "SELECT id, size, (SELECT CAST(sum(size) AS BIGINT) FROM body WHERE pack_id = pack.id) AS live FROM pack WHERE id = ?",
     singles(packIds),

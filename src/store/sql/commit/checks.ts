@@ -1,5 +1,6 @@
 import type { Batch, Committed } from "../../batch.js";
 import { byId, type Sql, sure } from "../database.js";
+import { errorColumns } from "../rows.js";
 import { noteWork } from "./found.js";
 import { internUrls } from "./urls.js";
 
@@ -10,22 +11,10 @@ export const addChecks = (kind: string, condition: string): string =>
 export async function recordChecks(sql: Sql, batch: Batch, result: Committed): Promise<Map<string, number>> {
   await sql.runEach(
     "UPDATE checked SET read_at = ?, run_id = ?, status = ?, redirect_to = ?, error = ?, error_kind = ? WHERE url_id = ?",
-    batch.checks.map(({ id, at, status, redirectTo, failure }) => [
-      at,
-      batch.runId,
-      status,
-      redirectTo,
-      failure?.message ?? null,
-      failure?.kind ?? null,
-      id,
-    ]),
+    batch.checks.map((k) => [k.at, batch.runId, k.status, k.redirectTo, ...errorColumns(k.failure), k.id]),
   );
   const assets = [...new Map(batch.assets.toReversed().map((asset) => [asset.url, asset])).values()];
-  const rows = await internUrls(
-    sql,
-    assets.map((asset) => ({ ...asset, skip: null })),
-    "asset",
-  );
+  const rows = await internUrls(sql, assets, "asset");
   const outside = batch.checksExternal
     ? result.found.filter((_, index) => batch.found[index]?.skip === "out-of-scope")
     : [];

@@ -69,15 +69,11 @@ async function recordCuts(sql: Sql, { cuts }: Batch, result: Committed): Promise
 }
 
 async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed): Promise<void> {
-  await sql.runEach(
-    `UPDATE crawled SET laps = ?, rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL`,
+  const lapping = await sql.allEach<{ origin_id: number }>(
+    `UPDATE crawled SET laps = ?, rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL RETURNING origin_id`,
     laps.map((lap) => [lap.laps, lap.rule, urlKey(lap.url)]),
   );
-  const origins = await sql.allEach<{ origin_id: number }>(
-    "SELECT origin_id FROM url WHERE key = ?",
-    singles(laps.map(({ url }) => urlKey(url))),
-  );
-  for (const row of origins) noteWork(result, row.origin_id, true);
+  for (const row of lapping) noteWork(result, row.origin_id, true);
   await sql.runEach(
     `UPDATE crawled SET state = 'failed', error = ?, error_kind = ? WHERE ${BY_KEY}`,
     loops.map(({ url, failure }) => [failure.message, failure.kind, urlKey(url)]),
@@ -100,13 +96,7 @@ async function recordSiteState(sql: Sql, { politenessByHost, cookies, ...batch }
   const families = [...new Map(batch.families.map((row) => [`${row.originId} ${row.family.shape}`, row])).values()];
   await sql.runEach(
     "UPDATE host SET paced_at = ?, wait_ms = ?, asked = ?, backoff_ms = ? WHERE id = ?",
-    politenessByHost.map(({ hostId, politeness }) => [
-      politeness.pacedAt,
-      politeness.waitMs,
-      Number(politeness.asked),
-      politeness.backoffMs,
-      hostId,
-    ]),
+    politenessByHost.map(({ hostId, politeness: p }) => [p.pacedAt, p.waitMs, Number(p.asked), p.backoffMs, hostId]),
   );
   await sql.runEach(
     "DELETE FROM family WHERE origin_id = ? AND shape = ?",

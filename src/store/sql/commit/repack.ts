@@ -2,7 +2,7 @@ import { StoreError } from "../../../model/errors.js";
 import type { Body, PackedBody } from "../../../model/page.js";
 import { BEST_QUALITY, PACK_BYTES, packBodies, unpackBody } from "../../../parse/body.js";
 import { type Database, NO_ORIGINS, singles, type Sql, sure } from "../database.js";
-import { savePacks, weighPacks, withBodies } from "./bodies.js";
+import { savePacks, updatePackUse, withBodies } from "./bodies.js";
 
 const BYTES_PER_STEP = 2 * 1024 * 1024;
 
@@ -47,7 +47,7 @@ export async function repack(database: Database, thorough: boolean): Promise<boo
         return [sure(packIds.get(pack)), start, body_id, pack_id];
       }),
     );
-    await weighPacks(sql, new Set([...moves.map((move) => move.pack_id), ...packIds.values()]));
+    await updatePackUse(sql, new Set([...moves.map((move) => move.pack_id), ...packIds.values()]));
     // Left as they are, for `verify` to report.
     await sql.runEach("DELETE FROM loose_pack WHERE pack_id = ?", singles(damaged));
   }, NO_ORIGINS);

@@ -8,11 +8,7 @@ import { internUrls } from "./urls.js";
 /** Adds the sitemaps and feeds that were announced, and records those that were read. */
 export async function recordSitemaps(sql: Sql, batch: Batch, result: Committed): Promise<void> {
   const sitemaps = [...new Map(batch.sitemaps.map((sitemap) => [sitemap.url, sitemap])).values()];
-  const rows = await internUrls(
-    sql,
-    sitemaps.map(({ url, foundOn }) => ({ url, foundOn, depth: 0, hops: 0, skip: null })),
-    "listing",
-  );
+  const rows = await internUrls(sql, sitemaps, "listing");
   // A URL that has proved to be a page stays one, whatever a site calls it.
   const added = await sql.countEach(
     `INSERT INTO listing (url_id, origin_id, source, owner, nesting)
@@ -20,13 +16,7 @@ export async function recordSitemaps(sql: Sql, batch: Batch, result: Committed):
      WHERE id = ? AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = url.id AND content_type LIKE '%html%')
        AND (? = 0 OR (SELECT count(*) FROM listing WHERE origin_id = url.origin_id AND source = 'feed') < ${LIMITS.feedsPerOrigin})
      ON CONFLICT DO NOTHING`,
-    sitemaps.map(({ source, owner, nesting }, index) => [
-      source,
-      owner,
-      nesting,
-      sure(rows[index]).id,
-      Number(source === "feed"),
-    ]),
+    sitemaps.map((s, index) => [s.source, s.owner, s.nesting, sure(rows[index]).id, Number(s.source === "feed")]),
   );
   const joined = rows.filter((_, index) => added[index] === 1);
   for (const row of joined) noteWork(result, row.origin_id, true);

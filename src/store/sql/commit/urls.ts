@@ -4,7 +4,7 @@ import { shortHash } from "../../../parse/hash.js";
 import { splitUrl } from "../../../parse/url.js";
 import type { NewUrl } from "../../batch.js";
 import type { UrlRecord } from "../../urls.js";
-import { singles, type Sql, sure } from "../database.js";
+import { scalars, singles, type Sql, sure } from "../database.js";
 
 type Role = UrlRecord["role"];
 
@@ -20,51 +20,44 @@ export interface UrlRow {
 
 export const urlKey = shortHash;
 
+const FIND_URL = "SELECT id, origin_id, role, depth, skip FROM url WHERE key = ?";
+
+/** By default it is at depth 0, was found on no page and is not skipped. */
+type GivenUrl = Pick<NewUrl, "url"> & Partial<NewUrl>;
+
 /** Gives the row of each URL, adding those that are new. The URLs must be distinct. */
-export async function internUrls(sql: Sql, urls: readonly NewUrl[], role: Role): Promise<UrlRow[]> {
+export async function internUrls(sql: Sql, urls: readonly GivenUrl[], role: Role): Promise<UrlRow[]> {
   const keys = urls.map(({ url }) => urlKey(url));
-  const rows = await sql.getEach<UrlRow>(
-    "SELECT id, origin_id, role, depth, skip FROM url WHERE key = ?",
-    singles(keys),
+  const rows = await sql.getEach<UrlRow>(FIND_URL, singles(keys));
+  const absent = urls.flatMap(({ url, depth = 0, foundOn = null, hops = 0, skip = null }, index) =>
+    rows[index] ? [] : { index, url, depth, foundOn, hops, skip, origin: splitUrl(url).origin },
   );
-  const absent = urls.flatMap((url, index) => (rows[index] ? [] : { url, index, origin: splitUrl(url.url).origin }));
-  const originIds = await internOrigins(sql, [...new Set(absent.map(({ origin }) => origin))]);
+  const idOf = await internOrigins(sql, [...new Set(absent.map(({ origin }) => origin))]);
   const ids = await sql.insertEach(
     "INSERT INTO url (key, url, origin_id, role, depth, found_on, hops, skip) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-    absent.map(({ url, index, origin }) => [
-      sure(keys[index]),
-      url.url,
-      sure(originIds.get(origin)),
-      role,
-      url.depth,
-      url.foundOn,
-      url.hops,
-      url.skip,
-    ]),
+    absent.map((u) => [sure(keys[u.index]), u.url, idOf(u.origin), role, u.depth, u.foundOn, u.hops, u.skip]),
   );
-  absent.forEach(({ url: { depth, skip }, index, origin }, n) => {
-    rows[index] = { id: sure(ids[n]), origin_id: sure(originIds.get(origin)), role, depth, skip, isNew: true };
+  absent.forEach(({ index, origin, depth, skip }, n) => {
+    rows[index] = { id: sure(ids[n]), origin_id: idOf(origin), role, depth, skip, isNew: true };
   });
   return rows.map(sure);
 }
 
-async function internOrigins(sql: Sql, origins: readonly string[]): Promise<Map<string, number>> {
-  const rows = await sql.getEach<{ id: number }>("SELECT id FROM origin WHERE origin = ?", singles(origins));
-  const absent = origins.flatMap((origin, index) =>
-    rows[index] ? [] : { origin, index, host: splitUrl(`${origin}/`).host },
-  );
+/** Adds those of these origins that are new, and gives the way to the id of each. */
+async function internOrigins(sql: Sql, origins: readonly string[]): Promise<(origin: string) => number> {
+  const known = await scalars<number>(sql, "SELECT id FROM origin WHERE origin = ?", singles(origins));
+  const absent = origins.flatMap((origin, index) => (known[index] ? [] : splitUrl(`${origin}/`)));
   await sql.runEach(
     "INSERT INTO host (name, domain) VALUES (?, ?) ON CONFLICT DO NOTHING",
     absent.map(({ host }) => [host, domainOf(host)]),
   );
-  const ids = await sql.insertEach(
+  const added = await sql.insertEach(
     "INSERT INTO origin (origin, host_id) VALUES (?, (SELECT id FROM host WHERE name = ?))",
     absent.map(({ origin, host }) => [origin, host]),
   );
-  absent.forEach(({ index }, n) => {
-    rows[index] = { id: sure(ids[n]) };
-  });
-  return new Map(origins.map((origin, index) => [origin, sure(rows[index]).id]));
+  const ids = new Map(origins.map((origin, index) => [origin, known[index]]));
+  absent.forEach(({ origin }, index) => void ids.set(origin, sure(added[index])));
+  return (origin) => sure(ids.get(origin) ?? undefined);
 }
 
 /** Notes that origins have work now. One that was set aside as unreachable stays so. */
@@ -72,6 +65,6 @@ export async function wakeOrigins(sql: Sql, originIds: Iterable<number>): Promis
   await sql.runEach(
     `UPDATE origin SET work_at = 0, rest_run = CASE WHEN rest_until IS NULL THEN NULL ELSE rest_run END
      WHERE id = ? AND (work_at IS NULL OR work_at > 0 OR rest_run IS NOT NULL)`,
-    singles(new Set(originIds)),
+    singles(originIds),
   );
 }

@@ -41,21 +41,12 @@ export async function saveVersions(sql: Sql, visits: readonly Visit[], keep: num
   );
   await sql.runEach(
     SAVE_VERSION,
-    read.map(({ id, crawled, content: c }) => [
-      id,
-      crawled.version,
-      replaced.get(id)?.at ?? crawled.lastCrawledAt,
-      c.title,
-      c.description,
-      c.language,
-      c.canonical,
-      c.fields,
-      c.fingerprint,
-      c.extraction,
-      c.digest,
-      c.headers,
-      c.body?.hash ?? null,
-    ]),
+    read.map(({ id, crawled, content: c }) => {
+      const at = replaced.get(id)?.at ?? crawled.lastCrawledAt;
+      const metadata = [c.title, c.description, c.language, c.canonical, c.fields];
+      const response = [c.fingerprint, c.extraction, c.digest, c.headers, c.body?.hash ?? null];
+      return [id, crawled.version, at, ...metadata, ...response];
+    }),
   );
   const dropped = await sql.allEach<{ body_id: number | null }>(
     "DELETE FROM version WHERE url_id = ? AND number <= ? RETURNING body_id",

@@ -38,7 +38,14 @@ export async function recordVisits(
   const pageIds = new Map<string, number>();
   if (visits.some(({ links }) => links !== null))
     batch.found.forEach(({ url }, index) => void pageIds.set(url, sure(result.found[index]).id));
-  await saveLinks(sql, visits, pageIds, assetIds);
+  const packed = (urls: readonly (number | string)[], ids: typeof assetIds): Uint8Array =>
+    packIds(urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url)))));
+  await sql.runEach(
+    upsert("link", "url_id", ["targets", "assets"]),
+    visits.flatMap(({ id, links, assets }) =>
+      links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
+    ),
+  );
   return visits;
 }
 
@@ -50,33 +57,10 @@ export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVers
   await sql.runEach(
     `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, baseline)
      VALUES (?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
-    visits
-      .filter(({ change }) => change !== null)
-      .map(({ id, originId, change, crawled, formerVersion }) => [
-        id,
-        change,
-        crawled.lastCrawledAt,
-        crawled.version,
-        formerVersion,
-        change === "moved" ? crawled.redirectTo : null,
-        Number(change === "added"),
-        originId,
-      ]),
-  );
-}
-
-async function saveLinks(
-  sql: Sql,
-  visits: readonly Visit[],
-  pageIds: ReadonlyMap<string, number>,
-  assetIds: ReadonlyMap<string, number>,
-): Promise<void> {
-  const packed = (urls: readonly (number | string)[], ids: typeof pageIds): Uint8Array =>
-    packIds(urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url)))));
-  await sql.runEach(
-    upsert("link", "url_id", ["targets", "assets"]),
-    visits.flatMap(({ id, links, assets }) =>
-      links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
-    ),
+    visits.flatMap(({ id, originId, change, crawled: { lastCrawledAt, version, redirectTo }, formerVersion }) => {
+      if (change === null) return [];
+      const movedTo = change === "moved" ? redirectTo : null;
+      return [[id, change, lastCrawledAt, version, formerVersion, movedTo, Number(change === "added"), originId]];
+    }),
   );
 }

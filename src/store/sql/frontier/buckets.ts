@@ -2,7 +2,7 @@ import type { Cutoff, Timetable } from "../../../model/work.js";
 import { count, NEVER, type Param, type Sql } from "../database.js";
 
 /** An origin's pages that fall due by one rule, and the oldest of them. */
-export interface Bucket {
+interface Bucket {
   origin_id: number;
   rule: string;
   run_at: number;
@@ -20,16 +20,10 @@ const NEXT_BUCKET = oldestWhere(">");
 /** Hops through the index from bucket to bucket, reading one row of each. */
 export async function bucketsOf(sql: Sql, originIds: readonly number[]): Promise<Bucket[]> {
   const hops: Bucket[][] = [];
-  let next = await sql.allEach<Bucket>(
-    FIRST_BUCKET,
-    originIds.map((id) => [id, ""]),
-  );
-  while (next.length > 0) {
-    hops.push(next);
-    next = await sql.allEach<Bucket>(
-      NEXT_BUCKET,
-      next.map(({ origin_id, rule }) => [origin_id, rule]),
-    );
+  for (let from = originIds.map((id) => [id, ""]); from.length > 0; ) {
+    const buckets = await sql.allEach<Bucket>(hops.length === 0 ? FIRST_BUCKET : NEXT_BUCKET, from);
+    hops.push(buckets);
+    from = buckets.map(({ origin_id, rule }) => [origin_id, rule]);
   }
   return hops.flat();
 }
@@ -53,15 +47,15 @@ function mayBeDue(oldest: Bucket, cutoff: Cutoff): boolean {
   return oldest.run_at === 0 || (oldest.run_at <= cutoff.runAt && oldest.last_crawled_at <= cutoff.crawledAt);
 }
 
-export async function countDue(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<number> {
-  let due = 0;
+/** Pages queued or due on an origin, counted no further than `limit`. */
+export async function backlog(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<number> {
+  let pages = await count(sql, "SELECT queued FROM origin WHERE id = ?", [originId]);
+  if (pages >= limit) return limit;
   for (const params of await dueBuckets(sql, [originId], timetable)) {
-    due += await count(sql, `SELECT count(*) AS n FROM (SELECT 1 FROM crawled c WHERE ${IS_DUE} LIMIT ?) due`, [
-      ...params,
-      Math.min(limit, NEVER) - due,
-    ]);
+    const query = `SELECT count(*) FROM (SELECT 1 FROM crawled c WHERE ${IS_DUE} LIMIT ?) due`;
+    pages += await count(sql, query, [...params, Math.min(limit, NEVER) - pages]);
   }
-  return due;
+  return pages;
 }
 
 /** How many pages are due on each of these origins that has any. */

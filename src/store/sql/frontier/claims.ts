@@ -2,7 +2,7 @@ import type { CheckClaim, Claims, PageClaim, Previous, SitemapClaim, Timetable }
 import type { ClaimRequest } from "../../frontier.js";
 import { count, NEVER, type Param, type Sql } from "../database.js";
 import { CRAWLED, SEED_ID } from "../rows.js";
-import { countDue, dueBuckets, IS_DUE } from "./buckets.js";
+import { dueBuckets, IS_DUE } from "./buckets.js";
 
 /** Selects a `UrlRow` from `url u`. */
 const URL_ROW = `u.id, u.origin_id AS "originId", u.url, u.depth, u.hops, ${SEED_ID} AS "seedId"`;
@@ -38,27 +38,20 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
     Array.from(intervals, ([kind, ms]) => [originId, kind, Math.max(0, Math.floor(now - ms)), exceptRun ?? -1, limit]);
   const [queued, stale, sitemaps, checks] = await Promise.all([
     claimQueued(sql, request, limit),
-    dueBuckets(sql, [originId], timetable).then((buckets) =>
-      sql.allEach<UrlRow & Previous>(
-        STALE,
-        buckets.map((params) => [...params, limit]),
-      ),
-    ),
+    claimStale(sql, originId, timetable, limit),
     sql.allEach<SitemapClaim>(SITEMAPS, dueOfEach(timetable.sitemapMs)),
     sql.allEach<CheckClaim>(CHECKS, dueOfEach(timetable.checkMs)),
   ]);
   return {
     queued: firstFree(queued),
-    stale: firstOfEach(stale.filter(free), ({ rule }) => rule, request.limit).map((row) =>
-      pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: row }),
-    ),
+    stale: firstOfEach(stale.filter(free), ({ previous }) => previous?.rule, request.limit),
     sitemaps: firstOfEach(sitemaps.filter(free), ({ source }) => source, request.limit),
     checks: firstFree(checks),
   };
 }
 
-function firstOfEach<Row>(rows: readonly Row[], groupOf: (row: Row) => string | null, limit: number): Row[] {
-  const counts = new Map<string | null, number>();
+function firstOfEach<Row>(rows: readonly Row[], groupOf: (row: Row) => unknown, limit: number): Row[] {
+  const counts = new Map<unknown, number>();
   return rows.filter((row) => {
     const before = counts.get(groupOf(row)) ?? 0;
     counts.set(groupOf(row), before + 1);
@@ -72,19 +65,21 @@ async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: n
   const rows = await between(-NEVER, order === "bfs" ? NEVER : 0, limit);
   // Deepest first, yet in the order found: the index cannot be read both ways at once, so take a depth at a time.
   for (let below = NEVER; order === "dfs" && rows.length < limit; ) {
-    below = await count(sql, "SELECT max(place) AS n FROM queue WHERE origin_id = ? AND place < ?", [originId, below]);
+    below = await count(sql, "SELECT max(place) FROM queue WHERE origin_id = ? AND place < ?", [originId, below]);
     if (below <= 0) break;
     rows.push(...(await between(below, below, limit - rows.length)));
   }
   return rows.map((row) => pageClaim(row, { leads: row.place < 0, doubtful: row.doubtful === 1, previous: null }));
 }
 
+async function claimStale(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<PageClaim[]> {
+  const buckets = (await dueBuckets(sql, [originId], timetable)).map((params) => [...params, limit]);
+  return (await sql.allEach<UrlRow & Previous>(STALE, buckets)).map((row) =>
+    pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: row }),
+  );
+}
+
 function pageClaim(row: UrlRow, rest: Pick<PageClaim, "leads" | "doubtful" | "previous">): PageClaim {
   const { id, originId, url, depth, hops, seedId } = row;
   return { role: "page", id, originId, url, depth, hops, seedId, ...rest };
-}
-
-export async function backlog(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<number> {
-  const queued = await count(sql, "SELECT queued AS n FROM origin WHERE id = ?", [originId]);
-  return queued >= limit ? limit : queued + (await countDue(sql, originId, timetable, limit - queued));
 }

@@ -1,11 +1,13 @@
 import type { Timetable } from "../../../model/work.js";
 import type { FrontierStore, Release } from "../../frontier.js";
 import type { Coordinator } from "../coordinator.js";
-import { type Database, NEVER, one, type Param, type Sql } from "../database.js";
-import { politenessOf } from "../rows.js";
+import { type Database, NEVER, one, type Param, reads, scalar, type Sql, writes } from "../database.js";
+import { errorColumns } from "../rows.js";
 import { bucketsOf } from "./buckets.js";
 import { claim } from "./claims.js";
 
+const NEXT_WORK = `SELECT min(CASE WHEN rest_run = ? AND rest_until > work_at THEN rest_until ELSE work_at END)
+  FROM origin WHERE work_at IS NOT NULL`;
 const OLDEST_SITEMAP = "SELECT read_at FROM listing WHERE origin_id = ? AND source = ? ORDER BY read_at LIMIT 1";
 const OLDEST_CHECK = "SELECT read_at FROM checked WHERE origin_id = ? AND kind = ? ORDER BY read_at LIMIT 1";
 const BLOCKING_ROBOTS = `SELECT read_at FROM robots WHERE origin_id = ?
@@ -17,11 +19,7 @@ export function leases(database: Database, coordinator: Coordinator): Leases {
   return {
     clusterState: (runId, now) => coordinator.clusterState(runId, now),
     holdsLeases: () => coordinator.holdsLeases(),
-
-    async lease(runId, now, limit, abovePriority) {
-      const rows = await coordinator.take({ runId, now, limit, abovePriority });
-      return rows.map((row) => ({ ...row, answered: row.answered_run === runId, politeness: politenessOf(row) }));
-    },
+    lease: (runId, now, limit, abovePriority) => coordinator.take({ runId, now, limit, abovePriority }),
 
     async release(runId, releases, timetable) {
       const originIds = releases.map(({ originId }) => originId);
@@ -35,22 +33,12 @@ export function leases(database: Database, coordinator: Coordinator): Leases {
       coordinator.forget(originIds);
     },
 
-    endRests: (runId) =>
-      database.write(async (sql) => {
-        await sql.run("UPDATE origin SET rest_run = NULL WHERE rest_run = ?", [runId]);
-        await coordinator.endRests(sql);
-      }),
+    endRests: writes(database, async (sql, runId) => {
+      await sql.run("UPDATE origin SET rest_run = NULL WHERE rest_run = ?", [runId]);
+      await coordinator.endRests(sql);
+    }),
 
-    nextWorkAt: (runId) =>
-      database.read(async (sql) => {
-        const row = await one<{ at: number | null }>(
-          sql,
-          `SELECT min(CASE WHEN rest_run = ? AND rest_until > work_at THEN rest_until ELSE work_at END) AS at
-           FROM origin WHERE work_at IS NOT NULL`,
-          [runId],
-        );
-        return row?.at ?? null;
-      }),
+    nextWorkAt: reads(database, (sql, runId) => scalar(sql, NEXT_WORK, [runId])),
   };
 }
 
@@ -78,9 +66,7 @@ async function recordReleases(
   );
   await sql.runEach(
     "UPDATE origin SET error = ?, error_kind = ?, error_run = ? WHERE id = ?",
-    releases.flatMap(({ originId, failure }) =>
-      failure === undefined ? [] : [[failure?.message ?? null, failure?.kind ?? null, runId, originId]],
-    ),
+    releases.flatMap((r) => (r.failure === undefined ? [] : [[...errorColumns(r.failure), runId, r.originId]])),
   );
 }
 
@@ -96,7 +82,7 @@ async function nextWorkOf(sql: Sql, originId: number, timetable: Timetable): Pro
     timetable.dueAt(b.rule, b.run_at, b.last_crawled_at, b.priority),
   );
   const readAt = async (query: string, ...params: Param[]): Promise<number> =>
-    (await one<{ read_at: number }>(sql, query, [originId, ...params]))?.read_at ?? Number.POSITIVE_INFINITY;
+    (await scalar<number>(sql, query, [originId, ...params])) ?? Number.POSITIVE_INFINITY;
   for (const [source, ms] of timetable.sitemapMs) instants.push((await readAt(OLDEST_SITEMAP, source)) + ms);
   for (const [kind, ms] of timetable.checkMs) {
     const at = await readAt(OLDEST_CHECK, kind);

@@ -2,69 +2,54 @@ import type { Root, SeedReach, SeedSpec } from "../../../model/seed.js";
 import { domainOf } from "../../../parse/domain.js";
 import { splitUrl } from "../../../parse/url.js";
 import type { Batch } from "../../batch.js";
+import { batchesOf } from "../../paging.js";
 import type { Adding, SeedStore, StoredSeed } from "../../seeds.js";
 import { internUrls, urlKey, wakeOrigins } from "../commit/urls.js";
-import { byId, type Database, NEVER, singles, type Sql, sure } from "../database.js";
+import { byId, type Database, NEVER, reads, singles, type Sql, sure, writes } from "../database.js";
 import { raiseScopeVersion } from "../meta.js";
 import { DEFAULT_BUCKET, ENQUEUE, enqueueKnown, MARK_LOWERED, SEED_PLACE } from "./queue.js";
 
 const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt" FROM seed`;
+const BY_KEY = `${SEED} WHERE url_id = (SELECT id FROM url WHERE key = ?)`;
+const OF_OTHER_FILES = `${SEED} WHERE url_id > ? AND source = 'file' AND edition <> ? ORDER BY url_id LIMIT 5000`;
+
 const ON_HOST = "FROM host h JOIN origin o ON o.host_id = h.id";
 const ROOT = `SELECT s.url, s.priority, s.every_ms AS "everyMs", NULL AS via ${ON_HOST}`;
+/** The roots on a host, by kind. */
+const ALL_SEEDS = `${ROOT} JOIN seed s ON s.origin_id = o.id WHERE h.name = ?`;
+const FIRST_SEEDS = `${ROOT} JOIN seed s ON s.url_id = (SELECT min(url_id) FROM seed WHERE origin_id = o.id) WHERE h.name = ?`;
+const TUNED_SEEDS = `${ALL_SEEDS} AND (s.priority IS NOT NULL OR s.every_ms IS NOT NULL)`;
+const TARGETS = `SELECT u.url, s.priority, s.every_ms AS "everyMs", s.url AS via ${ON_HOST}
+  JOIN seed_target t ON t.origin_id = o.id JOIN url u ON u.id = t.url_id JOIN seed s ON s.url_id = t.seed_id
+  WHERE h.name = ?`;
 
 export function seedStore(database: Database): SeedStore {
   return {
-    add: (seeds, how) => database.write((sql) => add(sql, seeds, how)),
+    add: writes(database, add),
 
-    remove: (urls, reach) =>
-      database.write(async (sql) => {
-        const seeds = await sql.allEach<StoredSeed>(
-          `${SEED} WHERE url_id = (SELECT id FROM url WHERE key = ?)`,
-          singles([...new Set(urls)].map(urlKey)),
-        );
-        await remove(sql, seeds, reach);
-        return seeds.map(withInfinity);
-      }),
+    remove: writes(database, async (sql, urls, reach) =>
+      remove(sql, await sql.allEach(BY_KEY, singles([...new Set(urls)].map(urlKey))), reach),
+    ),
 
     async retire(fileHash, reach) {
+      const removeNext = writes(database, async (sql, afterId: number) =>
+        remove(sql, await sql.all(OF_OTHER_FILES, [afterId, fileHash ?? ""]), reach),
+      );
       let retired = 0;
-      for (let afterId = 0; ; ) {
-        const seeds = await database.write(async (sql) => {
-          const rows = await sql.all<StoredSeed>(
-            `${SEED} WHERE url_id > ? AND source = 'file' AND edition <> ? ORDER BY url_id LIMIT 5000`,
-            [afterId, fileHash ?? ""],
-          );
-          await remove(sql, rows, reach);
-          return rows;
-        });
-        if (seeds.length === 0) return retired;
-        retired += seeds.length;
-        afterId = sure(seeds.at(-1)).id;
-      }
+      for await (const seeds of batchesOf(removeNext)) retired += seeds.length;
+      return retired;
     },
 
-    list: (afterId, limit) =>
-      database.read(async (sql) =>
-        (await sql.all<StoredSeed>(`${SEED} WHERE url_id > ? ORDER BY url_id LIMIT ?`, [afterId, limit])).map(
-          withInfinity,
-        ),
-      ),
+    list: reads(database, async (sql, afterId, limit) => {
+      const seeds = await sql.all<StoredSeed>(`${SEED} WHERE url_id > ? ORDER BY url_id LIMIT ?`, [afterId, limit]);
+      return seeds.map(withInfinity);
+    }),
 
-    roots: (hosts, all) =>
-      database.read(async (sql) => {
-        const seeds = all
-          ? [`${ROOT} JOIN seed s ON s.origin_id = o.id WHERE h.name = ?`]
-          : [
-              `${ROOT} JOIN seed s ON s.url_id = (SELECT min(url_id) FROM seed WHERE origin_id = o.id) WHERE h.name = ?`,
-              `${ROOT} JOIN seed s ON s.origin_id = o.id
-               WHERE h.name = ? AND (s.priority IS NOT NULL OR s.every_ms IS NOT NULL)`,
-            ];
-        const targets = `SELECT u.url, s.priority, s.every_ms AS "everyMs", s.url AS via ${ON_HOST}
-          JOIN seed_target t ON t.origin_id = o.id JOIN url u ON u.id = t.url_id JOIN seed s ON s.url_id = t.seed_id
-          WHERE h.name = ?`;
-        const roots = await Promise.all([...seeds, targets].map((query) => sql.allEach<Root>(query, singles(hosts))));
-        return roots.flat().map(withInfinity);
-      }),
+    roots: reads(database, async (sql, hosts, all) => {
+      const queries = all ? [ALL_SEEDS, TARGETS] : [FIRST_SEEDS, TUNED_SEEDS, TARGETS];
+      const roots = await Promise.all(queries.map((query) => sql.allEach<Root>(query, singles(hosts))));
+      return roots.flat().map(withInfinity);
+    }),
   };
 }
 
@@ -74,19 +59,12 @@ function withInfinity<T extends SeedSpec>(seed: T): T {
 
 async function add(sql: Sql, given: readonly SeedSpec[], { source, fileHash, reach, at }: Adding): Promise<number> {
   const specs = [...new Map(given.map((seed) => [seed.url, seed])).values()];
-  const urls = await internUrls(
-    sql,
-    specs.map(({ url }) => ({ url, depth: 0, foundOn: null, hops: 0, skip: null })),
-    "page",
-  );
+  const urls = await internUrls(sql, specs, "page");
   const known = urls.filter((row) => !row.isNew);
   const before = await sql.allEach<StoredSeed>(`${SEED} WHERE url_id = ?`, byId(known));
   const olds = new Map(before.map((seed) => [seed.id, seed]));
-  const originIds = [...new Set(urls.map((row) => row.origin_id))];
-  const seeded = await sql.allEach<{ id: number }>(
-    "SELECT id FROM origin WHERE id = ? AND seeds > 0",
-    singles(originIds),
-  );
+  const originIds = singles(new Set(urls.map((row) => row.origin_id)));
+  const seeded = await sql.allEach<{ id: number }>("SELECT id FROM origin WHERE id = ? AND seeds > 0", originIds);
   const seededIds = new Set(seeded.map(({ id }) => id));
 
   const seeds = specs.map((spec, index) => {
@@ -104,30 +82,14 @@ async function add(sql: Sql, given: readonly SeedSpec[], { source, fileHash, rea
     `INSERT INTO seed (url_id, origin_id, url, priority, every_ms, source, edition, added_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT (url_id) DO UPDATE SET priority = excluded.priority, every_ms = excluded.every_ms,
        edition = coalesce(excluded.edition, seed.edition)`,
-    seeds.map(({ url, row, priority, everyMs }) => [
-      row.id,
-      row.origin_id,
-      url,
-      priority,
-      everyMs,
-      source,
-      fileHash,
-      at,
-    ]),
+    seeds.map((s) => [s.row.id, s.row.origin_id, s.url, s.priority, s.everyMs, source, fileHash, at]),
   );
   const fresh = seeds.filter(({ old }) => !old).map(({ row }) => row);
-  await sql.runEach(
-    ENQUEUE,
-    fresh.filter((row) => row.isNew).map((row) => [row.id, row.origin_id, SEED_PLACE, 0]),
-  );
-  await promote(
-    sql,
-    fresh.filter((row) => !row.isNew),
-  );
-  await wakeOrigins(
-    sql,
-    fresh.map((row) => row.origin_id),
-  );
+  const joining = fresh.filter((row) => row.isNew).map((row) => [row.id, row.origin_id, SEED_PLACE, 0]);
+  const promoted = fresh.filter((row) => !row.isNew);
+  await sql.runEach(ENQUEUE, joining);
+  await promote(sql, promoted);
+  await wakeOrigins(sql, new Set(fresh.map((row) => row.origin_id)));
   const changingScope = seeds.filter(({ matters }) => matters);
   await markForSweep(sql, changingScope, reach, "widened");
   return fresh.length;
@@ -146,7 +108,7 @@ async function promote(sql: Sql, urls: readonly { id: number }[]): Promise<void>
   await enqueueKnown(sql, urls);
 }
 
-async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach): Promise<void> {
+async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach): Promise<StoredSeed[]> {
   const ids = byId(seeds);
   const targets = await sql.allEach<{ id: number; url: string }>(
     "SELECT u.id, u.url FROM seed_target t JOIN url u ON u.id = t.url_id WHERE t.seed_id = ?",
@@ -162,6 +124,7 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
   // One that was a sitemap has to be somewhere, for the sweep to place it.
   await enqueueKnown(sql, listed);
   await markForSweep(sql, roots, reach, "narrowed");
+  return seeds.map(withInfinity);
 }
 
 export async function addSeedTargets(sql: Sql, targets: Batch["seedTargets"]): Promise<void> {

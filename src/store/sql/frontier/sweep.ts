@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Placement, UrlFacts } from "../../../model/work.js";
 import type { SweepStore } from "../../sweep.js";
 import { addChecks } from "../commit/checks.js";
-import { byId, type Database, type Param, type Sql } from "../database.js";
+import { byId, type Database, type Param, reads, type Sql, writes } from "../database.js";
 import { raiseScopeVersion, scopeVersion } from "../meta.js";
 import { SEED_ID } from "../rows.js";
 import { applyPlacements, isByScope, markUrls } from "./queue.js";
@@ -17,6 +17,9 @@ const MARKS = {
   checks: addChecks("external", "skip = 'out-of-scope'"),
 };
 
+const UNRANKED = `SELECT o.id AS "originId", h.name AS host FROM origin o JOIN host h ON h.id = o.host_id
+  WHERE o.ranked = 0 AND o.work_at IS NOT NULL ORDER BY o.id LIMIT ?`;
+
 /** An origin's mark as a step found it, and how far that step got: null if to its last URL. */
 interface Mark {
   id: number;
@@ -30,12 +33,16 @@ type FactsRow = Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null 
 const FACTS = `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.rule,
     c.spells AS "changeHistory", c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
   FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.role = 'page'`;
+const IS_BLOCKED = "u.origin_id = ? AND u.skip IN ('robots', 'private-address')";
+const HAS_FAILED = "c.state = 'failed' AND u.skip IS NULL";
+const IS_CRAWLED_OR_CUT = "((c.visits > 0 AND u.skip IS NULL) OR u.skip = 'trap')";
 
 function factsOf(row: FactsRow): UrlFacts {
   return Object.assign(row, { isRoot: row.seed_id !== null, crawled: row.crawledAt !== null });
 }
 
-async function factsWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<UrlFacts[]> {
+/** `params` end in the id to start after, and a limit. */
+async function factsWhere(sql: Sql, condition: string, ...params: Param[]): Promise<UrlFacts[]> {
   return (await sql.all<FactsRow>(`${FACTS} AND ${condition} AND u.id > ? ORDER BY u.id LIMIT ?`, params)).map(factsOf);
 }
 
@@ -46,33 +53,22 @@ async function factsNow(sql: Sql, urls: readonly { id: number }[]): Promise<Map<
 
 export function sweepStore(database: Database): SweepStore {
   return {
-    mark: (what) =>
-      database.write(async (sql) => {
-        await sql.run(MARKS[what]);
-        if (what === "places") await raiseScopeVersion(sql);
-      }),
+    mark: writes(database, async (sql, what) => {
+      await sql.run(MARKS[what]);
+      if (what === "places") await raiseScopeVersion(sql);
+    }),
 
-    scopeVersion: () => database.read(scopeVersion),
+    scopeVersion: reads(database, scopeVersion),
 
-    unranked: (limit) =>
-      database.read((sql) =>
-        sql.all(
-          `SELECT o.id AS "originId", h.name AS host FROM origin o JOIN host h ON h.id = o.host_id
-           WHERE o.ranked = 0 AND o.work_at IS NOT NULL ORDER BY o.id LIMIT ?`,
-          [limit],
-        ),
-      ),
+    unranked: reads(database, (sql, limit) => sql.all(UNRANKED, [limit])),
 
-    rank: (ranks) =>
-      database.write(
-        async (sql) => {
-          await sql.runEach(
-            "UPDATE origin SET priority = ?, level = ?, ranked = 1 WHERE id = ?",
-            ranks.map(({ originId, priority, level }) => [priority, level, originId]),
-          );
-        },
+    rank(ranks) {
+      const rows = ranks.map(({ originId, priority, level }) => [priority, level, originId]);
+      return database.write(
+        (sql) => sql.runEach("UPDATE origin SET priority = ?, level = ?, ranked = 1 WHERE id = ?", rows),
         () => ({ originIds: ranks.map(({ originId }) => originId) }),
-      ),
+      );
+    },
 
     async step(limit, place) {
       const { urls, marks } = await database.read((sql) => nextMarked(sql, limit));
@@ -82,23 +78,13 @@ export function sweepStore(database: Database): SweepStore {
       return true;
     },
 
-    all: (afterId, limit) => database.read((sql) => factsWhere(sql, "TRUE", [afterId, limit])),
+    all: reads(database, (sql, afterId, limit) => factsWhere(sql, "TRUE", afterId, limit)),
 
-    blocked: (originId, afterId, limit) =>
-      database.read((sql) =>
-        factsWhere(sql, "u.origin_id = ? AND u.skip IN ('robots', 'private-address')", [originId, afterId, limit]),
-      ),
+    blocked: reads(database, (sql, originId, afterId, limit) => factsWhere(sql, IS_BLOCKED, originId, afterId, limit)),
 
-    requeueable: (afterId, limit, failedOnly) =>
-      database.read((sql) =>
-        factsWhere(
-          sql,
-          failedOnly
-            ? "c.state = 'failed' AND u.skip IS NULL"
-            : "((c.visits > 0 AND u.skip IS NULL) OR u.skip = 'trap')",
-          [afterId, limit],
-        ),
-      ),
+    requeueable: reads(database, (sql, afterId, limit, failedOnly) =>
+      factsWhere(sql, failedOnly ? HAS_FAILED : IS_CRAWLED_OR_CUT, afterId, limit),
+    ),
 
     place: (placements) =>
       database.write(
@@ -118,7 +104,7 @@ async function nextMarked(sql: Sql, limit: number): Promise<{ urls: UrlFacts[]; 
   for (const origin of origins) {
     const room = limit - urls.length;
     if (room === 0) break;
-    const facts = await factsWhere(sql, "u.origin_id = ?", [origin.id, origin.sweep_after, room]);
+    const facts = await factsWhere(sql, "u.origin_id = ?", origin.id, origin.sweep_after, room);
     urls.push(...facts);
     marks.push({ ...origin, reached: facts.length === room ? (facts.at(-1)?.id ?? null) : null });
   }
@@ -139,10 +125,8 @@ async function finishStep(sql: Sql, marks: Mark[], urls: UrlFacts[], placements:
   const ours = placements.filter(({ id }) => before.has(id));
   const now = await factsNow(sql, ours);
   const changed = new Set(ours.filter(({ id }) => !isDeepStrictEqual(before.get(id), now.get(id))));
-  await applyPlacements(
-    sql,
-    ours.filter((placement) => !changed.has(placement)),
-  );
+  const holding = ours.filter((placement) => !changed.has(placement));
+  await applyPlacements(sql, holding);
   await markUrls(sql, [...changed]);
 }
 

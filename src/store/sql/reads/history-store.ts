@@ -1,7 +1,19 @@
 import { CHANGE_KINDS } from "../../../model/page.js";
 import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
 import { dropUnusedBodies } from "../commit/bodies.js";
-import { byId, count, type Database, likeAnywhere, NEVER, one, type Param, type Sql } from "../database.js";
+import {
+  byId,
+  count,
+  type Database,
+  likeAnywhere,
+  NEVER,
+  type Param,
+  reads,
+  scalar,
+  type Sql,
+  upsert,
+  writes,
+} from "../database.js";
 import { pagesWhere } from "./pages.js";
 
 async function changesWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<StoredChange[]> {
@@ -15,16 +27,8 @@ async function changesWhere(sql: Sql, condition: string, params: readonly Param[
 }
 
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
-  const {
-    afterId,
-    beforeId,
-    limit,
-    newestFirst,
-    since = 0,
-    kinds = CHANGE_KINDS,
-    baseline = true,
-    urlPart = "",
-  } = query;
+  const { afterId, beforeId, limit, newestFirst } = query;
+  const { since = 0, kinds = CHANGE_KINDS, baseline = true, urlPart = "" } = query;
   const wanted = CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? `'${kind}'` : "NULL"));
   return changesWhere(
     sql,
@@ -34,62 +38,41 @@ function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
   );
 }
 
+const ADVANCE = `${upsert("change_cursor", "name", ["change_id"])} WHERE change_cursor.change_id < excluded.change_id`;
+
 export function historyStore(database: Database): HistoryStore {
   return {
-    changes: (query) => database.read((sql) => changesBy(sql, query)),
+    changes: reads(database, changesBy),
+    changesOf: reads(database, (sql, pageId) => changesWhere(sql, "x.url_id = ? ORDER BY x.id", [pageId])),
+    lastChangeId: reads(database, (sql) => count(sql, "SELECT max(id) FROM change")),
+    cursor: reads(database, (sql, name) => scalar(sql, "SELECT change_id FROM change_cursor WHERE name = ?", [name])),
+    advance: writes(database, (sql, name, changeId) => sql.run(ADVANCE, [name, changeId])),
 
-    changesOf: (pageId) => database.read((sql) => changesWhere(sql, "x.url_id = ? ORDER BY x.id", [pageId])),
+    versionsOf: reads(database, (sql, pageId) =>
+      sql.all("SELECT number, at, title FROM version WHERE url_id = ? ORDER BY number", [pageId]),
+    ),
 
-    lastChangeId: () => database.read((sql) => count(sql, "SELECT max(id) AS n FROM change")),
+    versionsAfter: reads(database, (sql, afterId, limit) =>
+      sql.all('SELECT id, url_id AS "pageId" FROM version WHERE id > ? ORDER BY id LIMIT ?', [afterId, limit]),
+    ),
 
-    cursor: (name) =>
-      database.read(async (sql) => {
-        const row = await one<{ change_id: number }>(sql, "SELECT change_id FROM change_cursor WHERE name = ?", [name]);
-        return row?.change_id ?? null;
-      }),
+    lastVersionId: reads(database, (sql) => count(sql, "SELECT max(id) FROM version")),
 
-    advance: (name, changeId) =>
-      database.write(async (sql) => {
-        await sql.run(
-          `INSERT INTO change_cursor (name, change_id) VALUES (?, ?)
-           ON CONFLICT (name) DO UPDATE SET change_id = excluded.change_id WHERE change_cursor.change_id < excluded.change_id`,
-          [name, changeId],
-        );
-      }),
+    pagesAt: reads(database, (sql, keys, bodies) => {
+      const rows = keys.map(({ pageId, number }) => [number, pageId]);
+      return pagesWhere(sql, { versionTest: "v.number = ?", condition: "c.url_id = ?", rows, bodies });
+    }),
 
-    versionsOf: (pageId) =>
-      database.read((sql) =>
-        sql.all("SELECT number, at, title FROM version WHERE url_id = ? ORDER BY number", [pageId]),
-      ),
-
-    versionsAfter: (afterId, limit) =>
-      database.read((sql) =>
-        sql.all('SELECT id, url_id AS "pageId" FROM version WHERE id > ? ORDER BY id LIMIT ?', [afterId, limit]),
-      ),
-
-    lastVersionId: () => database.read((sql) => count(sql, "SELECT max(id) AS n FROM version")),
-
-    pagesAt: (keys, bodies) =>
-      database.read((sql) =>
-        pagesWhere(sql, {
-          versionTest: "v.number = ?",
-          condition: "c.url_id = ?",
-          rows: keys.map(({ pageId, number }) => [number, pageId]),
-          bodies,
-        }),
-      ),
-
-    prune: (afterId, limit, { keep, before }) =>
-      database.write(async (sql) => {
-        const rows = await sql.all<{ id: number; at: number; behind: number; body_id: number | null }>(
-          `SELECT v.id, v.at, c.version - v.number AS behind, v.body_id
-           FROM version v JOIN crawled c ON c.url_id = v.url_id WHERE v.id > ? ORDER BY v.id LIMIT ?`,
-          [afterId, limit],
-        );
-        const old = rows.filter(({ at, behind }) => behind > 0 && (behind >= keep || at < before));
-        await sql.runEach("DELETE FROM version WHERE id = ?", byId(old));
-        await dropUnusedBodies(sql, old);
-        return { lastId: rows.at(-1)?.id ?? null, dropped: old.length };
-      }),
+    prune: writes(database, async (sql, afterId, limit, { keep, before }) => {
+      const rows = await sql.all<{ id: number; at: number; behind: number; body_id: number | null }>(
+        `SELECT v.id, v.at, c.version - v.number AS behind, v.body_id
+         FROM version v JOIN crawled c ON c.url_id = v.url_id WHERE v.id > ? ORDER BY v.id LIMIT ?`,
+        [afterId, limit],
+      );
+      const old = rows.filter(({ at, behind }) => behind > 0 && (behind >= keep || at < before));
+      await sql.runEach("DELETE FROM version WHERE id = ?", byId(old));
+      await dropUnusedBodies(sql, old);
+      return { lastId: rows.at(-1)?.id ?? null, dropped: old.length };
+    }),
   };
 }

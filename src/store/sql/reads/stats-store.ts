@@ -1,5 +1,5 @@
 import type { StatsStore, UrlStage } from "../../stats.js";
-import { type Database, likeAnywhere } from "../database.js";
+import { type Database, likeAnywhere, reads } from "../database.js";
 
 /** A prime, and a step that spreads consecutive ids evenly below it. */
 const SLOTS = 1_000_003;
@@ -31,32 +31,28 @@ const STAGES: Record<UrlStage, [from: string, id: string]> = {
 
 export function statsStore(database: Database): StatsStore {
   return {
-    sample: (share, prefix) =>
-      database.read((sql) => {
-        const slots = Math.ceil(share * SLOTS);
-        // A stored URL is all ASCII.
-        return prefix === ""
-          ? sql.all(SAMPLE_OF_ALL, [slots])
-          : sql.all(SAMPLE_UNDER, [slots, prefix, `${prefix}\u00ff`]);
-      }),
+    sample: reads(database, (sql, share, prefix) => {
+      const slots = Math.ceil(share * SLOTS);
+      if (prefix === "") return sql.all(SAMPLE_OF_ALL, [slots]);
+      // A stored URL is all ASCII.
+      return sql.all(SAMPLE_UNDER, [slots, prefix, `${prefix}\u00ff`]);
+    }),
 
-    troubles: () =>
-      database.read((sql) =>
-        sql.all(`SELECT status, count(*) AS pages FROM (
-            SELECT status FROM crawled WHERE ${TROUBLED}
-            UNION ALL SELECT status FROM crawled WHERE redirect_to IS NOT NULL AND state = 'redirect'
-          ) troubles GROUP BY status`),
-      ),
+    troubles: reads(database, (sql) =>
+      sql.all(`SELECT status, count(*) AS pages FROM (
+          SELECT status FROM crawled WHERE ${TROUBLED}
+          UNION ALL SELECT status FROM crawled WHERE redirect_to IS NOT NULL AND state = 'redirect'
+        ) troubles GROUP BY status`),
+    ),
 
-    urls: ({ stage, part, afterId, limit }) =>
-      database.read((sql) => {
-        const [from, id] = STAGES[stage];
-        return sql.all(
-          `SELECT u.id, u.url, u.depth, u.skip, c.state, c.status, c.last_crawled_at AS "lastCrawledAt",
-             (SELECT title FROM version WHERE url_id = u.id AND number = c.version) AS title
-           FROM ${from} AND ${id} > ? AND lower(u.url) LIKE ? ESCAPE '^' ORDER BY ${id} LIMIT ?`,
-          [afterId, likeAnywhere(part), limit],
-        );
-      }),
+    urls: reads(database, (sql, { stage, part, afterId, limit }) => {
+      const [from, id] = STAGES[stage];
+      return sql.all(
+        `SELECT u.id, u.url, u.depth, u.skip, c.state, c.status, c.last_crawled_at AS "lastCrawledAt",
+           (SELECT title FROM version WHERE url_id = u.id AND number = c.version) AS title
+         FROM ${from} AND ${id} > ? AND lower(u.url) LIKE ? ESCAPE '^' ORDER BY ${id} LIMIT ?`,
+        [afterId, likeAnywhere(part), limit],
+      );
+    }),
   };
 }

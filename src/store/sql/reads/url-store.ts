@@ -1,6 +1,6 @@
 import type { UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
-import { count, type Database, type Param, singles, type Sql } from "../database.js";
+import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
@@ -48,33 +48,28 @@ async function recordsWhere(sql: Sql, condition: string, rows: readonly Param[][
 
 export function urlStore(database: Database): UrlStore {
   return {
-    url: (url) => database.read(async (sql) => (await recordsWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
+    url: reads(database, async (sql, url) => (await recordsWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
+    urls: reads(database, (sql, ids) => recordsWhere(sql, "u.id = ?", singles(ids))),
+    startOfRun: reads(database, (sql, runId) => scalar(sql, "SELECT started_at FROM run WHERE id = ?", [runId])),
 
-    urls: (ids) => database.read((sql) => recordsWhere(sql, "u.id = ?", singles(ids))),
+    list: reads(database, async (sql, kind, afterId, limit) => {
+      const ids = new Set<number>();
+      for (const query of IDS[kind])
+        for (const { id } of await sql.all<{ id: number }>(query, [afterId, limit])) ids.add(id);
+      return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
+    }),
 
-    list: (kind, afterId, limit) =>
-      database.read(async (sql) => {
-        const ids = new Set<number>();
-        for (const query of IDS[kind])
-          for (const { id } of await sql.all<{ id: number }>(query, [afterId, limit])) ids.add(id);
-        return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
-      }),
-
-    links: (afterId, limit) =>
-      database.read(async (sql) => {
-        const rows = await sql.all<{ id: number; targets: Uint8Array; assets: Uint8Array | null }>(
-          `SELECT l.url_id AS id, l.targets, l.assets FROM link l
-           WHERE l.url_id > ? AND EXISTS (SELECT 1 FROM crawled WHERE url_id = l.url_id AND presence = 'live')
-           ORDER BY l.url_id LIMIT ?`,
-          [afterId, limit],
-        );
-        return rows.map(({ id, targets, assets }) => ({
-          id,
-          targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []),
-        }));
-      }),
-
-    startOfRun: (runId) =>
-      database.read(async (sql) => (await count(sql, "SELECT started_at AS n FROM run WHERE id = ?", [runId])) || null),
+    links: reads(database, async (sql, afterId, limit) => {
+      const rows = await sql.all<{ id: number; targets: Uint8Array; assets: Uint8Array | null }>(
+        `SELECT l.url_id AS id, l.targets, l.assets FROM link l
+         WHERE l.url_id > ? AND EXISTS (SELECT 1 FROM crawled WHERE url_id = l.url_id AND presence = 'live')
+         ORDER BY l.url_id LIMIT ?`,
+        [afterId, limit],
+      );
+      return rows.map(({ id, targets, assets }) => ({
+        id,
+        targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []),
+      }));
+    }),
   };
 }
