@@ -6,6 +6,9 @@ export interface SoFar<Value> {
   value: Value;
 }
 
+/** It may `show` what it has so far, and should end soon after its signal. */
+type Work<Value> = (show: (value: Value) => void, signal: AbortSignal) => Promise<Value>;
+
 interface Job {
   value: unknown;
   failure: { error: unknown } | null;
@@ -27,12 +30,7 @@ const FORGOTTEN_MS = 5000;
 export class Jobs {
   readonly #jobs = new Map<string, Job>();
 
-  /** `work` may `show` what it has so far. It should end soon after its signal. */
-  async get<Value>(
-    key: string,
-    work: (show: (value: Value) => void, signal: AbortSignal) => Promise<Value>,
-    blank: Value,
-  ): Promise<SoFar<Value>> {
+  async get<Value>(key: string, work: Work<Value>, blank: Value): Promise<SoFar<Value>> {
     this.#tidy(key);
     const job = this.#jobs.get(key) ?? this.#start(key, work, blank);
     job.askedAt = performance.now();
@@ -52,21 +50,17 @@ export class Jobs {
     this.#jobs.clear();
   }
 
-  #start<Value>(
-    key: string,
-    work: (show: (value: Value) => void, signal: AbortSignal) => Promise<Value>,
-    blank: Value,
-  ): Job {
+  #start<Value>(key: string, work: Work<Value>, blank: Value): Job {
     const startedAt = performance.now();
     const stop = new AbortController();
     const show = (value: Value): void => void (job.value = value);
     const ended = Promise.resolve()
       .then(() => work(show, stop.signal))
       .then(show, (error: unknown) => void (job.failure = { error }))
-      .then(
-        () =>
-          void (job.staleAt = performance.now() + Math.min(LONGEST_REST_MS, REST * (performance.now() - startedAt))),
-      );
+      .then(() => {
+        const now = performance.now();
+        job.staleAt = now + Math.min(LONGEST_REST_MS, REST * (now - startedAt));
+      });
     const job: Job = { value: blank, failure: null, ended, staleAt: null, askedAt: startedAt, stop };
     this.#jobs.set(key, job);
     return job;

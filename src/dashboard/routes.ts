@@ -23,6 +23,8 @@ export interface Rows<Row> {
   more: boolean;
 }
 
+const NO_ROWS: Rows<never> = { rows: [], more: false };
+
 async function first<Row>(
   limit: number,
   all: AsyncIterable<Row> | Row[],
@@ -60,11 +62,8 @@ export function readsOf(crawler: Crawler, jobs: Jobs) {
 
     hosts({ part, troubled, offset }: Query) {
       const options = { part, troubled: Boolean(troubled), offset: count(offset), limit };
-      return jobs.get(
-        `hosts ${JSON.stringify(options)}`,
-        async () => first(PAGE_ROWS, await crawler.hosts(options)),
-        null,
-      );
+      const list = async () => first(PAGE_ROWS, await crawler.hosts(options));
+      return jobs.get(`hosts ${JSON.stringify(options)}`, list, null);
     },
 
     changes: ({ kind, part, since, baseline, before }: Query) =>
@@ -126,10 +125,7 @@ export function readsOf(crawler: Crawler, jobs: Jobs) {
       jobs.get<Rows<string>>(
         `links ${url}`,
         (show, signal) => first(MOST_LINKS, crawler.linksTo(url, { signal }), show),
-        {
-          rows: [],
-          more: false,
-        },
+        NO_ROWS,
       ),
 
     problems({ report = "" }: Query) {
@@ -141,7 +137,7 @@ export function readsOf(crawler: Crawler, jobs: Jobs) {
           show(await first(MOST_PROBLEMS, crawler.report(name, { quick: true })));
           return first(MOST_PROBLEMS, crawler.report(name));
         },
-        { rows: [], more: false },
+        NO_ROWS,
       );
     },
   };

@@ -235,10 +235,10 @@ describe.skipIf(!executablePath)("the dashboard", () => {
       await go(view);
       expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBe(360);
     }
-    const scheme = () => page.evaluate("getComputedStyle(document.body).colorScheme");
-    expect(await scheme()).toBe("dark");
+    const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
+    expect(await background()).toBe("rgb(15, 19, 25)");
     await page.getByText("Theme: auto").click();
-    expect(await scheme()).toBe("light");
+    expect(await background()).toBe("rgb(245, 246, 248)");
 
     await go("overview");
     for (const key of ["Tab", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);

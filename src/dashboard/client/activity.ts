@@ -1,4 +1,4 @@
-import { type Answer, read } from "./api.js";
+import type { Answer } from "./api.js";
 import { follow, POLL_MS } from "./live.js";
 
 export type Activity = Answer<"activity">;
@@ -21,8 +21,8 @@ export function onActivity(listener: Listener, signal?: AbortSignal): void {
 }
 
 export function watchActivity(fail: (error: unknown) => void): void {
-  const feed = { load: () => read("activity"), signal: new AbortController().signal, everyMs: POLL_MS };
-  void follow(feed, tell, (error) => {
+  const feed = { query: {}, signal: new AbortController().signal, everyMs: POLL_MS };
+  void follow("activity", feed, tell, (error) => {
     tell(null);
     fail(error);
   });

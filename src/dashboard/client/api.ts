@@ -1,13 +1,13 @@
 import type { Actions, Query, Reads } from "../routes.js";
 
-export type Answer<Name extends keyof Reads> = Awaited<ReturnType<Reads[Name]>>;
+export type ReadName = keyof Reads;
+export type Answer<Name extends ReadName> = Awaited<ReturnType<Reads[Name]>>;
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
 function encoded(query: Query): string {
-  return new URLSearchParams(
-    Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : [])),
-  ).toString();
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return new URLSearchParams(given).toString();
 }
 
 /** An address on the server. */
@@ -25,12 +25,11 @@ async function call<Value>(name: string, query: Query, init: RequestInit): Promi
     throw new Error("The dashboard does not answer. If crawlite ui has stopped, start it and open its new address.");
   });
   if (response.ok) return (await response.json()) as Value;
-  throw new Error(
-    response.status === 403 ? await response.text() : ((await response.json()) as { error: string }).error,
-  );
+  if (response.status === 403) throw new Error(await response.text());
+  throw new Error(((await response.json()) as { error: string }).error);
 }
 
-export function read<Name extends keyof Reads>(name: Name, query: Query = {}): Promise<Answer<Name>> {
+export function read<Name extends ReadName>(name: Name, query: Query = {}): Promise<Answer<Name>> {
   return call(name, query, {});
 }
 

@@ -1,7 +1,7 @@
 import { onActivity, stateOf, watchActivity } from "./activity.js";
 import { address, href } from "./api.js";
 import { type Child, fill, h } from "./dom.js";
-import type { Visit } from "./live.js";
+import type { ViewInput } from "./live.js";
 import { themeButton } from "./theme.js";
 import { changesView } from "./views/changes.js";
 import { hostsView } from "./views/hosts.js";
@@ -10,13 +10,13 @@ import { pageView } from "./views/page.js";
 import { pagesView, searchView } from "./views/pages.js";
 import { problemsView } from "./views/problems.js";
 import { sectionsView } from "./views/sections.js";
-import { empty, problem } from "./widgets.js";
+import { empty, link, problem } from "./widgets.js";
 import { sentence } from "./words.js";
 
 const TABS = ["overview", "hosts", "changes", "pages", "problems"] as const;
 
 /** By the name in the address: the tab that it is under, and what it shows. */
-const VIEWS = new Map<string, [tab: (typeof TABS)[number], draw: (visit: Visit) => Child]>([
+const VIEWS = new Map<string, [tab: (typeof TABS)[number], draw: (input: ViewInput) => Child]>([
   ["overview", ["overview", overviewView]],
   ["hosts", ["hosts", hostsView]],
   ["changes", ["changes", changesView]],
@@ -29,7 +29,7 @@ const VIEWS = new Map<string, [tab: (typeof TABS)[number], draw: (visit: Visit) 
 
 const main = h("main", { tabindex: -1 });
 const trouble = h("div", "trouble");
-const links = TABS.map((tab) => h("a", { href: href(tab) }, sentence(tab)));
+const links = TABS.map((tab) => link(href(tab), sentence(tab)));
 const state = h("span", { class: "state", role: "status" });
 const name = h("span", "name");
 let leave = new AbortController();
@@ -40,13 +40,11 @@ function show(): void {
   leave = new AbortController();
   const [, view = "", search = ""] = /^#?\/?([^?]*)(.*)$/s.exec(location.hash) ?? [];
   const [tab, draw] = VIEWS.get(view || "overview") ?? [];
-  links.forEach((link, n) =>
-    TABS[n] === tab ? link.setAttribute("aria-current", "page") : link.removeAttribute("aria-current"),
-  );
+  for (const [n, each] of links.entries()) each.ariaCurrent = TABS[n] === tab ? "page" : null;
   document.title = `${sentence(tab ?? "not found")} · crawlite`;
-  const visit = { query: Object.fromEntries(new URLSearchParams(search)), signal: leave.signal };
+  const input = { query: Object.fromEntries(new URLSearchParams(search)), signal: leave.signal };
   const wasInMain = main.contains(document.activeElement);
-  fill(main, draw ? draw(visit) : empty("There is no such view", "Pick one from the menu."));
+  fill(main, draw ? draw(input) : empty("There is no such view", "Pick one from the menu."));
   if (shown !== null && (view !== shown || wasInMain) && !main.contains(document.activeElement))
     main.focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -58,7 +56,7 @@ document.body.append(
   h(
     "header",
     {},
-    h("a", { class: "brand", href: href("overview") }, h("img", { src: address("/icon.svg"), alt: "" }), "crawlite"),
+    link(href("overview"), [h("img", { src: address("/icon.svg"), alt: "" }), "crawlite"], "brand"),
     h("nav", { "aria-label": "Views" }, links),
     h("div", "aside", name, state, themeButton()),
   ),

@@ -1,6 +1,8 @@
 import uPlot from "uplot";
 import type { Survey } from "../../index.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../parse/units.js";
 import { h } from "./dom.js";
+import { link, list } from "./widgets.js";
 import { counted, figure, moment } from "./words.js";
 
 const LEGEND_HEIGHT = 28;
@@ -17,36 +19,37 @@ export function bars(rows: readonly Bar[]): HTMLElement {
   const lines = rows.map(({ label, value, tone, target }) => {
     const bar = h("span", `bar ${tone}`);
     bar.style.width = value === 0 ? "0" : `max(3px, ${(100 * value) / most}%)`;
-    return h(
-      "li",
-      {},
-      target ? h("a", { href: target }, label) : h("span", {}, label),
+    return [
+      target ? link(target, label) : h("span", {}, label),
       h("span", "track", bar),
       h("span", "figure", figure(value)),
-    );
+    ];
   });
-  return h("ul", "bars", lines);
+  return list("ul", "bars", lines);
+}
+
+function tickLabel(at: number, stepMs: number): string {
+  if (stepMs >= DAY) return new Date(at).toLocaleString(undefined, { month: "short", day: "numeric" });
+  return new Date(at).toLocaleString(undefined, {
+    weekday: stepMs >= HOUR ? "short" : undefined,
+    hour: "2-digit",
+    minute: "2-digit",
+    second: stepMs < MINUTE ? "2-digit" : undefined,
+    fractionalSecondDigits: stepMs < SECOND ? 3 : undefined,
+  });
 }
 
 /** A chart of pages over time that follows its width and the colour scheme, and is given new points in place. */
 export function growthChart(signal: AbortSignal): { element: HTMLElement; show(points: Survey["growth"]): void } {
-  const element = h("div", { class: "chart", role: "img" });
-  const colour = (name: string) => (): string => getComputedStyle(document.documentElement).getPropertyValue(name);
+  const sample = h("span", { hidden: true });
+  const element = h("div", { class: "chart", role: "img" }, sample);
+  // A canvas cannot read a variable of the style sheet, so an element resolves it.
+  const colour = (name: string) => (): string => {
+    sample.style.color = `var(${name})`;
+    return getComputedStyle(sample).color;
+  };
   const axis = { stroke: colour("--faint"), font: "12px system-ui, sans-serif", ticks: { show: false } };
   const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-  const label = (at: number, stepMs: number): string =>
-    new Date(at).toLocaleString(
-      undefined,
-      stepMs >= 86_400_000
-        ? { month: "short", day: "numeric" }
-        : {
-            weekday: stepMs >= 3_600_000 ? "short" : undefined,
-            hour: "2-digit",
-            minute: "2-digit",
-            second: stepMs < 60_000 ? "2-digit" : undefined,
-            fractionalSecondDigits: stepMs < 1000 ? 3 : undefined,
-          },
-    );
   const plot = new uPlot(
     {
       width: 300,
@@ -61,7 +64,7 @@ export function growthChart(signal: AbortSignal): { element: HTMLElement; show(p
           space: 110,
           size: 30,
           grid: { show: false },
-          values: (_plot, ticks, _n, _space, stepMs) => ticks.map((at) => label(at, stepMs)),
+          values: (_plot, ticks, _n, _space, stepMs) => ticks.map((at) => tickLabel(at, stepMs)),
         },
         {
           ...axis,
@@ -70,10 +73,7 @@ export function growthChart(signal: AbortSignal): { element: HTMLElement; show(p
         },
       ],
       series: [
-        {
-          label: "Time",
-          value: (_plot, at: number | null) => (at === null ? "–" : moment(new Date(at).toISOString())),
-        },
+        { label: "Time", value: (_plot, at: number | null) => (at === null ? "–" : moment(at)) },
         {
           label: "Pages",
           stroke: colour("--accent"),

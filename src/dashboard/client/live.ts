@@ -1,9 +1,10 @@
 import type { Query } from "../routes.js";
+import { type Answer, read, type ReadName } from "./api.js";
 import { type Child, fill, h } from "./dom.js";
 import { problem } from "./widgets.js";
 
 /** What a view is given. Its signal comes when the user leaves it. */
-export interface Visit {
+export interface ViewInput {
   query: Query;
   signal: AbortSignal;
 }
@@ -31,23 +32,22 @@ function pause(ms: number): Promise<void> {
   });
 }
 
-interface Feed<Value> {
-  load(): Promise<Value>;
-  signal: AbortSignal;
+interface Feed extends ViewInput {
   /** How often to load it again. Without this it is loaded until it is `done`. */
   everyMs?: number;
 }
 
 /** Tells `show` of each answer that differs from the last, and `fail` of each error. A hidden tab asks for nothing. */
-export async function follow<Value extends object>(
-  feed: Feed<Value>,
-  show: (value: Value) => boolean | void,
+export async function follow<Name extends ReadName>(
+  name: Name,
+  feed: Feed,
+  show: (value: Answer<Name>) => boolean | void,
   fail: (error: unknown) => void,
 ): Promise<void> {
   for (let shown = ""; !feed.signal.aborted; ) {
     let isPending = false;
     try {
-      const value = await feed.load();
+      const value: Answer<Name> = await read(name, feed.query);
       const text = JSON.stringify(value);
       isPending = "done" in value && !value.done;
       if (text !== shown && !feed.signal.aborted && show(value) !== false) shown = text;
@@ -63,15 +63,15 @@ export async function follow<Value extends object>(
 }
 
 /** An element that shows what a feed gives. Where `draw` gives null, it keeps what it has. */
-export function live<Value extends object>(feed: Feed<Value>, draw: (value: Value) => Child): HTMLElement {
+export function live<Name extends ReadName>(name: Name, feed: Feed, draw: (value: Answer<Name>) => Child): HTMLElement {
   const element = h("div", "live", h("p", "loading", "Loading…"));
-  const show = (value: Value): boolean => {
+  const show = (value: Answer<Name>): boolean => {
     // What someone is typing must not be swept away.
     if (document.activeElement instanceof HTMLInputElement && element.contains(document.activeElement)) return false;
     const content = draw(value);
     if (content !== null) fill(element, content);
     return true;
   };
-  void follow(feed, show, (error) => fill(element, problem(error)));
+  void follow(name, feed, show, (error) => fill(element, problem(error)));
   return element;
 }

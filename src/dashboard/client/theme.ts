@@ -7,7 +7,7 @@ const KEY = "crawlite-theme";
 export function themeButton(): HTMLElement {
   let theme = THEMES.find((name) => name === localStorage.getItem(KEY)) ?? "auto";
   const apply = (): void => {
-    document.documentElement.dataset.theme = theme;
+    document.documentElement.style.colorScheme = theme === "auto" ? "" : theme;
     button.textContent = `Theme: ${theme}`;
     document.dispatchEvent(new Event("themechange"));
   };

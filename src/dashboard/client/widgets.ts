@@ -24,6 +24,24 @@ export function badge(kind: string, text: Child = kind): HTMLElement {
   return h("span", `badge ${TONES[kind] ?? ""}`, text);
 }
 
+export function link(target: string, text: Child, kind?: string): HTMLElement {
+  return h("a", { class: kind, href: target }, text);
+}
+
+export function note(...text: Child[]): HTMLElement {
+  return h("p", "faint note", text);
+}
+
+export function list(tag: "ul" | "ol", kind: string, items: readonly Child[]): HTMLElement {
+  const entries = items.map((item) => h("li", {}, item));
+  return h(tag, kind, entries);
+}
+
+/** A view's title, with controls beside it. */
+export function heading(title: string, beside: Child): HTMLElement {
+  return h("div", "heading", h("h1", {}, title), beside);
+}
+
 export function card(title: Child, ...content: Child[]): HTMLElement {
   return h("section", "card", h("h2", {}, title), content);
 }
@@ -42,41 +60,35 @@ export function time(iso: string | null): Child {
 
 /** A link to a URL's own view. */
 export function pageLink(url: string): HTMLElement {
-  return h("a", { class: "url", href: href("page", { url }) }, url);
+  return link(href("page", { url }), url, "url");
 }
 
 export function titled(url: string, title: string | null | undefined): Child {
   if (!title) return pageLink(url);
-  return [h("a", { class: "title", href: href("page", { url }) }, plain(title)), h("span", "url faint", url)];
+  return [link(href("page", { url }), plain(title), "title"), h("span", "url faint", url)];
 }
 
 export type Column<Row> = [heading: string, cell: (row: Row) => Child, kind?: "figure" | "wide"];
 
 /** In a narrow window each row becomes a block, and its cells show their headings. */
 export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): HTMLElement {
-  const head = columns.map(([heading, , kind]) => h("th", { class: kind, scope: "col" }, heading));
-  const body = rows.map((row) =>
-    h(
-      "tr",
-      {},
-      columns.map(([heading, cell, kind]) => h("td", { class: kind, "data-heading": heading }, cell(row))),
-    ),
-  );
+  const head = columns.map(([name, , kind]) => h("th", { class: kind, scope: "col" }, name));
+  const cellsOf = (row: Row): Child =>
+    columns.map(([name, cell, kind]) => h("td", { class: kind, "data-heading": name }, cell(row)));
+  const body = rows.map((row) => h("tr", {}, cellsOf(row)));
   return h("div", "scroll", h("table", "rows", h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
 
-export function tabs(
-  label: string,
-  items: readonly (readonly [name: string, target: string, isCurrent: boolean])[],
-): HTMLElement {
-  const links = items.map(([name, target, isCurrent]) =>
-    h("a", { href: target, "aria-current": isCurrent && "page" }, name),
-  );
-  return h("nav", { class: "tabs", "aria-label": label }, links);
+type Tab = readonly [name: string, target: string, isCurrent: boolean];
+
+export function tabs(label: string, items: readonly Tab[]): HTMLElement {
+  const tab = ([name, target, isCurrent]: Tab) => h("a", { href: target, "aria-current": isCurrent && "page" }, name);
+  return h("nav", { class: "tabs", "aria-label": label }, items.map(tab));
 }
 
-export type Filter =
-  | { name: string; label: string; options: readonly (readonly [value: string, text: string])[] }
+/** The `options` of a menu are its texts by value. */
+type Filter =
+  | { name: string; label: string; options: Readonly<Record<string, string>> }
   | { name: string; label: string; type: "search" | "checkbox" };
 
 /** A form whose values are part of the view's address. */
@@ -89,17 +101,15 @@ export function filters(view: string, query: Query, fields: readonly Filter[], b
     const { name, label } = field;
     const value = query[name] ?? "";
     if ("options" in field) {
-      const options = field.options.map(([each, text]) => h("option", { value: each, selected: each === value }, text));
+      const options = Object.entries(field.options).map(([each, text]) =>
+        h("option", { value: each, selected: each === value }, text),
+      );
       return h("select", { name, "aria-label": label, change: submit }, options);
     }
     if (field.type === "search")
       return h("input", { type: "search", name, value, placeholder: label, "aria-label": label });
-    return h(
-      "label",
-      {},
-      h("input", { type: "checkbox", name, checked: value !== "", "aria-label": label, change: submit }),
-      label,
-    );
+    const box = h("input", { type: "checkbox", name, checked: value !== "", "aria-label": label, change: submit });
+    return h("label", {}, box, label);
   });
   const form = h("form", { class: "filters", role: "search", submit }, controls, h("button", {}, button));
   return form;
@@ -107,13 +117,8 @@ export function filters(view: string, query: Query, fields: readonly Filter[], b
 
 /** `key` is the part of the address that says where a page of the list starts, and `next` its value for the next. */
 export function pager(view: string, query: Query, key: string, next: number | undefined | false): Child {
-  const link = (text: string, value?: string): HTMLElement =>
-    h("a", { class: "button", href: href(view, { ...query, [key]: value }) }, text);
   if (!query[key] && !next) return null;
-  return h(
-    "nav",
-    { class: "pager", "aria-label": "More rows" },
-    query[key] ? link("First") : null,
-    next ? link("Next", String(next)) : null,
-  );
+  const to = (text: string, start?: string): Child => link(href(view, { ...query, [key]: start }), text, "button");
+  const buttons = [query[key] ? to("First") : null, next ? to("Next", String(next)) : null];
+  return h("nav", { class: "pager", "aria-label": "More rows" }, buttons);
 }

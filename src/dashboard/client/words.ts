@@ -1,17 +1,8 @@
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-  ["s", 1000],
-] as const;
+import { DAY, HOUR, MINUTE, SECOND } from "../../parse/units.js";
 
-export function figure(number: number): string {
-  return number.toLocaleString("en");
-}
+export { counted, withCommas as figure } from "../../parse/units.js";
 
-export function counted(number: number, noun: string): string {
-  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
-}
+const UNITS = Object.entries({ d: DAY, h: HOUR, min: MINUTE, s: SECOND });
 
 /** In its largest unit, with a decimal where that says something. */
 export function duration(ms: number): string {
@@ -19,8 +10,8 @@ export function duration(ms: number): string {
   return `${Number((ms / size).toFixed(ms < 10 * size && size > 1 ? 1 : 0))} ${unit}`;
 }
 
-export function moment(iso: string): string {
-  return new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export function moment(at: string | number): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
 export function sentence(text: string): string {

@@ -1,8 +1,8 @@
 import type { HostRow } from "../../../index.js";
-import { act, href, read } from "../api.js";
+import { act, href } from "../api.js";
 import { type Child, fill, h } from "../dom.js";
-import { live, POLL_MS, refresh, type Visit } from "../live.js";
-import { badge, empty, filters, pager, problem, table, time } from "../widgets.js";
+import { live, POLL_MS, refresh, type ViewInput } from "../live.js";
+import { badge, empty, filters, heading, link, note, pager, problem, table, time } from "../widgets.js";
 import { counted, duration, figure } from "../words.js";
 
 const ROBOTS: Record<HostRow["robots"], string> = {
@@ -14,12 +14,16 @@ const ROBOTS: Record<HostRow["robots"], string> = {
 };
 const GAPS: Record<HostRow["gapBy"], string> = { delay: "", "crawl-delay": "Crawl-delay", backoff: "slowed down" };
 
-function politeness({ pausedUntil, gapMs, gapBy }: HostRow): Child {
-  if (pausedUntil) return [badge("offline", "Paused"), h("p", "faint note", "until ", time(pausedUntil))];
-  return [gapMs === 0 ? "No gap" : duration(gapMs), GAPS[gapBy] && h("p", "faint note", GAPS[gapBy])];
+function nameOf({ origin, error }: HostRow): Child {
+  return [link(href("pages", { part: `${origin}/` }), origin, "url"), error && h("p", "note bad", error)];
 }
 
-export function hostsView({ query, signal }: Visit): Child {
+function politeness({ pausedUntil, gapMs, gapBy }: HostRow): Child {
+  if (pausedUntil) return [badge("offline", "Paused"), note("until ", time(pausedUntil))];
+  return [gapMs === 0 ? "No gap" : duration(gapMs), GAPS[gapBy] && note(GAPS[gapBy])];
+}
+
+export function hostsView({ query, signal }: ViewInput): Child {
   const outcome = h("div", { class: "outcome", role: "status" });
   const tell = (action: Promise<string>): void =>
     void action
@@ -35,11 +39,8 @@ export function hostsView({ query, signal }: Visit): Child {
     const submit = (event: Event): void => {
       event.preventDefault();
       button.focus();
-      tell(
-        act("priority", { origin, priority: input.value }).then(
-          () => `${new URL(origin).hostname} now has priority ${input.value}.`,
-        ),
-      );
+      const saved = act("priority", { origin, priority: input.value });
+      tell(saved.then(() => `${new URL(origin).hostname} now has priority ${input.value}.`));
     };
     return h("form", { class: "inline", submit }, input, button);
   };
@@ -48,8 +49,10 @@ export function hostsView({ query, signal }: Visit): Child {
       tell(act("requeue", { origin }).then(({ requeued }) => `${counted(requeued, "failed page")} made due now.`));
     return h("button", { click, "aria-label": origin && `Requeue the failures of ${origin}` }, text);
   };
+  const failures = ({ failed, origin }: HostRow): Child =>
+    failed === 0 ? "0" : h("span", "inline", retry("Requeue", origin), h("b", "bad", figure(failed)));
 
-  const list = live({ load: () => read("hosts", query), signal, everyMs: POLL_MS }, ({ value }) => {
+  const list = live("hosts", { query, signal, everyMs: POLL_MS }, ({ value }) => {
     if (!value) return null;
     if (value.rows.length === 0) {
       return query.part || query.troubled
@@ -57,26 +60,14 @@ export function hostsView({ query, signal }: Visit): Child {
         : empty("No hosts yet", "Add one with ", h("code", {}, "crawlite seed add https://example.com"), ".");
     }
     const rows = table(value.rows, [
-      [
-        "Host",
-        ({ origin, error }) => [
-          h("a", { class: "url", href: href("pages", { part: `${origin}/` }) }, origin),
-          error && h("p", "note bad", error),
-        ],
-        "wide",
-      ],
+      ["Host", nameOf, "wide"],
       ["Priority", priority],
       ["Pace", politeness],
       ["robots.txt", ({ robots }) => ROBOTS[robots]],
       ["Crawled", (host) => figure(host.crawled), "figure"],
       ["Queued", (host) => figure(host.queued), "figure"],
       ["Due", (host) => figure(host.due), "figure"],
-      [
-        "Failed",
-        ({ failed, origin }) =>
-          failed === 0 ? "0" : h("span", "inline", retry("Requeue", origin), h("b", "bad", figure(failed))),
-        "figure",
-      ],
+      ["Failed", failures, "figure"],
     ]);
     return [
       h("div", "card flush", rows),
@@ -84,7 +75,7 @@ export function hostsView({ query, signal }: Visit): Child {
     ];
   });
   return [
-    h("div", "heading", h("h1", {}, "Hosts"), retry("Requeue all failures")),
+    heading("Hosts", retry("Requeue all failures")),
     filters("hosts", query, [
       { name: "part", label: "Host contains", type: "search" },
       { name: "troubled", label: "With errors", type: "checkbox" },

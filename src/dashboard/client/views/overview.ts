@@ -1,10 +1,10 @@
 import type { LastRun, Survey } from "../../../index.js";
 import { type Activity, onActivity } from "../activity.js";
-import { href, read } from "../api.js";
+import { href } from "../api.js";
 import { type Bar, bars, growthChart } from "../charts.js";
 import { type Child, fill, h } from "../dom.js";
-import { follow, POLL_MS, type Visit } from "../live.js";
-import { badge, card, empty, problem, table, time } from "../widgets.js";
+import { follow, POLL_MS, type ViewInput } from "../live.js";
+import { badge, card, empty, link, note, problem, table, time } from "../widgets.js";
 import { counted, duration, figure, moment, sentence } from "../words.js";
 
 const ENDINGS: Record<LastRun["stoppedBy"], string> = {
@@ -46,16 +46,14 @@ function headline({ running, progress, runs: [last], queued, seeds }: Activity):
   return [h("h1", {}, "Idle"), h("p", "faint", past, command, next)];
 }
 
+function kindOf(status: Survey["statuses"][number]["status"]): [tone: string, stage: string] {
+  if (status === "2xx") return ["good", "ok"];
+  if (typeof status === "number" && status >= 300 && status < 400) return ["info", "redirect"];
+  return status === 404 || status === 410 ? ["warn", "missing"] : ["bad", "failed"];
+}
+
 function statusBar({ status, pages }: Survey["statuses"][number]): Bar {
-  const isRedirect = typeof status === "number" && status >= 300 && status < 400;
-  const [tone, stage] =
-    status === "2xx"
-      ? ["good", "ok"]
-      : isRedirect
-        ? ["info", "redirect"]
-        : status === 404 || status === 410
-          ? ["warn", "missing"]
-          : ["bad", "failed"];
+  const [tone, stage] = kindOf(status);
   const label =
     status === null ? "No answer" : typeof status === "number" && status < 300 ? `${status}, failed` : String(status);
   return { label, value: pages, tone, target: href("pages", { stage }) };
@@ -67,10 +65,7 @@ function runsTable(runs: readonly LastRun[]): Child {
     ["Started", (run) => time(run.startedAt)],
     [
       "Ended",
-      (run) => [
-        badge(run.stoppedBy, ENDINGS[run.stoppedBy]),
-        run.notes.map((note) => h("p", "faint note", sentence(note))),
-      ],
+      (run) => [badge(run.stoppedBy, ENDINGS[run.stoppedBy]), run.notes.map((text) => note(sentence(text)))],
       "wide",
     ],
     ["Took", (run) => duration(run.seconds * 1000), "figure"],
@@ -82,17 +77,12 @@ function runsTable(runs: readonly LastRun[]): Child {
   ]);
 }
 
-export function overviewView({ signal }: Visit): Child {
-  const [head, runs, statuses, ages, sampled] = [
-    h("div", "headline"),
-    h("div"),
-    h("div"),
-    h("div"),
-    h("span", "faint"),
-  ];
+export function overviewView({ signal }: ViewInput): Child {
+  const [head, runs, statuses, ages] = [h("div", "headline"), h("div"), h("div"), h("div")];
+  const sampled = h("span", "faint");
   const values = { crawled: h("b"), queued: h("b"), due: h("b", {}, "…"), failed: h("b"), skipped: h("b") };
   const tiles = Object.entries(values).map(([stage, value]) =>
-    h("a", { class: "tile", href: stage === "due" ? href("hosts") : href("pages", { stage }) }, sentence(stage), value),
+    link(stage === "due" ? href("hosts") : href("pages", { stage }), [sentence(stage), value], "tile"),
   );
   const growth = growthChart(signal);
   const charts = h(
@@ -120,8 +110,6 @@ export function overviewView({ signal }: Visit): Child {
     fill(statuses, bars(value.statuses.map(statusBar)));
     fill(ages, bars(value.ages.map(({ pages }, n) => ({ label: AGES[n] ?? "", value: pages, tone: "" }))));
   };
-  void follow({ load: () => read("survey"), signal, everyMs: POLL_MS }, show, (error) =>
-    fill(statuses, problem(error)),
-  );
+  void follow("survey", { query: {}, signal, everyMs: POLL_MS }, show, (error) => fill(statuses, problem(error)));
   return [head, h("div", "tiles", tiles), charts, card("Past runs", runs)];
 }

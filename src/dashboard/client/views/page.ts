@@ -1,57 +1,40 @@
 import type { Rows } from "../../routes.js";
-import { type Answer, href, read } from "../api.js";
+import { type Answer, href } from "../api.js";
 import { type Child, h } from "../dom.js";
-import { live, type Visit } from "../live.js";
-import { badge, card, pageLink, time } from "../widgets.js";
+import { live, type ViewInput } from "../live.js";
+import { badge, card, link, list, note, pageLink, time } from "../widgets.js";
 import { figure, plain } from "../words.js";
 import { diffOf } from "./diff.js";
 
 type Page = NonNullable<Answer<"page">["page"]>;
 
 function facts(rows: readonly (readonly [name: string, value: Child])[]): HTMLElement {
-  return h(
-    "dl",
-    "facts",
-    rows.map(([name, value]) => (value || value === 0) && [h("dt", {}, name), h("dd", {}, value)]),
-  );
+  const entries = rows.map(([name, value]) => (value || value === 0) && [h("dt", {}, name), h("dd", {}, value)]);
+  return h("dl", "facts", entries);
 }
 
 function links({ rows, more }: Rows<string>, done = true): Child {
-  const note = !done ? "Looking for more…" : more ? `The first ${figure(rows.length)}.` : rows.length === 0 && "None.";
-  return [
-    rows.length > 0 &&
-      h(
-        "ul",
-        "links",
-        rows.map((url) => h("li", {}, pageLink(url))),
-      ),
-    note && h("p", "faint note", note),
-  ];
+  const rest = !done ? "Looking for more…" : more ? `The first ${figure(rows.length)}.` : rows.length === 0 && "None.";
+  return [rows.length > 0 && list("ul", "links", rows.map(pageLink)), rest && note(rest)];
 }
 
 function history(page: Page, signal: AbortSignal): Child {
   if (page.history.length === 0) return h("p", "faint", "It has never had content.");
   const entries = page.history.toReversed().map(({ id, kind, at, version, kept }) => {
     const name = `Version ${version}`;
-    const link =
-      version === page.version
-        ? h("b", {}, `${name}, shown`)
-        : kept
-          ? h("a", { href: href("page", { url: page.url, at }) }, name)
-          : `${name}, not kept`;
-    return h(
-      "li",
-      {},
-      time(at),
-      badge(kind),
-      h("div", {}, link),
-      kind === "changed" && kept && diffOf(id, false, signal),
-    );
+    const other = kept ? link(href("page", { url: page.url, at }), name) : `${name}, not kept`;
+    const title = version === page.version ? h("b", {}, `${name}, shown`) : other;
+    return [time(at), badge(kind), h("div", {}, title), kind === "changed" && kept && diffOf(id, false, signal)];
   });
-  return h("ol", "timeline dated", entries);
+  return list("ol", "timeline dated", entries);
 }
 
-function pageOf({ why, page }: Answer<"page">, { query, signal }: Visit): Child {
+function textOf({ text, isCut }: Page): Child {
+  if (!text) return h("p", "faint", "No text is stored.");
+  return h("div", { class: "text", tabindex: 0, dir: "auto" }, plain(text), isCut && "…");
+}
+
+function pageOf({ why, page }: Answer<"page">, { query, signal }: ViewInput): Child {
   const { url } = why;
   const state = why.reason
     ? badge(why.reason)
@@ -73,28 +56,12 @@ function pageOf({ why, page }: Answer<"page">, { query, signal }: Visit): Child 
     ["Next due", time(why.nextDueAt)],
   ]);
   const path = why.path.slice(0, -1);
-  const linksIn = live({ load: () => read("linksTo", { url }), signal }, ({ done, value }) => links(value, done));
+  const linksIn = live("linksTo", { query: { url }, signal }, ({ done, value }) => links(value, done));
+  const foundBy = path.length > 0 && [note("Found by way of"), list("ol", "links path", path.map(pageLink))];
   const own = [
-    card(
-      "Why",
-      h("p", {}, why.explanation),
-      path.length > 0 && [
-        h("p", "faint note", "Found by way of"),
-        h(
-          "ol",
-          "links path",
-          path.map((step) => h("li", {}, pageLink(step))),
-        ),
-      ],
-    ),
+    card("Why", h("p", {}, why.explanation), foundBy),
     page && card("Versions", history(page, signal)),
-    page &&
-      card(
-        "Text",
-        page.text
-          ? h("div", { class: "text", tabindex: 0, dir: "auto" }, plain(page.text), page.isCut && "…")
-          : h("p", "faint", "No text is stored."),
-      ),
+    page && card("Text", textOf(page)),
   ];
   const beside = [
     page && card("Record", about),
@@ -102,19 +69,15 @@ function pageOf({ why, page }: Answer<"page">, { query, signal }: Visit): Child 
     card("Links in", linksIn),
     page && card("Links out", links(page.links)),
   ];
+  const latest = link(href("page", { url }), "Show the latest");
   return [
     h("h1", {}, plain(page?.title ?? url)),
     h("p", "lead", state, h("a", { class: "url", href: url, rel: "noreferrer", target: "_blank" }, `${url} ↗`)),
-    query.at &&
-      h(
-        "div",
-        "outcome",
-        h("p", {}, "As it was on ", time(query.at), ". ", h("a", { href: href("page", { url }) }, "Show the latest")),
-      ),
+    query.at && h("div", "outcome", h("p", {}, "As it was on ", time(query.at), ". ", latest)),
     h("div", "columns", h("div", {}, own), h("div", {}, beside)),
   ];
 }
 
-export function pageView(visit: Visit): Child {
-  return live({ load: () => read("page", visit.query), signal: visit.signal }, (answer) => pageOf(answer, visit));
+export function pageView(input: ViewInput): Child {
+  return live("page", input, (answer) => pageOf(answer, input));
 }

@@ -1,39 +1,32 @@
 import type { SearchHit } from "../../../index.js";
-import { href, read } from "../api.js";
+import { type Answer, href } from "../api.js";
 import { type Child, h } from "../dom.js";
-import { live, type Visit } from "../live.js";
-import { badge, empty, filters, pager, table, tabs, time, titled } from "../widgets.js";
+import { live, type ViewInput } from "../live.js";
+import { badge, empty, filters, heading, pager, table, tabs, time, titled } from "../widgets.js";
 import { plain } from "../words.js";
 
-const STAGES = [
-  ["", "All crawled"],
-  ["ok", "OK"],
-  ["redirect", "Redirects"],
-  ["missing", "Missing"],
-  ["failed", "Failed"],
-  ["queued", "Queued"],
-  ["skipped", "Skipped"],
-] as const;
+const STAGES = {
+  "": "All crawled",
+  ok: "OK",
+  redirect: "Redirects",
+  missing: "Missing",
+  failed: "Failed",
+  queued: "Queued",
+  skipped: "Skipped",
+};
+const WAYS = { pages: "List", search: "Search", sections: "Sections" };
 
-export function pagesHeading(current: "pages" | "search" | "sections"): Child {
-  const views = [
-    ["List", "pages"],
-    ["Search", "search"],
-    ["Sections", "sections"],
-  ] as const;
-  return h(
-    "div",
-    "heading",
-    h("h1", {}, "Pages"),
-    tabs(
-      "Ways to find a page",
-      views.map(([name, view]) => [name, href(view), view === current]),
-    ),
-  );
+export function pagesHeading(current: keyof typeof WAYS): Child {
+  const ways = Object.entries(WAYS).map(([view, name]) => [name, href(view), view === current] as const);
+  return heading("Pages", tabs("Ways to find a page", ways));
 }
 
-export function pagesView({ query, signal }: Visit): Child {
-  const list = live({ load: () => read("urls", query), signal }, ({ rows, more }) => {
+function stateOf({ skip, state, status }: Answer<"urls">["rows"][number]): Child {
+  return skip ? badge(skip) : badge(state ?? "queued", [state ?? "queued", status !== null && ` ${status}`]);
+}
+
+export function pagesView({ query, signal }: ViewInput): Child {
+  const list = live("urls", { query, signal }, ({ rows, more }) => {
     if (rows.length === 0) {
       return query.part || query.stage
         ? empty("No URL matches", "Try a wider filter.")
@@ -41,11 +34,7 @@ export function pagesView({ query, signal }: Visit): Child {
     }
     const urls = table(rows, [
       ["Page", ({ url, title }) => titled(url, title), "wide"],
-      [
-        "State",
-        ({ skip, state, status }) =>
-          skip ? badge(skip) : badge(state ?? "queued", [state ?? "queued", status !== null && ` ${status}`]),
-      ],
+      ["State", stateOf],
       ["Depth", ({ depth }) => depth, "figure"],
       ["Last visit", ({ lastCrawledAt }) => time(lastCrawledAt)],
     ]);
@@ -69,24 +58,18 @@ function hit({ url, title, snippet, highlights }: SearchHit): HTMLElement {
   return h("li", {}, titled(url, title), h("p", "note", parts));
 }
 
-export function searchView({ query, signal }: Visit): Child {
+function hits({ done, value }: Answer<"search">): Child {
+  if (!done) {
+    const progress = h("progress", { value: value.indexed, "aria-label": "Pages indexed" });
+    return empty("Indexing new pages", "This is done once for each page.", progress);
+  }
+  if (value.hits.length === 0) return empty("No page has that", "Try fewer words.");
+  return h("ol", "card hits", value.hits.map(hit));
+}
+
+export function searchView({ query, signal }: ViewInput): Child {
   const form = filters("search", query, [{ name: "words", label: "Words on the page", type: "search" }], "Search");
-  if (!query.words)
-    return [
-      pagesHeading("search"),
-      form,
-      empty("Search the text of all pages", "A page must have every word. Words in double quotes must stand together."),
-    ];
-  const list = live({ load: () => read("search", query), signal }, ({ done, value }) => {
-    if (!done)
-      return empty(
-        "Indexing new pages",
-        "This is done once for each page.",
-        h("progress", { value: value.indexed, "aria-label": "Pages indexed" }),
-      );
-    return value.hits.length === 0
-      ? empty("No page has that", "Try fewer words.")
-      : h("ol", "card hits", value.hits.map(hit));
-  });
-  return [pagesHeading("search"), form, list];
+  const advice = "A page must have every word. Words in double quotes must stand together.";
+  const results = query.words ? live("search", { query, signal }, hits) : empty("Search the text of all pages", advice);
+  return [pagesHeading("search"), form, results];
 }

@@ -1,8 +1,8 @@
 import type { ReportRows } from "../../../index.js";
-import { address, href, read } from "../api.js";
+import { address, href } from "../api.js";
 import { type Child, h } from "../dom.js";
-import { live, type Visit } from "../live.js";
-import { badge, type Column, empty, pageLink, table, tabs, time } from "../widgets.js";
+import { live, type ViewInput } from "../live.js";
+import { badge, type Column, empty, heading, link, pageLink, table, tabs, time } from "../widgets.js";
 import { counted, figure, plain } from "../words.js";
 
 type Name = Exclude<keyof ReportRows, "duplicates">;
@@ -27,8 +27,13 @@ function linkers({ url, linkedFrom }: ReportRows["broken"]): Child {
   const others = linkedFrom.length - LINKERS_SHOWN;
   return [
     linkedFrom.slice(0, LINKERS_SHOWN).map(pageLink),
-    others > 0 && h("a", { class: "faint", href: href("page", { url }) }, `and ${counted(others, "other page")}`),
+    others > 0 && link(href("page", { url }), `and ${counted(others, "other page")}`, "faint"),
   ];
+}
+
+function endOf({ loop, finalStatus }: ReportRows["redirects"]): Child {
+  if (loop) return badge("failed", "A loop");
+  return finalStatus === null ? badge("", "Not asked") : badge(finalStatus < 400 ? "ok" : "failed", finalStatus);
 }
 
 const SKIPPED: Column<ReportRows["skipped"]>[] = [
@@ -57,13 +62,7 @@ const REPORTS: { [Each in Name]: Report<ReportRows[Each]> } = {
       ["From", ({ url }) => pageLink(url), "wide"],
       ["Status", ({ status }) => badge("redirect", status)],
       ["To", ({ chain }) => chain.slice(1).map(pageLink), "wide"],
-      [
-        "Ends in",
-        ({ loop, finalStatus: status }) =>
-          loop
-            ? badge("failed", "A loop")
-            : badge(status === null ? "" : status < 400 ? "ok" : "failed", status ?? "Not asked"),
-      ],
+      ["Ends in", endOf],
     ],
   },
   errors: {
@@ -89,27 +88,17 @@ const REPORTS: { [Each in Name]: Report<ReportRows[Each]> } = {
 
 function listOf<Each extends Name>(name: Each, signal: AbortSignal): Child {
   const { none, columns } = REPORTS[name];
-  return live({ load: () => read("problems", { report: name }), signal }, ({ done, value: { rows, more } }) => {
+  return live("problems", { query: { report: name }, signal }, ({ done, value: { rows, more } }) => {
     if (rows.length === 0) return done ? empty(...none) : null;
     const note = !done ? "Still looking…" : more && `These are the first ${figure(rows.length)}. The CSV has all.`;
     return [note && h("p", "faint", note), h("div", "card flush", table(rows as ReportRows[Each][], columns))];
   });
 }
 
-export function problemsView({ query, signal }: Visit): Child {
+export function problemsView({ query, signal }: ViewInput): Child {
   const names = Object.keys(REPORTS) as Name[];
   const name = names.find((each) => each === query.report) ?? "broken";
-  return [
-    h(
-      "div",
-      "heading",
-      h("h1", {}, "Problems"),
-      h("a", { class: "button", href: address(`/${name}.csv`), download: true }, "Download CSV"),
-    ),
-    tabs(
-      "Reports",
-      names.map((report) => [REPORTS[report].tab, href("problems", { report }), report === name]),
-    ),
-    listOf(name, signal),
-  ];
+  const download = h("a", { class: "button", href: address(`/${name}.csv`), download: true }, "Download CSV");
+  const reports = names.map((report) => [REPORTS[report].tab, href("problems", { report }), report === name] as const);
+  return [heading("Problems", download), tabs("Reports", reports), listOf(name, signal)];
 }

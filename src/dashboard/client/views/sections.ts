@@ -1,13 +1,13 @@
 import { hierarchy, treemap } from "d3-hierarchy";
 import type { Section, Sections } from "../../../index.js";
-import { href, read } from "../api.js";
+import { DAY } from "../../../parse/units.js";
+import { href } from "../api.js";
 import { type Child, h } from "../dom.js";
-import { live, type Visit } from "../live.js";
-import { empty, table, tabs } from "../widgets.js";
+import { live, type ViewInput } from "../live.js";
+import { empty, link, table, tabs } from "../widgets.js";
 import { counted, duration, figure } from "../words.js";
 import { pagesHeading } from "./pages.js";
 
-const DAY = 86_400_000;
 const TONES = ["good", "info", "warn", "bad"];
 
 /** Each way to colour the picture: the names of its four tones, and a section's. */
@@ -67,48 +67,33 @@ function picture({ prefix, sections }: Sections, shade: Shade): HTMLElement {
 
 function breadcrumbs(prefix: string, shade: Shade): HTMLElement {
   const steps = prefix.match(/^.*?\/\/.*?\/|[^/]*\//g) ?? [];
-  const links = steps.map((step, n) =>
-    h("a", { href: href("sections", { prefix: steps.slice(0, n + 1).join(""), shade }) }, step),
+  const folders = steps.map((step, n) =>
+    link(href("sections", { prefix: steps.slice(0, n + 1).join(""), shade }), step),
   );
-  return h(
-    "nav",
-    { class: "breadcrumbs", "aria-label": "Folders" },
-    h("a", { href: href("sections", { shade }) }, "All sites"),
-    links,
-  );
+  const top = link(href("sections", { shade }), "All sites");
+  return h("nav", { class: "breadcrumbs", "aria-label": "Folders" }, top, folders);
 }
 
-export function sectionsView({ query, signal }: Visit): Child {
+export function sectionsView({ query, signal }: ViewInput): Child {
   const shade: Shade = query.shade === "age" ? "age" : "errors";
   const choice = tabs("Colour by", [
     ["Errors", href("sections", { ...query, shade: "errors" }), shade === "errors"],
     ["Freshness", href("sections", { ...query, shade: "age" }), shade === "age"],
   ]);
-  const content = live({ load: () => read("sections", query), signal }, ({ value }) => {
+  const content = live("sections", { query, signal }, ({ value }) => {
     if (!value) return null;
     if (value.sections.length === 0)
       return empty("No pages here yet", "Once pages are crawled, each folder is drawn by its size.");
     const legend = SHADES[shade].legend.map((text, n) => h("span", `badge ${TONES[n]}`, text));
     const rows = table(value.sections, [
-      [
-        "Section",
-        (section) => h("a", { class: "url", href: targetOf(section, shade) }, nameOf(section, value.prefix)),
-        "wide",
-      ],
+      ["Section", (section) => link(targetOf(section, shade), nameOf(section, value.prefix), "url"), "wide"],
       ["Pages", ({ pages }) => figure(pages), "figure"],
       ["Errors", ({ errors }) => figure(errors), "figure"],
       ["Typical age", ({ ageMs }) => duration(ageMs), "figure"],
     ]);
-    return [
-      h(
-        "div",
-        "card",
-        h("div", "heading", breadcrumbs(value.prefix, shade), choice),
-        picture(value, shade),
-        h("p", "legend", legend, value.sampled && h("span", "faint", "Estimated from a sample")),
-      ),
-      h("div", "card flush", rows),
-    ];
+    const top = h("div", "heading", breadcrumbs(value.prefix, shade), choice);
+    const key = h("p", "legend", legend, value.sampled && h("span", "faint", "Estimated from a sample"));
+    return [h("div", "card", top, picture(value, shade), key), h("div", "card flush", rows)];
   });
   return [pagesHeading("sections"), content];
 }
