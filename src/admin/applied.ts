@@ -1,8 +1,6 @@
 import { SETTINGS, SWEEPS, type Sweep } from "../config/table.js";
 import type { Settings } from "../model/settings.js";
-import type { Store } from "../store/store.js";
-
-const APPLIED = "applied";
+import { metaRecord } from "./meta-record.js";
 
 /** For each sweep, the `basisOf` the settings that the stored URLs follow, or will once the sweep is over. */
 export interface Applied extends Partial<Record<Sweep, string>> {
@@ -11,6 +9,8 @@ export interface Applied extends Partial<Record<Sweep, string>> {
   /** Whether URLs that are out of scope have yet to be queued for --check-external. */
   owesChecks?: boolean;
 }
+
+export const APPLIED = metaRecord<Applied>("applied", {});
 
 /** The values that a sweep's decisions rest on, as text that differs only if the sweep is needed. */
 export function basisOf(sweep: Sweep, settings: Settings): string {
@@ -27,22 +27,4 @@ export function appliedFor(settings: Settings, before: Applied): Applied {
   const unmarked = SWEEPS.filter((sweep) => before[sweep] !== bases[sweep] || before.unmarked?.includes(sweep));
   const owesChecks = settings.checkExternal && (unmarked.length > 0 || before.owesChecks === true);
   return { ...bases, unmarked, owesChecks };
-}
-
-export async function readApplied(store: Store): Promise<Applied> {
-  return parse(await store.meta.get(APPLIED));
-}
-
-/** Gives the record as `change` left it. No other writer comes in between. */
-export async function editApplied(store: Store, change: (applied: Applied) => Applied): Promise<Applied> {
-  let changed: Applied = {};
-  await store.meta.update(APPLIED, (text) => {
-    changed = change(parse(text));
-    return JSON.stringify(changed);
-  });
-  return changed;
-}
-
-function parse(text: string | null): Applied {
-  return JSON.parse(text ?? "{}") as Applied;
 }

@@ -7,7 +7,7 @@ import { priorityOf } from "../policy/host-rules.js";
 import { Rules } from "../rules.js";
 import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
-import { type Applied, appliedFor, basisOf, editApplied, readApplied } from "./applied.js";
+import { APPLIED, type Applied, appliedFor, basisOf } from "./applied.js";
 import { editCount } from "./edit-count.js";
 
 /** How many URLs or origins go into one transaction. */
@@ -20,7 +20,7 @@ export async function applyRules(store: Store, rules: Rules, isStopping: () => b
   const applied = await markChanges(store, settings);
   const places = basisOf("places", settings);
   const isOutdated = async (): Promise<boolean> =>
-    (await editCount(store)) !== edits || (await readApplied(store)).places !== places;
+    (await editCount(store)) !== edits || (await APPLIED.read(store)).places !== places;
   const place = placer(store, settings, isOutdated);
   while (!isStopping() && (await store.sweep.step(BATCH, place))) await setImmediate();
   // After the sweep, since what that puts out of scope is to be checked too.
@@ -34,10 +34,10 @@ export async function applyRules(store: Store, rules: Rules, isStopping: () => b
 
 /** Marks the origins for each sweep that the settings call for, and gives the record of what is applied. */
 async function markChanges(store: Store, settings: Settings): Promise<Applied> {
-  const unchanged = appliedFor(settings, await readApplied(store));
+  const unchanged = appliedFor(settings, await APPLIED.read(store));
   if (!unchanged.unmarked?.length) return unchanged;
   // The record comes before the marks, so that a worker with other settings knows that they are not for it.
-  const applied = await editApplied(store, (before) => appliedFor(settings, before));
+  const applied = await APPLIED.edit(store, (before) => appliedFor(settings, before));
   for (const sweep of applied.unmarked ?? []) await store.sweep.mark(sweep);
   await noteDone(store, applied, { unmarked: [] });
   return { ...applied, unmarked: [] };
@@ -45,7 +45,7 @@ async function markChanges(store: Store, settings: Settings): Promise<Applied> {
 
 /** If another has changed the record meanwhile, the work that it lists is theirs and stays listed. */
 async function noteDone(store: Store, own: Applied, done: Applied): Promise<void> {
-  await editApplied(store, (stored) => (isDeepStrictEqual(stored, own) ? { ...stored, ...done } : stored));
+  await APPLIED.edit(store, (stored) => (isDeepStrictEqual(stored, own) ? { ...stored, ...done } : stored));
 }
 
 /** Works out the priority of each origin that is marked for it. */
@@ -63,8 +63,8 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
     );
   }
   // The marks may have been for priorities that this worker has yet to read. Then the next `applyRules` marks again.
-  if ((await readApplied(store)).ranks !== basisOf("ranks", rules.settings)) {
-    await editApplied(store, (applied) => ({ ...applied, ranks: undefined }));
+  if ((await APPLIED.read(store)).ranks !== basisOf("ranks", rules.settings)) {
+    await APPLIED.edit(store, (applied) => ({ ...applied, ranks: undefined }));
   }
 }
 

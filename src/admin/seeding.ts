@@ -10,12 +10,12 @@ import { decodeTextFile } from "../parse/text-file.js";
 import { counted } from "../parse/units.js";
 import { reachOf } from "../rules.js";
 import type { Store } from "../store/store.js";
+import { metaRecord } from "./meta-record.js";
 import { readUserFile } from "./user-files.js";
 
 /** Each transaction writes most of the index of URLs anew, so a long list goes in few. */
 const BATCH = 20_000;
 const PROBLEMS_SHOWN = 20;
-const STATE = "seed-file";
 
 /** The seed file and the config file's seeds, as read at one moment. */
 export interface SeedList {
@@ -34,6 +34,8 @@ interface ListState {
   /** Seeds that were removed by hand and are still in the list. */
   removed: string[];
 }
+
+const STATE = metaRecord<ListState>("seed-file", { edition: null, problems: [], removed: [] });
 
 /** Reads seeds as they are typed, each a URL with any `priority=` and `every=`. */
 export function parseSeedLines(lines: readonly string[]): SeedSpec[] {
@@ -75,14 +77,14 @@ export async function followSeedList(
   at: number,
   signal?: AbortSignal,
 ): Promise<string[]> {
-  const state = await readState(store);
+  const state = await STATE.read(store);
   if (state.edition === list.fileHash) return state.problems;
   // Two workers with different versions of the list would each retire what the other had added.
   return (await store.runs.inTurn(() => takeIn(store, list, settings, at), signal)) ?? [];
 }
 
 async function takeIn(store: Store, list: SeedList, settings: Settings, at: number): Promise<string[]> {
-  const state = await readState(store);
+  const state = await STATE.read(store);
   if (state.edition === list.fileHash) return state.problems;
   const how = { source: "file", fileHash: list.fileHash, reach: reachOf(settings), at } as const;
   const removed = new Set(state.removed);
@@ -91,7 +93,7 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
   let badLines = 0;
   let batch: SeedSpec[] = [];
   // Should this be cut short, the old list is read again too if it comes back.
-  await editState(store, (old) => ({ ...old, edition: null }));
+  await STATE.edit(store, (old) => ({ ...old, edition: null }));
   for (const line of linesOf(list)) {
     if ("problem" in line) {
       if (badLines++ < PROBLEMS_SHOWN) problems.push(`${list.path}, line ${line.line} is skipped: ${line.problem}`);
@@ -105,12 +107,12 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
   }
   if (batch.length > 0) await store.seeds.add(batch, how);
   // A seed that was removed by hand meanwhile may just have been added again.
-  const removedSince = (await readState(store)).removed.filter((url) => !removed.has(url));
+  const removedSince = (await STATE.read(store)).removed.filter((url) => !removed.has(url));
   if (removedSince.length > 0) await store.seeds.remove(removedSince, how.reach);
   const retired = await store.seeds.retire(list.fileHash, how.reach);
   if (badLines > PROBLEMS_SHOWN)
     problems.push(`${list.path} has ${counted(badLines - PROBLEMS_SHOWN, "more bad line")}`);
-  await editState(store, (old) => ({ ...without(unlisted, old), edition: list.fileHash, problems }));
+  await STATE.edit(store, (old) => ({ ...without(unlisted, old), edition: list.fileHash, problems }));
   const news = `${counted(retired, "seed")} retired, being no longer in ${list.path ?? "a seed file"}; the pages are kept`;
   return retired > 0 ? [...problems, news] : problems;
 }
@@ -122,8 +124,8 @@ export async function addSeeds(
   settings: Settings,
   at: number,
 ): Promise<number> {
-  if (seeds.length > 0 && (await readState(store)).removed.length > 0) {
-    await editState(store, (old) => without(new Set(seeds.map(({ url }) => url)), old));
+  if (seeds.length > 0 && (await STATE.read(store)).removed.length > 0) {
+    await STATE.edit(store, (old) => without(new Set(seeds.map(({ url }) => url)), old));
   }
   let added = 0;
   for (let start = 0; start < seeds.length; start += BATCH) {
@@ -138,7 +140,7 @@ export async function removeSeeds(store: Store, urls: readonly string[], setting
   const removed = (await store.seeds.remove(urls, reachOf(settings))).map(({ url }) => url);
   const hasList = settings.seedFile !== null || settings.configSeeds.length > 0;
   if (!hasList) return removed;
-  await editState(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
+  await STATE.edit(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
   // A run that was following the list may have added them again before it could know.
   await store.seeds.remove(removed, reachOf(settings));
   return removed;
@@ -153,18 +155,6 @@ function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line:
   yield* parseSeedFile(text);
 }
 
-function stateOf(text: string | null): ListState {
-  return text === null ? { edition: null, problems: [], removed: [] } : (JSON.parse(text) as ListState);
-}
-
 function without(urls: ReadonlySet<string>, state: ListState): ListState {
   return { ...state, removed: state.removed.filter((url) => !urls.has(url)) };
-}
-
-async function readState(store: Store): Promise<ListState> {
-  return stateOf(await store.meta.get(STATE));
-}
-
-function editState(store: Store, change: (state: ListState) => ListState): Promise<void> {
-  return store.meta.update(STATE, (text) => JSON.stringify(change(stateOf(text))));
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { whyUnreadable } from "../config/paths.js";
 import { UsageError } from "../model/errors.js";
+import { groupBy } from "../model/group-by.js";
 import { domainOf } from "../parse/domain.js";
 import { type FileCookie, parseCookieFile } from "../parse/http/cookie-file.js";
 import { parseSeedFile } from "../parse/seeds/seed-file.js";
@@ -20,11 +21,9 @@ export function readUserFile(path: string, setting: string): Buffer {
 /** The folder's `seed.txt` in any letter case, if it holds more than comments. */
 export function localSeedFile(cwd: string): { path: string; startsWithSeed: boolean } | null {
   try {
+    const names = readdirSync(cwd).filter((entry) => entry.toLowerCase() === "seed.txt");
     // Backwards, so that the name in lower case comes first.
-    for (const name of readdirSync(cwd)
-      .filter((entry) => entry.toLowerCase() === "seed.txt")
-      .sort()
-      .reverse()) {
+    for (const name of names.sort().reverse()) {
       const path = join(cwd, name);
       const [first] = parseSeedFile(decodeTextFile(readFileSync(path)));
       if (first) return { path, startsWithSeed: "url" in first };
@@ -37,8 +36,7 @@ export function localSeedFile(cwd: string): { path: string; startsWithSeed: bool
 
 /** The cookies of a cookie file, by registrable domain. */
 export function readCookies(path: string | null, now: number, warnings: string[]): Map<string, FileCookie[]> {
-  const byDomain = new Map<string, FileCookie[]>();
-  if (path === null) return byDomain;
+  if (path === null) return new Map();
   const { cookies, problems } = parseCookieFile(decodeTextFile(readUserFile(path, "cookies")));
   const lines = problems.slice(0, 10).map(({ line, problem }) => `${path}, line ${line}: ${problem}`);
   if (cookies.length === 0) throw new UsageError(lines[0] ?? `${path} holds no cookies`);
@@ -46,11 +44,5 @@ export function readCookies(path: string | null, now: number, warnings: string[]
   if (cookies.every(({ expiresAt }) => expiresAt !== null && expiresAt <= now)) {
     warnings.push(`every cookie in ${path} has expired; sign in and export them again`);
   }
-  for (const cookie of cookies) {
-    const domain = domainOf(cookie.domain);
-    const others = byDomain.get(domain);
-    if (others) others.push(cookie);
-    else byDomain.set(domain, [cookie]);
-  }
-  return byDomain;
+  return groupBy(cookies, ({ domain }) => domainOf(domain));
 }

@@ -2,7 +2,7 @@ import type { ChangeKind, Content, Crawled } from "../model/page.js";
 import type { VisitOutcome } from "../model/run.js";
 import type { PageClaim, Previous } from "../model/work.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
-import { withLook } from "./rates/change-history.js";
+import { withObservation } from "./rates/change-history.js";
 
 export interface VisitFacts {
   claim: PageClaim;
@@ -66,7 +66,7 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
       const gapMs = previous?.state === "ok" ? now - previous.lastCrawledAt : null;
       const ageMs = gapMs === null || differs ? now - Date.parse(crawled.lastModified ?? "") || null : null;
       if (gapMs !== null || crawled.changeHistory === "")
-        crawled.changeHistory = withLook(crawled.changeHistory, { gapMs, changed: differs, ageMs });
+        crawled.changeHistory = withObservation(crawled.changeHistory, { gapMs, changed: differs, ageMs });
       if (crawled.presence === null) change = "added";
       else if (crawled.presence !== "live") change = "back";
       else if (differs) change = "changed";

@@ -91,20 +91,18 @@ export async function* storedPages(
   const query = { limit: PAGES_PER_READ, changedSince, bodies: bodies && !filter.history };
   for await (const all of batchesOf((afterId) => store.pages.pages({ ...query, afterId }))) {
     const pages = all.filter(({ url }) => matches(url));
-    if (!filter.history) yield* pages;
-    else
-      for await (const page of pagesAt(store, await keysOf(store, pages, changedSince ?? 0), bodies))
-        if (page.content) yield asThen(page);
+    yield* filter.history ? keptVersions(store, pages, changedSince ?? 0, bodies) : pages;
   }
 }
 
-async function keysOf(store: Store, pages: readonly StoredPage[], since: number): Promise<VersionKey[]> {
+/** Each of these pages as it was at each version from `since` on. */
+async function* keptVersions(store: Store, pages: readonly StoredPage[], since: number, bodies: boolean) {
   const keys: VersionKey[] = [];
   for (const { id: pageId, content } of pages) {
     const versions = content && content.number > 1 ? await store.history.versionsOf(pageId) : content ? [content] : [];
     for (const { number, at } of versions) if (at >= since) keys.push({ pageId, number });
   }
-  return keys;
+  for await (const page of pagesAt(store, keys, bodies)) if (page.content) yield asThen(page);
 }
 
 /** One page for each key, a few at a time. */

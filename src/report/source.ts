@@ -1,5 +1,6 @@
 import { UsageError } from "../model/errors.js";
 import type { Settings } from "../model/settings.js";
+import { parseRobots, productToken } from "../parse/robots.js";
 import { parseSeedUrl } from "../parse/seeds/seed-url.js";
 import { parseTime } from "../parse/units.js";
 import { normalizeUrl } from "../parse/url.js";
@@ -10,6 +11,12 @@ export interface Source {
   store: Store;
   settings: Settings;
   now: number;
+}
+
+/** The rules for us in an origin's stored robots.txt; null if it has none. */
+export async function storedRobots({ store, settings }: Source, originId: number) {
+  const body = (await store.frontier.state(originId, "")).robots?.body;
+  return body ? parseRobots(body, productToken(settings.userAgent)) : null;
 }
 
 /** Text is ISO 8601, or a duration that means so long ago. */

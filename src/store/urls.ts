@@ -9,6 +9,7 @@ export interface UrlRecord {
   role: "page" | "listing" | "asset";
   depth: number;
   foundOn: number | null;
+  foundOnUrl: string | null;
   skip: SkipReason | null;
   isSeed: boolean;
   priority: number;

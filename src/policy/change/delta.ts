@@ -5,7 +5,7 @@ import { masked, MOST_PROOF } from "./noise.js";
 /** For each line of a page that looks like noise, by the hash of what stays the same: how regularly it has differed. */
 export type NoiseScores = Record<string, number>;
 
-export interface Side {
+interface Side {
   pageContent: PageContent;
   at: number;
 }
@@ -45,10 +45,8 @@ export function sift(before: Side, after: Side, scores: NoiseScores): { delta: D
     oldLines.some((line, n) => line !== newLines[n] && masked(line, 0, 0) !== masked(newLines[n] ?? "", 0, 0));
 
   // Text that has only crossed the edge of the main content, as when a template gains a <main>, is still on the page.
-  const [countWas, countIs] = [
-    counter(linesOf(before.pageContent, "text")),
-    counter(linesOf(after.pageContent, "text")),
-  ];
+  const countWas = counter(linesOf(before.pageContent, "text"));
+  const countIs = counter(linesOf(after.pageContent, "text"));
   const stays = (line: string): boolean => countWas(line) > 0 && countWas(line) === countIs(line);
   const [removed, added] = [lost.filter((line) => !stays(line)), gained.filter((line) => !stays(line))];
   const own = isReordered || before.pageContent.fields !== after.pageContent.fields || changesFigure(removed, added);

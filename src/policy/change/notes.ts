@@ -5,7 +5,7 @@ import type { NoiseScores } from "./delta.js";
 /** What has been learned of one page. */
 export interface PageNotes {
   noise?: NoiseScores | undefined;
-  /** The page that has been served in its place at every visit since then. */
+  /** The placeholder that has been served at every visit since then, under the name that it is stored by. */
   standIn?: { likeness: string; since: number } | undefined;
 }
 

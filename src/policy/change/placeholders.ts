@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { DAY } from "../../parse/units.js";
 
-/** A page that has stood in for another so long has replaced it. */
+/** A placeholder that has been served for so long is the page's new content. */
 export const PLACEHOLDER_MS = 3 * DAY;
 /** So many different pages that turn into one and the same are a maintenance page, a portal or the like. */
 const PLACEHOLDER_PAGES = 3;

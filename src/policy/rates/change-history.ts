@@ -11,7 +11,8 @@ export type ChangeHistory = string;
 const MOST_PERIODS = 32;
 const LONGEST_QUIET_MS = 1000 * DAY;
 
-export interface Look {
+/** What one visit says of how often its page changes. */
+interface Observation {
   /** Since the page was last seen; null on a first visit. */
   gapMs: number | null;
   changed: boolean;
@@ -19,8 +20,8 @@ export interface Look {
   ageMs: number | null;
 }
 
-export function withLook(changeHistory: ChangeHistory, look: Look): ChangeHistory {
-  const seconds = periodsIn(look)
+export function withObservation(changeHistory: ChangeHistory, observation: Observation): ChangeHistory {
+  const seconds = periodsIn(observation)
     .map((ms) => Math.round(ms / SECOND))
     .filter((period) => period !== 0);
   if (seconds.length === 0) return changeHistory;
@@ -29,7 +30,7 @@ export function withLook(changeHistory: ChangeHistory, look: Look): ChangeHistor
   return list.length > MOST_PERIODS ? list.slice(-MOST_PERIODS / 2).join() : all;
 }
 
-function periodsIn({ gapMs, changed, ageMs }: Look): number[] {
+function periodsIn({ gapMs, changed, ageMs }: Observation): number[] {
   if (gapMs !== null && (gapMs <= 0 || !changed)) return [Math.max(0, gapMs)];
   // A page that is made for each request is dated now, which says nothing.
   const isDated = ageMs !== null && ageMs > MINUTE && ageMs < (gapMs ?? Number.POSITIVE_INFINITY);

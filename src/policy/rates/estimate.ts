@@ -42,10 +42,8 @@ function blend(mixes: readonly number[][], shares: readonly number[]): number[] 
 export type Sections = Record<string, number[]>;
 
 function priorOf(evidence: readonly number[]): number[] {
-  return blend(
-    MIXES,
-    MIXES.map((_, m) => Math.exp(evidence[m] ?? 0)),
-  );
+  const shares = MIXES.map((_, m) => Math.exp(evidence[m] ?? 0));
+  return blend(MIXES, shares);
 }
 
 const ANY_SITE = priorOf([]);

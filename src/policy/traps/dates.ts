@@ -1,3 +1,4 @@
+import { DAY } from "../../parse/units.js";
 import { wordsOf } from "./words.js";
 
 const YEAR = "(?:1[89]|2[01])\\d\\d";
@@ -29,26 +30,20 @@ export function headsDate(title: string, target: string): boolean {
 }
 
 const LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el ru uk id ar he hi th vi ja zh ko".split(" ");
-const DAY_MS = 86_400_000;
 let names: ReadonlySet<number> | undefined;
 
 /** The words that name months and weekdays. Loading their locales is slow, so it waits for the first date. */
 export function dateWords(): ReadonlySet<number> {
   if (names) return names;
   // Steps of 29 days from the 28th of January meet every month and every weekday.
-  const days = Array.from({ length: 12 }, (_, n) => (27 + 29 * n) * DAY_MS);
+  const days = Array.from({ length: 12 }, (_, n) => (27 + 29 * n) * DAY);
   const forms: Intl.DateTimeFormatOptions[] = [
     { month: "long" },
     { month: "long", weekday: "long", day: "numeric" },
     { month: "short", weekday: "short", day: "numeric" },
   ];
-  names = wordsOf(
-    LANGUAGES.flatMap((language) =>
-      forms.map((form) => new Intl.DateTimeFormat(language, { ...form, timeZone: "UTC" })),
-    )
-      .flatMap((format) => days.map((day) => format.format(day)))
-      .join(" ")
-      .toLowerCase(),
-  );
-  return names;
+  const texts = LANGUAGES.flatMap((language) =>
+    forms.map((form) => new Intl.DateTimeFormat(language, { ...form, timeZone: "UTC" })),
+  ).flatMap((format) => days.map((day) => format.format(day)));
+  return (names = wordsOf(texts.join(" ").toLowerCase()));
 }

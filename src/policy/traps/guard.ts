@@ -4,12 +4,12 @@ import { TextMemory } from "./memory.js";
 import { FamilyRecord, LABEL_WORTH } from "./record.js";
 import { shapeOf } from "./shape.js";
 
-/** The stored row for the whole origin: `dry` is its strikes, `numbered` its wariness, `marks` its memory. */
+/** The stored row for the whole origin: `dry` is its strikes, `numbered` its `alertPages`, `marks` its memory. */
 const ORIGIN_SHAPE = "*";
 /** The backstop for traps whose URLs keep changing shape. */
 const ORIGIN_STRIKES = 300;
 /** The memory is worth storing until so many pages with content have followed the last sign of a trap. */
-const WARY_PAGES = 100;
+const ALERT_PAGES = 100;
 /** It is large, so while there are no strikes it is stored only once in so many pages. */
 const PAGES_PER_SAVE = 8;
 const MAX_FAMILIES = 200;
@@ -22,17 +22,18 @@ export class TrapGuard {
   readonly #memory: TextMemory;
   #dry: number;
   #strikes: number;
-  #wariness: number;
+  /** For so many more pages with content, every page is judged and the memory is stored. */
+  #alertPages: number;
   #originChanged = false;
   #unsavedPages = 0;
-  #heardPages = 0;
+  #judgedPages = 0;
 
   constructor(stored: readonly Family[]) {
     const origin = stored.find(({ shape }) => shape === ORIGIN_SHAPE);
     this.#memory = new TextMemory(origin?.marks ?? []);
     this.#dry = origin?.dry ?? 0;
     this.#strikes = this.#dry;
-    this.#wariness = origin?.numbered ?? 0;
+    this.#alertPages = origin?.numbered ?? 0;
     for (const row of stored.toReversed()) {
       if (row !== origin) this.#families.set(row.shape, new FamilyRecord(row.shape, row));
     }
@@ -40,7 +41,7 @@ export class TrapGuard {
 
   /** Whether a first visit is to be judged. Reading a page's text costs as much as all else that is done with it. */
   wantsLook(url: string): boolean {
-    return this.#wariness > 0 || this.#families.get(shapeOf(url))?.takeOnTrust() !== true;
+    return this.#alertPages > 0 || this.#families.get(shapeOf(url))?.skipsJudging() !== true;
   }
 
   /**
@@ -54,9 +55,10 @@ export class TrapGuard {
       return false;
     }
     const repetitive = this.#memory.knowsMostOf(marks);
-    const result = this.#memory.hear(marks);
-    this.#heardPages++;
-    if (result !== "label" && this.#wariness > 0 && ++this.#unsavedPages >= PAGES_PER_SAVE) this.#originChanged = true;
+    const result = this.#memory.add(marks);
+    this.#judgedPages++;
+    if (result !== "label" && this.#alertPages > 0 && ++this.#unsavedPages >= PAGES_PER_SAVE)
+      this.#originChanged = true;
     if (result === "nothing") {
       family.noteNothing(marks);
       this.#dry++;
@@ -71,7 +73,7 @@ export class TrapGuard {
       return true;
     }
     family.noteContent();
-    this.#setWariness(repetitive ? WARY_PAGES : Math.max(0, this.#wariness - 1));
+    this.#setAlertPages(repetitive ? ALERT_PAGES : Math.max(0, this.#alertPages - 1));
     return false;
   }
 
@@ -80,9 +82,9 @@ export class TrapGuard {
     if (newUrls.length === 0) return;
     const shape = shapeOf(url);
     const shapes = [...new Set(newUrls.map(shapeOf))].slice(0, MAX_FAMILIES / 4);
-    const familiar = shapes.some((other) => other !== shape && this.#families.get(other)?.unspoilt);
+    const familiar = shapes.some((other) => other !== shape && this.#families.get(other)?.isYielding);
     this.#family(shape).noteLinks(shapes.map((other) => this.#family(other)));
-    this.#setWariness(WARY_PAGES);
+    this.#setAlertPages(ALERT_PAGES);
     if (this.#dry === 0) return;
     // Breadth first, a whole level of index pages is read before any of the items that they all lead to.
     this.#strikes = Math.min(this.#dry, this.#strikes + (familiar ? 1 / 16 : 1));
@@ -97,8 +99,8 @@ export class TrapGuard {
 
   /** The origin is left with work to do. So few pages cannot have repeated each other, so the next run must know them. */
   interrupt(): void {
-    if (this.#heardPages === 0 || this.#heardPages >= PAGES_PER_SAVE) return;
-    this.#wariness ||= 1;
+    if (this.#judgedPages === 0 || this.#judgedPages >= PAGES_PER_SAVE) return;
+    this.#alertPages ||= 1;
     this.#originChanged = true;
   }
 
@@ -116,9 +118,9 @@ export class TrapGuard {
       if (row) rows.set(row.shape, row);
     }
     if (this.#originChanged) {
-      const marks = this.#wariness > 0 ? this.#memory.save() : [];
+      const marks = this.#alertPages > 0 ? this.#memory.save() : [];
       const dry = Math.ceil(this.#strikes);
-      rows.set(ORIGIN_SHAPE, { shape: ORIGIN_SHAPE, dry, numbered: this.#wariness, fromDepth: 0, marks });
+      rows.set(ORIGIN_SHAPE, { shape: ORIGIN_SHAPE, dry, numbered: this.#alertPages, fromDepth: 0, marks });
       this.#unsavedPages = 0;
     }
     this.#changed.clear();
@@ -126,9 +128,9 @@ export class TrapGuard {
     return [...rows.values()];
   }
 
-  #setWariness(wariness: number): void {
-    this.#originChanged ||= (wariness === 0) !== (this.#wariness === 0);
-    this.#wariness = wariness;
+  #setAlertPages(alertPages: number): void {
+    this.#originChanged ||= (alertPages === 0) !== (this.#alertPages === 0);
+    this.#alertPages = alertPages;
   }
 
   #family(shape: string): FamilyRecord {

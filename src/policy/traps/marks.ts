@@ -1,9 +1,9 @@
 import type { ParsedPage } from "../../parse/html/page.js";
+import { splitUrl } from "../../parse/url.js";
 import { dateWords, HAS_YEAR, headsDate, namesDate } from "./dates.js";
-import { targetOf } from "./shape.js";
 import { eachWord, hashText, MARK_BITS, wordsOf } from "./words.js";
 
-/** Hashes of a sample of what a page says, by which the guard tells whether it has heard that before. */
+/** Hashes of a sample of what a page says, by which the guard tells whether it has seen that before. */
 export interface PageMarks {
   /** For each piece of text, its words less figures, names of dates and echoes of the URL. */
   words: number[];
@@ -18,7 +18,7 @@ export interface PageMarks {
   /** Its URL, title or heading names a date. */
   dated: boolean;
   /** The sample is a small part of its text, and may well have missed what is new. */
-  glimpsed: boolean;
+  thinSample: boolean;
 }
 
 const PIECE_CHARS = 96;
@@ -36,13 +36,13 @@ const PAGING = /(?<![a-z])(?:page|paged|pg|seite|offset|start|skip)[=/_-]?\d/;
 const PICTURES = /(?<![a-z])(?:photo|foto|picture|pic|image|img|gallery|galerie|album)s?(?![a-z])/;
 
 export function readMarks(url: string, page: Pick<ParsedPage, "title" | "mainBlocks">): PageMarks {
-  const target = decode(targetOf(url).slice(-400)).toLowerCase();
+  const target = decode(splitUrl(url).target.slice(-400)).toLowerCase();
   const title = (page.title ?? "").slice(0, 2 * PIECE_CHARS).toLowerCase();
   const heading = (page.mainBlocks[0] ?? "").slice(0, PIECE_CHARS / 2).toLowerCase();
   const reader = new MarkReader(target, namesDate(target) || headsDate(title, target) || headsDate(heading, target));
   reader.readTitle(title, page.mainBlocks.length === 0);
   const { pieces, stride } = sample(page.mainBlocks);
-  reader.marks.glimpsed = stride > 4;
+  reader.marks.thinSample = stride > 4;
   for (const piece of pieces) reader.read(piece, false);
   return reader.marks;
 }
@@ -61,14 +61,14 @@ function decode(target: string): string {
  */
 function sample(blocks: readonly string[]): { pieces: string[]; stride: number } {
   let cost = 0;
-  let glance = 0;
+  let seed = 0;
   for (const block of blocks) {
     cost += block.length + PIECE_COST;
-    glance += block.length + block.charCodeAt(0) * 101 + block.charCodeAt(block.length >> 1) * 1009;
+    seed += block.length + block.charCodeAt(0) * 101 + block.charCodeAt(block.length >> 1) * 1009;
   }
   const stride = Math.ceil(cost / SAMPLE_CHARS);
   const pieces: string[] = [];
-  let next = hashText("", glance) % stride;
+  let next = hashText("", seed) % stride;
   for (const block of blocks) {
     const count = Math.ceil(block.length / PIECE_CHARS);
     for (; next < count; next += stride) pieces.push(block.slice(pieceStart(block, next), pieceStart(block, next + 1)));
@@ -100,7 +100,7 @@ class MarkReader {
   readonly #ownNumbers: string[];
 
   constructor(target: string, dated: boolean) {
-    this.marks = { words: [], tokenless: [], figures: [], labels: [], item: false, dated, glimpsed: false };
+    this.marks = { words: [], tokenless: [], figures: [], labels: [], item: false, dated, thinSample: false };
     this.#target = target;
     this.#path = target.split("?", 1)[0] ?? "";
     this.#echoes = wordsOf(target);

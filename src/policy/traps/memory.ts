@@ -2,20 +2,17 @@ import type { PageMarks } from "./marks.js";
 import { MARK_BITS } from "./words.js";
 
 /** What a page added to those before it: text or data, only a label such as "Item 17", or nothing. */
-export type Yield = "content" | "label" | "nothing";
+type Yield = "content" | "label" | "nothing";
 
 /** So many new figures on one page are data. */
 const DATA_FIGURES = 5;
 
 /** A set that forgets what it has not met for a long time. */
 class RecentSet {
-  readonly #capacity: number;
   #young = new Set<number>();
   #old: Set<number> | null = null;
 
-  constructor(capacity: number) {
-    this.#capacity = capacity;
-  }
+  constructor(private readonly capacity: number) {}
 
   has(mark: number): boolean {
     return this.#young.has(mark) || this.#old?.has(mark) === true;
@@ -24,7 +21,7 @@ class RecentSet {
   /** Gives whether the mark is new. */
   add(mark: number): boolean {
     const isNew = !this.#young.delete(mark) && !this.#old?.has(mark);
-    if (this.#young.add(mark).size > this.#capacity) {
+    if (this.#young.add(mark).size > this.capacity) {
       this.#old = this.#young;
       this.#young = new Set();
     }
@@ -60,7 +57,7 @@ export class TextMemory {
   }
 
   /** Judges a page, and remembers it. */
-  hear({ words, tokenless, figures, labels }: PageMarks): Yield {
+  add({ words, tokenless, figures, labels }: PageMarks): Yield {
     let whole = 0;
     let newWords = false;
     words.forEach((mark, index) => {

@@ -33,10 +33,10 @@ export class FamilyRecord {
   #depth = 0;
   #longRun = true;
   /** What its latest dry page costs it, should that page lead on. */
-  #fine = 1;
+  #penalty = 1;
   #saved: string;
   /** First visits in a row that had content, or were not looked at. */
-  #rich = 0;
+  #contentRun = 0;
 
   constructor(shape: string, stored?: Family) {
     this.shape = shape;
@@ -48,7 +48,7 @@ export class FamilyRecord {
   }
 
   /** No visit has come to nothing since its last yield. */
-  get unspoilt(): boolean {
+  get isYielding(): boolean {
     return this.#dry === 0;
   }
 
@@ -64,21 +64,21 @@ export class FamilyRecord {
   }
 
   /** Whether its next page may go unjudged, as most do while page after page has content. */
-  takeOnTrust(): boolean {
-    return this.#rich >= TRUSTED_AFTER && this.#feeders.size === 0 && ++this.#rich % SPOT_CHECK !== 0;
+  skipsJudging(): boolean {
+    return this.#contentRun >= TRUSTED_AFTER && this.#feeders.size === 0 && ++this.#contentRun % SPOT_CHECK !== 0;
   }
 
   noteContent(): void {
-    if (this.#rich < TRUSTED_AFTER) this.#rich++;
+    if (this.#contentRun < TRUSTED_AFTER) this.#contentRun++;
     this.#clear();
     this.#reviveFeeders(() => true);
   }
 
   noteLabel(depth: number, item: boolean): void {
-    this.#rich = 0;
+    this.#contentRun = 0;
     this.#dry = Math.max(0, this.#dry - LABEL_WORTH);
     this.#strikes = Math.max(0, this.#strikes - LABEL_WORTH);
-    this.#fine = 0;
+    this.#penalty = 0;
     this.#labelled++;
     this.#depth = depth;
     this.#longRun = item;
@@ -88,13 +88,13 @@ export class FamilyRecord {
   }
 
   noteNothing(marks: PageMarks | null): void {
-    if (marks) this.#rich = 0;
+    if (marks) this.#contentRun = 0;
     this.#dry++;
     if (!marks) return;
-    const fine = marks.glimpsed ? 0.5 : 1;
+    const penalty = marks.thinSample ? 0.5 : 1;
     // Empty days count although they lead nowhere, as each month brings thirty.
-    if (marks.dated) this.#strikes += fine;
-    this.#fine = marks.dated ? 0 : fine;
+    if (marks.dated) this.#strikes += penalty;
+    this.#penalty = marks.dated ? 0 : penalty;
   }
 
   /** One of its dry pages has led to new URLs, of these families. */
@@ -106,7 +106,7 @@ export class FamilyRecord {
     }
     const promising = others.some((target) => target.#dry < PROMISE_VISITS && !target.cuts(this.#depth));
     // Links are reported late, so the page may be from before the latest yield: hence the cap.
-    this.#strikes = Math.min(this.#dry, this.#strikes + this.#fine * (promising ? 0.25 : 1));
+    this.#strikes = Math.min(this.#dry, this.#strikes + this.#penalty * (promising ? 0.25 : 1));
     if (this.#labelled === 0) return;
     this.#longRun ||= promising;
     if (this.#chainFrom === NO_CHAIN && targets.some((target) => this.#comesFrom(target)))

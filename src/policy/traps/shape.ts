@@ -1,7 +1,4 @@
-/** A URL's path and query, from the slash after its host. */
-export function targetOf(url: string): string {
-  return url.slice(url.indexOf("/", url.indexOf(":") + 3));
-}
+import { splitUrl } from "../../parse/url.js";
 
 const NUMBERED_NAME = /^[a-z_-]*\d[\d_.-]*(?:\.[a-z]+)?$/i;
 const NUMERIC_PARAMETER = /[?&]([a-z_]{1,20})=-?\d{1,6}(?:&|$)/i;
@@ -11,7 +8,7 @@ const NUMERIC_PARAMETER = /[?&]([a-z_]{1,20})=-?\d{1,6}(?:&|$)/i;
  * numeric parameter. It is coarse on purpose, since one page with something to say keeps its whole family alive.
  */
 export function shapeOf(url: string): string {
-  const target = targetOf(url);
+  const { target } = splitUrl(url);
   const mark = target.indexOf("?");
   const segments = (mark < 0 ? target : target.slice(0, mark)).split("/", 4).slice(1);
   const parameter = mark < 0 ? undefined : NUMERIC_PARAMETER.exec(target)?.[1];

@@ -38,16 +38,9 @@ export async function showPage(source: Source, typed: string, options: ShowOptio
     }
     page = asAfter(asThen(then), change);
   }
-  const kept = new Set(versions.map(({ number }) => number));
-  return {
-    ...(await recorder.recordOf(page)),
-    version: page.content?.number ?? null,
-    history: changes.map(({ id, kind, at, version }) => ({
-      id,
-      kind,
-      at: isoOf(at),
-      version,
-      kept: kept.has(version),
-    })),
-  };
+  const numbers = new Set(versions.map(({ number }) => number));
+  const history = changes.map(({ id, kind, at, version }) => {
+    return { id, kind, at: isoOf(at), version, kept: numbers.has(version) };
+  });
+  return { ...(await recorder.recordOf(page)), version: page.content?.number ?? null, history };
 }

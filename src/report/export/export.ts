@@ -12,9 +12,11 @@ import { warcFile, warcResponses } from "./warc.js";
 /** Gives the number of records written. */
 type Writer = (source: Source, options: ExportOptions) => Promise<number>;
 
-async function writeCounted<Row>(
+/** Writes the text that `encode` makes of the rows, and gives their number. */
+async function write<Row>(
   rows: AsyncIterable<Row>,
-  write: (rows: AsyncIterable<Row>) => Promise<unknown>,
+  encode: (rows: AsyncIterable<Row>) => AsyncIterable<string | Uint8Array>,
+  { output }: ExportOptions,
 ): Promise<number> {
   let count = 0;
   async function* counted(): AsyncGenerator<Row> {
@@ -23,7 +25,7 @@ async function writeCounted<Row>(
       yield row;
     }
   }
-  await write(counted());
+  await writeOutput(encode(counted()), output);
   return count;
 }
 
@@ -33,9 +35,7 @@ function rowWriter(format: "jsonl" | "json" | "csv"): Writer {
     if (options.history) usual.push("version");
     const asked = options.columns?.length ? checkColumns(options.columns) : usual;
     const columns = withFields(asked, source.settings.extract, format === "csv");
-    return writeCounted(recordsWith(source, options, columns), (rows) =>
-      writeOutput(ROW_FORMATS[format](rows, columns), options.output),
-    );
+    return write(recordsWith(source, options, columns), (rows) => ROW_FORMATS[format](rows, columns), options);
   };
 }
 
@@ -47,13 +47,12 @@ const WRITERS: Record<ExportFormat, Writer> = {
   jsonl: rowWriter("jsonl"),
   json: rowWriter("json"),
   csv: rowWriter("csv"),
-  urls: (source, options) =>
-    writeCounted(storedPages(source, options, false), (pages) => writeOutput(urlLines(pages), options.output)),
+  urls: (source, options) => write(storedPages(source, options, false), urlLines, options),
   markdown: (source, options) => writeMirror(source, options, typeof options.output === "string" ? options.output : ""),
   warc(source, options) {
     const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
     const responses = warcResponses(storedPages(source, options, true));
-    return writeCounted(responses, (records) => writeOutput(warcFile(records, source.now, gzip), options.output));
+    return write(responses, (records) => warcFile(records, source.now, gzip), options);
   },
   sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output),
 };

@@ -37,7 +37,7 @@ export async function writeMirror(source: Source, filter: PageFilter, folder: st
       if (await put(folder, path, text)) pages++;
       else inTheWay.push(path);
     }
-    await sweep(source, folder, "");
+    await removeGone(source, folder, "");
   } catch (error) {
     throw explainWrite(error, folder);
   }
@@ -109,12 +109,12 @@ async function put(folder: string, path: string, text: string): Promise<boolean>
 }
 
 /** Removes the files of this crawl's pages that are gone or have moved. Says whether it removed any. */
-async function sweep(source: Source, folder: string, prefix: string): Promise<boolean> {
+async function removeGone(source: Source, folder: string, prefix: string): Promise<boolean> {
   let removed = false;
   for await (const entry of await opendir(join(folder, prefix))) {
     const path = prefix + entry.name;
     const file = join(folder, path);
-    if (entry.isDirectory() && !entry.name.startsWith(".") && (await sweep(source, folder, `${path}/`))) {
+    if (entry.isDirectory() && !entry.name.startsWith(".") && (await removeGone(source, folder, `${path}/`))) {
       removed = true;
       // It stays if anything is left in it.
       await rmdir(file).catch(() => undefined);

@@ -46,16 +46,8 @@ const BROKEN_PER_PASS = 50_000;
 /** These say that we did not get to ask, and nothing of the link. */
 const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy"]);
 
-function listed(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord[]> {
-  return batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ));
-}
-
-/** Each URL of a kind, and the URL on which it was first found. */
-async function* withFinders(store: Store, kind: UrlKind): AsyncGenerator<[UrlRecord, foundOn: string | null]> {
-  for await (const records of listed(store, kind)) {
-    const finders = await store.pages.foundOn(records.map(({ id }) => id));
-    for (const [index, record] of records.entries()) yield [record, finders[index] ?? null];
-  }
+async function* urlsOf(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord> {
+  for await (const records of batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ))) yield* records;
 }
 
 /** An outage of its site is the latest that is known of a URL. */
@@ -72,21 +64,14 @@ function isBroken(record: UrlRecord): boolean {
 
 /** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
 export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
-  if (quick) return yield* quickBrokenRows(store);
-  let broken: UrlRecord[] = [];
-  for await (const records of listed(store, "troubled")) {
-    broken.push(...records.filter(isBroken));
-    if (broken.length < BROKEN_PER_PASS) continue;
-    yield* withLinkers(store, broken);
-    broken = [];
+  const broken: UrlRecord[] = [];
+  for await (const record of urlsOf(store, "troubled")) {
+    if (!isBroken(record)) continue;
+    if (quick)
+      yield { url: record.url, ...troubleOf(record), linkedFrom: record.foundOnUrl ? [record.foundOnUrl] : [] };
+    else if (broken.push(record) === BROKEN_PER_PASS) yield* withLinkers(store, broken.splice(0));
   }
   if (broken.length > 0) yield* withLinkers(store, broken);
-}
-
-async function* quickBrokenRows(store: Store): AsyncGenerator<BrokenRow, void> {
-  for await (const [record, foundOn] of withFinders(store, "troubled")) {
-    if (isBroken(record)) yield { url: record.url, ...troubleOf(record), linkedFrom: foundOn ? [foundOn] : [] };
-  }
 }
 
 async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGenerator<BrokenRow> {
@@ -94,13 +79,11 @@ async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGe
   // A link to a redirect that ends at a broken URL counts as a link to that.
   const leadsTo = new Map(linkers);
   const seeded = new Set(broken.filter(({ isSeed }) => isSeed).map(({ id }) => id));
-  for await (const records of listed(store, "redirect")) {
-    for (const record of records) {
-      const end = (await chainFrom(store, record)).last?.id ?? 0;
-      const those = linkers.get(end);
-      if (those && !linkers.has(record.id)) leadsTo.set(record.id, those);
-      if (those && record.isSeed) seeded.add(end);
-    }
+  for await (const record of urlsOf(store, "redirect")) {
+    const end = (await chainFrom(store, record)).last?.id ?? 0;
+    const those = linkers.get(end);
+    if (those && !linkers.has(record.id)) leadsTo.set(record.id, those);
+    if (those && record.isSeed) seeded.add(end);
   }
   for await (const pages of batchesOf((afterId) => store.urls.links(afterId, 5000))) {
     for (const { id, targets } of pages) for (const target of targets) leadsTo.get(target)?.add(id);
@@ -115,23 +98,19 @@ async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGe
 }
 
 export async function* errorRows(store: Store): AsyncGenerator<ErrorRow> {
-  for await (const records of listed(store, "troubled")) {
-    for (const record of records) {
-      const { status, error } = troubleOf(record);
-      if (error === null || record.isChecked) continue;
-      yield { url: record.url, status, error, lastCrawledAt: record.askedAt === null ? null : isoOf(record.askedAt) };
-    }
+  for await (const record of urlsOf(store, "troubled")) {
+    const { status, error } = troubleOf(record);
+    if (error === null || record.isChecked) continue;
+    yield { url: record.url, status, error, lastCrawledAt: record.askedAt === null ? null : isoOf(record.askedAt) };
   }
 }
 
 export async function* skippedRows(store: Store, kind: "skipped" | "trap"): AsyncGenerator<SkippedRow> {
-  for await (const [{ url, skip }, foundOn] of withFinders(store, kind)) yield { url, reason: skip, foundOn };
+  for await (const { url, skip, foundOnUrl } of urlsOf(store, kind)) yield { url, reason: skip, foundOn: foundOnUrl };
 }
 
-async function chainFrom(
-  store: Store,
-  first: UrlRecord,
-): Promise<{ chain: string[]; loop: boolean; last: UrlRecord | null }> {
+/** `last` is null if the chain loops, or ends at a URL that is not known. */
+async function chainFrom(store: Store, first: UrlRecord) {
   const chain = [first.url];
   let last: UrlRecord | null = first;
   while (last?.redirectTo && chain.length <= LIMITS.redirectHops) {
@@ -144,12 +123,10 @@ async function chainFrom(
 }
 
 export async function* redirectRows(store: Store): AsyncGenerator<RedirectRow> {
-  for await (const records of listed(store, "redirect")) {
-    for (const record of records) {
-      const { chain, loop, last } = await chainFrom(store, record);
-      const { url, status } = record;
-      const finalUrl = chain.at(-1) ?? url;
-      yield { url, status, chain, hops: chain.length - 1, loop, finalUrl, finalStatus: last?.status ?? null };
-    }
+  for await (const record of urlsOf(store, "redirect")) {
+    const { chain, loop, last } = await chainFrom(store, record);
+    const { url, status } = record;
+    const finalUrl = chain.at(-1) ?? url;
+    yield { url, status, chain, hops: chain.length - 1, loop, finalUrl, finalStatus: last?.status ?? null };
   }
 }

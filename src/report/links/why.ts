@@ -2,14 +2,13 @@ import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import { compileUrlPattern } from "../../parse/pattern.js";
-import { parseRobots } from "../../parse/robots.js";
 import { formatDuration, withCommas } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Schedule, scheduleOf } from "../../policy/schedule.js";
 import { shapeOf } from "../../policy/traps/shape.js";
 import { Rules } from "../../rules.js";
 import type { UrlRecord } from "../../store/urls.js";
-import { checkUrl, isoOf, type Source } from "../source.js";
+import { checkUrl, isoOf, type Source, storedRobots } from "../source.js";
 
 export interface Why {
   url: string;
@@ -26,7 +25,7 @@ export interface Why {
   nextDueAt: string | null;
 }
 
-type Account = Pick<Why, "rule" | "explanation">;
+type Explained = Pick<Why, "rule" | "explanation">;
 
 const LONGEST_PATH = 10_000;
 
@@ -37,7 +36,7 @@ export async function why(source: Source, typed: string): Promise<Why> {
   const record = await store.urls.url(url);
   if (!record) {
     const skip = rules.scope.skipFor(url, 0, (await rules.hostSeedsFor([url]))(url));
-    const refusal = skip && (await skipAccount(source, rules, { url, skip, depth: 0, originId: 0 }));
+    const refusal = skip && (await explainSkip(source, { url, skip, depth: 0, originId: 0 }));
     const advice = refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it.";
     const explanation = `No page, sitemap or feed of this crawl has led to it. ${advice}`;
     const rule = refusal?.rule ?? null;
@@ -56,7 +55,7 @@ export async function why(source: Source, typed: string): Promise<Why> {
     stage === "crawled" && rule !== null
       ? rules.recrawl.timetable(now).dueAt(rule, runAt ?? 0, askedAt ?? 0, record.priority)
       : null;
-  const account = skip ? await skipAccount(source, rules, { ...record, skip }) : accountOf(record, rules);
+  const explained = skip ? await explainSkip(source, { ...record, skip }) : explainState(record, rules);
   const checked =
     record.isChecked && askedAt !== null ? ` Asked for its status only, it gave ${record.error ?? record.status}.` : "";
   const outage = record.outage === null ? "" : ` Its site did not answer when it was last tried (${record.outage}).`;
@@ -64,15 +63,15 @@ export async function why(source: Source, typed: string): Promise<Why> {
     url,
     stage,
     reason: skip,
-    rule: account.rule,
-    explanation: account.explanation + checked + outage,
+    rule: explained.rule,
+    explanation: explained.explanation + checked + outage,
     foundOn: [...path][1] ?? null,
     path: [...path].reverse(),
     nextDueAt: dueAt !== null && Number.isFinite(dueAt) ? isoOf(dueAt || now) : null,
   };
 }
 
-function accountOf(record: UrlRecord, rules: Rules): Account {
+function explainState(record: UrlRecord, rules: Rules): Explained {
   const { role, state, status, error, redirectTo, askedAt } = record;
   if (role === "asset") return { rule: "--check-assets", explanation: "It is an image, script or style." };
   if (role === "listing") {
@@ -85,11 +84,11 @@ function accountOf(record: UrlRecord, rules: Rules): Account {
     return { rule: null, explanation };
   }
   const outcome = state === "failed" ? `failed (${error})` : `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
-  const due = dueAccount(scheduleOf(record.rule), rules);
+  const due = explainSchedule(scheduleOf(record.rule), rules);
   return { rule: due.rule, explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}` };
 }
 
-function dueAccount(schedule: Schedule, { recrawl, settings }: Rules): Account {
+function explainSchedule(schedule: Schedule, { recrawl, settings }: Rules): Explained {
   if (schedule.kind === "requeued") return { rule: "requeue", explanation: "It has been made due now." };
   if (schedule.kind === "hinted")
     return { rule: "lastmod", explanation: "It is due, since a sitemap or feed dates it after that." };
@@ -108,12 +107,12 @@ const SCOPES: Record<Settings["scope"], string> = {
   any: "It was out of scope, and the next run will let it in.",
 };
 
-async function skipAccount(
-  { store, settings }: Source,
-  { agent }: Rules,
+async function explainSkip(
+  source: Source,
   { url, skip, depth, originId }: Pick<UrlRecord, "url" | "depth" | "originId"> & { skip: SkipReason },
-): Promise<Account> {
-  const by = (rule: string, explanation: string): Account => ({
+): Promise<Explained> {
+  const { settings } = source;
+  const by = (rule: string, explanation: string): Explained => ({
     rule,
     explanation: `${explanation.replace(/\.$/, "")} (${rule}).`,
   });
@@ -123,16 +122,13 @@ async function skipAccount(
     case "excluded": {
       const pattern = settings.exclude.find((each) => compileUrlPattern(each)(url));
       if (pattern !== undefined) return by(`--exclude ${pattern}`, "It matches a pattern that is left out.");
-      return by(
-        settings.include.map((each) => `--include ${each}`).join(" ") || "--exclude",
-        "It is not among the URLs to include.",
-      );
+      const includes = settings.include.map((each) => `--include ${each}`).join(" ");
+      return by(includes || "--exclude", "It is not among the URLs to include.");
     }
     case "too-deep":
       return by(`--max-depth ${settings.maxDepth}`, `The shortest known way to it is ${depth} links from a seed.`);
     case "robots": {
-      const { robots } = await store.frontier.state(originId, "");
-      const line = robots?.body && parseRobots(robots.body, agent).blockedBy(splitUrl(url).target);
+      const line = (await storedRobots(source, originId))?.blockedBy(splitUrl(url).target);
       return by(line || "robots.txt", `${splitUrl(url).origin}/robots.txt forbids it.`);
     }
     case "trap":

@@ -1,7 +1,7 @@
 import { bandsOf, signatureOf, similarity } from "../../parse/content/minhash.js";
 import { forSearch, termsIn } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
-import { LikenessTable } from "../../store/likeness-table.js";
+import { DuplicateGroups } from "../../store/duplicate-groups.js";
 import { PageView } from "../page-view.js";
 import { storedPages } from "../records.js";
 import type { Source } from "../source.js";
@@ -16,22 +16,22 @@ const LEAST_SIMILARITY = 0.8;
 
 /** Each page is compared with the few groups that it shares a band of its signature with, never with all. */
 export async function* duplicateRows(source: Source): AsyncGenerator<DuplicateRow> {
-  const table = new LikenessTable();
+  const table = new DuplicateGroups();
   try {
     for await (const stored of storedPages(source, {}, true)) {
       const text = stored.state === "ok" ? new PageView(stored).pageContent()?.main.join("\n") : undefined;
       if (!text) continue;
       const page = { id: stored.id, url: stored.url, digest: shortHash(text) };
-      const twin = table.twinOf(page.digest);
-      if (twin !== undefined) {
-        table.join(page, twin);
+      const same = table.groupWithText(page.digest);
+      if (same !== undefined) {
+        table.join(page, same);
         continue;
       }
       const signature = signatureOf(Array.from(termsIn(forSearch(text)), ({ term }) => term));
       const bands = bandsOf(signature);
       const like = table.candidates(bands).find((other) => similarity(signature, other.signature) >= LEAST_SIMILARITY);
       if (like) table.join(page, like.id);
-      else table.lead(page, signature, bands);
+      else table.startGroup(page, signature, bands);
     }
     for (const { urls, texts } of table.groups())
       yield { urls: JSON.parse(urls) as string[], kind: texts === 1 ? "exact" : "near" };

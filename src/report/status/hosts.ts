@@ -1,9 +1,8 @@
-import { parseRobots } from "../../parse/robots.js";
 import { splitUrl } from "../../parse/url.js";
 import { hostSettings } from "../../policy/host-rules.js";
-import { Rules } from "../../rules.js";
+import { RecrawlRules } from "../../policy/recrawl.js";
 import type { Counts, OriginFilter, StoredOrigin } from "../../store/pages.js";
-import { checkCount, isoOf, type Source } from "../source.js";
+import { checkCount, isoOf, type Source, storedRobots } from "../source.js";
 
 export interface HostStatus extends Omit<Counts, "seeds"> {
   origin: string;
@@ -34,20 +33,18 @@ export function hostOf(stored: StoredOrigin, due: number, now: number): HostStat
   return { origin, priority, queued, crawled, due, failed, skipped, error, pausedUntil };
 }
 
-export async function hostRows({ store, settings, now }: Source, options: HostOptions): Promise<HostRow[]> {
-  const { agent, recrawl } = new Rules(store, settings);
+export async function hostRows(source: Source, options: HostOptions): Promise<HostRow[]> {
+  const { store, settings, now } = source;
   const origins = await store.pages.origins(checkCount("limit", options.limit) ?? 100, options);
-  const due = await store.pages.dueOn(
-    origins.map(({ id }) => id),
-    recrawl.timetable(now),
-  );
+  const ids = origins.map(({ id }) => id);
+  const due = await store.pages.dueOn(ids, new RecrawlRules(settings).timetable(now));
   const rows: HostRow[] = [];
   for (const stored of origins) {
     const robots = settings.ignoreRobots ? "ignored" : (stored.robots ?? "unread");
-    const body = robots === "found" ? (await store.frontier.state(stored.id, "")).robots?.body : null;
+    const rules = robots === "found" ? await storedRobots(source, stored.id) : null;
     const gaps: [HostRow["gapBy"], number][] = [
       ["delay", hostSettings(settings, splitUrl(`${stored.origin}/`).host).delayMs],
-      ["crawl-delay", (body && parseRobots(body, agent).crawlDelayMs) ?? 0],
+      ["crawl-delay", rules?.crawlDelayMs ?? 0],
       ["backoff", stored.politeness?.backoffMs ?? 0],
     ];
     const [gapBy, gapMs] = gaps.reduce((longest, gap) => (gap[1] > longest[1] ? gap : longest));

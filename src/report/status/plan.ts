@@ -1,6 +1,6 @@
+import { groupBy } from "../../model/group-by.js";
 import type { Root, SeedSpec } from "../../model/seed.js";
 import type { UrlFacts } from "../../model/work.js";
-import { parseRobots } from "../../parse/robots.js";
 import { counted, DAY, formatDuration, SECOND, withCommas } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { spendsByWorth } from "../../policy/budget.js";
@@ -12,7 +12,7 @@ import { UNKNOWN_RATE } from "../../policy/recrawl.js";
 import { scheduleOf } from "../../policy/schedule.js";
 import { Rules } from "../../rules.js";
 import { batchesOf } from "../../store/paging.js";
-import type { Source } from "../source.js";
+import { type Source, storedRobots } from "../source.js";
 
 export interface HostPlan {
   origin: string;
@@ -41,12 +41,12 @@ export interface Plan extends Omit<HostPlan, "origin"> {
   notes: string[];
 }
 
-interface Tally extends HostPlan {
+interface HostTally extends HostPlan {
   originId: number;
   /** The most visits that its own budgets allow in a run. */
   allowed: number;
-  /** Visits that each run owes it in the long run. */
-  owed: number;
+  /** Visits that it needs in each run, on average. */
+  needed: number;
   /** How many of its pages are expected to be out of date, and how many of those are due. */
   stale: number;
   staleDue: number;
@@ -64,13 +64,8 @@ export async function planCrawl(
   everyMs: number | undefined,
 ): Promise<Plan> {
   const { store, settings } = source;
-  const added = new Map<string, Root[]>();
-  for (const seed of seeds) {
-    const { host } = splitUrl(seed.url);
-    const onHost = added.get(host) ?? [];
-    added.set(host, onHost);
-    onHost.push({ ...seed, via: null });
-  }
+  const newRoots = seeds.map((seed) => ({ ...seed, via: null }));
+  const added = groupBy(newRoots, ({ url }) => splitUrl(url).host);
   const roots = async (hosts: readonly string[], all: boolean): Promise<Root[]> => [
     ...(await store.seeds.roots(hosts, all)),
     ...hosts.flatMap((host) => added.get(host) ?? []),
@@ -79,36 +74,34 @@ export async function planCrawl(
   const periodMs = everyMs ?? periodOf(await store.runs.list(8), null) ?? DAY;
   const { tallies, examples } = await tallyKnown(source, rules, new Set(seeds.map(({ url }) => url)), periodMs);
 
-  const sum = (of: (tally: Tally) => number): number => tallies.reduce((total, tally) => total + of(tally), 0);
+  const sum = (of: (tally: HostTally) => number): number => tallies.reduce((total, tally) => total + of(tally), 0);
   for (const tally of tallies) {
     const own = hostSettings(settings, splitUrl(`${tally.origin}/`).host);
-    const { robots } = await store.frontier.state(tally.originId, "");
-    const askedMs =
-      robots?.body && !settings.ignoreRobots ? (parseRobots(robots.body, rules.agent).crawlDelayMs ?? 0) : 0;
-    const gapMs = Math.max(own.delayMs, askedMs, REQUEST_MS / own.perHost);
+    const robots = settings.ignoreRobots ? null : await storedRobots(source, tally.originId);
+    const gapMs = Math.max(own.delayMs, robots?.crawlDelayMs ?? 0, REQUEST_MS / own.perHost);
     tally.seconds = Math.ceil(((tally.queued + tally.due) * gapMs) / SECOND);
     const timeMs = Math.min(own.maxTimePerHostMs, settings.maxTimeMs);
     tally.allowed = Math.min(own.maxPagesPerHost, Math.floor(timeMs / gapMs));
   }
   const inAll = Math.min(settings.maxPages, Math.floor((settings.maxTimeMs * settings.concurrency) / REQUEST_MS));
-  const possibleOn = (tally: Tally): number => Math.min(tally.queued + tally.due, tally.allowed);
+  const possibleOn = (tally: HostTally): number => Math.min(tally.queued + tally.due, tally.allowed);
   const possible = sum(possibleOn);
   const visits = Math.min(inAll, possible);
-  const shareOf = (tally: Tally): number =>
+  const shareOf = (tally: HostTally): number =>
     (possibleOn(tally) / (tally.queued + tally.due || 1)) * (visits / (possible || 1));
   const slowest = tallies.reduce((most, tally) => Math.max(most, tally.seconds * shareOf(tally)), 0);
 
-  const owed = sum((tally) => tally.owed);
-  const payable = sum((tally) => Math.min(tally.owed, tally.allowed));
-  const paid = Math.min(inAll, payable);
-  const keepsUp = paid >= owed - 0.5;
+  const needed = sum((tally) => tally.needed);
+  const allowed = sum((tally) => Math.min(tally.needed, tally.allowed));
+  const made = Math.min(inAll, allowed);
+  const keepsUp = made >= needed - 0.5;
   const pages = sum((tally) => tally.pages);
   const fresh = (stale: number): number => Math.round(1000 * (1 - stale / pages)) / 1000;
   const stale = sum((tally) => tally.stale);
   const interval = settings.adaptive ? "--max-interval" : "the interval";
   const shortfall =
     `the budget cannot keep up with ${interval}: a run every ${formatDuration(periodMs)} would have to revisit ` +
-    `${counted(Math.ceil(owed), "page")}, and can revisit ${withCommas(Math.floor(paid))}. Raise it, run more often, or ` +
+    `${counted(Math.ceil(needed), "page")}, and can revisit ${withCommas(Math.floor(made))}. Raise it, run more often, or ` +
     (settings.adaptive
       ? "lengthen --max-interval."
       : "lengthen --recrawl-after; --adaptive makes the most of a small budget.");
@@ -131,7 +124,7 @@ export async function planCrawl(
   };
 }
 
-function hostPlanOf({ origin, queued, due, entering, leaving, seconds }: Tally): HostPlan {
+function hostPlanOf({ origin, queued, due, entering, leaving, seconds }: HostTally): HostPlan {
   return { origin, queued, due, entering, leaving, seconds };
 }
 
@@ -140,15 +133,15 @@ async function tallyKnown(
   rules: Rules,
   newSeeds: Set<string>,
   periodMs: number,
-): Promise<{ tallies: Tally[]; examples: Plan["examples"] }> {
+): Promise<{ tallies: HostTally[]; examples: Plan["examples"] }> {
   const byWorth = spendsByWorth(settings);
   const revisitBudget = byWorth ? { periodMs, overdueMs: settings.maxIntervalMs, leastWorth: 0 } : null;
   const timetable = rules.recrawl.timetable(now, { revisitBudget });
   const examples: Plan["examples"] = { entering: [], leaving: [] };
-  const tallies = new Map<string, Tally>();
-  const tallyOf = ({ url, originId }: Pick<UrlFacts, "url" | "originId">): Tally => {
+  const tallies = new Map<string, HostTally>();
+  const tallyOf = ({ url, originId }: Pick<UrlFacts, "url" | "originId">): HostTally => {
     const { origin } = splitUrl(url);
-    const none = { queued: 0, due: 0, entering: 0, leaving: 0, seconds: 0, owed: 0, stale: 0, staleDue: 0, pages: 0 };
+    const none = { queued: 0, due: 0, entering: 0, leaving: 0, seconds: 0, needed: 0, stale: 0, staleDue: 0, pages: 0 };
     const tally = tallies.get(origin) ?? { origin, originId, allowed: 0, ...none };
     tallies.set(origin, tally);
     return tally;
@@ -168,7 +161,7 @@ async function tallyKnown(
       if (skip !== null) continue;
       const schedule = scheduleOf(rule);
       const isLearned = byWorth && rules.recrawl.rateOf(schedule) !== undefined;
-      tally.owed += Math.min(1, periodMs / (isLearned ? settings.maxIntervalMs : rules.recrawl.intervalMs(schedule)));
+      tally.needed += Math.min(1, periodMs / (isLearned ? settings.maxIntervalMs : rules.recrawl.intervalMs(schedule)));
       if (rule === null || facts.crawledAt === null) {
         tally.queued++;
         continue;

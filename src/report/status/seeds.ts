@@ -1,6 +1,7 @@
 import { formatDuration } from "../../parse/units.js";
 import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
+import { isoOf } from "../source.js";
 
 export interface SeedRow {
   url: string;
@@ -18,7 +19,7 @@ export async function* seedRows(store: Store): AsyncGenerator<SeedRow> {
   for await (const seeds of batchesOf((afterId) => store.seeds.list(afterId, SEEDS_PER_READ))) {
     for (const { url, priority, everyMs, source, addedAt } of seeds) {
       const every = everyMs === null ? null : formatDuration(everyMs, Number.POSITIVE_INFINITY);
-      yield { url, priority, every, source, addedAt: new Date(addedAt).toISOString() };
+      yield { url, priority, every, source, addedAt: isoOf(addedAt) };
     }
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/group-by.js";
 import { DAY, HOUR } from "../../parse/units.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import type { SampledPage } from "../../store/stats.js";
@@ -42,11 +43,7 @@ const AGE_BOUNDS = [HOUR, DAY, 7 * DAY, 30 * DAY, null];
 const MOST_SECTIONS = 60;
 
 /** Each of the pages stands for `weight` of them. */
-async function sampleOf(
-  store: Store,
-  crawled: number,
-  prefix: string,
-): Promise<{ pages: SampledPage[]; weight: number }> {
+async function sampleOf(store: Store, crawled: number, prefix: string) {
   let share = Math.min(1, SAMPLE_PAGES / crawled);
   let pages = await store.stats.sample(share, prefix);
   if (share < 1 && pages.length < SAMPLE_PAGES / 10) {
@@ -87,14 +84,8 @@ export async function surveyOf({ store, settings, now }: Source): Promise<Survey
 
 /** By origin, or else by the next folder under `prefix`. Those that are in none stay under `prefix` itself. */
 function grouped(pages: readonly SampledPage[], prefix: string): Map<string, SampledPage[]> {
-  const groups = new Map<string, SampledPage[]>();
-  for (const page of pages) {
-    const folder = (prefix === "" ? /^.*?\/\/.*?\// : /^[^/?]*\//).exec(page.url.slice(prefix.length))?.[0] ?? "";
-    const group = groups.get(prefix + folder) ?? [];
-    groups.set(prefix + folder, group);
-    group.push(page);
-  }
-  return groups;
+  const folder = prefix === "" ? /^.*?\/\/.*?\// : /^[^/?]*\//;
+  return groupBy(pages, ({ url }) => prefix + (folder.exec(url.slice(prefix.length))?.[0] ?? ""));
 }
 
 export async function sectionsOf({ store, now }: Source, asked: string): Promise<Sections> {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../model/group-by.js";
 import type { CheckClaim, Claims, PageClaim, Previous, SitemapClaim, Timetable } from "../../../model/work.js";
 import type { ClaimRequest } from "../../frontier.js";
 import { count, NEVER, type Param, type Sql } from "../database.js";
@@ -51,12 +52,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
 }
 
 function firstOfEach<Row>(rows: readonly Row[], groupOf: (row: Row) => unknown, limit: number): Row[] {
-  const counts = new Map<unknown, number>();
-  return rows.filter((row) => {
-    const before = counts.get(groupOf(row)) ?? 0;
-    counts.set(groupOf(row), before + 1);
-    return before < limit;
-  });
+  return [...groupBy(rows, groupOf).values()].flatMap((group) => group.slice(0, limit));
 }
 
 async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: number): Promise<PageClaim[]> {

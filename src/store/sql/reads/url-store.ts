@@ -8,7 +8,7 @@ const OUTAGES =
   "SELECT o.id FROM origin o JOIN run r ON r.id = o.error_run WHERE o.error IS NOT NULL AND r.answered = 1";
 
 const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
-    (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed",
+    (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT url FROM url WHERE id = u.found_on) AS "foundOnUrl",
     (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage, o.error_kind AS "outageKind",
     CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
     (SELECT body_id FROM version WHERE url_id = u.id AND number = c.version) AS "hasBody",

@@ -3,8 +3,8 @@ import { connect, type Connection } from "./sqlite/connect.js";
 /** Of the groups that share a band, so many are compared with a page, which keeps the time linear. */
 const MOST_CANDIDATES = 8;
 
-/** Pages sorted into groups of the like, in a temporary SQLite file so that memory stays flat. */
-export class LikenessTable {
+/** Pages sorted into groups of duplicates, in a temporary SQLite file so that memory stays flat. */
+export class DuplicateGroups {
   readonly #db: Connection = connect("", {}).exec(`
     PRAGMA journal_mode = OFF;
     CREATE TABLE page (id INTEGER PRIMARY KEY, url TEXT, digest TEXT, leader INTEGER, signature BLOB);
@@ -12,7 +12,7 @@ export class LikenessTable {
     CREATE INDEX page_leader ON page (leader);
     CREATE TABLE band (key INTEGER, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
     BEGIN`);
-  readonly #twin = this.#db.prepare<[string], number>("SELECT leader FROM page WHERE digest = ? LIMIT 1").pluck();
+  readonly #withText = this.#db.prepare<[string], number>("SELECT leader FROM page WHERE digest = ? LIMIT 1").pluck();
   readonly #inBand = this.#db.prepare<[number], { id: number; signature: Buffer }>(
     `SELECT id, signature FROM band JOIN page USING (id) WHERE key = ? ORDER BY id DESC LIMIT ${MOST_CANDIDATES}`,
   );
@@ -20,8 +20,8 @@ export class LikenessTable {
   readonly #addBand = this.#db.prepare("INSERT OR IGNORE INTO band VALUES (?, ?)");
 
   /** The group of a page with this very text. */
-  twinOf(digest: string): number | undefined {
-    return this.#twin.get(digest);
+  groupWithText(digest: string): number | undefined {
+    return this.#withText.get(digest);
   }
 
   /** The first pages of groups that share a band. */
@@ -35,7 +35,7 @@ export class LikenessTable {
     this.#addPage.run(page.id, page.url, page.digest, leader, null);
   }
 
-  lead(page: { id: number; url: string; digest: string }, signature: Int32Array, bands: readonly number[]): void {
+  startGroup(page: { id: number; url: string; digest: string }, signature: Int32Array, bands: readonly number[]): void {
     this.#addPage.run(page.id, page.url, page.digest, page.id, Buffer.from(signature.buffer));
     for (const key of bands) this.#addBand.run(key, page.id);
   }
