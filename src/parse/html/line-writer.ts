@@ -83,7 +83,7 @@ export class LineWriter<Owner> {
   private append(bytes: Buffer, start: number, end: number, preformatted: boolean, literal: boolean): void {
     let i = start;
     while (i < end) {
-      i = preformatted ? this.copyKept(bytes, i, end) : this.copyCollapsed(bytes, i, end);
+      i = this.copy(bytes, i, end, preformatted);
       if (i === end) return;
       const byte = bytes[i++] ?? 0;
       if (byte === AMPERSAND && !literal) i = this.appendReference(i - 1, end, preformatted);
@@ -97,30 +97,18 @@ export class LineWriter<Owner> {
   }
 
   /** Copies up to the first byte that needs a closer look, and gives its offset. */
-  private copyCollapsed(bytes: Buffer, start: number, end: number): number {
+  private copy(bytes: Buffer, start: number, end: number, preformatted: boolean): number {
     const { output } = this;
+    const map = preformatted ? KEPT : COLLAPSED;
     let { length } = this;
     let previous = this.lastByte();
     let i = start;
     for (; i < end; i++) {
-      const byte = COLLAPSED[bytes[i] ?? 0] ?? 0;
+      const byte = map[bytes[i] ?? 0] ?? 0;
       if (byte === 0) break;
-      // True unless both are spaces. One test that rarely fails is far cheaper than a branch at every word.
-      if ((byte | previous) !== SPACE) output[length++] = byte;
+      // The OR is a space only if both are. One test that rarely fails is far cheaper than a branch at every word.
+      if ((byte | previous) !== SPACE || preformatted) output[length++] = byte;
       previous = byte;
-    }
-    this.length = length;
-    return i;
-  }
-
-  private copyKept(bytes: Buffer, start: number, end: number): number {
-    const { output } = this;
-    let { length } = this;
-    let i = start;
-    for (; i < end; i++) {
-      const byte = KEPT[bytes[i] ?? 0] ?? 0;
-      if (byte === 0) break;
-      output[length++] = byte;
     }
     this.length = length;
     return i;

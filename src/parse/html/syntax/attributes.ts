@@ -38,8 +38,6 @@ const ENDS_NAME = byteSet("\t\n\f\r />=");
 const ENDS_UNQUOTED = byteSet("\t\n\f\r >");
 const NEEDS_DECODING = /[^ -%'-~]/;
 const [QUOTE, APOSTROPHE, SLASH, EQUALS, GREATER_THAN] = [0x22, 0x27, 0x2f, 0x3d, 0x3e];
-/** Up to this many bytes, a loop finds the closing quote sooner than a call to `indexOf`. */
-const SHORT_VALUE = 12;
 
 /** The attributes of the latest tag. Only their places are noted, until a value is asked for. */
 export class Attributes {
@@ -106,7 +104,7 @@ export class Attributes {
         start = this.skipSpace(i + 1);
         byte = bytes[start] ?? 0;
         if (byte === QUOTE || byte === APOSTROPHE) {
-          end = this.closingQuote(byte, ++start);
+          end = this.chars.indexOf(byte === QUOTE ? '"' : "'", ++start);
           if (end < 0) return -1;
           i = end + 1;
         } else {
@@ -131,12 +129,5 @@ export class Attributes {
     let i = from;
     while (i < bytes.length && SPACE[bytes[i] ?? 0] === 1) i++;
     return i;
-  }
-
-  private closingQuote(quote: number, from: number): number {
-    const { bytes } = this;
-    const near = Math.min(from + SHORT_VALUE, bytes.length);
-    for (let i = from; i < near; i++) if (bytes[i] === quote) return i;
-    return this.chars.indexOf(quote === QUOTE ? '"' : "'", near);
   }
 }

@@ -11,8 +11,6 @@ const { steps: STEPS, values: NAMED } = nameTrie(TAGS);
 const LETTER = byteSet("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
 const ENDS_NAME = byteSet("\t\n\f\r />");
 const [BANG, SLASH, LESS_THAN, QUESTION_MARK] = [0x21, 0x2f, 0x3c, 0x3f];
-/** Up to this many bytes, a loop finds the next tag sooner than a call to `indexOf`. */
-const SHORT_TEXT = 12;
 /** A page with more names of its own than this gets `NAMELESS` for the rest. */
 const MAX_CUSTOM_TAGS = 1000;
 const NAMELESS: Tag = { name: "", id: TAGS.size, flags: 0 };
@@ -53,7 +51,7 @@ export class Tokenizer {
       if (second === BANG) return this.readDeclaration(allowCdata);
       if (second === QUESTION_MARK) return this.skipBogusComment();
     }
-    this.end = this.position = this.textEnd(position + 1);
+    this.end = this.position = this.find("<", position + 1);
     return "text";
   }
 
@@ -61,13 +59,6 @@ export class Tokenizer {
   readRawText(): void {
     this.start = this.position;
     this.end = this.position = rawTextEnd(this.chars, this.tag.name, this.position);
-  }
-
-  private textEnd(from: number): number {
-    const { bytes } = this;
-    const near = Math.min(from + SHORT_TEXT, bytes.length);
-    for (let i = from; i < near; i++) if (bytes[i] === LESS_THAN) return i;
-    return this.find("<", near);
   }
 
   /** False if the page ends inside the tag, which is then dropped. */
