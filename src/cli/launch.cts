@@ -15,6 +15,8 @@ function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): vo
   } else {
     // Name lookups share this pool. With the default of 4, two dead hosts would hold up every other.
     process.env.UV_THREADPOOL_SIZE ||= "64";
+    // V8 lets its heap grow to four times what is in use. Any flag voids Node's compiled code, so this waits for the start.
+    setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=30"), 1000).unref();
     (nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
     void run(require("../crawlite.cjs") as typeof Entry, args);
   }

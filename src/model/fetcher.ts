@@ -1,6 +1,9 @@
 import type { FailureCode } from "./failure.js";
 import type { Headers } from "./page.js";
 
+/** A download is never paused below this size, so ordinary pages pass a jam of large ones. */
+export const LARGE_BODY_BYTES = 512 * 1024;
+
 /** One request. A fetcher follows no redirect, keeps no cookie and retries no failure: the crawl does all three. */
 export interface FetchRequest {
   url: string;
@@ -17,8 +20,11 @@ export interface FetchRequest {
   truncate?: boolean;
   /** To be called when the request goes on the wire, so that the time spent connecting shortens no polite gap. */
   onSent?(): void;
-  /** To be called as the body arrives, so that a slow download is not taken for a host that hangs. */
-  onData?(bytes: number): void;
+  /**
+   * To be called as the body arrives, so that a slow download is not taken for a host that hangs. If it gives a promise,
+   * the crawl is short of memory, and the download should pause until that resolves.
+   */
+  onData?(bytes: number): Promise<void> | void;
   /** Never send it a second time: fail with `mayResend` instead. The crawl sets this, so that a resend waits its turn. */
   sendOnce?: boolean;
 }

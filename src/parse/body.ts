@@ -25,7 +25,8 @@ function optionsFor(size: number, quality: number): BrotliOptions {
 
 /** Puts bodies in one pack, which is compressed off this thread. */
 export async function packBodies(bodies: readonly Body[], quality: number): Promise<PackedBody[]> {
-  const joined = Buffer.concat(bodies.map(({ bytes }) => bytes));
+  const parts = bodies.map(({ bytes }) => bytes);
+  const joined = (parts.length === 1 && parts[0]) || Buffer.concat(parts);
   const pack: Pack = { codec: "br", size: joined.length, data: new Uint8Array() };
   let end = 0;
   const packed = bodies.map(({ hash, kind, bytes: { length: size } }) => {

@@ -1,7 +1,7 @@
 import type { KnownUrl } from "../../store/batch.js";
 
 /** Each generation holds about this much, counting a URL's characters and what its entry costs. */
-const GENERATION_BYTES = 12 * 1024 * 1024;
+const GENERATION_BYTES = 6 * 1024 * 1024;
 const ENTRY_BYTES = 130;
 
 /** URLs that were committed lately, so that most links never reach the store. It is exact: a miss only costs a lookup. */

@@ -7,7 +7,7 @@ import { Packer } from "./packer.js";
 const LONGEST_WAIT_MS = 200;
 const MOST_ENTRIES = 512;
 /** A batch is closed at about this size, and a sitemap that is larger goes in several. */
-const BATCH_BYTES = 12 * 1024 * 1024;
+const BATCH_BYTES = 8 * 1024 * 1024;
 /** About what a URL costs in memory on its way to the store. */
 const BYTES_PER_URL = 600;
 const URLS_PER_BATCH = Math.floor(BATCH_BYTES / BYTES_PER_URL);

@@ -17,6 +17,8 @@ const BACKLOG_BYTES = 16 * 1024 * 1024;
 const MESSAGE_BYTES = 256 * 1024;
 /** What a job costs beside its HTML. */
 const JOB_BYTES = 4096;
+/** Little outlives a page, so a larger young generation would only hold more garbage. */
+const WORKER_HEAP = { maxYoungGenerationSizeMb: 12 };
 
 interface Waiting {
   job: ExtractJob;
@@ -27,7 +29,7 @@ interface Waiting {
 /** One worker thread. Should it fail, what it held is extracted on the main thread. */
 class ExtractWorker {
   backlogBytes = 0;
-  readonly #thread = new Worker(builtFile("extract-worker.cjs"), { execArgv: [] });
+  readonly #thread = new Worker(builtFile("extract-worker.cjs"), { execArgv: [], resourceLimits: WORKER_HEAP });
   #unsent: Waiting[] = [];
   #unsentBytes = 0;
   readonly #sent: Waiting[][] = [];

@@ -1,4 +1,5 @@
 import type { Clock } from "../../model/clock.js";
+import { LARGE_BODY_BYTES } from "../../model/fetcher.js";
 import type { Load } from "../../policy/concurrency.js";
 import { troubleOf } from "../../policy/failure.js";
 import type { Politeness } from "../../policy/politeness.js";
@@ -16,6 +17,7 @@ export class HostTurn implements Turn {
   #sentAt: number | null = null;
   #hasEnded = false;
   #silentMs = 0;
+  #bytes = 0;
   #newBytes = 0;
 
   /** `onFree` is called if reaching the wire frees the host for the next request. */
@@ -37,12 +39,13 @@ export class HostTurn implements Turn {
   }
 
   received(bytes: number): void {
+    this.#bytes += bytes;
     this.#newBytes += bytes;
   }
 
-  /** Lets `ms` pass, and gives the length of its silence. */
+  /** Lets `ms` pass, and gives the length of its silence. A large download holds memory and may be paused by us, so it has none. */
   listen(ms: number): number {
-    if (this.#newBytes < PROGRESS_BYTES) this.#silentMs += ms;
+    if (this.#newBytes < PROGRESS_BYTES && this.#bytes < LARGE_BODY_BYTES) this.#silentMs += ms;
     else this.#silentMs = this.#newBytes = 0;
     return this.#silentMs;
   }

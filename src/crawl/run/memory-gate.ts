@@ -3,20 +3,21 @@ import type { WriteBuffer } from "../commit/write-buffer.js";
 import type { FetchItem } from "../fetch-item.js";
 
 /** What the answers that are being read, and the results that are not stored yet, may hold together. */
-const MOST_BYTES = 40 * 1024 * 1024;
+const MOST_BYTES = 28 * 1024 * 1024;
 /** While it is read, a body takes several times its size: as text, as links, and on another thread. */
 const READING_FACTOR = 5;
 /** A gzipped sitemap unpacks to about this many times its size. */
 const GZIP_FACTOR = 20;
 
 /**
- * Bounds the memory between download and commit, in bytes. An answer waits here until there is room to read it, and no
- * request starts while one waits.
+ * Bounds the memory between download and commit, in bytes. An answer waits here until there is room to read it. While one
+ * waits, no request starts and large downloads pause.
  */
 export class MemoryGate {
   /** What each answer that is being read counts as. */
   readonly #reading = new Map<FetchItem, number>();
   readonly #waiting: { item: FetchItem; bytes: number; proceed(): void }[] = [];
+  readonly #onClear: (() => void)[] = [];
   #readingBytes = 0;
   #isOpenForGood = false;
 
@@ -29,6 +30,11 @@ export class MemoryGate {
 
   mayRequest(mostReading: number): boolean {
     return this.#waiting.length === 0 && this.#reading.size < mostReading && !this.writes.isOverfull && this.#fits(0);
+  }
+
+  /** Null unless answers are waiting. Then it resolves when none is. */
+  backlog(): Promise<void> | null {
+    return this.#waiting.length === 0 ? null : new Promise((resolve) => this.#onClear.push(resolve));
   }
 
   enter(item: FetchItem, body: Uint8Array | null): Promise<void> | void {
@@ -50,6 +56,7 @@ export class MemoryGate {
       this.#admit(next.item, next.bytes);
       next.proceed();
     }
+    if (this.#waiting.length === 0) for (const resolve of this.#onClear.splice(0)) resolve();
   }
 
   /** Lets all through, for a run that is ending. */

@@ -40,7 +40,14 @@ export class Visits {
   constructor({ store, active, clock, stopwatch, fetcher, pool, gate, onPage, onAnswer }: VisitsParts) {
     const stopped = this.#stopped.signal;
     const holdsLeases = (): boolean => store.frontier.holdsLeases();
-    this.#downloader = new Downloader({ fetcher, active, clock, stopwatch, holdsLeases });
+    this.#downloader = new Downloader({
+      fetcher,
+      active,
+      clock,
+      stopwatch,
+      holdsLeases,
+      backlog: () => gate.backlog(),
+    });
     this.#pdfs = new PdfExtractor(stopwatch);
     this.#quarantine = new Quarantine(clock, stopwatch);
     this.#gate = gate;

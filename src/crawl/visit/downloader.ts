@@ -1,12 +1,12 @@
 import { getEventListeners } from "node:events";
 import type { Clock } from "../../model/clock.js";
 import { messageOf } from "../../model/errors.js";
-import type { Fetcher, FetchRequest, FetchResult } from "../../model/fetcher.js";
+import { type Fetcher, type FetchRequest, type FetchResult, LARGE_BODY_BYTES } from "../../model/fetcher.js";
 import type { Validators } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import { domainOf } from "../../parse/domain.js";
 import { headerValues, retryAfterMs } from "../../parse/http/headers.js";
-import { formatDuration } from "../../parse/units.js";
+import { formatDuration, SECOND } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
 import type { HostSeeds } from "../../policy/host-seeds.js";
@@ -17,6 +17,8 @@ import type { Stopwatch } from "../stopwatch.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 const WITHDRAWN: FetchResult = { kind: "failure", code: "connect", message: "the lease on its host was in doubt" };
+/** For how long in all one download may wait for memory. A server would not keep its connection for ever. */
+const LONGEST_PAUSE_MS = 15 * SECOND;
 
 export interface DownloadRequest extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate" | "method" | "body"> {
   /** The origin that it is made for, whose cookies and timeout apply. `url` may lie elsewhere. */
@@ -37,12 +39,17 @@ export interface DownloaderParts {
   stopwatch: Stopwatch;
   /** False while another worker may have taken this one's hosts. */
   holdsLeases(): boolean;
+  /** Null unless answers are waiting for memory. Then it resolves when none is. */
+  backlog(): Promise<void> | null;
 }
 
 interface Open {
   /** In time awake. */
   deadline: number;
   timeoutMs: number;
+  bytes: number;
+  pausedMs: number;
+  pause: { since: number; end(): void } | null;
   end(result: FetchResult | null): void;
 }
 
@@ -88,10 +95,16 @@ export class Downloader {
       },
       // The process may have been stopped since the request was started, and the host be another worker's by now.
       onSent: () => (!turn || this.parts.holdsLeases() ? turn?.sent() : open.end(WITHDRAWN)),
-      onData: (bytes) => turn?.received(bytes),
+      onData: (bytes) => {
+        turn?.received(bytes);
+        open.bytes += bytes;
+        // A page in the browser holds memory until its own requests have ended.
+        return turn && open.bytes >= LARGE_BODY_BYTES ? this.#pauseIfBehind(open) : undefined;
+      },
     };
     const { timeoutMs } = origin.limits;
-    const open: Open = { deadline: stopwatch.read() + timeoutMs, timeoutMs, end: () => undefined };
+    const deadline = stopwatch.read() + timeoutMs;
+    const open: Open = { deadline, timeoutMs, bytes: 0, pausedMs: 0, pause: null, end: () => undefined };
     const { naps } = stopwatch;
     if (!turn) this.#withoutTurn++;
     const result = await this.#race(request, open);
@@ -107,11 +120,12 @@ export class Downloader {
     return { result, interrupted, headersAt, retryAfterMs: mayAsk ? retryAfterMs(result.headers, clock.now()) : null };
   }
 
-  /** Ends the requests that are past their deadline. */
+  /** Ends the requests that are past their deadline, and the pauses that have lasted long enough. */
   expire(): void {
     const awakeMs = this.parts.stopwatch.read();
     for (const open of this.#open) {
-      if (awakeMs < open.deadline) continue;
+      if (open.pause && open.pausedMs + awakeMs - open.pause.since >= LONGEST_PAUSE_MS) open.pause.end();
+      if (open.pause || awakeMs < open.deadline + open.pausedMs) continue;
       const message = `no complete answer within --timeout (${formatDuration(open.timeoutMs)})`;
       open.end({ kind: "failure", code: "timeout", message });
     }
@@ -121,6 +135,21 @@ export class Downloader {
   close(): void {
     this.#isClosed = true;
     for (const open of this.#open) open.end(null);
+  }
+
+  /** The time that a download waits for us does not count against its deadline. */
+  #pauseIfBehind(open: Open): Promise<void> | undefined {
+    const backlog = open.pause || open.pausedMs >= LONGEST_PAUSE_MS ? null : this.parts.backlog();
+    if (!backlog) return undefined;
+    const { stopwatch } = this.parts;
+    const since = stopwatch.read();
+    return new Promise<void>((end) => {
+      open.pause = { since, end };
+      void backlog.then(end);
+    }).then(() => {
+      open.pausedMs += stopwatch.read() - since;
+      open.pause = null;
+    });
   }
 
   /** Does not rely on the fetcher, which may be the user's, to heed its signal or not to throw. */

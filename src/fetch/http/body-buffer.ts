@@ -1,8 +1,12 @@
+import { LARGE_BODY_BYTES } from "../../model/fetcher.js";
+
 type Transfer = { resume(): void };
 
-/** A body below this size is neither counted nor paused, so ordinary pages pass a jam of large ones. */
-const LARGE_BYTES = 512 * 1024;
 const EMPTY = Buffer.alloc(0);
+
+/** While downloads end at least this often, they keep to a fifth of the budget. Slow ones must not hold up the rest. */
+const QUICK_MS = 1000;
+const QUICK_SHARE = 1 / 5;
 
 /** Bounds the bytes that all large downloads hold together. The oldest is never paused, so one always gets to finish. */
 export class BufferBudget {
@@ -11,6 +15,8 @@ export class BufferBudget {
   readonly #held = new Map<Transfer, number>();
   readonly #paused = new Set<Transfer>();
   #total = 0;
+  #share = QUICK_SHARE;
+  #slowTimer: NodeJS.Timeout | undefined;
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
@@ -22,6 +28,7 @@ export class BufferBudget {
     this.#held.set(transfer, bytes);
     if (this.#mayRun(transfer)) return true;
     this.#paused.add(transfer);
+    this.#watchPace();
     return false;
   }
 
@@ -29,11 +36,23 @@ export class BufferBudget {
     this.#total -= this.#held.get(transfer) ?? 0;
     this.#held.delete(transfer);
     this.#paused.delete(transfer);
-    if (this.#paused.size > 0) setImmediate(() => this.#wake());
+    clearTimeout(this.#slowTimer);
+    this.#slowTimer = undefined;
+    this.#share = QUICK_SHARE;
+    if (this.#paused.size === 0) return;
+    this.#watchPace();
+    setImmediate(() => this.#wake());
+  }
+
+  #watchPace(): void {
+    this.#slowTimer ??= setTimeout(() => {
+      this.#share = 1;
+      this.#wake();
+    }, QUICK_MS);
   }
 
   #mayRun(transfer: Transfer): boolean {
-    return this.#total <= this.#maxBytes || this.#held.keys().next().value === transfer;
+    return this.#total <= this.#maxBytes * this.#share || this.#held.keys().next().value === transfer;
   }
 
   #wake(): void {
@@ -43,11 +62,13 @@ export class BufferBudget {
   }
 }
 
-/** Gathers a body in one block, within the budget. A list of chunks would cost 100 bytes for each, however short. */
+/** Gathers a body in a few blocks, within the budget. A list of chunks would cost 100 bytes for each, however short. */
 export class BodyBuffer {
   readonly #budget: BufferBudget;
   readonly #transfer: Transfer;
+  #full: Buffer[] = [];
   #block: Buffer = EMPTY;
+  #used = 0;
   #expected = 0;
   #size = 0;
 
@@ -66,27 +87,32 @@ export class BodyBuffer {
 
   /** False if the transfer must pause. */
   add(chunk: Buffer): boolean {
-    const needed = this.#size + chunk.length;
-    if (needed > this.#block.length) {
-      const grown = Buffer.allocUnsafeSlow(Math.max(needed, this.#expected, 2 * this.#block.length));
-      this.#block.copy(grown);
-      this.#block = grown;
+    const fitted = chunk.copy(this.#block, this.#used);
+    this.#used += fitted;
+    this.#size += chunk.length;
+    if (fitted < chunk.length) {
+      if (this.#used > 0) this.#full.push(this.#block);
+      const guess = Math.min(this.#size - chunk.length, LARGE_BODY_BYTES);
+      const ahead = this.#expected >= this.#size ? this.#expected - this.#size : guess;
+      this.#block = Buffer.allocUnsafeSlow(chunk.length - fitted + ahead);
+      this.#used = chunk.copy(this.#block, 0, fitted);
     }
-    this.#size += chunk.copy(this.#block, this.#size);
-    return this.#size < LARGE_BYTES || this.#budget.hold(this.#transfer, this.#size);
+    return this.#size < LARGE_BODY_BYTES || this.#budget.hold(this.#transfer, this.#size);
   }
 
   /** Gives the body and lets go of it. */
   take(): Buffer {
-    const body = this.#block.subarray(0, this.#size);
+    const last = this.#block.subarray(0, this.#used);
+    const body = this.#full.length === 0 ? last : Buffer.concat([...this.#full, last]);
     this.discard();
     return body;
   }
 
   discard(): void {
-    if (this.#size >= LARGE_BYTES) this.#budget.release(this.#transfer);
+    if (this.#size >= LARGE_BODY_BYTES) this.#budget.release(this.#transfer);
     this.#block = EMPTY;
-    this.#size = 0;
+    this.#full = [];
+    this.#size = this.#used = 0;
   }
 }
 

@@ -11,6 +11,8 @@ import type { Breakage, Receiver, Transfer } from "./transport.js";
 const DRAIN_BYTES = 64 * 1024;
 const DRAIN_MS = 500;
 
+type Pauser = "budget" | "caller";
+
 /** One try of a request: turns what its transfer receives into a result, within the body limit. */
 export class Download implements Receiver {
   /** Aborted if the download ends before its request is sent. */
@@ -21,6 +23,7 @@ export class Download implements Receiver {
   readonly #request: FetchRequest;
   readonly #forwarder: Proxy | null;
   readonly #body: BodyBuffer;
+  readonly #pausedBy = new Set<Pauser>();
   #settle: (result: FetchResult) => void = () => {};
   #transfer: Transfer | undefined;
   #head: { status: number; headers: Headers } | undefined;
@@ -35,7 +38,7 @@ export class Download implements Receiver {
   constructor(request: FetchRequest, forwarder: Proxy | null, budget: BufferBudget) {
     this.#request = request;
     this.#forwarder = forwarder;
-    this.#body = new BodyBuffer(budget, { resume: () => this.#transfer?.resume() });
+    this.#body = new BodyBuffer(budget, { resume: () => this.#resume("budget") });
     this.result = new Promise((resolve) => (this.#settle = resolve));
   }
 
@@ -73,9 +76,13 @@ export class Download implements Receiver {
       if (this.#drain.bytes > DRAIN_BYTES) this.#stop();
       return true;
     }
-    this.#request.onData?.(chunk.length);
-    const mayGoOn = this.#body.add(chunk);
-    if (this.#body.size <= this.#wireLimit) return mayGoOn;
+    const pause = this.#request.onData?.(chunk.length);
+    if (pause instanceof Promise) {
+      this.#pausedBy.add("caller");
+      void pause.then(() => this.#resume("caller"));
+    }
+    if (!this.#body.add(chunk)) this.#pausedBy.add("budget");
+    if (this.#body.size <= this.#wireLimit) return this.#pausedBy.size === 0;
     if (this.#request.truncate) this.#deliver(this.#body.take(), true);
     else this.fail(bodyTooLarge(this.#limit));
     this.#stop();
@@ -99,6 +106,11 @@ export class Download implements Receiver {
   fail({ failure, message }: FetchError): void {
     this.#stop();
     this.#settle({ kind: "failure", code: failure, message, ...this.#head });
+  }
+
+  #resume(by: Pauser): void {
+    this.#pausedBy.delete(by);
+    if (this.#pausedBy.size === 0 && !this.#ended) this.#transfer?.resume();
   }
 
   #stop(): void {

@@ -38,23 +38,27 @@ type Options = Dispatcher.DispatchOptions & { handler: Handler };
 /** undici tells `connect` nothing of the request, nor the request of its socket. This joins the two. */
 class Connection extends Client {
   #socket: Socket | undefined;
-  #handler: Handler | undefined;
+  /** Weak, or an idle connection would keep its last body in memory. */
+  #handler: WeakRef<Handler> | undefined;
 
   constructor(origin: URL, options: Client.Options) {
     super(origin, {
       ...options,
       connect: (_, onConnected) => {
-        this.#handler?.connect().then(
-          (socket) => onConnected(null, (this.#socket = socket)),
-          (error: Error) => onConnected(error, null),
-        );
+        this.#handler
+          ?.deref()
+          ?.connect()
+          .then(
+            (socket) => onConnected(null, (this.#socket = socket)),
+            (error: Error) => onConnected(error, null),
+          );
       },
     });
   }
 
   override dispatch(options: Options, handler: Dispatcher.DispatchHandler): boolean {
-    this.#handler = options.handler;
-    if (this.#socket) this.#handler.reuse(this.#socket);
+    this.#handler = new WeakRef(options.handler);
+    if (this.#socket) options.handler.reuse(this.#socket);
     return super.dispatch(options, handler);
   }
 }

@@ -25,7 +25,14 @@ async function startVisits(route: Route) {
   const fetcher = createHttpFetcher({ env: {} });
   const pool = new ExtractPool(0, () => undefined);
   onTestFinished(() => Promise.all([fetcher.close(), pool.close()]).then(() => undefined));
-  const downloader = new Downloader({ fetcher, active, clock, stopwatch, holdsLeases: () => true });
+  const downloader = new Downloader({
+    fetcher,
+    active,
+    clock,
+    stopwatch,
+    holdsLeases: () => true,
+    backlog: () => null,
+  });
   const events: string[] = [];
   const parts = {
     active,
