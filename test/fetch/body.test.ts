@@ -141,8 +141,8 @@ describe("the body limit", () => {
 describe("buffered bytes", () => {
   const MB = 1024 * 1024;
 
-  test("past the budget pause all large bodies but the oldest, until it is done", async () => {
-    const budget = new BufferBudget(3 * MB);
+  test("past a fifth of the budget pause all large bodies but the oldest, until it is done", async () => {
+    const budget = new BufferBudget(15 * MB);
     const resumed: string[] = [];
     const buffer = (name: string) => new BodyBuffer(budget, { resume: () => resumed.push(name) });
     const [first, second, third, small] = [buffer("first"), buffer("second"), buffer("third"), buffer("small")];
