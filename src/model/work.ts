@@ -128,7 +128,6 @@ export interface UrlFacts {
   depth: number;
   skip: SkipReason | null;
   isRoot: boolean;
-  crawled: boolean;
   rule: string | null;
   /** These three are null unless it has been crawled. */
   changeHistory: string | null;

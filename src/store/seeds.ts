@@ -2,7 +2,7 @@ import type { Root, SeedReach, SeedSpec } from "../model/seed.js";
 
 type SeedSource = "command" | "file";
 
-/** `fileHash` marks the reading of the file. */
+/** `fileHash` says which version of the seed file they come from. */
 export type Adding = { source: SeedSource; fileHash: string | null; reach: SeedReach; at: number };
 
 export interface StoredSeed extends SeedSpec {
@@ -16,7 +16,7 @@ export interface SeedStore {
   add(seeds: readonly SeedSpec[], how: Adding): Promise<number>;
   /** Gives the seeds that were removed. Their pages stay. */
   remove(urls: readonly string[], reach: SeedReach): Promise<StoredSeed[]>;
-  /** Removes the seeds that came from any reading of the file but this one, and gives their number. */
+  /** Removes the seeds that came from any version of the file but this one, and gives their number. */
   retire(fileHash: string | null, reach: SeedReach): Promise<number>;
   list(afterId: number, limit: number): Promise<StoredSeed[]>;
   /** The roots on these hosts. Unless `all` is set, one seed stands for the plain seeds of each origin. */

@@ -50,22 +50,22 @@ function csvCell(cell: unknown): string {
 }
 
 async function* table(rows: Rows, columns: readonly string[]): AsyncGenerator<string> {
-  const widths = columns.map((column) => column.length);
+  const heading = columns.map((column) => column.replace(/[A-Z]/g, " $&").toUpperCase());
+  const widths = heading.map((text) => text.length);
   const numeric = columns.map(() => false);
   const line = (cells: readonly string[]): string => {
     const padded = cells.map((cell, index) => cell[numeric[index] ? "padStart" : "padEnd"](widths[index] ?? 0));
     return `${padded.join("  ").trimEnd()}\n`;
   };
-  const held = [columns.map((column) => column.replace(/[A-Z]/g, " $&").toUpperCase())];
+  const held = [heading];
   let count = 0;
   for await (const row of rows) {
     const cells = cellsOf(row, columns);
-    held.push(cells.map((cell) => printableLine(textOf(cell))));
+    const texts = cells.map((cell) => printableLine(textOf(cell)));
+    held.push(texts);
     if (++count <= MEASURED_ROWS) {
       for (const [index, cell] of cells.entries()) numeric[index] ||= typeof cell === "number";
-      for (const texts of held.slice(count === 1 ? 0 : -1)) {
-        for (const [index, text] of texts.entries()) widths[index] = Math.max(widths[index] ?? 0, text.length);
-      }
+      for (const [index, text] of texts.entries()) widths[index] = Math.max(widths[index] ?? 0, text.length);
     }
     if (count >= MEASURED_ROWS) yield held.splice(0).map(line).join("");
   }

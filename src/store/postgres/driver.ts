@@ -10,7 +10,7 @@ import { connect } from "./connect.js";
 import type { Connection } from "./connection.js";
 import { explain, ServerError } from "./explain.js";
 import { lockScope } from "./locks.js";
-import { Transaction } from "./transaction.js";
+import { transactionOn } from "./transaction.js";
 
 const BY_DEFAULT: Waiting = { patienceMs: MINUTE, signal: undefined, warn() {} };
 const PAUSE_MS = 250;
@@ -47,7 +47,7 @@ export class PostgresDatabase implements Database {
 
   read<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.alone(async (connection) => {
-      const sql = new Transaction(connection);
+      const sql = transactionOn(connection);
       await sql.run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
       const result = await work(sql);
       await sql.run("COMMIT");
@@ -62,7 +62,7 @@ export class PostgresDatabase implements Database {
     let inDoubt: { result: T } | null = null;
     return this.alone(async (connection) => {
       number ||= ++this.#writes;
-      const sql = new Transaction(connection);
+      const sql = transactionOn(connection);
       await sql.run("BEGIN");
       await sql.run(PREPARE_WRITE, [this.label]);
       const receipt = [[this.#writer, number]];

@@ -8,13 +8,7 @@ import { MIGRATIONS } from "./schema.js";
 
 const OLDEST_SERVER = 13;
 
-interface Facts {
-  server: number;
-  encoding: string;
-  schemas: number;
-  tables: number;
-  ours: number;
-}
+type Facts = Record<"server" | "schemas" | "tables" | "ours", number> & { encoding: string };
 
 async function factsOf(connection: Connection, schema: string): Promise<Facts> {
   const [facts] = await connection.all<Facts>(
@@ -45,9 +39,8 @@ export async function versionOf(connection: Connection, address: Address, newest
       `the schema ${schema} of ${name} holds another program's tables, and was left alone. Name another with ?schema=NAME.`,
     );
   }
-  const [{ version } = { version: 0 }] = await connection.all<{ version: number }>(
-    `SELECT version FROM "${schema}".format`,
-  );
+  const [format] = await connection.all<{ version: number }>(`SELECT version FROM "${schema}".format`);
+  const version = format?.version ?? 0;
   refuseNewer(name, version, newest);
   return version;
 }

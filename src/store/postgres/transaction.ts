@@ -1,73 +1,52 @@
-import type { Param, ParamRows, Sql } from "../sql/database.js";
+import type { ParamRows, Sql } from "../sql/database.js";
 import { type Call, callOf, type Connection } from "./connection.js";
 import { LOCKS } from "./locks.js";
 import { SETTLE } from "./schema.js";
 
 /** Gathers statements, and sends them together once somebody waits for a result and nothing more is being asked. */
-export class Transaction implements Sql {
-  #held: Call[] = [];
-  #trip: Promise<void> | null = null;
+export function transactionOn(connection: Connection): Sql & { flush(): Promise<void> } {
+  const held: Call[] = [];
+  let trip: Promise<void> | null = null;
 
-  constructor(private readonly connection: Connection) {}
-
-  async all<Row>(text: string, params: readonly Param[] = []): Promise<Row[]> {
-    return this.allEach(text, [params]);
-  }
-
-  async run(text: string, params: readonly Param[] = []): Promise<void> {
-    this.#hold(text, [params]);
-  }
-
-  async runEach(text: string, rows: ParamRows): Promise<void> {
-    this.#hold(text, rows);
-  }
-
-  async countEach(text: string, rows: ParamRows): Promise<number[]> {
-    return (await this.#ask(text, rows)).map(({ changed }) => changed);
-  }
-
-  async getEach<Row>(text: string, rows: ParamRows): Promise<(Row | undefined)[]> {
-    return (await this.#ask(text, rows)).map((call) => call.rows[0] as Row | undefined);
-  }
-
-  async allEach<Row>(text: string, rows: ParamRows): Promise<Row[]> {
-    return (await this.#ask(text, rows)).flatMap((call) => call.rows as Row[]);
-  }
-
-  async insertEach(text: string, rows: ParamRows): Promise<number[]> {
-    return (await this.allEach<{ id: number }>(`${text} RETURNING id`, rows)).map(({ id }) => id);
-  }
-
-  async inOrder(): Promise<void> {
-    // First, so that others do not wait for it.
-    await this.settle();
-    await this.run(LOCKS.tail);
-  }
-
-  settle(): Promise<void> {
-    return this.run(SETTLE);
-  }
-
-  flush(): Promise<void> {
+  function flush(): Promise<void> {
     // The next tick comes after every promise that is ready to go on has done so.
-    this.#trip ??= new Promise<void>((due) => process.nextTick(due)).then(() => {
-      const calls = this.#held;
-      this.#held = [];
-      this.#trip = null;
-      return this.connection.send(calls);
+    trip ??= new Promise<void>((due) => process.nextTick(due)).then(() => {
+      trip = null;
+      return connection.send(held.splice(0));
     });
-    return this.#trip;
+    return trip;
   }
 
-  #hold(text: string, rows: ParamRows): Call[] {
+  function hold(text: string, rows: ParamRows): Call[] {
     const calls = rows.map((params) => callOf(text, params));
-    for (const call of calls) this.#held.push(call);
+    for (const call of calls) held.push(call);
     return calls;
   }
 
-  async #ask(text: string, rows: ParamRows): Promise<Call[]> {
-    const calls = this.#hold(text, rows);
-    if (calls.length > 0) await this.flush();
+  async function ask(text: string, rows: ParamRows): Promise<Call[]> {
+    const calls = hold(text, rows);
+    if (calls.length > 0) await flush();
     return calls;
   }
+
+  async function allEach<Row>(text: string, rows: ParamRows): Promise<Row[]> {
+    return (await ask(text, rows)).flatMap((call) => call.rows as Row[]);
+  }
+
+  return {
+    flush,
+    allEach,
+    all: (text, params = []) => allEach(text, [params]),
+    run: async (text, params = []) => void hold(text, [params]),
+    runEach: async (text, rows) => void hold(text, rows),
+    countEach: async (text, rows) => (await ask(text, rows)).map(({ changed }) => changed),
+    getEach: async <Row>(text: string, rows: ParamRows) => (await ask(text, rows)).map((call) => call.rows[0] as Row),
+    insertEach: async (text, rows) => (await allEach<{ id: number }>(`${text} RETURNING id`, rows)).map(({ id }) => id),
+    settle: async () => void hold(SETTLE, [[]]),
+    async inOrder() {
+      // First, so that others do not wait for it.
+      hold(SETTLE, [[]]);
+      hold(LOCKS.tail, [[]]);
+    },
+  };
 }

@@ -44,9 +44,9 @@ export function sweepTests(test: ContractTest): void {
       return [];
     });
     expect(facts).toMatchObject([
-      { url: `${A}/`, depth: 0, skip: null, isRoot: true, crawled: false, rule: null },
-      { url: `${A}/page`, depth: 5, skip: null, isRoot: false, crawled: true, rule: "daily" },
-      { url: `${A}/deep`, depth: 9, skip: "too-deep", isRoot: false, crawled: false, rule: null },
+      { url: `${A}/`, depth: 0, skip: null, isRoot: true, crawledAt: null, rule: null },
+      { url: `${A}/page`, depth: 5, skip: null, isRoot: false, crawledAt: NOW, rule: "daily" },
+      { url: `${A}/deep`, depth: 9, skip: "too-deep", isRoot: false, crawledAt: null, rule: null },
     ]);
   });
 

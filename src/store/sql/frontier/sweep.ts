@@ -28,7 +28,7 @@ interface Mark {
   reached: number | null;
 }
 
-type FactsRow = Omit<UrlFacts, "isRoot" | "crawled"> & { seed_id: number | null };
+type FactsRow = Omit<UrlFacts, "isRoot"> & { seed_id: number | null };
 
 const FACTS = `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.rule,
     c.spells AS "changeHistory", c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
@@ -38,7 +38,7 @@ const HAS_FAILED = "c.state = 'failed' AND u.skip IS NULL";
 const IS_CRAWLED_OR_CUT = "((c.visits > 0 AND u.skip IS NULL) OR u.skip = 'trap')";
 
 function factsOf(row: FactsRow): UrlFacts {
-  return Object.assign(row, { isRoot: row.seed_id !== null, crawled: row.crawledAt !== null });
+  return Object.assign(row, { isRoot: row.seed_id !== null });
 }
 
 /** `params` end in the id to start after, and a limit. */
@@ -135,7 +135,8 @@ async function placeUnchecked(sql: Sql, placements: readonly Placement[]): Promi
   const now = await factsNow(sql, placements);
   const unsure = placements.filter(({ id, skip, rule }) => {
     const facts = now.get(id);
-    return facts && (isByScope(skip) || isByScope(facts.skip) || (facts.crawled && skip === null && rule === null));
+    if (!facts) return false;
+    return isByScope(skip) || isByScope(facts.skip) || (facts.crawledAt !== null && skip === null && rule === null);
   });
   await applyPlacements(sql, placements);
   await markUrls(sql, unsure);
