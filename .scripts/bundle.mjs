@@ -2,60 +2,74 @@
 // node .scripts/bundle.mjs FOLDER
 // The command and its workers are each built into one file, which starts in half the time of their many modules.
 import fs from "node:fs";
-import { buildSync } from "esbuild";
+import path from "node:path";
+import { build } from "esbuild";
 
 const outdir = process.argv[2];
-/** Every start needs these, and they exist only as ES modules, whose loader is slow to start. */
-const BUILT_IN = ["entities", "p-limit", "pg-connection-string", "tinyqueue", "yargs-parser", "yocto-queue"];
+/** Every start needs these, and they are slow to load: they are many files, or exist only as ES modules. */
+const BUILT_IN = ["entities", "p-limit", "pg-connection-string", "tinyqueue", "yargs", "zod"];
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
-/** @param {string[]} packages */
-const licences = (packages) =>
-  packages
-    .map((name) => {
-      const file = fs.readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
-      return `/* Includes ${name}:\n\n${fs.readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`;
-    })
-    .join("\n");
+/**
+ * yargs needs string-width only for help, and loading it takes longer than all the rest of yargs.
+ * @type {import("esbuild").Plugin}
+ */
+const lazyStringWidth = {
+  name: "lazy-string-width",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^string-width$/, namespace: "file" }, ({ resolveDir }) => ({
+      namespace: "lazy",
+      path: path.relative(".", resolveDir),
+    }));
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path: importer }) => ({
+      contents: 'export default (...args) => require("string-width").default(...args);',
+      resolveDir: path.resolve(importer),
+    }));
+  },
+};
 
-buildSync({
+/** @param {string} folder */
+function licenceIn(folder) {
+  const file = fs.readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `/* Includes ${path.basename(folder)}:\n\n${fs.readFileSync(`${folder}/${file}`, "utf8")}*/\n`;
+}
+
+/**
+ * Each file ends with the licences of the packages in it.
+ * @param {import("esbuild").BuildOptions} options
+ */
+async function bundle(options) {
+  const { metafile } = await build({ outdir, bundle: true, logLevel: "warning", ...options, metafile: true });
+  for (const [file, { inputs }] of Object.entries(metafile.outputs)) {
+    const folders = Object.keys(inputs).flatMap((input) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []);
+    fs.appendFileSync(file, [...new Set(folders)].map(licenceIn).join(""));
+  }
+}
+
+await bundle({
   entryPoints: {
     crawlite: "src/cli/entry.ts",
     "extract-worker": "src/crawl/extract/worker.ts",
     "pdf-worker": "src/crawl/extract/pdf-worker.ts",
   },
-  outdir,
   outExtension: { ".js": ".cjs" },
-  bundle: true,
   platform: "node",
   target: "node20.19",
   external: Object.keys(dependencies).filter((name) => !BUILT_IN.includes(name)),
+  plugins: [lazyStringWidth],
+  // V8 checks a literal pattern as it reads the file, and string-width's pattern of every emoji takes it long.
+  supported: { "regexp-set-notation": false },
   define: { "import.meta.url": "ownUrl" },
   banner: { js: '"use strict";\nconst ownUrl = require("node:url").pathToFileURL(__filename).href;' },
-  footer: { js: licences(BUILT_IN) },
-  logLevel: "warning",
 });
 
 // The library too is spared loading the parts of zod that it has no use for.
-buildSync({
-  entryPoints: { "config/zod": "src/config/zod.ts" },
-  outdir,
-  allowOverwrite: true,
-  bundle: true,
-  format: "esm",
-  target: "node20.19",
-  footer: { js: licences(["zod"]) },
-  logLevel: "warning",
-});
+await bundle({ entryPoints: { "config/zod": "src/config/zod.ts" }, format: "esm", target: "node20.19" });
 
 // What the dashboard sends to the browser.
-buildSync({
+await bundle({
   entryPoints: ["src/dashboard/client/app.ts", "src/dashboard/client/styles/app.css"],
   entryNames: "dashboard/[name]",
-  outdir,
-  bundle: true,
   minify: true,
   target: "es2022",
-  footer: { js: licences(["d3-hierarchy", "uplot"]), css: licences(["uplot"]) },
-  logLevel: "warning",
 });

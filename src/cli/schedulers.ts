@@ -97,23 +97,17 @@ ${moments.join("\n")}
 </plist>`;
 }
 
-export const SCHEDULERS = new Map<string, { write(job: Job): string; advice(name: string): string }>([
-  [
-    "cron",
-    {
-      write: cron,
-      advice: () => "Add this line with `crontab -e`. cron skips a run that falls while the machine sleeps.",
-    },
-  ],
-  [
-    "systemd",
-    { write: systemd, advice: (name) => `Save the two files, then run: systemctl --user enable --now ${name}.timer` },
-  ],
-  [
-    "launchd",
-    {
-      write: launchd,
-      advice: (name) => `Save this as ~/Library/LaunchAgents/${name}.plist, and give that to \`launchctl load\`.`,
-    },
-  ],
-]);
+export const SCHEDULERS = {
+  cron: {
+    write: cron,
+    advice: () => "Add this line with `crontab -e`. cron skips a run that falls while the machine sleeps.",
+  },
+  systemd: {
+    write: systemd,
+    advice: (name: string) => `Save the two files, then run: systemctl --user enable --now ${name}.timer`,
+  },
+  launchd: {
+    write: launchd,
+    advice: (name: string) => `Save this as ~/Library/LaunchAgents/${name}.plist, and give that to \`launchctl load\`.`,
+  },
+};

@@ -1,18 +1,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Args } from "../../src/cli/args.js";
-import { COMMANDS } from "../../src/cli/command.js";
-import { COMMON_FLAGS } from "../../src/cli/flags.js";
+import { nameOf } from "../../src/cli/args/command.js";
+import { COMMON_FLAGS } from "../../src/cli/args/options.js";
+import { parse } from "../../src/cli/args/parser.js";
+import { ROUTES } from "../../src/cli/routes.js";
 import { COLUMNS, EXPORT_FORMATS, FLAGS } from "../../src/index.js";
 import { Cli, ROOT } from "../support/cli.js";
 
 const manual = readFileSync(join(ROOT, "docs/commands.md"), "utf8");
 const section = (heading: string): string => manual.split(`\n## ${heading}\n`)[1]?.split("\n## ")[0] ?? "";
 const flagsIn = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map((match) => match[1] ?? "");
-const common = COMMON_FLAGS.map(({ name }) => name);
+const common = Object.keys(COMMON_FLAGS);
 
-test.each([...COMMANDS])("the manual and the help of %s list the same flags", async (name, load) => {
+test.each(ROUTES.map(nameOf))("the manual and the help of %s list the same flags", async (name) => {
   const help = await new Cli().ok(name, "--help");
   expect(help.split("\n").filter((line) => line.length > 100)).toEqual([]);
   // The settings of a crawl have a page of their own.
@@ -23,19 +24,20 @@ test.each([...COMMANDS])("the manual and the help of %s list the same flags", as
     [...elsewhere.filter((flag, index) => elsewhere.indexOf(flag) === index), ...documented].sort(),
   );
 
+  for (const call of help.split("\n\n")[0]?.split("\n") ?? []) expect(section(name)).toContain(call);
+});
+
+test.each(ROUTES)("the examples of %s are taken", async (_signature, _summary, load) => {
   const { command } = await load();
-  for (const call of command.usage) expect(section(name)).toContain(`crawlite ${call}`);
-  for (const [example] of command.examples) {
-    expect(() => new Args(name, example.split(" ").slice(1), [...command.flags, ...COMMON_FLAGS])).not.toThrow();
-  }
+  for (const [example] of command.examples) expect((await parse(example.split(" "), ROUTES)).command).toBe(command);
 });
 
 test("the main help lists every command, however it is asked for", async () => {
   const cli = new Cli();
   const help = await cli.ok("--help");
-  expect(flagsIn(help.split("Commands:")[1]?.split("\n\n")[0] ?? "", /^ {2}crawlite (\w+)/gm)).toEqual([
-    ...COMMANDS.keys(),
-  ]);
+  expect(flagsIn(help.split("Commands:")[1]?.split("\n\n")[0] ?? "", /^ {2}crawlite (\w+)/gm)).toEqual(
+    ROUTES.map(nameOf),
+  );
   expect([await cli.ok(), await cli.ok("help")]).toEqual([help, help]);
 });
 

@@ -5,6 +5,7 @@ import { startSite } from "../support/site.js";
 
 test.each([
   ["stauts", /"stauts"; did you mean status\?/],
+  ["help stauts", /"stauts"; did you mean status\?/],
   ["URL", /run: crawlite crawl http/],
   ["--json", /name a command/],
   ["crawl", /seed/],
@@ -33,6 +34,7 @@ test.each([
   ["seed ad URL", /did you mean add/],
   ["seed add", /name a URL/],
   ["seed add URL every=often", /often/],
+  ["config list delay", /no use for "delay"/],
   ["config set delay", /value/],
   ["config set dealy 1s", /did you mean delay/],
   ["config set delay soon", /soon/],

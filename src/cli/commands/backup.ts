@@ -1,22 +1,22 @@
 import { checkOutput, isStandardOutput, UsageError } from "../../index.js";
-import type { Command } from "../command.js";
+import { defineCommand } from "../args/command.js";
+import { word } from "../args/options.js";
 import { withCrawler } from "../open.js";
 
-export const command: Command = {
-  usage: ["backup PATH [flags]"],
-  summary: "Copy the database to a new file, even during a crawl",
+const NO_FILE = "name a file to write: crawlite backup PATH";
+
+export const command = defineCommand({
   details: "The copy is a whole crawl in a SQLite file: use it with --db.",
-  flags: [],
+  words: { path: word(NO_FILE) },
   examples: [["backup backups/monday.db", "Keep today's state"]],
 
   async run(args, terminal) {
-    const [path] = args.atMost(1);
-    if (!path || isStandardOutput(path)) throw new UsageError("name a file to write: crawlite backup PATH");
+    const { path } = args;
+    if (!path || isStandardOutput(path)) throw new UsageError(NO_FILE);
     await withCrawler(args, async (crawler) => {
       checkOutput(path, crawler.name);
       await crawler.backup(path);
       await terminal.confirm(`Copied ${crawler.name} to ${path}.`);
     });
-    return 0;
   },
-};
+});

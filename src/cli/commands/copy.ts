@@ -1,20 +1,19 @@
 import { counted, UsageError } from "../../index.js";
-import type { Command } from "../command.js";
+import { defineCommand } from "../args/command.js";
+import { value } from "../args/options.js";
 import { shellWord, withCrawler } from "../open.js";
 
-export const command: Command = {
+export const command = defineCommand({
   usage: ["copy --to DB [flags]"],
-  summary: "Copy a whole crawl between SQLite and PostgreSQL",
   details: "The target must hold no crawl. If the copy is cut short, nothing has arrived, and it can be run again.",
-  flags: [{ name: "to", type: "value", placeholder: "DB", help: "A new file, or a postgres:// URL" }],
+  flags: { to: value("DB", "A new file, or a postgres:// URL") },
   examples: [
     ["copy --to postgres://db/crawl", "Move to a server"],
     ["copy --db postgres://db/crawl --to crawl.db", "And back"],
   ],
 
   async run(args, terminal) {
-    args.atMost(0);
-    const to = args.value("to");
+    const { to } = args;
     if (to === undefined) throw new UsageError("name where to copy to: crawlite copy --to DB");
     await withCrawler(args, async (crawler) => {
       const { name, crawled, queued } = await crawler.copy(to, {
@@ -26,6 +25,5 @@ export const command: Command = {
         terminal.note(`A crawl is running on ${crawler.name}. The copy lacks what it does from now on.`);
       terminal.note(`To carry on there, run: crawlite crawl --db ${shellWord(name)}`);
     });
-    return 0;
   },
-};
+});

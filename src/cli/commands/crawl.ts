@@ -1,29 +1,25 @@
-import {
-  checkExport,
-  commandDefaults,
-  type Crawler,
-  type ExportOptions,
-  isStandardOutput,
-  type Summary,
-  UsageError,
-} from "../../index.js";
-import type { Args } from "../args.js";
-import type { Command } from "../command.js";
+import { checkExport, commandDefaults, type Crawler, isStandardOutput, type Summary, UsageError } from "../../index.js";
+import { defineCommand } from "../args/command.js";
+import { type CommonArgs, EXPORT_FLAGS, inGroup, SETTING_FLAGS, settingsOf, toggle, WORDS } from "../args/options.js";
 import { crawlCommand, placesOf, withCrawler } from "../open.js";
-import { OUTPUT_FLAGS, SETTING_FLAGS, settingsOf } from "../setting-flags.js";
 import { stoppable } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 import { progressLines, summaryLine, visitLine } from "../wording.js";
 import { exportAndTell } from "./export.js";
 
-export const command: Command = {
-  usage: ["crawl [URL...] [flags]"],
-  summary: "Start, resume or recrawl: visit what is queued or stale",
+const OUTPUT_FLAGS = {
+  ...EXPORT_FLAGS,
+  json: toggle("Print the summary as JSON"),
+  verbose: { ...toggle("A line per URL"), alias: "v" },
+};
+
+export const command = defineCommand({
   details:
     "URLs are added as seeds. Stop it at any moment, and a bare crawl carries on with the same settings: all are " +
     "remembered but for budgets, output, --watch, --on-change, --header and --proxy. Every switch has an opposite that starts with --no-. " +
     "A duration is 0, 250ms, 90m, 1h30m or 7d. A pattern matches as in robots.txt.",
-  flags: [...SETTING_FLAGS, ...OUTPUT_FLAGS.map((flag) => ({ ...flag, group: "Output" }))],
+  words: { url: WORDS },
+  flags: { ...SETTING_FLAGS, ...inGroup("Output", OUTPUT_FLAGS) },
   examples: [
     ["crawl https://example.com", "Crawl one site"],
     ["crawl", "Carry on, or revisit stale pages"],
@@ -34,32 +30,34 @@ export const command: Command = {
 
   async run(args, terminal) {
     const defaults = await commandDefaults(await placesOf(args));
-    const json = args.switch("json") ?? defaults.json ?? false;
-    const verbose = args.switch("verbose") ?? defaults.verbose ?? false;
-    terminal.quiet = args.switch("quiet") ?? (!args.switch("verbose") && defaults.quiet === true);
-    const output = args.value("output") ?? defaults.output;
+    const json = args.json ?? defaults.json ?? false;
+    const verbose = args.verbose ?? defaults.verbose ?? false;
+    terminal.quiet = args.quiet ?? (!args.verbose && defaults.quiet === true);
+    const output = args.output ?? defaults.output;
     // The file's format is meant for the file's output, and must not overrule the extension of another.
-    const format = args.value("format") ?? (args.value("output") === undefined ? defaults.format : undefined);
+    const format = args.format ?? (args.output === undefined ? defaults.format : undefined);
 
     const use = async (crawler: Crawler): Promise<number> => {
       const exporting = (output ?? format) === undefined ? null : checkExport({ format, output }, crawler.name);
       const stdoutTaken = exporting !== null && isStandardOutput(output);
       if (json && stdoutTaken) throw new UsageError("--json and the export cannot share stdout. Add --output FILE.");
-      const { summary, code } = await crawl(crawler, args.words, verbose, terminal);
+      const { summary, code } = await crawl(crawler, args.url, verbose, terminal);
       for (const note of summary.notes) terminal[code === 1 || code === 4 ? "error" : "note"](note);
       if (code === 4 && summary.notes.length === 0) terminal.error("no host answered. Nothing is lost.");
       if (json) await terminal.printJson(summary);
       else if (stdoutTaken) terminal.note(summaryLine(summary));
       else await terminal.confirm(summaryLine(summary));
       adviseOnStop(summary, args, terminal);
-      if (exporting) await exportAfter(summary, crawler, exporting, terminal);
+      const mustEnd = summary.stoppedBy === "signal" || summary.stoppedBy === "disk";
+      if (exporting && mustEnd) terminal.note("Nothing was exported.");
+      else if (exporting) await exportAndTell(crawler, exporting, terminal);
       if (summary.onChangeError === undefined) return code;
       terminal.error(summary.onChangeError);
       return 1;
     };
     return withCrawler(args, use, { ...settingsOf(args), create: true });
   },
-};
+});
 
 function crawl(
   crawler: Crawler,
@@ -84,18 +82,8 @@ function crawl(
   });
 }
 
-function adviseOnStop({ stoppedBy }: Summary, args: Args, terminal: Terminal): void {
-  const unstored = ["header", "proxy"].filter((name) => args.value(name) !== undefined).map((name) => `--${name}`);
+function adviseOnStop({ stoppedBy }: Summary, args: CommonArgs, terminal: Terminal): void {
+  const unstored = ["header", "proxy"].filter((name) => name in args).map((name) => `--${name}`);
   const repeat = unstored.length > 0 ? `, repeat ${unstored.join(" and ")} and run` : ", run";
   if (stoppedBy !== "done") terminal.note(`To carry on${repeat}: ${crawlCommand(args, terminal.program)}`);
-}
-
-async function exportAfter(
-  summary: Summary,
-  crawler: Crawler,
-  options: ExportOptions,
-  terminal: Terminal,
-): Promise<void> {
-  if (summary.stoppedBy === "signal" || summary.stoppedBy === "disk") terminal.note("Nothing was exported.");
-  else await exportAndTell(crawler, options, terminal);
 }

@@ -2,22 +2,18 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Crawler, CrawliteError, type CrawlOptions, openCrawler, writeOutput } from "../../index.js";
+import { defineCommand } from "../args/command.js";
 import { changeText } from "../change-lines.js";
-import type { Command } from "../command.js";
 import { DemoSite } from "../demo-site.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 import { summaryLine, visitLine } from "../wording.js";
 
-export const command: Command = {
-  usage: ["demo"],
-  summary: "Crawl, resume and recrawl a small bundled site",
+export const command = defineCommand({
   details: "It needs no network, and leaves your own crawls alone.",
-  flags: [],
   examples: [["demo", "Takes a second or two"]],
 
-  async run(args, terminal) {
-    args.atMost(0);
+  async run(_args, terminal) {
     // The site is on this machine, where a proxy could not reach it.
     for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name];
     const cwd = temporaryFolder();
@@ -29,9 +25,8 @@ export const command: Command = {
       await crawler.close();
       site.stop();
     }
-    return 0;
   },
-};
+});
 
 function temporaryFolder(): string {
   try {
@@ -60,10 +55,7 @@ async function tour(site: DemoSite, crawler: Crawler, terminal: Terminal): Promi
   await step(
     "1. Crawl it, and stop early. Ctrl-C or a flat battery would do as well.",
     ` ${site.origin} --max-pages 4`,
-    {
-      seeds: [site.origin],
-      maxPages: 4,
-    },
+    { seeds: [site.origin], maxPages: 4 },
   );
   await step("2. Carry on. No page is fetched twice, and robots.txt keeps /staff out.", "", {});
   site.edit();

@@ -1,39 +1,28 @@
 import { counted, formatDuration, type Plan, printableLine, withCommas } from "../../index.js";
-import type { Command } from "../command.js";
-import { JSON_FLAG } from "../flags.js";
+import { defineCommand } from "../args/command.js";
+import { JSON_FLAG, SETTING_FLAGS, settingsOf, value, WORDS } from "../args/options.js";
 import { withCrawler } from "../open.js";
-import { SETTING_FLAGS, settingsOf } from "../setting-flags.js";
 import { labelled } from "../wording.js";
 
 const HOSTS_SHOWN = 20;
 
-export const command: Command = {
-  usage: ["plan [URL...] [flags]"],
-  summary: "Show what a crawl with these flags would do",
+export const command = defineCommand({
   details: "It sends no request and changes nothing.",
-  flags: [
-    {
-      name: "every",
-      type: "value",
-      placeholder: "DURATION",
-      help: "The time between runs",
-      defaultText: "as it has been, else 1d",
-    },
-    JSON_FLAG,
+  words: { url: WORDS },
+  flags: {
+    every: value("DURATION", "The time between runs", "as it has been, else 1d"),
+    json: JSON_FLAG,
     ...SETTING_FLAGS,
-  ],
+  },
   examples: [
     ["plan --exclude '/tag/*'", "What would this leave out?"],
     ["plan --max-time 10m --every 1d", "Are ten minutes a night enough?"],
   ],
 
   async run(args, terminal) {
-    const options = { seeds: args.words, every: args.value("every") };
+    const options = { seeds: args.url, every: args.every };
     const plan = await withCrawler(args, (crawler) => crawler.plan(options), settingsOf(args));
-    if (args.switch("json")) {
-      await terminal.printJson(plan);
-      return 0;
-    }
+    if (args.json) return terminal.printJson(plan);
     await terminal.print(...overview(plan).map(printableLine), "");
     const hosts = plan.hosts
       .slice(0, HOSTS_SHOWN)
@@ -41,9 +30,8 @@ export const command: Command = {
     await terminal.printRows("table", hosts, ["host", "queued", "due", "entering", "leaving", "time"]);
     if (plan.hosts.length > HOSTS_SHOWN) await terminal.print("More hosts are listed with --json.");
     for (const note of plan.notes) await terminal.print("", `Note: ${note}`);
-    return 0;
   },
-};
+});
 
 function overview(plan: Plan): string[] {
   const { freshness } = plan;

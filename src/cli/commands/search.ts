@@ -1,25 +1,22 @@
 import { type SearchHit, UsageError, writeOutput } from "../../index.js";
-import type { Command } from "../command.js";
-import { LISTING_FLAGS, listingFormat } from "../flags.js";
+import { defineCommand } from "../args/command.js";
+import { listingFlags, listingFormat, value, WORDS } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import type { Terminal } from "../terminal.js";
 
 /** Where there is no live line, progress is told this often. */
 const NOTE_MS = 5000;
+const NO_QUERY = "say what to look for: crawlite search QUERY";
 
-export const command: Command = {
-  usage: ["search QUERY [flags]"],
-  summary: "Find pages by their words",
+export const command = defineCommand({
   details: "A page must have every word. Words in double quotes must stand together.",
-  flags: [
-    { name: "limit", type: "value", placeholder: "N", help: "The most pages to list", defaultText: "20" },
-    ...LISTING_FLAGS,
-  ],
+  words: { query: { ...WORDS, missing: NO_QUERY } },
+  flags: { limit: value("N", "The most pages to list", "20"), ...listingFlags() },
   examples: [["search opening hours", "Pages with both words"]],
 
   async run(args, terminal) {
-    const query = args.words.join(" ");
-    if (query.trim() === "") throw new UsageError("say what to look for: crawlite search QUERY");
+    const query = args.query.join(" ");
+    if (query.trim() === "") throw new UsageError(NO_QUERY);
     const format = listingFormat(args);
     let notedAt = Date.now();
     const onProgress = (share: number): void => {
@@ -29,17 +26,14 @@ export const command: Command = {
       notedAt = Date.now();
       terminal.note(line);
     };
-    const hits = await withCrawler(args, (crawler) =>
-      crawler.search(query, { limit: args.value("limit"), onProgress }),
-    );
+    const hits = await withCrawler(args, (crawler) => crawler.search(query, { limit: args.limit, onProgress }));
     terminal.live([]);
     if (format !== "table")
       await terminal.printRows(format, hits, ["url", "title", "snippet", ...(format === "csv" ? [] : ["highlights"])]);
     else if (hits.length === 0) terminal.note("No page has that.");
     else await writeOutput([hits.map((hit) => textOf(hit, terminal)).join("\n")]);
-    return 0;
   },
-};
+});
 
 function textOf({ url, title, snippet, highlights }: SearchHit, terminal: Terminal): string {
   const edges = [0, ...highlights.flat(), snippet.length];

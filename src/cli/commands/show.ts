@@ -1,28 +1,22 @@
-import { printableLine, UsageError } from "../../index.js";
-import type { Command } from "../command.js";
-import { JSON_FLAG } from "../flags.js";
+import { printableLine } from "../../index.js";
+import { defineCommand } from "../args/command.js";
+import { JSON_FLAG, value, word } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import { labelled } from "../wording.js";
 
-export const command: Command = {
-  usage: ["show URL [flags]"],
-  summary: "Show a stored page and its history",
-  flags: [
-    { name: "at", type: "value", placeholder: "TIME", help: "As it was then: 2025-01-31T09:00Z, or 7d" },
-    { name: "columns", type: "value", placeholder: "A,B", help: "With --json, add these columns" },
-    JSON_FLAG,
-  ],
+export const command = defineCommand({
+  words: { url: word("name a page: crawlite show URL") },
+  flags: {
+    at: value("TIME", "As it was then: 2025-01-31T09:00Z, or 7d"),
+    columns: value("A,B", "With --json, add these columns"),
+    json: JSON_FLAG,
+  },
   examples: [["show https://example.com/prices --at 7d", "A week ago"]],
 
   async run(args, terminal) {
-    const [url] = args.atMost(1);
-    if (url === undefined) throw new UsageError("name a page: crawlite show URL");
-    const options = { at: args.value("at"), columns: args.value("columns")?.split(",") };
-    const page = await withCrawler(args, (crawler) => crawler.show(url, options));
-    if (args.switch("json")) {
-      await terminal.printJson(page);
-      return 0;
-    }
+    const options = { at: args.at, columns: args.columns?.split(",") };
+    const page = await withCrawler(args, (crawler) => crawler.show(args.url, options));
+    if (args.json) return terminal.printJson(page);
     const facts = labelled([
       ["URL", page.url],
       ["Title", page.title],
@@ -35,6 +29,5 @@ export const command: Command = {
       }),
     ]);
     await terminal.print(...facts.map(printableLine), ...(page.text ? ["", page.text] : []));
-    return 0;
   },
-};
+});

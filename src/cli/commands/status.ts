@@ -1,26 +1,20 @@
 import { counted, formatDuration, type HostStatus, type Status, withCommas } from "../../index.js";
-import type { Command } from "../command.js";
-import { JSON_FLAG } from "../flags.js";
+import { defineCommand } from "../args/command.js";
+import { JSON_FLAG } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import { labelled, progressLines, summaryLine } from "../wording.js";
 
 const HOSTS_SHOWN = 20;
 const HOST_COLUMNS = ["host", "crawled", "queued", "due", "failed", "skipped"];
 
-export const command: Command = {
-  usage: ["status [flags]"],
-  summary: "Show how far the crawl is, host by host",
+export const command = defineCommand({
   details: "It works while a crawl is running.",
-  flags: [JSON_FLAG],
+  flags: { json: JSON_FLAG },
   examples: [["status --json", "For a script"]],
 
   async run(args, terminal) {
-    args.atMost(0);
     const [name, status] = await withCrawler(args, async (crawler) => [crawler.name, await crawler.status()] as const);
-    if (args.switch("json")) {
-      await terminal.printJson(status);
-      return 0;
-    }
+    if (args.json) return terminal.printJson(status);
     await terminal.print(...overview(name, status));
     const hosts = status.hosts
       .slice(0, HOSTS_SHOWN)
@@ -28,9 +22,8 @@ export const command: Command = {
     if (hosts.length > 0) await terminal.print("");
     await terminal.printRows("table", hosts, hosts.some(({ note }) => note) ? [...HOST_COLUMNS, "note"] : HOST_COLUMNS);
     if (status.hosts.length > HOSTS_SHOWN) await terminal.print("More hosts are listed with --json.");
-    return 0;
   },
-};
+});
 
 function overview(name: string, status: Status): string[] {
   const { running, progress, lastRun } = status;

@@ -1,22 +1,18 @@
 import { once } from "node:events";
 import { serveDashboard } from "../../dashboard/server.js";
 import { UsageError } from "../../index.js";
-import type { Command } from "../command.js";
+import { defineCommand } from "../args/command.js";
+import { value } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import { stoppable } from "../signals.js";
 
-export const command: Command = {
-  usage: ["ui [flags]"],
-  summary: "Serve a dashboard of the crawl, on this machine only",
+export const command = defineCommand({
   details: "It prints its address, and works on a finished crawl or beside a running one.",
-  flags: [
-    { name: "port", type: "value", placeholder: "N", help: "The port on 127.0.0.1", defaultText: "any free one" },
-  ],
+  flags: { port: value("N", "The port on 127.0.0.1", "any free one") },
   examples: [["ui --port 8080", "On a port that an SSH tunnel can name"]],
 
   async run(args, terminal) {
-    args.atMost(0);
-    const port = args.value("port") ?? "0";
+    const port = args.port ?? "0";
     if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535)
       throw new UsageError(`--port takes a number up to 65535, not "${port}".`);
     return withCrawler(args, (crawler) =>
@@ -30,4 +26,4 @@ export const command: Command = {
       }),
     );
   },
-};
+});
