@@ -2,12 +2,13 @@
 // node .scripts/bundle.mjs FOLDER
 // The command and its workers are each built into one file, which starts in half the time of their many modules.
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { build } from "esbuild";
 
 const outdir = process.argv[2];
 /** Every start needs these, and they are slow to load: they are many files, or exist only as ES modules. */
-const BUILT_IN = ["entities", "p-limit", "pg-connection-string", "tinyqueue", "yargs", "zod"];
+const BUILT_IN = ["entities", "lru-cache", "p-limit", "pg-connection-string", "tinyqueue", "undici", "yargs", "zod"];
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
 /**
@@ -24,6 +25,24 @@ const lazyStringWidth = {
     bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path: importer }) => ({
       contents: 'export default (...args) => require("string-width").default(...args);',
       resolveDir: path.resolve(importer),
+    }));
+  },
+};
+
+/**
+ * undici is CommonJS, from which esbuild cannot drop what is unused. Only its `Client` is used, and loading the rest
+ * (fetch, WebSocket, caches, mocks) would take four times as long.
+ * @type {import("esbuild").Plugin}
+ */
+const onlyUndiciClient = {
+  name: "only-undici-client",
+  setup(bundler) {
+    const index = createRequire(import.meta.url).resolve("undici");
+    bundler.onResolve({ filter: /^\.\/lib\// }, ({ importer, path: part }) =>
+      importer === index && !part.endsWith("/client") ? { namespace: "unused", path: "undici" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({
+      contents: "module.exports = new Proxy({}, { get: () => class {} });",
     }));
   },
 };
@@ -56,7 +75,7 @@ await bundle({
   platform: "node",
   target: "node20.19",
   external: Object.keys(dependencies).filter((name) => !BUILT_IN.includes(name)),
-  plugins: [lazyStringWidth],
+  plugins: [lazyStringWidth, onlyUndiciClient],
   // V8 checks a literal pattern as it reads the file, and string-width's pattern of every emoji takes it long.
   supported: { "regexp-set-notation": false },
   define: { "import.meta.url": "ownUrl" },

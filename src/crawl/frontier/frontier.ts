@@ -66,9 +66,9 @@ export class Frontier {
 
   /** The best request that may start now. `otherRequests` are in flight without a turn, for pages in the browser. */
   next(otherRequests = 0): FetchItem | null {
-    const { load } = this.#handouts.inFlight;
-    const all = { ...load, responsive: load.responsive + otherRequests };
-    const room = roomFor(all, this.#scheduler.responsiveOrigins, this.parts.active.rules.settings);
+    const { responsive, unproven, stalled } = this.#handouts.inFlight.load;
+    const load = { responsive: responsive + otherRequests, unproven, stalled };
+    const room = roomFor(load, this.#scheduler.responsiveOrigins, this.parts.active.rules.settings);
     this.#standstill = FULL;
     if (room === "none" || !this.parts.store.frontier.holdsLeases()) return null;
     while (this.parts.hasMemory()) {

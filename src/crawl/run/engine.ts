@@ -57,7 +57,7 @@ export class Engine {
 
   constructor(private readonly parts: EngineParts) {
     this.#ready = new Alarm(parts.clock, () => this.nudge());
-    this.#rested = new Alarm(parts.clock, () => this.#wake?.());
+    this.#rested = new Alarm(parts.clock, () => this.#endRest());
     this.#ticker = new Alarm(parts.clock, () => this.#tick());
   }
 
@@ -74,7 +74,7 @@ export class Engine {
     queueMicrotask(() => {
       this.#dispatchIsDue = false;
       this.#dispatch();
-      this.#wake?.();
+      this.#endRest();
     });
   }
 
@@ -200,6 +200,11 @@ export class Engine {
       this.#wake = resolve;
       this.#rested.ringWithin(Math.min(mostMs, Math.max(0, commits.dueAt - clock.monotonic())));
     });
+  }
+
+  #endRest(): void {
+    this.#wake?.();
+    this.#wake = null;
   }
 
   /** Keeps what has been fetched, lets go of the rest, and leaves every origin ready for the next run. */

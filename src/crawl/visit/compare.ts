@@ -34,7 +34,7 @@ export async function comparePage(page: ReadPage, parts: CompareParts): Promise<
   const { claim, outcome, extracted } = page;
   const { url, previous } = claim;
   const notes = readPageNotes(previous?.notes);
-  const compared = (difference: Difference | null): ComparedPage => ({ ...page, difference, notes });
+  const compared = (difference: Difference | null): ComparedPage => ({ difference, notes, ...page });
   if (outcome.kind === "failed" || outcome.kind === "missing") return compared(null);
   if (outcome.kind === "redirect") {
     const moves = previous?.presence === "live" && isPermanent(outcome.status) && outcome.to !== null;

@@ -114,7 +114,7 @@ export async function concludePage(
     outcome,
     content: extracted?.content ?? null,
     differs: verdict.kind === "changed",
-    notes: writePageNotes({ ...compared.notes, standIn }),
+    notes: writePageNotes({ noise: compared.notes.noise, standIn }),
     capture: extraction.capture,
     now,
     runAt: parts.active.runAt(now),

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { LRUCache } from "lru-cache";
 import type { Destination, Dialer } from "./dialer.js";
 import { failureIn } from "./failure.js";
-import { createAgent, sendHttp1 } from "./http1.js";
+import { Http1Pool } from "./http1.js";
 import { Http2Connection } from "./http2.js";
 import { IdleSockets } from "./idle-sockets.js";
 import { sendLenient } from "./lenient.js";
@@ -11,8 +11,7 @@ import type { Breakage, Message, Receiver } from "./transport.js";
 /** Chooses the connection and the protocol of each request. A connection serves one origin, and one value of `allowPrivate`. */
 export class Connections {
   readonly #dialer: Dialer;
-  readonly #publicAgent = createAgent();
-  readonly #privateAgent = createAgent();
+  readonly #http1 = new Http1Pool();
   readonly #http2 = new Map<string, Http2Connection>();
   readonly #idle = new IdleSockets();
   readonly #open = new Set<Socket>();
@@ -38,8 +37,7 @@ export class Connections {
       this.#startHttp2(key, origin, socket).send(message, receiver);
       return null;
     };
-    const agent = destination.allowPrivate ? this.#privateAgent : this.#publicAgent;
-    sendHttp1(agent, { origin, message, receiver, dial, ...this.#idle.listenerFor(key) });
+    this.#http1.send(key, { origin, message, receiver, dial, idle: this.#idle.listenerFor(key) });
   }
 
   /** Sees to it that a second try does not break off in the same way. False if nothing would help. */

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Fetcher, FetchRequest, FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import { BufferBudget } from "./body-buffer.js";
@@ -46,8 +45,7 @@ export function createHttpFetcher(options: HttpFetcherOptions = {}): Required<Fe
 
     for (let resends = 0; !signal.aborted; resends++) {
       const { result, breakage } = await tryOnce(request, destination, signal);
-      // undici frees a connection one turn after its response. A request made sooner would open a second one.
-      if (result.kind === "response") return setImmediate(result);
+      if (result.kind === "response") return result;
       if (!connections.prepareResend(destination, breakage) || resends === MAX_RESENDS) return result;
       if (request.sendOnce) return { kind: "failure", code: result.code, message: result.message, mayResend: true };
     }
@@ -78,8 +76,9 @@ export function createHttpFetcher(options: HttpFetcherOptions = {}): Required<Fe
 
 function messageOf({ method = "GET", body, headers }: FetchRequest, url: URL, forwarder: Proxy | null): Message {
   // `pathname + search` would lose the "?" of an empty query.
-  const [href = ""] = url.href.split("#", 1);
-  const path = href.slice(href.indexOf("/", url.protocol.length + 2));
+  const { href } = url;
+  const fragment = href.indexOf("#");
+  const path = href.slice(href.indexOf("/", url.protocol.length + 2), fragment < 0 ? undefined : fragment);
   const all = Object.assign({ host: url.host, "accept-encoding": ACCEPT_ENCODING }, headers, forwarder?.headers);
   return { method, body, path: forwarder ? url.origin + path : path, headers: all };
 }

@@ -1,65 +1,82 @@
 import type { Socket } from "node:net";
-import { Agent, Client, type Dispatcher, Pool } from "undici";
+import { Client, type Dispatcher } from "undici";
 import { codeOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
 import { cannotSend, cutShort, failureIn, type FetchError, headersTooLarge } from "./failure.js";
 import { IDLE_MS, type IdleListener } from "./idle-sockets.js";
 import { type Breakage, headersFrom, type Message, type Receiver } from "./transport.js";
 
-export interface Http1Request extends IdleListener {
+export interface Http1Request {
   origin: string;
   message: Message;
   receiver: Receiver;
+  idle: IdleListener;
   /** Called if no connection is free. Null withdraws the request, and its receiver then hears nothing from here. */
   dial(): Promise<Socket | null>;
 }
 
-/** It forgets an origin when its last connection closes. Its timeouts are off, since they count only idle time. */
-export function createAgent(): Agent {
-  const options: Pool.Options = {
-    factory: (origin, inherited) => new Connection(origin, inherited),
-    maxHeaderSize: LIMITS.headerBytes,
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    keepAliveTimeout: IDLE_MS,
-    keepAliveMaxTimeout: 3 * IDLE_MS,
-  };
-  return new Agent({ factory: (origin) => new Pool(origin, options) });
+/** undici's timeouts are off, since they count only idle time. */
+const OPTIONS: Client.Options = {
+  maxHeaderSize: LIMITS.headerBytes,
+  headersTimeout: 0,
+  bodyTimeout: 0,
+  keepAliveTimeout: IDLE_MS,
+  keepAliveMaxTimeout: 3 * IDLE_MS,
+};
+
+/**
+ * Keeps connections alive between requests. undici's own Agent frees one only a turn after its response, so a
+ * crawl at full speed would either open a second one or wait that turn on every request.
+ */
+export class Http1Pool {
+  readonly #free = new Map<string, Connection[]>();
+
+  /** Takes the connection of `key` that was used last, which the server is the least likely to have closed. */
+  send(key: string, request: Http1Request): void {
+    const connection: Connection =
+      this.#free.get(key)?.pop() ??
+      new Connection(request.origin, {
+        onFree: () => this.#free.get(key)?.push(connection) ?? this.#free.set(key, [connection]),
+        onClose: () => this.#forget(key, connection),
+      });
+    connection.send(request);
+  }
+
+  #forget(key: string, connection: Connection): void {
+    const others = this.#free.get(key)?.filter((other) => other !== connection) ?? [];
+    if (others.length > 0) this.#free.set(key, others);
+    else this.#free.delete(key);
+  }
 }
 
-export function sendHttp1(agent: Agent, request: Http1Request): void {
-  const handler = new Handler(request);
-  const options: Options = { ...request.message, origin: request.origin, handler };
-  agent.dispatch(options, handler);
-}
-
-type Options = Dispatcher.DispatchOptions & { handler: Handler };
-
-/** undici tells `connect` nothing of the request, nor the request of its socket. This joins the two. */
-class Connection extends Client {
+/** An undici client, which gets its socket from the request that needs one. */
+class Connection {
+  readonly #client: Client;
   #socket: Socket | undefined;
-  /** Weak, or an idle connection would keep its last body in memory. */
-  #handler: WeakRef<Handler> | undefined;
+  #handler: Handler | undefined;
 
-  constructor(origin: URL, options: Client.Options) {
-    super(origin, {
-      ...options,
+  constructor(
+    origin: string,
+    private readonly pool: { onFree(): void; onClose(): void },
+  ) {
+    this.#client = new Client(origin, {
       connect: (_, onConnected) => {
-        this.#handler
-          ?.deref()
-          ?.connect()
-          .then(
-            (socket) => onConnected(null, (this.#socket = socket)),
-            (error: Error) => onConnected(error, null),
-          );
+        this.#handler?.connect().then(
+          (socket) => onConnected(null, (this.#socket = socket.once("close", () => pool.onClose()))),
+          (error: Error) => onConnected(error, null),
+        );
       },
+      ...OPTIONS,
     });
   }
 
-  override dispatch(options: Options, handler: Dispatcher.DispatchHandler): boolean {
-    this.#handler = new WeakRef(options.handler);
-    if (this.#socket) options.handler.reuse(this.#socket);
-    return super.dispatch(options, handler);
+  send(request: Http1Request): void {
+    this.#handler = new Handler(request, () => {
+      this.#handler = undefined;
+      this.pool.onFree();
+    });
+    if (this.#socket) this.#handler.reuse(this.#socket);
+    this.#client.dispatch(request.message, this.#handler);
   }
 }
 
@@ -68,19 +85,21 @@ const WITHDRAWN = new Error("the request was withdrawn");
 /** These callbacks give headers as bytes, and take data as it is read, so a slow reader cannot lose a response. */
 class Handler implements Dispatcher.DispatchHandler {
   readonly #request: Http1Request;
+  readonly #onFree: () => void;
   #socket: Socket | undefined;
   #reused = false;
   #phase: "waiting" | "head" | "body" = "waiting";
   #resume = () => {};
 
-  constructor(request: Http1Request) {
+  constructor(request: Http1Request, onFree: () => void) {
     this.#request = request;
+    this.#onFree = onFree;
   }
 
   reuse(socket: Socket): void {
     this.#socket = socket;
     this.#reused = true;
-    this.#request.onBusy(socket);
+    this.#request.idle.onBusy(socket);
   }
 
   async connect(): Promise<Socket> {
@@ -113,7 +132,10 @@ class Handler implements Dispatcher.DispatchHandler {
   onComplete(): void {
     // undici takes a reset for the end of a body that has no stated length.
     if (this.#socket?.errored) return this.onError(this.#socket.errored);
-    if (this.#socket) this.#request.onIdle(this.#socket);
+    if (this.#socket && !this.#socket.destroyed) {
+      this.#request.idle.onIdle(this.#socket);
+      this.#onFree();
+    }
     this.#request.receiver.onEnd();
   }
 

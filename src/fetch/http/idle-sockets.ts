@@ -1,5 +1,4 @@
 import type { Socket } from "node:net";
-import { LRUCache } from "lru-cache";
 import { LIMITS } from "../../model/limits.js";
 
 export const IDLE_MS = 10_000;
@@ -9,16 +8,14 @@ export interface IdleListener {
   onBusy(socket: Socket): void;
 }
 
-/** Bounds the idle connections of all origins and protocols together, which undici's Agent does not. */
+/** Bounds the idle connections of all origins and protocols together. */
 export class IdleSockets {
-  readonly #keys = new LRUCache<Socket, string>({
-    max: LIMITS.idleConnections,
-    dispose: (_key, socket, reason) => reason === "evict" && socket.destroy(),
-  });
+  /** Longest idle first. */
+  readonly #keys = new Map<Socket, string>();
 
   listenerFor(key: string): IdleListener {
     return {
-      onIdle: (socket) => socket.destroyed || this.#keys.set(socket, key),
+      onIdle: (socket) => socket.destroyed || this.#add(socket, key),
       onBusy: (socket) => this.forget(socket),
     };
   }
@@ -30,5 +27,11 @@ export class IdleSockets {
   /** Closes those of one key, or all. */
   close(key?: string): void {
     for (const [socket, itsKey] of this.#keys) if (key === undefined || key === itsKey) socket.destroy();
+  }
+
+  #add(socket: Socket, key: string): void {
+    if (this.#keys.set(socket, key).size <= LIMITS.idleConnections) return;
+    const [oldest = socket] = this.#keys.keys();
+    this.forget(oldest.destroy());
   }
 }
