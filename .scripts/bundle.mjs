@@ -2,8 +2,10 @@
 // node .scripts/bundle.mjs FOLDER
 // The command and its workers are each built into one file, which starts in half the time of their many modules.
 import fs from "node:fs";
-import { createRequire } from "node:module";
+import nodeModule from "node:module";
 import path from "node:path";
+import v8 from "node:v8";
+import vm from "node:vm";
 import { build } from "esbuild";
 
 const outdir = process.argv[2];
@@ -37,7 +39,7 @@ const lazyStringWidth = {
 const onlyUndiciClient = {
   name: "only-undici-client",
   setup(bundler) {
-    const index = createRequire(import.meta.url).resolve("undici");
+    const index = nodeModule.createRequire(import.meta.url).resolve("undici");
     bundler.onResolve({ filter: /^\.\/lib\// }, ({ importer, path: part }) =>
       importer === index && !part.endsWith("/client") ? { namespace: "unused", path: "undici" } : undefined,
     );
@@ -65,21 +67,38 @@ async function bundle(options) {
   }
 }
 
-await bundle({
-  entryPoints: {
-    crawlite: "src/cli/entry.ts",
-    "extract-worker": "src/crawl/extract/worker.ts",
-    "pdf-worker": "src/crawl/extract/pdf-worker.ts",
-  },
+/**
+ * Compiling the command anew at each start would be a sixth of a short recrawl.
+ * @param {string} file
+ */
+function storeBytecode(file) {
+  v8.setFlagsFromString("--no-lazy");
+  const script = new vm.Script(nodeModule.wrap(fs.readFileSync(file, "utf8")), { filename: path.basename(file) });
+  // Bytecode is accepted only under the flags with which it was stored.
+  v8.setFlagsFromString("--lazy");
+  fs.writeFileSync(`${file}.bytecode`, script.createCachedData());
+}
+
+/** @type {import("esbuild").BuildOptions} */
+const FOR_NODE = {
   outExtension: { ".js": ".cjs" },
   platform: "node",
   target: "node20.19",
   external: Object.keys(dependencies).filter((name) => !BUILT_IN.includes(name)),
   plugins: [lazyStringWidth, onlyUndiciClient],
-  // V8 checks a literal pattern as it reads the file, and string-width's pattern of every emoji takes it long.
-  supported: { "regexp-set-notation": false },
   define: { "import.meta.url": "ownUrl" },
   banner: { js: '"use strict";\nconst ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
+
+// `import()` does not work in stored bytecode, so it becomes `require`. V8 checks a literal pattern as it reads the
+// source, and string-width's pattern of every emoji takes it long.
+const supported = { "dynamic-import": false, "regexp-set-notation": false };
+await bundle({ ...FOR_NODE, entryPoints: { crawlite: "src/cli/entry.ts" }, supported });
+storeBytecode(path.join(outdir, "crawlite.cjs"));
+
+await bundle({
+  ...FOR_NODE,
+  entryPoints: { "extract-worker": "src/crawl/extract/worker.ts", "pdf-worker": "src/crawl/extract/pdf-worker.ts" },
 });
 
 // The library too is spared loading the parts of zod that it has no use for.

@@ -122,7 +122,8 @@ function ensureSqlite() {
 }
 
 function sourceHash() {
-  const hash = createHash("sha256");
+  // The command's bytecode is that of one version of V8.
+  const hash = createHash("sha256").update(process.versions.v8);
   const files = [
     "package.json",
     "package-lock.json",

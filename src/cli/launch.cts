@@ -1,7 +1,32 @@
+import fs = require("node:fs");
 import nodeModule = require("node:module");
+import vm = require("node:vm");
 import type * as Entry from "./entry.js" with { "resolution-mode": "import" };
 
 const manifest = require("../../package.json") as { version: string; engines: { node: string } };
+const SMALL_HEAP_BYTES = 90 * 1024 * 1024;
+
+/** `require`, with the bytecode that the build has stored. Another version of Node ignores that, and compiles the source. */
+function loadBundle(): typeof Entry {
+  const filename = require.resolve("../crawlite.cjs");
+  const cachedData = fs.readFileSync(`${filename}.bytecode`);
+  const script = new vm.Script(nodeModule.wrap(fs.readFileSync(filename, "utf8")), { filename, cachedData });
+  const bundle = { exports: {} };
+  (script.runInThisContext() as (...scope: unknown[]) => void)(
+    bundle.exports,
+    nodeModule.createRequire(filename),
+    bundle,
+    filename,
+  );
+  return bundle.exports as typeof Entry;
+}
+
+/** V8 lets its heap grow fourfold between collections. A small heap needs room to double, or it is collected all the time. */
+function limitHeapGrowth(): void {
+  const v8 = process.getBuiltinModule("node:v8");
+  const percent = v8.getHeapStatistics().total_heap_size < SMALL_HEAP_BYTES ? 100 : 30;
+  v8.setFlagsFromString(`--heap-growing-percent=${percent}`);
+}
 
 /** Runs before the rest is loaded, since that may not parse on an old Node. */
 function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): void {
@@ -15,10 +40,9 @@ function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): vo
   } else {
     // Name lookups share this pool. With the default of 4, two dead hosts would hold up every other.
     process.env.UV_THREADPOOL_SIZE ||= "64";
-    // V8 lets its heap grow to four times what is in use. Any flag voids Node's compiled code, so this waits for the start.
-    setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=30"), 1000).unref();
-    (nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
-    void run(require("../crawlite.cjs") as typeof Entry, args);
+    // Any flag voids the bytecode of Node's own modules, so the first is set once they are loaded.
+    setInterval(limitHeapGrowth, 1000).unref();
+    void run(loadBundle(), args);
   }
 }
 

@@ -95,8 +95,6 @@ test("the demo ignores the user's files and proxy, and leaves nothing behind", a
   cli.write("crawlite.toml", "not toml");
   cli.write("seed.txt", bystander.url());
   Object.assign(cli.env, { CRAWLITE_DB: "mine.db", HTTP_PROXY: bystander.origin, TMPDIR: cli.folder });
-  // From Node 22 on, its cache of compiled code would be in TMPDIR too.
-  cli.env.NODE_DISABLE_COMPILE_CACHE = "1";
   const stdout = await cli.ok("demo");
   expect(stdout).toMatch(/1 added, 2 changed, 4 unchanged, 1 gone/);
   expect(stdout).toMatch(/dark rye \[-5\.50-\]\{\+5\.80\+\}/);

@@ -26,3 +26,16 @@ export class Alarm {
     this.#at = Number.POSITIVE_INFINITY;
   }
 }
+
+/** Gives a function that schedules `work`, unless it is scheduled already. */
+export function batched(schedule: (work: () => void) => unknown, work: () => void): () => void {
+  let isScheduled = false;
+  const run = (): void => {
+    isScheduled = false;
+    work();
+  };
+  return () => {
+    if (!isScheduled) schedule(run);
+    isScheduled = true;
+  };
+}

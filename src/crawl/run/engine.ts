@@ -7,7 +7,7 @@ import type { ActiveRules, CurrentRules } from "../active-rules.js";
 import type { FetchItem, VisitEnd } from "../fetch-item.js";
 import type { Frontier } from "../frontier/frontier.js";
 import type { Stopwatch } from "../stopwatch.js";
-import { Alarm } from "./alarm.js";
+import { Alarm, batched } from "./alarm.js";
 import type { Commits } from "./commits.js";
 import type { Housekeeping } from "./housekeeping.js";
 import type { Updates } from "./updates.js";
@@ -49,7 +49,9 @@ export class Engine {
   #isWindingDown = false;
   #wake: (() => void) | null = null;
   #nudged = false;
-  #dispatchIsDue = false;
+  readonly #dispatchSoon = batched(queueMicrotask, () => this.#dispatch());
+  /** The loop looks once at all the answers that came together. */
+  readonly #wakeSoon = batched(setImmediate, () => this.#endRest());
   /** Ring when some origin is ready by itself, when the loop has rested enough, and for the deadlines. */
   readonly #ready: Alarm;
   readonly #rested: Alarm;
@@ -69,13 +71,8 @@ export class Engine {
   /** Something has changed, so more visits may be able to start. */
   nudge(): void {
     this.#nudged = true;
-    if (this.#dispatchIsDue) return;
-    this.#dispatchIsDue = true;
-    queueMicrotask(() => {
-      this.#dispatchIsDue = false;
-      this.#dispatch();
-      this.#endRest();
-    });
+    this.#dispatchSoon();
+    this.#wakeSoon();
   }
 
   async run(): Promise<Ending> {

@@ -13,7 +13,8 @@ function statementOf(native: Sqlite.Statement<[readonly Param[]], unknown[]>) {
   const blank: Record<string, unknown> = Object.fromEntries(columns.map(({ name }) => [name, null]));
   const rowOf = (values: readonly unknown[]): unknown => {
     const row = { ...blank };
-    columns.forEach(({ name }, index) => void (row[name] = values[index]));
+    let index = 0;
+    for (const { name } of columns) row[name] = values[index++];
     return row;
   };
   return {

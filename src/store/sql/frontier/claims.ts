@@ -1,7 +1,7 @@
 import { groupBy } from "../../../model/group-by.js";
 import type { CheckClaim, Claims, PageClaim, Previous, SitemapClaim, Timetable } from "../../../model/work.js";
 import type { ClaimRequest } from "../../frontier.js";
-import { count, NEVER, type Param, type Sql } from "../database.js";
+import { byId, count, NEVER, type Param, type Sql, sure } from "../database.js";
 import { CRAWLED, SEED_ID } from "../rows.js";
 import { dueBuckets, IS_DUE } from "./buckets.js";
 
@@ -13,9 +13,12 @@ const QUEUED = `SELECT ${URL_ROW}, q.place, q.doubtful
   FROM queue q JOIN url u ON u.id = q.url_id
   WHERE q.origin_id = ? AND q.place BETWEEN ? AND ? ORDER BY q.place, q.url_id LIMIT ?`;
 
+const STALE_IDS = `SELECT c.url_id AS id, c.rule FROM crawled c
+  WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
+
 const STALE = `SELECT ${URL_ROW}, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest
   FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
-  WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
+  WHERE c.url_id = ?`;
 
 const SITEMAPS = `SELECT 'sitemap' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
     l.last_modified AS "lastModified"
@@ -39,13 +42,13 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
     Array.from(intervals, ([kind, ms]) => [originId, kind, Math.max(0, Math.floor(now - ms)), exceptRun ?? -1, limit]);
   const [queued, stale, sitemaps, checks] = await Promise.all([
     claimQueued(sql, request, limit),
-    claimStale(sql, originId, timetable, limit),
+    claimStale(sql, request, timetable, limit),
     sql.allEach<SitemapClaim>(SITEMAPS, dueOfEach(timetable.sitemapMs)),
     sql.allEach<CheckClaim>(CHECKS, dueOfEach(timetable.checkMs)),
   ]);
   return {
     queued: firstFree(queued),
-    stale: firstOfEach(stale.filter(free), ({ previous }) => previous?.rule, request.limit),
+    stale,
     sitemaps: firstOfEach(sitemaps.filter(free), ({ source }) => source, request.limit),
     checks: firstFree(checks),
   };
@@ -68,11 +71,15 @@ async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: n
   return rows.map((row) => pageClaim(row, { leads: row.place < 0, doubtful: row.doubtful === 1, previous: null }));
 }
 
-async function claimStale(sql: Sql, originId: number, timetable: Timetable, limit: number): Promise<PageClaim[]> {
-  const buckets = (await dueBuckets(sql, [originId], timetable)).map((params) => [...params, limit]);
-  return (await sql.allEach<UrlRow & Previous>(STALE, buckets)).map((row) =>
-    pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: row }),
-  );
+/** A fast crawl holds as many pages as it asks for, so only the ids are read until those are left out. */
+async function claimStale(sql: Sql, request: ClaimRequest, timetable: Timetable, limit: number): Promise<PageClaim[]> {
+  const buckets = (await dueBuckets(sql, [request.originId], timetable)).map((params) => [...params, limit]);
+  const due = await sql.allEach<{ id: number; rule: string }>(STALE_IDS, buckets);
+  const free = due.filter(({ id }) => !request.held.has(id));
+  const ids = byId(firstOfEach(free, ({ rule }) => rule, request.limit));
+  return (await sql.getEach<UrlRow & Previous>(STALE, ids))
+    .map(sure)
+    .map((row) => pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: row }));
 }
 
 function pageClaim(row: UrlRow, rest: Pick<PageClaim, "leads" | "doubtful" | "previous">): PageClaim {
