@@ -4,7 +4,7 @@ import vm = require("node:vm");
 import type * as Entry from "./entry.js" with { "resolution-mode": "import" };
 
 const manifest = require("../../package.json") as { version: string; engines: { node: string } };
-const SMALL_HEAP_BYTES = 90 * 1024 * 1024;
+const HEAP_MB = { small: 60, large: 76 };
 
 /** `require`, with the bytecode that the build has stored. Another version of Node ignores that, and compiles the source. */
 function loadBundle(): typeof Entry {
@@ -21,11 +21,15 @@ function loadBundle(): typeof Entry {
   return bundle.exports as typeof Entry;
 }
 
-/** V8 lets its heap grow fourfold between collections. A small heap needs room to double, or it is collected all the time. */
+/**
+ * V8 lets its heap grow fourfold between collections, which 0 stands for. A small heap is left that room: bodies count
+ * against it too, so it would be collected after every few of them.
+ */
 function limitHeapGrowth(): void {
   const v8 = process.getBuiltinModule("node:v8");
-  const percent = v8.getHeapStatistics().total_heap_size < SMALL_HEAP_BYTES ? 100 : 30;
-  v8.setFlagsFromString(`--heap-growing-percent=${percent}`);
+  const megabytes = v8.getHeapStatistics().total_heap_size / 2 ** 20;
+  if (megabytes > HEAP_MB.large) v8.setFlagsFromString("--heap-growing-percent=30");
+  if (megabytes < HEAP_MB.small) v8.setFlagsFromString("--heap-growing-percent=0");
 }
 
 /** Runs before the rest is loaded, since that may not parse on an old Node. */

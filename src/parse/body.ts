@@ -8,6 +8,7 @@ export const PACK_BYTES = 256 * 1024;
 /** Higher qualities cost several times as much for a few percent. */
 export const BEST_QUALITY = 5;
 
+const compress = promisify(brotliCompress);
 const unpacked = new WeakMap<Pack, Buffer>();
 
 function optionsFor(size: number, quality: number): BrotliOptions {
@@ -32,7 +33,7 @@ export async function packBodies(bodies: readonly Body[], quality: number): Prom
   const packed = bodies.map(({ hash, kind, bytes: { length: size } }) => {
     return { hash, kind, pack, start: (end += size) - size, size };
   });
-  pack.data = await promisify(brotliCompress)(joined, optionsFor(pack.size, quality));
+  pack.data = await compress(joined, optionsFor(pack.size, quality));
   return packed;
 }
 

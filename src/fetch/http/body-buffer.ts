@@ -87,6 +87,12 @@ export class BodyBuffer {
 
   /** False if the transfer must pause. */
   add(chunk: Buffer): boolean {
+    // Most bodies come in one piece, which need not be copied.
+    if (this.#size === 0 && chunk.length === this.#expected && chunk.length < LARGE_BODY_BYTES) {
+      this.#block = chunk;
+      this.#size = this.#used = chunk.length;
+      return true;
+    }
     const fitted = chunk.copy(this.#block, this.#used);
     this.#used += fitted;
     this.#size += chunk.length;
@@ -116,9 +122,9 @@ export class BodyBuffer {
   }
 }
 
-/** The same bytes in memory of their own, so that keeping them, or posting them to a worker, takes no more with them. */
+/** The same bytes, which keep at most a quarter as much memory again alive. */
 export function compact(bytes: Buffer): Buffer {
-  if (bytes.length > 0 && bytes.buffer.byteLength === bytes.length) return bytes;
+  if (bytes.length > 0 && bytes.buffer.byteLength <= 1.25 * bytes.length) return bytes;
   const copy = Buffer.allocUnsafeSlow(bytes.length);
   bytes.copy(copy);
   return copy;
