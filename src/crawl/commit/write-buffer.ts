@@ -10,6 +10,8 @@ const MOST_ENTRIES = 512;
 const BATCH_BYTES = 8 * 1024 * 1024;
 /** About what a URL costs in memory on its way to the store. */
 const BYTES_PER_URL = 600;
+/** So many links of a page are not counted: they are mostly menus, which the seen cache knows, and entries are few. */
+const USUAL_LINKS = 100;
 const URLS_PER_BATCH = Math.floor(BATCH_BYTES / BYTES_PER_URL);
 
 /** Results on their way to the store, which go in groups because a transaction for each would cost more than the crawl. */
@@ -53,10 +55,12 @@ export class WriteBuffer {
   /** With no results, it only makes a commit fall due, for the state of the origin. */
   add(origin: Origin, results: readonly Result[]): void {
     this.#since ??= this.clock.monotonic();
-    for (const result of results.flatMap(inParts)) {
-      const bytes = bytesOf(result);
-      this.#bytes += bytes;
-      this.#entries.push({ origin, result: this.#packed(result), bytes });
+    for (const whole of results) {
+      for (const result of inParts(whole)) {
+        const bytes = bytesOf(result);
+        this.#bytes += bytes;
+        this.#entries.push({ origin, result: this.#packed(result), bytes });
+      }
     }
   }
 
@@ -86,22 +90,23 @@ export class WriteBuffer {
 }
 
 /** The reading of a sitemap is recorded with its last part, so that after a kill in between it is read again. */
-function inParts(result: Result): Result | Result[] {
-  if (result.kind !== "sitemap" || result.entries.length <= URLS_PER_BATCH) return result;
+function inParts(result: Result): Result[] {
+  if (result.kind !== "sitemap" || result.entries.length <= URLS_PER_BATCH) return [result];
   const first: Result = {
     kind: "entries",
     claim: null,
     sitemapId: result.read?.id ?? null,
     entries: result.entries.slice(0, URLS_PER_BATCH),
   };
-  return [first, inParts({ ...result, entries: result.entries.slice(URLS_PER_BATCH) })].flat();
+  return [first, ...inParts({ ...result, entries: result.entries.slice(URLS_PER_BATCH) })];
 }
 
 function bytesOf(result: Result): number {
   switch (result.kind) {
     case "page": {
       const { body, found } = result;
-      return (body?.bytes.length ?? 0) + (found ? found.links.length + found.assets.length : 0) * BYTES_PER_URL;
+      const urls = found ? Math.max(0, found.links.length - USUAL_LINKS) + found.assets.length : 0;
+      return (body?.bytes.length ?? 0) + urls * BYTES_PER_URL;
     }
     case "sitemap":
       return (result.entries.length + result.named.length) * BYTES_PER_URL;

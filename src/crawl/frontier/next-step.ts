@@ -29,6 +29,9 @@ export interface Moment {
   payingPriority: number;
 }
 
+/** A sitemap arrives far faster than its URLs can be stored, so more would only wait in memory. */
+const SITEMAPS_AT_ONCE = 4;
+
 const IDLE: Step = { kind: "wait", ms: Number.POSITIVE_INFINITY };
 const ROBOTS: Step = { kind: "robots" };
 const STORE: Step = { kind: "store" };
@@ -81,6 +84,7 @@ function workOf(origin: OpenOrigin, { awake, settings, budget, payingPriority }:
   if (isStoring && settings.order === "dfs") return STORE;
 
   const { claim } = nextFresh;
+  if (claim.role === "sitemap" && queue.sourcesVisiting >= SITEMAPS_AT_ONCE) return IDLE;
   const fetch: Step = { kind: "fetch", item: nextFresh };
   if (!queue.owesBudget(claim)) return fetch;
   if (budget.pagesLeft <= 0) return { kind: "budget" };

@@ -85,6 +85,10 @@ export class OriginQueue {
     return this.#sourcesVisiting > 0 ? "visiting" : null;
   }
 
+  get sourcesVisiting(): number {
+    return this.#sourcesVisiting;
+  }
+
   get needsClaims(): boolean {
     return this.#supply === "better" || (this.#fresh.length === 0 && this.#supply !== "exhausted");
   }

@@ -49,7 +49,10 @@ export class Engine {
   #isWindingDown = false;
   #wake: (() => void) | null = null;
   #nudged = false;
-  readonly #dispatchSoon = batched(queueMicrotask, () => this.#dispatch());
+  readonly #dispatchSoon = batched(
+    (work) => Promise.resolve().then(work),
+    () => this.#dispatch(),
+  );
   /** The loop looks once at all the answers that came together. */
   readonly #wakeSoon = batched(setImmediate, () => this.#endRest());
   /** Ring when some origin is ready by itself, when the loop has rested enough, and for the deadlines. */
