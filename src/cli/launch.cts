@@ -4,7 +4,6 @@ import vm = require("node:vm");
 import type * as Entry from "./entry.js" with { "resolution-mode": "import" };
 
 const manifest = require("../../package.json") as { version: string; engines: { node: string } };
-const HEAP_MB = { small: 60, large: 76 };
 
 /** `require`, with the bytecode that the build has stored. Another version of Node ignores that, and compiles the source. */
 function loadBundle(): typeof Entry {
@@ -21,17 +20,6 @@ function loadBundle(): typeof Entry {
   return bundle.exports as typeof Entry;
 }
 
-/**
- * V8 lets its heap grow fourfold between collections, which 0 stands for. A small heap is left that room: bodies count
- * against it too, so it would be collected after every few of them.
- */
-function limitHeapGrowth(): void {
-  const v8 = process.getBuiltinModule("node:v8");
-  const megabytes = v8.getHeapStatistics().total_heap_size / 2 ** 20;
-  if (megabytes > HEAP_MB.large) v8.setFlagsFromString("--heap-growing-percent=30");
-  if (megabytes < HEAP_MB.small) v8.setFlagsFromString("--heap-growing-percent=0");
-}
-
 /** Runs before the rest is loaded, since that may not parse on an old Node. */
 function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): void {
   const args = process.argv.slice(2);
@@ -44,9 +32,9 @@ function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): vo
   } else {
     // Name lookups share this pool. With the default of 4, two dead hosts would hold up every other.
     process.env.UV_THREADPOOL_SIZE ||= "64";
-    // Any flag voids the bytecode of Node's own modules, so the first is set once they are loaded.
-    setInterval(limitHeapGrowth, 1000).unref();
-    void run(loadBundle(), args);
+    const entry = loadBundle();
+    entry.limitHeapGrowth();
+    void run(entry, args);
   }
 }
 
