@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { VERSION } from "../../src/index.js";
-import { Cli, FAST, ROOT } from "../support/cli.js";
+import { BIN, Cli, FAST, ROOT } from "../support/cli.js";
 import { startSite } from "../support/site.js";
 
 const PAGES = {
@@ -115,4 +115,22 @@ test("npm start shows the demo until seed.txt holds a URL", async () => {
   cli.env.INIT_CWD = cli.path("typed-here");
   await start("export", "--db", "../data/crawl.db", "-o", "out.txt");
   expect(cli.read("typed-here/out.txt")).toBe(`${site.url("/a")}\n`);
+});
+
+test("the command starts from its stored bytecode, and from its source where Node refuses that", async () => {
+  const cli = new Cli();
+  cli.write(
+    "watch.cjs",
+    `const vm = require("node:vm");
+    vm.Script = class extends vm.Script {
+      constructor(...args) {
+        super(...args);
+        console.error("refused:", this.cachedDataRejected);
+      }
+    };`,
+  );
+  const help = (...flags: string[]) => cli.spawn(process.execPath, flags, "-r", "./watch.cjs", BIN, "--help").ended;
+  const stored = await help();
+  expect(stored).toMatchObject({ code: 0, stdout: expect.stringContaining("crawl"), stderr: "refused: false\n" });
+  expect(await help("--no-lazy")).toEqual({ ...stored, stderr: "refused: true\n" });
 });

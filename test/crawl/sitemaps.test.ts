@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { DAY, HOUR, links, startCrawler } from "../support/crawl.js";
 import { type Reply, startSite } from "../support/site.js";
@@ -24,6 +25,27 @@ test("sitemaps and feeds lead to pages at depth 1, and are no pages themselves",
   const depths = Object.entries(await crawler.records(site)).map(([path, { depth }]) => [path, depth]);
   expect(Object.fromEntries(depths)).toEqual({ "/": 0, "/mapped": 1, "/story": 1 });
   expect(await crawler.status()).toMatchObject({ crawled: 3, queued: 0 });
+});
+
+test("no more than four of a site are read at once, and none is left out", async () => {
+  const names = Array.from({ length: 12 }, (_, n) => `/map-${n}`);
+  const site = await startSite({ "/": "Home", "*": "Leaf" });
+  let open = 0;
+  let most = 0;
+  site.serve({ "/sitemap.xml": index(names.map((name) => site.url(name))) });
+  for (const name of names) {
+    site.serve({
+      [name]: async () => {
+        most = Math.max(most, ++open);
+        await sleep(100);
+        open--;
+        return sitemap([site.url(`${name}/page`)]);
+      },
+    });
+  }
+  const crawler = await startCrawler({ seeds: [site.url()] });
+  expect(await crawler.crawl({ perHost: 16 })).toMatchObject({ added: 13 });
+  expect(most).toBeLessThanOrEqual(4);
 });
 
 test("they can be turned off, and on again", async () => {
