@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { createHttpFetcher } from "../../src/fetch/http/http-fetcher.js";
+import type { Fetcher } from "../../src/model/fetcher.js";
 import { DAY, HOUR, links, SECOND, startCrawler } from "../support/crawl.js";
 import { type Handler, startSite } from "../support/site.js";
+import { htmlResponse } from "../support/web.js";
 import { asked, Network, tree } from "./outages-network.js";
 
 test("a host that drops out is waited for, and the run says so", async () => {
@@ -127,6 +129,18 @@ test("a network that answers every name with a private address is an outage, als
   network.failure = () => (network.pages.length >= 5 && refusals++ < 4 ? "private-address" : null);
   const crawler = await startCrawler({ speed: 10, fetcher: network, seeds: network.seeds(1) });
   expect(await crawler.crawl()).toMatchObject({ stoppedBy: "done", added: 20, failed: 0 });
+});
+
+test("a name that has only ever been private is no outage, also where no robots.txt shows it", async () => {
+  const inner = ["http://inner.test/1", "http://inner.test/2", "http://inner.test/3"];
+  const fetcher: Fetcher = {
+    fetch: async ({ url }) =>
+      inner.includes(url) || url === "http://inner.test/robots.txt"
+        ? { kind: "failure", code: "private-address", message: "10.0.0.1 is private" }
+        : htmlResponse(links(...inner)),
+  };
+  const crawler = await startCrawler({ speed: 100, fetcher, seeds: ["http://site.test/"], scope: "any", perHost: 1 });
+  expect(await crawler.crawl({ ignoreRobots: true, sitemaps: false })).toMatchObject({ stoppedBy: "done", queued: 0 });
 });
 
 test("a run that waits for hundreds of hosts sleeps between looks", async () => {

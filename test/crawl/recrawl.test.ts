@@ -120,3 +120,12 @@ test("requeue makes due what matches, or what failed, even if it is never due by
   await crawler.crawl();
   expect(site.takePages()).toEqual(["/a", "/bad"]);
 });
+
+test("due pages are visited behind new and due seeds that together fill a claim", async () => {
+  const site = await startSite({ "/old0": links("/leaf"), "*": "Page" });
+  const seeds = (name: string) => Array.from({ length: 10 }, (_, n) => site.url(`/${name}${n}`));
+  const crawler = await startCrawler({ seeds: seeds("old"), perHost: 1, sitemaps: false });
+  await crawler.crawl();
+  crawler.clock.skip(DAY);
+  expect(await crawler.crawl({ seeds: seeds("new") })).toMatchObject({ stoppedBy: "done", added: 10, unchanged: 11 });
+});

@@ -68,6 +68,14 @@ describe("connections", () => {
     expect(site.connections).toBe(1);
   });
 
+  test("are not opened again for a request that was given up", async () => {
+    const site = await startSite({ "/": "home", "/hang": (_request, response) => void response.write("so far") });
+    const { get } = startFetcher();
+    await get(site.url("/hang"), {}, AbortSignal.timeout(100));
+    for (let n = 0; n < 3; n++) expect(outcome(await get(site.url()))).toBe("home");
+    expect(site.connections).toBe(site.requests.length - 2);
+  });
+
   test("closed as they are reused cost one silent try on a fresh one", async () => {
     const site = await startSite({
       "/": "home",

@@ -54,8 +54,10 @@ export class Handouts {
     const handout = this.#handoutOf(item);
     const { origin, outset } = handout;
     this.#endRequest(handout, download);
-    if (download.result.kind === "response" && !origin.health.isDown) origin.answered();
-    origin.health.served(outset.at, true);
+    const { result } = download;
+    if (result.kind === "response" && !origin.health.isDown) origin.answered();
+    // Our own guard has refused it, which says nothing of the origin.
+    if (result.kind === "response" || result.code !== "private-address") origin.health.served(outset.at, true);
   }
 
   finished(item: FetchItem, end: VisitEnd): FetchItem[] {

@@ -84,7 +84,8 @@ async function claimNext(origin: OpenOrigin, { store, active }: RefillParts): Pr
   const skips = ordered.flatMap(outOfScope);
   const refused = new Set(skips.flatMap(({ claim }) => claim ?? []));
 
-  const isAll = !onlyQueued && Object.values(claims).every(({ length }: Claim[]) => length < limit);
+  const kinds: Claim[][] = Object.values(claims);
+  const isAll = !onlyQueued && kinds.every(({ length }) => length < limit) && ordered.length === kinds.flat().length;
   const isPlain = !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads);
   const supply = isAll ? "exhausted" : isPlain && claims.queued.length >= limit ? "only-queued" : "unknown";
   queue.fill(

@@ -32,7 +32,8 @@ test.each(inManners(TRAPS))(`ends on $name (${HOW})`, async ({ name, site, ...ma
   const { fetched, cut } = await crawlSite(site(), manner, 3000);
   (requests[name] ??= []).push(fetched.length);
   // The shops have 120 real products, and each page that shows a new one vouches for its 30 filter links.
-  expect(fetched.length).toBeLessThan(name.startsWith("filters") ? 1400 : 750);
+  // With many requests at once, the count depends on how many start before the first are judged.
+  expect(fetched.length).toBeLessThan(name.startsWith("filters") || manner.perHost > 4 ? 1400 : 750);
   expect(cut.length).toBeGreaterThan(0);
 });
 
