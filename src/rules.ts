@@ -12,7 +12,7 @@ import { ScopeRules } from "./policy/scope.js";
 
 const CACHED_HOSTS = 20_000;
 
-/** Gives the standing of a URL's host, for URLs that it was made for. */
+/** Gives the seeds of a URL's host, for URLs that it was made for. */
 export type HostSeedsOf = (url: string) => HostSeeds;
 
 /** As much of a store as the rules need. */
