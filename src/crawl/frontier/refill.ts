@@ -84,7 +84,7 @@ async function claimNext(origin: OpenOrigin, { store, active }: RefillParts): Pr
   const skips = ordered.flatMap(outOfScope);
   const refused = new Set(skips.flatMap(({ claim }) => claim ?? []));
 
-  const kinds: Claim[][] = Object.values(claims);
+  const kinds = [claims.queued, claims.stale, claims.sitemaps, claims.checks];
   const isAll = !onlyQueued && kinds.every(({ length }) => length < limit) && ordered.length === kinds.flat().length;
   const isPlain = !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads);
   const supply = isAll ? "exhausted" : isPlain && claims.queued.length >= limit ? "only-queued" : "unknown";
