@@ -86,7 +86,7 @@ test("a statement that takes the first few rows reads them in order from an inde
 
 test.each([
   ["queued pages", /q\.place BETWEEN/, "queue_next (origin_id=? AND place>? AND place<?)"],
-  ["stale pages", /c\.laps/, "crawled_due (origin_id=? AND rule=? AND run_at<?)"],
+  ["stale pages", /c\.url_id AS id, c\.rule FROM/, "crawled_due (origin_id=? AND rule=? AND run_at<?)"],
   ["sitemaps", /'sitemap' AS role/, "listing_due (origin_id=? AND source=? AND read_at<?)"],
   ["origins to lease", /o\.rest_until <= /, "origin_work"],
   ["blocked URLs", /u\.origin_id = \? AND u\.skip IN/, "url_blocked"],
