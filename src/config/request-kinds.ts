@@ -1,5 +1,6 @@
 import type { Ruled } from "../model/settings.js";
 import { parseProxyUrl } from "../parse/http/proxy-url.js";
+import { parseSeedUrl } from "../parse/seeds/seed-url.js";
 import type { Kind } from "./kinds.js";
 import { not, type Problem, parsed } from "./schema.js";
 import * as z from "./zod.js";
@@ -53,6 +54,19 @@ const AGENT_CHECKS = [
 ];
 
 export const userAgent: Kind<string, string> = { placeholder: "TEXT", schema: z.string().check(...AGENT_CHECKS) };
+
+export const webAddress: Kind<string, string> = {
+  placeholder: "URL",
+  schema: parsed((text) => {
+    const address = parseSeedUrl(text);
+    return "url" in address ? address.url : { problem: "is not an http or https URL without a password in it" };
+  }),
+};
+
+export const userName: Kind<string, string> = {
+  placeholder: "NAME",
+  schema: z.string().check(not(/\p{Cc}/u, "holds a control character")),
+};
 
 export const proxy: Kind<string, string> = {
   placeholder: "URL",

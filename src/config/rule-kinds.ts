@@ -52,6 +52,14 @@ export const pattern: Kind<string, string> = {
   idOf: (text) => text,
 };
 
+export const parameterName: Kind<string, string> = {
+  placeholder: "NAME",
+  schema: z
+    .string()
+    .check(z.regex(/^[^\s?&=#]+$/, "is not the name of one query parameter; for ?sort=asc, write sort")),
+  idOf: (text) => text,
+};
+
 /** At the last `=`, since a pattern may hold one. */
 const ruleAndValue = parsed((text) => {
   const at = text.lastIndexOf("=");

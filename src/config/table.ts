@@ -17,8 +17,8 @@ import {
   versions,
   word,
 } from "./kinds.js";
-import { header, proxy, userAgent } from "./request-kinds.js";
-import { hostPriority, pattern, ruledInterval } from "./rule-kinds.js";
+import { header, proxy, userAgent, userName, webAddress } from "./request-kinds.js";
+import { hostPriority, parameterName, pattern, ruledInterval } from "./rule-kinds.js";
 import { field, selector } from "./selector-kinds.js";
 import { VERSION } from "./version.js";
 
@@ -78,6 +78,13 @@ export const TABLE = {
     help: "Find pages through RSS, Atom and JSON feeds" },
   trapGuard: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { places: true },
     help: "Cut off endless families of URLs that bring nothing new" },
+  ignoreNofollow: { kind: toggle, default: "false", remembered: true, caution: "nofollow is ignored", group: WHAT,
+    sweeps: { places: true },
+    help: "Follow the links of pages that say nofollow" },
+  treatAsContent: { kind: pattern, remembered: true, repeatable: true, group: WHAT, sweeps: { places: true },
+    help: "Never take URLs that match for actions, tools, copies or walls" },
+  dropParam: { kind: parameterName, field: "dropParams", remembered: true, repeatable: true, group: WHAT,
+    help: "Take this query parameter out of URLs, known ones included" },
   checkExternal: { kind: toggle, default: "false", remembered: true, group: WHAT, sweeps: { times: true },
     help: "Ask links that are out of scope for their status" },
   checkAssets: { kind: toggle, default: "false", remembered: true, group: WHAT, sweeps: { times: true },
@@ -152,6 +159,14 @@ export const TABLE = {
     help: "Contact private addresses that no seed names" },
   cookies: { kind: inputFile, field: "cookieFile", remembered: true, group: ACCESS,
     help: "Cookie file in Netscape format" },
+  loginUrl: { kind: webAddress, remembered: true, group: ACCESS,
+    help: "Page with the form to sign in by" },
+  loginUser: { kind: userName, remembered: true, group: ACCESS,
+    help: "Name to sign in with; the password is in CRAWLITE_PASSWORD or a --password-file" },
+  passwordFile: { kind: inputFile, remembered: true, group: ACCESS,
+    help: "File whose first line is the password for --login-url" },
+  loginCommand: { kind: shellCommand, group: ACCESS,
+    help: "Run this when a sign-in is needed; it must refresh the --cookies file" },
   header: { kind: header, field: "headers", repeatable: true, alias: "H", group: ACCESS,
     help: "Header for seed hosts only; never stored" },
   proxy: { kind: proxy, group: ACCESS,

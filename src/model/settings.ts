@@ -67,12 +67,20 @@ export interface Settings extends HostSettings {
   sitemaps: boolean;
   feeds: boolean;
   trapGuard: boolean;
+  ignoreNofollow: boolean;
+  treatAsContent: string[];
+  dropParams: string[];
   checkExternal: boolean;
   checkAssets: boolean;
   pdf: boolean;
   render: string[];
   minFreeBytes: number;
   cookieFile: string | null;
+  /** Normalised. */
+  loginUrl: string | null;
+  loginUser: string | null;
+  passwordFile: string | null;
+  loginCommand: string | null;
   maxPages: number;
   maxTimeMs: number;
   /** By lower-case name. */

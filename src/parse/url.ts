@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { LIMITS } from "../model/limits.js";
 
 /** Parameters that only say where a visitor came from or which session they hold. None of them selects content. */
@@ -44,13 +45,25 @@ export function normalizeParsed(url: URL): string {
 
 /** Takes tracking and session parameters out of a URL that has no fragment, and leaves the rest as written. */
 export function dropNoiseParameters(url: string): string {
+  if (!url.includes("?") || !NOISE_IN_QUERY.test(url)) return url;
+  return withoutParameters(url, (parameter) => NOISE_PARAMETER.test(parameter));
+}
+
+/** A normalised URL less the query parameters with these names, which may be written with escapes or without. */
+export function dropParameters(url: string, names: readonly string[]): string {
+  if (names.length === 0 || !url.includes("?")) return url;
+  return withoutParameters(url, (parameter) => {
+    const [name = ""] = parameter.split("=", 1);
+    return names.includes(name) || names.includes(unescape(name));
+  });
+}
+
+function withoutParameters(url: string, isDropped: (parameter: string) => boolean): string {
   const mark = url.indexOf("?");
-  if (mark < 0 || !NOISE_IN_QUERY.test(url)) return url;
-  const query = url
-    .slice(mark + 1)
-    .split("&")
-    .filter((parameter) => !NOISE_PARAMETER.test(parameter))
-    .join("&");
+  const parameters = url.slice(mark + 1).split("&");
+  const kept = parameters.filter((parameter) => !isDropped(parameter));
+  if (kept.length === parameters.length) return url;
+  const query = kept.join("&");
   return query === "" ? url.slice(0, mark) : `${url.slice(0, mark)}?${query}`;
 }
 

@@ -19,6 +19,13 @@ test("the defaults", () => {
   expect(new Project().crawl().settings).toEqual({
     seedFile: null,
     configSeeds: [],
+    ignoreNofollow: false,
+    treatAsContent: [],
+    dropParams: [],
+    loginUrl: null,
+    loginUser: null,
+    passwordFile: null,
+    loginCommand: null,
     scope: "host",
     include: [],
     exclude: [],

@@ -3,6 +3,7 @@ import type { Crawled } from "../../model/page.js";
 import type { FoundSitemap, PageClaim } from "../../model/work.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
+import { dropParameters } from "../../parse/url.js";
 import { isPlausible } from "../../policy/hints.js";
 import { failure } from "../../policy/outcome.js";
 import { bucketOf, type Schedule, scheduleOf } from "../../policy/schedule.js";
@@ -25,7 +26,7 @@ export class BatchBuilder {
   readonly #runAt: number;
 
   constructor(active: CurrentRules, seen: SeenCache, now: number) {
-    const { keepVersions, checkExternal } = active.rules.settings;
+    const { keepVersions, checkExternal, dropParams } = active.rules.settings;
     const hints = { pages: [], rule: bucketOf({ kind: "hinted", leads: false }), now };
     this.#batch = {
       ...emptyBatch(active.runId, active.scopeVersion),
@@ -34,7 +35,7 @@ export class BatchBuilder {
       hints,
     };
     this.#rules = active.rules;
-    this.#outlinks = new Outlinks(seen);
+    this.#outlinks = new Outlinks(seen, dropParams);
     this.#runAt = active.runAt(now);
   }
 
@@ -110,10 +111,11 @@ export class BatchBuilder {
 
   #addEntries(entries: readonly SitemapEntry[], sitemapId: number | null): void {
     const { hints } = this.#batch;
+    const { dropParams } = this.#rules.settings;
     const route = { depth: 1, foundOn: sitemapId, hops: 0, doubtful: false };
     for (const { url, modifiedAt } of entries) {
       this.#outlinks.add(url, route);
-      if (isPlausible(modifiedAt, hints.now)) hints.pages.push({ url, modifiedAt });
+      if (isPlausible(modifiedAt, hints.now)) hints.pages.push({ url: dropParameters(url, dropParams), modifiedAt });
     }
   }
 

@@ -1,3 +1,4 @@
+import { dropParameters } from "../../parse/url.js";
 import { bucketOf } from "../../policy/schedule.js";
 import type { Rules } from "../../rules.js";
 import type { Found } from "../../store/batch.js";
@@ -10,10 +11,14 @@ export class Outlinks {
   readonly #seen = new Map<string, Route>();
   readonly #roots = new Set<string>();
 
-  constructor(private readonly cache: SeenCache) {}
+  constructor(
+    private readonly cache: SeenCache,
+    private readonly dropParams: readonly string[],
+  ) {}
 
   /** Gives the URL's id if this link can change nothing, and else the URL, which the batch will hold. */
-  add(url: string, route: Route): number | string {
+  add(link: string, route: Route): number | string {
+    const url = dropParameters(link, this.dropParams);
     const known = this.cache.get(url);
     if (known && known.depth <= route.depth && (known.settled || route.doubtful)) return known.id;
     const other = this.#seen.get(url);

@@ -8,6 +8,7 @@ const VAGUE_FEED_TYPE = /^\s*(?:application\/json|(?:application|text)\/xml)\s*(
 const FEED_ADDRESS = /(?:^|[/.?=_-])(?:feeds?|rss2?|atom)(?:\.\w+|\/json)?\/?$/i;
 const ASSET_RELATIONS = ["stylesheet", "icon", "apple-touch-icon", "preload", "modulepreload"];
 const SRCSET_CANDIDATE = /([^\s,]\S*)(?:(?<=,)|[^,]*)/g;
+const MOST_PICTURES = 64;
 
 /** What a page's tags declare. Addresses are as written, because a `<base>` may still follow them. */
 export class PageFacts {
@@ -22,6 +23,8 @@ export class PageFacts {
   readonly links: string[] = [];
   readonly feeds: string[] = [];
   readonly assets: string[] = [];
+  /** The `src` of its first images. */
+  readonly pictures: string[] = [];
   /** The markup in each `srcdoc`. */
   readonly inlineFrames: string[] = [];
   /** The content of each robots meta tag that is meant for us. */
@@ -56,6 +59,7 @@ export class PageFacts {
         return this.addMeta(attributes);
       default:
         if (tag.name === "script" && !attributes.get(ATTRIBUTE.type)?.endsWith("ld+json")) this.scripts++;
+        if (tag.name === "img") this.addPicture(attributes.raw(ATTRIBUTE.src));
         if (this.wantsAssets) this.addAssets(tag, attributes);
     }
   }
@@ -107,6 +111,10 @@ export class PageFacts {
     for (const [, address = ""] of (attributes.get(ATTRIBUTE.srcset) ?? "").matchAll(SRCSET_CANDIDATE)) {
       this.addAsset(address.replace(/(?<!,),+$/, ""));
     }
+  }
+
+  private addPicture(src: string | undefined): void {
+    if (src && this.pictures.length < MOST_PICTURES) this.pictures.push(src);
   }
 
   private addAsset(href: string | undefined): void {

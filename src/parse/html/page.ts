@@ -13,6 +13,8 @@ import { pageLinks } from "./page-links.js";
 import { readPage } from "./page-reader.js";
 import { refreshTarget } from "./refresh.js";
 
+const PICTURE_CHARS = 200;
+
 export interface PageContext {
   url: string;
   headers: Headers;
@@ -36,6 +38,8 @@ export interface ParsedPage {
   feeds: string[];
   /** Images, scripts and styles, if they were asked for. */
   assets: string[];
+  /** The addresses of its first images, as written and cut short. They tell pictures apart, and cannot be requested. */
+  pictures: string[];
   /** How many links are not http(s). */
   otherLinks: number;
   /** What the page asks of us. Its links are listed all the same. */
@@ -75,6 +79,7 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
     links: links.urls,
     feeds: resolver.resolveAll(facts.feeds, LIMITS.linksPerPage).urls,
     assets: resolver.resolveAll(facts.assets, LIMITS.linksPerPage).urls,
+    pictures: context.text === false ? [] : facts.pictures.map((src) => detach(src.slice(-PICTURE_CHARS))),
     otherLinks: links.others,
     nofollow,
     noindex,
