@@ -1,6 +1,14 @@
 import { resolve } from "node:path";
 import { requeue } from "./admin/requeue.js";
-import { addSeeds, isListElsewhere, parseSeedLines, readSeedList, removeSeeds, seedsIn } from "./admin/seeding.js";
+import {
+  addSeeds,
+  isListElsewhere,
+  parseSeedLines,
+  plainSeed,
+  readSeedList,
+  removeSeeds,
+  seedsIn,
+} from "./admin/seeding.js";
 import { SETTINGS_KEY, storedSettings } from "./admin/stored-settings.js";
 import { contentApi } from "./api/content.js";
 import { CrawlerHandle } from "./api/crawler-handle.js";
@@ -75,7 +83,7 @@ function crawlerOf(handle: CrawlerHandle): Crawler {
     async seedsOf(over) {
       const { settings } = await parts.source(over);
       const listed = isListElsewhere(settings, handle.location.isShared) ? [] : seedsIn(readSeedList(settings));
-      return [...parseSeedLines(givenWith(over).seedLines), ...listed];
+      return [...parseSeedLines(givenWith(over).seedLines), ...listed].map((seed) => plainSeed(seed, settings));
     },
   };
   return {
@@ -101,6 +109,13 @@ function crawlerOf(handle: CrawlerHandle): Crawler {
     async requeue({ pattern, failed = false } = {}) {
       const checked = pattern === undefined ? undefined : checkPattern(pattern);
       return handle.edit((store) => requeue(store, checked, failed));
+    },
+    async forget(what, { dryRun = false } = {}) {
+      const { checkTarget, forget, preview } = await import("./admin/forget.js");
+      const target = checkTarget(what);
+      if (dryRun) return preview(await handle.store(), (await parts.source()).settings, target);
+      const place = { cwd, now: clock.now(), isShared: handle.location.isShared };
+      return handle.edit((store, settings) => forget(store, settings, target, place));
     },
     config: {
       list: async () => describeSettings((await (await handle.existing())?.meta.get(SETTINGS_KEY)) ?? null, given, cwd),

@@ -1,3 +1,4 @@
+export type { Forgotten } from "./admin/forget.js";
 export type { CrawledPage, VisitEvent } from "./model/hooks.js";
 export type { Crawler, CrawlerOptions, CrawlOptions } from "./api/types.js";
 export type { Clock } from "./model/clock.js";

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { systemClock } from "../model/clock.js";
 import type { Settings } from "../model/settings.js";
 import type { Placement, UrlFacts } from "../model/work.js";
 import { subdomainLevel } from "../parse/domain.js";
@@ -9,18 +10,25 @@ import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { APPLIED, type Applied, appliedFor, basisOf } from "./applied.js";
 import { editCount } from "./edit-count.js";
+import { followAside } from "./set-aside.js";
 
 /** How many URLs or origins go into one transaction. */
 export const BATCH = 5000;
 
 /** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
-export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {
+export async function applyRules(
+  store: Store,
+  rules: Rules,
+  isStopping: () => boolean = () => false,
+  now = systemClock.now(),
+): Promise<void> {
   const { settings } = rules;
   const edits = await editCount(store);
   const applied = await markChanges(store, settings);
   const places = basisOf("places", settings);
   const isOutdated = async (): Promise<boolean> =>
     (await editCount(store)) !== edits || (await APPLIED.read(store)).places !== places;
+  await followAside(store, settings, now, async () => isStopping() || (await isOutdated()));
   const place = placer(store, settings, isOutdated);
   while (!isStopping() && (await store.sweep.step(BATCH, place))) await setImmediate();
   // After the sweep, since what that puts out of scope is to be checked too.

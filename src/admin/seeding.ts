@@ -8,6 +8,7 @@ import { parseSeedFile } from "../parse/seeds/seed-file.js";
 import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
 import { counted } from "../parse/units.js";
+import { dropParameters } from "../parse/url.js";
 import { reachOf } from "../rules.js";
 import type { Store } from "../store/store.js";
 import { metaRecord } from "./meta-record.js";
@@ -87,14 +88,16 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
   const state = await STATE.read(store);
   if (state.edition === list.fileHash) return state.problems;
   const how = { source: "file", fileHash: list.fileHash, reach: reachOf(settings), at } as const;
-  const removed = new Set(state.removed);
+  const plainOf = (url: string): string => dropParameters(url, settings.dropParams);
+  const removed = new Set(state.removed.map(plainOf));
   const unlisted = new Set(removed);
   const problems: string[] = [];
   let badLines = 0;
   let batch: SeedSpec[] = [];
   // Should this be cut short, the old list is read again too if it comes back.
   await STATE.edit(store, (old) => ({ ...old, edition: null }));
-  for (const line of linesOf(list)) {
+  for (const listed of linesOf(list)) {
+    const line = "url" in listed ? plainSeed(listed, settings) : listed;
     if ("problem" in line) {
       if (badLines++ < PROBLEMS_SHOWN) problems.push(`${list.path}, line ${line.line} is skipped: ${line.problem}`);
     } else if (removed.has(line.url)) {
@@ -107,7 +110,7 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
   }
   if (batch.length > 0) await store.seeds.add(batch, how);
   // A seed that was removed by hand meanwhile may just have been added again.
-  const removedSince = (await STATE.read(store)).removed.filter((url) => !removed.has(url));
+  const removedSince = (await STATE.read(store)).removed.filter((url) => !removed.has(plainOf(url)));
   if (removedSince.length > 0) await store.seeds.remove(removedSince, how.reach);
   const retired = await store.seeds.retire(list.fileHash, how.reach);
   if (badLines > PROBLEMS_SHOWN)
@@ -120,10 +123,11 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
 /** Naming a seed undoes its removal by hand. Gives how many are new. */
 export async function addSeeds(
   store: Store,
-  seeds: readonly SeedSpec[],
+  given: readonly SeedSpec[],
   settings: Settings,
   at: number,
 ): Promise<number> {
+  const seeds = given.map((seed) => plainSeed(seed, settings));
   if (seeds.length > 0 && (await STATE.read(store)).removed.length > 0) {
     await STATE.edit(store, (old) => without(new Set(seeds.map(({ url }) => url)), old));
   }
@@ -137,7 +141,8 @@ export async function addSeeds(
 
 /** A seed from the file stays removed for as long as its line stays in the file. */
 export async function removeSeeds(store: Store, urls: readonly string[], settings: Settings): Promise<string[]> {
-  const removed = (await store.seeds.remove(urls, reachOf(settings))).map(({ url }) => url);
+  const named = urls.flatMap((url) => [url, dropParameters(url, settings.dropParams)]);
+  const removed = (await store.seeds.remove(named, reachOf(settings))).map(({ url }) => url);
   const hasList = settings.seedFile !== null || settings.configSeeds.length > 0;
   if (!hasList) return removed;
   await STATE.edit(store, (old) => ({ ...old, removed: [...new Set([...old.removed, ...removed])] }));
@@ -148,6 +153,10 @@ export async function removeSeeds(store: Store, urls: readonly string[], setting
 
 export function seedsIn(list: SeedList): SeedSpec[] {
   return [...linesOf(list)].filter((line) => "url" in line);
+}
+
+export function plainSeed(seed: SeedSpec, { dropParams }: Settings): SeedSpec {
+  return dropParams.length === 0 ? seed : { ...seed, url: dropParameters(seed.url, dropParams) };
 }
 
 function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line: number; problem: string }> {

@@ -3,7 +3,8 @@ import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow } from "../report/lin
 import type { Why } from "../report/links/why.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
 import type { SearchHit, SearchOptions } from "../report/search/search.js";
-import type { Source } from "../report/source.js";
+import { checkUrl, type Source } from "../report/source.js";
+import { standingFor } from "../report/typed-url.js";
 import type { Parts } from "./parts.js";
 
 export interface ReportRows {
@@ -65,6 +66,12 @@ export function reportsApi(parts: Parts): ReportsApi {
       checkReport(name);
       yield* await REPORTS[name](await parts.source(), options);
     },
-    why: async (url) => (await import("../report/links/why.js")).why(await parts.source(), url),
+    async why(typed) {
+      const source = await parts.source();
+      const url = await standingFor(source, typed);
+      const why = await (await import("../report/links/why.js")).why(source, url);
+      if (url === checkUrl(typed)) return why;
+      return { ...why, explanation: `It is known without some of its parameters (--drop-param). ${why.explanation}` };
+    },
   };
 }

@@ -1,3 +1,4 @@
+import type { Forgotten } from "../admin/forget.js";
 import type { SettingOptions, SettingRow } from "../config/options.js";
 import type { Clock } from "../model/clock.js";
 import type { Fetcher } from "../model/fetcher.js";
@@ -48,6 +49,11 @@ export interface Crawler extends ContentApi, HistoryApi, ReportsApi, OverviewApi
   };
   /** Makes crawled pages due now, and gives URLs that were cut off as traps another chance. Gives their number. */
   requeue(which?: { pattern?: string | undefined; failed?: boolean | undefined }): Promise<number>;
+  /**
+   * Deletes the pages that match a pattern or a host rule, with their history, and excludes them from now on.
+   * Throws LockedError while a crawl is running.
+   */
+  forget(what: string, options?: { dryRun?: boolean | undefined }): Promise<Forgotten>;
   readonly config: {
     list(): Promise<SettingRow[]>;
     set(key: string, value: string): Promise<void>;

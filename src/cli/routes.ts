@@ -14,6 +14,7 @@ export const ROUTES: readonly Route[] = [
   ["schedule <every> [flag..]", "Print a crontab line that runs this crawl", () => import("./commands/schedule.js")],
   ["seed [action] [url..]", "Add, remove or list seeds", () => import("./commands/seed.js")],
   ["requeue [pattern]", "Make crawled pages due now", () => import("./commands/requeue.js")],
+  ["forget <what>", "Delete pages with their history, and exclude them", () => import("./commands/forget.js")],
   ["config [action] [key] [value]", "Show the settings, or change one", () => import("./commands/config.js")],
   ["verify", "Check the database and every stored page", () => import("./commands/verify.js")],
   ["backup <path>", "Copy the database to a new file, even during a crawl", () => import("./commands/backup.js")],

@@ -8,6 +8,7 @@ export interface StoredChange {
   kind: ChangeKind;
   at: number;
   baseline: boolean;
+  /** 0 if the page has no record behind this change: it was forgotten, or has handed its record over. */
   version: number;
   formerVersion: number;
   movedTo: string | null;
@@ -25,6 +26,8 @@ export interface ChangeQuery {
   baseline?: boolean | undefined;
   /** Text that the URL must hold. */
   urlPart?: string | undefined;
+  /** Who is reading, since some changes are only for the cursors that had their page. */
+  cursor?: string | undefined;
 }
 
 export interface VersionKey {
@@ -32,7 +35,7 @@ export interface VersionKey {
   number: number;
 }
 
-/** Versions and changes. Changes are never deleted, and become visible in the order of their ids. */
+/** Versions and changes. Changes become visible in the order of their ids, and are deleted only with their page. */
 export interface HistoryStore {
   changes(query: ChangeQuery): Promise<StoredChange[]>;
   changesOf(pageId: number): Promise<StoredChange[]>;

@@ -38,6 +38,10 @@ interface Hit {
   rank: number;
 }
 
+export function deleteIndex(path: string): void {
+  for (const suffix of ["-journal", ""]) rmSync(path + suffix, { force: true });
+}
+
 /** The words of a crawl's pages, in a SQLite file of its own that can be deleted at any time. */
 export class SearchIndex {
   readonly #path: string;
@@ -131,7 +135,7 @@ export class SearchIndex {
   }
 
   #openAnew(): Connection {
-    for (const suffix of ["-journal", ""]) rmSync(this.#path + suffix, { force: true });
+    deleteIndex(this.#path);
     return this.#open();
   }
 

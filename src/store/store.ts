@@ -1,3 +1,4 @@
+import type { AsideStore } from "./aside.js";
 import type { FrontierStore } from "./frontier.js";
 import type { HistoryStore } from "./history.js";
 import type { PageStore } from "./pages.js";
@@ -21,6 +22,7 @@ export interface Store {
   readonly runs: RunStore;
   readonly frontier: FrontierStore;
   readonly sweep: SweepStore;
+  readonly aside: AsideStore;
   readonly pages: PageStore;
   readonly history: HistoryStore;
   readonly urls: UrlStore;
@@ -58,6 +60,8 @@ export interface Upkeep {
   tidy(): Promise<boolean>;
   /** Gives back the room of all that has been deleted, without needing more, and gives the bytes gained. */
   shrink(): Promise<number>;
+  /** Rewrites the store so that nothing deleted can be read from its files. It needs room for a second copy. */
+  erase(): Promise<void>;
   /** Writes a whole copy to a new file, while the store stays in use. */
   backup(path: string): Promise<void>;
 }

@@ -6,7 +6,8 @@ export interface UrlRecord {
   id: number;
   url: string;
   originId: number;
-  role: "page" | "listing" | "asset";
+  /** A page that is set aside is `forgotten` or a `variant`. */
+  role: "page" | "listing" | "asset" | "forgotten" | "variant";
   depth: number;
   foundOn: number | null;
   foundOnUrl: string | null;

@@ -68,7 +68,7 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   const { cursor, baseline, urlPart } = options;
   let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
   const since = checkTime("--since", options.since, source.now);
-  const filter = { since, kinds: checkKinds(options.kind), baseline, urlPart };
+  const filter = { since, kinds: checkKinds(options.kind), baseline, urlPart, cursor };
   const columns = withFields(checkColumns(options.columns ?? []), source.settings.extract, false);
   const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
   const end = options.before ?? (await history.lastChangeId()) + 1;
@@ -97,21 +97,43 @@ async function* described(
 ): AsyncGenerator<Change> {
   const recorder = new Recorder(source, columns);
   const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> => {
-    const keys = changes.map((change) => ({ pageId: change.pageId, number: change[key] }));
+    const keys = changes
+      .filter(({ version }) => version > 0)
+      .map((change) => ({ pageId: change.pageId, number: change[key] }));
     return pagesAt(source.store, keys, diff || recorder.needsBodies);
   };
   const [afters, befores] = [at("version"), at("formerVersion")];
   for (const change of changes) {
     const { id, url, kind, baseline } = change;
     const row: Change = { id, url, kind, at: isoOf(change.at), baseline };
-    const after = diff || columns.length > 0 ? (await afters.next()).value : undefined;
+    if (change.version === 0) {
+      yield { ...row, ...withoutRecord(change, columns, diff), url };
+      continue;
+    }
+    const after = diff || columns.length > 0 ? await nextOf(afters, change) : undefined;
     if (after && columns.length > 0) {
       const record: Record<string, unknown> = { ...(await recorder.recordOf(asAfter(after, change))) };
       for (const name of columns) Object.assign(row, { [name]: record[name] });
     }
-    const before = diff ? (await befores.next()).value : undefined;
+    const before = diff ? await nextOf(befores, change) : undefined;
     yield after && before ? { ...row, ...differences(change, before, after, recorder.extractions.for(url)) } : row;
   }
+}
+
+/** If a page has been forgotten since its change was read, the pages are out of step, and none is better than another's. */
+async function nextOf(
+  pages: AsyncGenerator<StoredPage, void>,
+  { pageId }: StoredChange,
+): Promise<StoredPage | undefined> {
+  const { value } = await pages.next();
+  return value?.id === pageId ? value : undefined;
+}
+
+/** All that can be said of a page that was forgotten, or has handed its record over. */
+function withoutRecord({ kind, movedTo }: StoredChange, columns: readonly Column[], diff: boolean): Partial<Change> {
+  const known: Record<string, unknown> = { state: kind === "moved" ? "redirect" : "missing", redirectTo: movedTo };
+  const record = Object.fromEntries(columns.map((name) => [name, known[name] ?? null]));
+  return diff ? { ...record, diff: null, fieldsBefore: null, fieldsAfter: null } : record;
 }
 
 /** A page as a change left it. */

@@ -4,6 +4,7 @@ import { checkColumns, type FullRecord, RECORD_COLUMNS } from "../columns.js";
 import { asThen } from "../page-view.js";
 import { Recorder } from "../records.js";
 import { checkTime, checkUrl, isoOf, type Source, type Time } from "../source.js";
+import { standingFor } from "../typed-url.js";
 import { asAfter } from "./changes.js";
 
 export interface ShowOptions {
@@ -21,12 +22,17 @@ export interface ShownPage extends FullRecord {
 
 export async function showPage(source: Source, typed: string, options: ShowOptions): Promise<ShownPage> {
   const { store, now } = source;
-  const url = checkUrl(typed);
   const at = checkTime("--at", options.at, now);
   const recorder = new Recorder(source, checkColumns([...RECORD_COLUMNS, ...(options.columns ?? [])]));
-  let page = await store.pages.page(url);
-  if (!page) throw new UsageError(`${url} has not been crawled. To learn why, run: crawlite why ${url}`);
-  const changes = await store.history.changesOf(page.id);
+  // A URL that has given way to one without a dropped parameter may have a past of its own.
+  const past = at === undefined ? null : await store.pages.page(checkUrl(typed));
+  const url = past?.url ?? (await standingFor(source, typed));
+  let page = past ?? (await store.pages.page(url));
+  if (!page) {
+    const fate = (await store.urls.url(url))?.role === "forgotten" ? "has been forgotten" : "has not been crawled";
+    throw new UsageError(`${url} ${fate}. To learn why, run: crawlite why ${url}`);
+  }
+  const changes = (await store.history.changesOf(page.id)).filter(({ version }) => version > 0);
   const versions = await store.history.versionsOf(page.id);
 
   if (at !== undefined && at < page.lastCrawledAt) {

@@ -108,7 +108,7 @@ async function put(folder: string, path: string, text: string): Promise<boolean>
   return true;
 }
 
-/** Removes the files of this crawl's pages that are gone or have moved. Says whether it removed any. */
+/** Removes the files of this crawl's pages that are gone, moved or forgotten. Says whether it removed any. */
 async function removeGone(source: Source, folder: string, prefix: string): Promise<boolean> {
   let removed = false;
   for await (const entry of await opendir(join(folder, prefix))) {
@@ -122,7 +122,9 @@ async function removeGone(source: Source, folder: string, prefix: string): Promi
       const url = await urlIn(file);
       const record =
         url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.urls.url(url) : null;
-      if (!record?.hadContent || record.isLive) continue;
+      if (!record || record.isLive) continue;
+      // A page that has lost its record still has the change that says so.
+      if (!record.hadContent && (await source.store.history.changesOf(record.id)).length === 0) continue;
       await rm(file);
       removed = true;
     }

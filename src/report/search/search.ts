@@ -39,7 +39,9 @@ export async function search(store: Store, query: string, options: SearchOptions
     };
     let from = index.state();
     // The database may be another by now, or a backup of itself.
-    if (from && (from.versionId > to.versionId || (await store.urls.startOfRun(from.runId)) !== from.runAt)) {
+    const isOther = from && (from.versionId > to.versionId || (await store.urls.startOfRun(from.runId)) !== from.runAt);
+    // The words of a page that is merely taken out stay in the file.
+    if (isOther || (from && (await store.aside.hasRemovals(from.changeId)))) {
       index.clear();
       from = null;
     }

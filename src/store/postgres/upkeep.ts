@@ -14,6 +14,9 @@ import type { PostgresDatabase } from "./driver.js";
 const SIZE = `SELECT sum(pg_total_relation_size(oid)) FROM pg_class
   WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())`;
 
+/** The tables that hold what a site has sent. */
+const ERASED = "version, body, pack, crawled, checked, listing, robots, site_note, family, cookie_jar";
+
 export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"]): Upkeep {
   const { host, port, database: name, schema } = database.address;
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
@@ -31,6 +34,12 @@ export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"
       // Not FULL, which would stop every worker and need room for a second copy.
       await database.alone((connection) => connection.script("VACUUM version, body, pack, loose_pack"));
       return Math.max(0, before - (await size()));
+    },
+
+    async erase() {
+      while (await repack(database, true));
+      // FULL writes new files. The planner's statistics hold sample values, which ANALYZE replaces.
+      await database.alone((connection) => connection.script(`VACUUM (FULL, ANALYZE) ${ERASED}`));
     },
 
     backup: (path) =>

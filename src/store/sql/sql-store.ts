@@ -1,4 +1,5 @@
 import type { Store } from "../store.js";
+import { asideStore } from "./aside/aside-store.js";
 import { commit, scopeOf } from "./commit/commit.js";
 import type { Coordinator } from "./coordinator.js";
 import { type Database, reads } from "./database.js";
@@ -30,6 +31,7 @@ export function sqlStore(database: Database, platform: Platform): Store {
     seeds: seedStore(database),
     runs: runStore(database, coordinator),
     sweep: sweepStore(database),
+    aside: asideStore(database),
     pages: pageStore(database),
     history: historyStore(database),
     urls: urlStore(database),

@@ -1,12 +1,16 @@
 import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { StoreError } from "../../model/errors.js";
 import { checkRows } from "../sql/check.js";
 import { repack } from "../sql/commit/repack.js";
 import type { Upkeep } from "../store.js";
 import { writeBackup } from "./backup.js";
 import { explain } from "./connect.js";
 import type { SqliteDatabase } from "./driver.js";
+
+const READER_PAUSE_MS = 50;
+const READER_TRIES = 10_000 / READER_PAUSE_MS;
 
 export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep {
   const numberOf = (pragma: string): Promise<number> =>
@@ -45,6 +49,27 @@ export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep
       // The file itself gets shorter only at a checkpoint. Beside a reader, that is left to a later one.
       await database.alone((db) => db.pragma("wal_checkpoint(TRUNCATE)"));
       return Math.max(0, before - (await size()));
+    },
+
+    async erase() {
+      while (await repack(database, true));
+      // Free pages are not all: a page in use keeps what was once deleted from it or moved out of it.
+      await database.alone((db) => {
+        try {
+          db.exec("PRAGMA temp_store = FILE; VACUUM");
+        } finally {
+          db.pragma("temp_store = MEMORY");
+        }
+      });
+      // It gives 1 while a reader still needs the old pages.
+      for (let tries = 1; (await numberOf("wal_checkpoint(TRUNCATE)")) === 1; tries++) {
+        if (tries === READER_TRIES) {
+          throw new StoreError(
+            `another program is reading ${realPath}, so what was deleted is still in its files. Close that one, and run this again.`,
+          );
+        }
+        await sleep(READER_PAUSE_MS);
+      }
     },
 
     // Unlike the backup API, which starts again at each write, this ends beside a running crawl.

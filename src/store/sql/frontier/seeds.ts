@@ -99,7 +99,7 @@ async function add(sql: Sql, given: readonly SeedSpec[], { source, fileHash, rea
 async function promote(sql: Sql, urls: readonly { id: number }[]): Promise<void> {
   const rows = byId(urls);
   await sql.runEach("UPDATE url SET depth = 0, found_on = NULL, hops = 0, skip = NULL WHERE id = ?", rows);
-  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'asset'", rows);
+  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role IN ('asset', 'forgotten')", rows);
   await sql.runEach(`UPDATE crawled SET rule = '${DEFAULT_BUCKET}' WHERE url_id = ? AND rule IS NULL`, rows);
   await sql.runEach("DELETE FROM checked WHERE url_id = ?", rows);
   await sql.runEach(`UPDATE queue SET place = ${SEED_PLACE}, doubtful = 0 WHERE url_id = ?`, rows);

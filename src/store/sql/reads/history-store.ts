@@ -1,5 +1,6 @@
 import { CHANGE_KINDS } from "../../../model/page.js";
 import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
+import { IS_FOR_ANY, isFor } from "../aside/notices.js";
 import { dropUnusedBodies } from "../commit/bodies.js";
 import {
   byId,
@@ -19,7 +20,7 @@ import { pagesWhere } from "./pages.js";
 async function changesWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<StoredChange[]> {
   const rows = await sql.all<Omit<StoredChange, "baseline"> & { baseline: number }>(
     `SELECT x.id, x.url_id AS "pageId", u.url, x.kind, x.at, x.baseline, x.version, x.former_version AS "formerVersion",
-       x.moved_to AS "movedTo"
+       CASE WHEN x.kind = 'moved' THEN x.moved_to END AS "movedTo"
      FROM change x JOIN url u ON u.id = x.url_id WHERE ${condition}`,
     params,
   );
@@ -27,14 +28,16 @@ async function changesWhere(sql: Sql, condition: string, params: readonly Param[
 }
 
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
-  const { afterId, beforeId, limit, newestFirst } = query;
+  const { afterId, beforeId, limit, newestFirst, cursor } = query;
   const { since = 0, kinds = CHANGE_KINDS, baseline = true, urlPart = "" } = query;
   const wanted = CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? `'${kind}'` : "NULL"));
+  const reader = cursor === undefined ? [] : [cursor];
   return changesWhere(
     sql,
     `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND lower(u.url) LIKE ? ESCAPE '^'
-     AND x.kind IN (${wanted.join()}) ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
-    [afterId, Math.min(beforeId, NEVER), Math.ceil(since), Number(baseline), likeAnywhere(urlPart), limit],
+     AND x.kind IN (${wanted.join()}) AND ${cursor === undefined ? IS_FOR_ANY : isFor("CAST(? AS TEXT)")}
+     ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+    [afterId, Math.min(beforeId, NEVER), Math.ceil(since), Number(baseline), likeAnywhere(urlPart), ...reader, limit],
   );
 }
 
@@ -43,7 +46,9 @@ const ADVANCE = `${upsert("change_cursor", "name", ["change_id"])} WHERE change_
 export function historyStore(database: Database): HistoryStore {
   return {
     changes: reads(database, changesBy),
-    changesOf: reads(database, (sql, pageId) => changesWhere(sql, "x.url_id = ? ORDER BY x.id", [pageId])),
+    changesOf: reads(database, (sql, pageId) =>
+      changesWhere(sql, `x.url_id = ? AND ${IS_FOR_ANY} ORDER BY x.id`, [pageId]),
+    ),
     lastChangeId: reads(database, (sql) => count(sql, "SELECT max(id) FROM change")),
     cursor: reads(database, (sql, name) => scalar(sql, "SELECT change_id FROM change_cursor WHERE name = ?", [name])),
     advance: writes(database, (sql, name, changeId) => sql.run(ADVANCE, [name, changeId])),

@@ -43,7 +43,8 @@ export function pageStore(database: Database): PageStore {
 
     pages: reads(database, (sql, { afterId, limit, changedSince, bodies }) =>
       pagesWhere(sql, {
-        condition: "c.url_id > ? AND coalesce(c.last_changed_at, -1) >= ? ORDER BY c.url_id LIMIT ?",
+        condition: `c.url_id > ? AND coalesce(c.last_changed_at, -1) >= ? AND u.role <> 'variant'
+          ORDER BY c.url_id LIMIT ?`,
         rows: [[afterId, changedSince === undefined ? -1 : Math.max(0, Math.ceil(changedSince)), limit]],
         bodies,
       }),
