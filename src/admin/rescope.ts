@@ -16,19 +16,14 @@ import { followAside } from "./set-aside.js";
 export const BATCH = 5000;
 
 /** Brings known URLs in line with the settings and seeds. Unchanged ones scan nothing, and a stop loses no ground. */
-export async function applyRules(
-  store: Store,
-  rules: Rules,
-  isStopping: () => boolean = () => false,
-  now = systemClock.now(),
-): Promise<void> {
+export async function applyRules(store: Store, rules: Rules, isStopping: () => boolean = () => false): Promise<void> {
   const { settings } = rules;
   const edits = await editCount(store);
   const applied = await markChanges(store, settings);
   const places = basisOf("places", settings);
   const isOutdated = async (): Promise<boolean> =>
     (await editCount(store)) !== edits || (await APPLIED.read(store)).places !== places;
-  await followAside(store, settings, now, async () => isStopping() || (await isOutdated()));
+  await followAside(store, settings, systemClock.now(), async () => isStopping() || (await isOutdated()));
   const place = placer(store, settings, isOutdated);
   while (!isStopping() && (await store.sweep.step(BATCH, place))) await setImmediate();
   // After the sweep, since what that puts out of scope is to be checked too.

@@ -244,6 +244,16 @@ test("no byte of a forgotten page is left in the files, though the database is s
   ]);
 });
 
+test("a site that is forgotten whole leaves neither its robots.txt nor its cookies", async () => {
+  const home = { headers: { "set-cookie": "member=marmoset; Max-Age=9999" }, body: "Home" };
+  const site = await startSite({ "/": home, "/robots.txt": "User-agent: *\nDisallow: /marmoset" });
+  const crawler = await startCrawler();
+  await crawler.crawl({ seeds: [site.url()] });
+  expect(readFileSync(`${crawler.db}-wal`).includes("member")).toBe(true);
+  await crawler.forget(site.hostname);
+  expect(readFileSync(crawler.db).includes("marmoset")).toBe(false);
+});
+
 test.each([
   ["example.com", "https://www.example.com:8443/a", "https://example.com.au/ https://blog.example.com/"],
   ["www.example.com", "http://www.example.com/", "http://example.com/"],

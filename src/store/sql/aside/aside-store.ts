@@ -1,7 +1,8 @@
 import type { AsideStore, Holdings } from "../../aside.js";
 import { byId, count, type Database, reads, writes } from "../database.js";
-import { finishForgetting, forget, restoreForgotten } from "./forget.js";
-import { merge, relink, restoreVariants } from "./variants.js";
+import { finishForgetting, forget } from "./forget.js";
+import { restoreForgotten, restoreVariants } from "./restore.js";
+import { merge, relink } from "./variants.js";
 
 /** A sitemap or an asset has no other reason to be skipped than that it is forgotten. */
 const IS_ASIDE = "role IN ('forgotten', 'variant') OR (role <> 'page' AND skip IS NOT NULL)";

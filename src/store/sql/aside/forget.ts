@@ -1,11 +1,9 @@
 import { dropUnusedBodies } from "../commit/bodies.js";
-import { wakeOrigins } from "../commit/urls.js";
 import { byId, type Sql, sure } from "../database.js";
-import { markUrls } from "../frontier/queue.js";
 import { ADD_CHANGE, holdersOf, isFor } from "./notices.js";
 
 /** Put before a sitemap's source or a check's kind. No claim asks for that, and the row keeps a new one from being added. */
-const PARKED = "forgotten ";
+export const PARKED = "forgotten ";
 
 export async function forget(sql: Sql, urls: readonly { id: number }[], at: number): Promise<void> {
   const ids = byId(urls);
@@ -36,18 +34,6 @@ export async function forget(sql: Sql, urls: readonly { id: number }[], at: numb
        error_kind = NULL WHERE url_id = ? AND kind NOT LIKE '${PARKED}%'`,
     ids,
   );
-}
-
-/** A page stays skipped until the sweep has placed it. */
-export async function restoreForgotten(sql: Sql, urls: readonly { id: number }[]): Promise<void> {
-  const ids = byId(urls);
-  await sql.runEach(`UPDATE listing SET source = replace(source, '${PARKED}', '') WHERE url_id = ?`, ids);
-  await sql.runEach(`UPDATE checked SET kind = replace(kind, '${PARKED}', '') WHERE url_id = ?`, ids);
-  await sql.runEach("UPDATE url SET skip = NULL WHERE id = ? AND role IN ('listing', 'asset')", ids);
-  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'forgotten'", ids);
-  await markUrls(sql, urls);
-  const rows = await sql.allEach<{ origin_id: number }>("SELECT origin_id FROM url WHERE id = ?", ids);
-  await wakeOrigins(sql, new Set(rows.map((row) => row.origin_id)));
 }
 
 const EMPTIED = `SELECT o.id, h.domain FROM origin o JOIN host h ON h.id = o.host_id

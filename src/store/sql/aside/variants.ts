@@ -1,6 +1,5 @@
 import { groupBy } from "../../../model/group-by.js";
 import type { Presence, SkipReason } from "../../../model/page.js";
-import { bucketOf } from "../../../policy/schedule.js";
 import type { Variant } from "../../aside.js";
 import { addChecks } from "../commit/checks.js";
 import { internUrls, urlKey, type UrlRow, wakeOrigins } from "../commit/urls.js";
@@ -150,17 +149,6 @@ async function passOnPlaces(sql: Sql, mergers: readonly Merger[]): Promise<void>
   );
   await wakeOrigins(sql, new Set(checks.map((check) => check.origin_id)));
   await markUrls(sql, rows);
-}
-
-/** Makes pages of variants again, due now, since their records say that they have moved. Gives their origins. */
-export async function restoreVariants(sql: Sql, urls: readonly { id: number }[]): Promise<number[]> {
-  await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'variant'", byId(urls));
-  await markUrls(sql, urls);
-  const rule = bucketOf({ kind: "requeued", leads: false });
-  return applyPlacements(
-    sql,
-    urls.map(({ id }) => ({ id, skip: null, rule })),
-  );
 }
 
 /** A page that does not change is not read again, and its links would lead to the variants for ever. */
