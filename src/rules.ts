@@ -5,6 +5,7 @@ import { productToken } from "./parse/robots.js";
 import { splitUrl } from "./parse/url.js";
 import { Extractions } from "./policy/extraction-rules.js";
 import { HostSeeds, relatedHosts } from "./policy/host-seeds.js";
+import { isMember } from "./policy/identity.js";
 import { classOfHistory } from "./policy/rates/estimate.js";
 import { RecrawlRules } from "./policy/recrawl.js";
 import { bucketOf, isDueNow, scheduleOf } from "./policy/schedule.js";
@@ -79,17 +80,28 @@ export class Rules {
   async placementsOf(urls: readonly UrlFacts[]): Promise<Placement[]> {
     const { trapGuard, adaptive } = this.settings;
     const hostSeedsOf = await this.hostSeedsFor(urls.map(({ url }) => url));
-    return urls.map(({ id, url, depth, isRoot, skip: was, rule, changeHistory }) => {
+    return urls.map(({ id, url, depth, marks, isRoot, skip: was, rule, lastVisit, changeHistory }) => {
       const hostSeeds = hostSeedsOf(url);
-      const trapped = was === "trap" && trapGuard ? was : null;
-      const skip = isRoot ? null : (this.scope.skipFor(url, depth, hostSeeds) ?? trapped);
+      const stays = (was === "trap" && trapGuard) || (was === "tool" && !this.scope.isContent(url));
+      const skip = isRoot ? null : (this.scope.skipFor(url, depth, hostSeeds, marks) ?? (stays ? was : null));
       if (skip !== null || changeHistory === null) return { id, skip, rule: null };
       const schedule = scheduleOf(rule);
       if (isDueNow(schedule)) return { id, skip, rule };
+      if (lastVisit && this.#needsVisit(url, lastVisit))
+        return { id, skip, rule: bucketOf({ kind: "requeued", leads: isRoot }) };
       const learned = schedule.kind === "learned" ? schedule.rateClass : null;
       const rateClass = adaptive ? (learned ?? classOfHistory(changeHistory)) : null;
       return { id, skip, rule: bucketOf(this.recrawl.scheduleFor(url, isRoot, hostSeeds, rateClass)) };
     });
+  }
+
+  /** Whether a setting that was added since its last visit would make another turn out otherwise. */
+  #needsVisit(url: string, last: NonNullable<UrlFacts["lastVisit"]>): boolean {
+    const isWalled = last.errorKind === "sign-in" || last.errorKind === "blocked" || last.errorKind === "placeholder";
+    if (this.scope.isContent(url) && (isWalled || last.ownRole === "tool")) return true;
+    const wasGuest = last.identity !== null && !isMember(last.identity);
+    if (this.settings.hasCredentials && (wasGuest || last.errorKind === "sign-in")) return true;
+    return this.extractions.wantsMore(url, last);
   }
 
   async #rootsByHost(hosts: string[]): Promise<Map<string, Root[]>> {

@@ -96,7 +96,8 @@ export class CrawlerHandle {
 
   async #runLocked(store: Store, config: RunConfig, fetcher: Fetcher, hooks: RunHooks): Promise<Summary> {
     const { clock, cwd } = this;
-    const { settings, cookiesByDomain } = config;
+    const { settings } = config;
+    const credentials = { ...config.credentials, refreshCookies: config.credentials.refreshCookies(hooks.signal) };
     const { runCrawl } = await import("../crawl/run/run.js");
     const onChange = await startOnChange({ store, settings, clock, cwd, signal: hooks.signal });
     const warnOf = (problem: unknown): void => {
@@ -104,7 +105,7 @@ export class CrawlerHandle {
     };
     const onLull = (): void => void onChange.run().then(warnOf, warnOf);
     const reload = () => reloadSettings(store, cwd, settings);
-    const summary = await runCrawl({ store, clock, fetcher, settings, cookiesByDomain, hooks, reload, onLull });
+    const summary = await runCrawl({ store, clock, fetcher, settings, credentials, hooks, reload, onLull });
     const mustEnd = summary.stoppedBy === "signal" || summary.stoppedBy === "disk";
     const onChangeError = await (mustEnd ? onChange.idle() : onChange.run());
     return onChangeError === null ? summary : { ...summary, onChangeError };

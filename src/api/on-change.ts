@@ -5,7 +5,7 @@ import type { Store } from "../store/store.js";
 
 /** The `onChange` command of one run. Its calls never overlap, in this worker or across workers. */
 export interface OnChange {
-  /** Runs the command if there are changes that it has not had. Gives what went wrong. */
+  /** Finds out which pages are copies, and runs the command if there are changes that it has not had. Gives what went wrong. */
   run(): Promise<string | null>;
   /** Waits for the calls that have been made. */
   idle(): Promise<null>;
@@ -21,13 +21,15 @@ interface Run {
 
 export async function startOnChange({ store, settings, clock, cwd, signal }: Run): Promise<OnChange> {
   const command = settings.onChange;
-  if (command === null) return { run: async () => null, idle: async () => null };
-  const { runHook, startHook } = await import("../crawl/run/notify.js");
-  await startHook(store);
+  const { settleCopies } = await import("../crawl/run/copies.js");
+  const hook = command === null ? null : await import("../crawl/run/notify.js");
+  await hook?.startHook(store);
   const inOrder = pLimit(1);
-  const call = () => runHook({ store, settings, now: clock.now() }, command, cwd, signal);
-  return {
-    run: () => inOrder(() => (signal?.aborted ? null : store.runs.inTurn(call, signal))),
-    idle: () => inOrder(() => null),
+  const call = async (): Promise<string | null> => {
+    const source = { store, settings, now: clock.now() };
+    await settleCopies(source, signal);
+    if (!hook || command === null || signal?.aborted) return null;
+    return store.runs.inTurn(() => hook.runHook(source, command, cwd, signal), signal);
   };
+  return { run: () => inOrder(() => (signal?.aborted ? null : call())), idle: () => inOrder(() => null) };
 }

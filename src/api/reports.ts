@@ -26,7 +26,7 @@ export interface ReportOptions {
 export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof ReportRows[Name])[] } = {
   broken: ["url", "status", "error", "linkedFrom"],
   redirects: ["url", "status", "hops", "loop", "finalUrl", "finalStatus", "chain"],
-  errors: ["url", "status", "error", "lastCrawledAt"],
+  errors: ["url", "status", "error", "lastCrawledAt", "cause", "failingSince"],
   skipped: ["url", "reason", "foundOn"],
   traps: ["url", "reason", "foundOn"],
   duplicates: ["kind", "urls"],
@@ -61,7 +61,7 @@ export interface ReportsApi {
 export function reportsApi(parts: Parts): ReportsApi {
   return {
     search: async (query, options = {}) =>
-      (await import("../report/search/search.js")).search(await parts.store(), query, options),
+      (await import("../report/search/search.js")).search(await parts.source(), query, options),
     async *report(name, options = {}) {
       checkReport(name);
       yield* await REPORTS[name](await parts.source(), options);

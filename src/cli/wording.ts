@@ -7,6 +7,7 @@ const ENDINGS: Record<LastRun["stoppedBy"], string> = {
   signal: "Stopped",
   offline: "Stopped, no host answers",
   disk: "Stopped, the disk is nearly full",
+  "signed-out": "Stopped, not signed in",
   killed: "Cut short",
 };
 

@@ -76,6 +76,8 @@ export function withFlags({ memory, flags }: Layers): Memory {
     const texts = flags[key];
     if (!texts || !setting.remembered || key === "config") continue;
     for (const text of texts) {
+      // The command is to write that file.
+      if (key === "cookies" && (flags.loginCommand ?? memory.file?.texts.loginCommand)) continue;
       const problem = kind.path === "existing" && !kept[key]?.includes(text) && whyNoFile(text);
       if (problem) throw new UsageError(`--${name} ${text} ${problem}`);
     }

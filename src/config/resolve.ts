@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../model/errors.js";
 import type { Settings } from "../model/settings.js";
+import { mayHoldSecret } from "../parse/http/headers.js";
 import { formatDuration } from "../parse/units.js";
 import { salvageDb } from "./file.js";
 import type { Texts } from "./input.js";
@@ -56,6 +57,7 @@ export function resolveSettings(request: ResolveRequest): Resolved {
   const settings = settingsOf(layers);
   // What a database says is no ground to run a command on this machine.
   if (fileProblem && !given.texts.onChange) settings.onChange = null;
+  if (fileProblem && !given.texts.loginCommand) settings.loginCommand = null;
   if (purpose === "crawl") memory.used = secretsInUse(layers);
   const fileWarnings = fileProblem ? [`${fileProblem} (going on with the settings as last read)`] : [];
   return {
@@ -97,8 +99,10 @@ function settingsOf(layers: Layers): Settings {
     const [least, most] = [plain.minIntervalMs, plain.maxIntervalMs].map((ms) => formatDuration(ms));
     throw new UsageError(`--min-interval (${least}) is longer than --max-interval (${most})`);
   }
+  const headerNames = [...headers.map(({ rule }) => rule), ...(layers.memory.used.header ?? [])];
   return {
     ...plain,
+    hasCredentials: plain.cookieFile !== null || plain.loginUrl !== null || headerNames.some(mayHoldSecret),
     concurrencyIsCap: firstEntry("concurrency", layers)?.source !== "default",
     configSeeds: file?.seeds ?? [],
     recrawlMs: general?.value ?? Number.POSITIVE_INFINITY,

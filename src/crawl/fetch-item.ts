@@ -39,10 +39,16 @@ export interface Download extends Attempt {
   headersAt: number | null;
 }
 
+/** Makes one request once its host is ready for it. Gives null if the run stopped first. */
+export type InTurn = (download: (turn: Turn) => Promise<Download | null>) => Promise<Download | null>;
+
+/** Lets a visit make further requests, such as those of a sign-in, while its origin starts nothing else. */
+export type Aside = <Value>(item: FetchItem, work: (inTurn: InTurn) => Promise<Value>) => Promise<Value>;
+
 /** What happened in a visit. `Held` is what the visit needs to carry on with a page that is in quarantine. */
 export type VisitEnd<Held = unknown> =
-  /** There is nothing left to do but commit. */
-  | { kind: "done"; results: Result[] }
+  /** There is nothing left to do but commit. With `turnedAway`, its origin is left for this run. */
+  | { kind: "done"; results: Result[]; turnedAway?: Failure }
   /** The page differs, and waits for other pages to show whether that is a change. */
   | { kind: "held"; results: Result[]; page: Held }
   /** The request failed in a way that may pass. The frontier decides who is at fault. */
@@ -51,6 +57,10 @@ export type VisitEnd<Held = unknown> =
   | { kind: "not-rendered"; result: FetchResult }
   /** A page that had content gave 404, which takes a second look to be believed. */
   | { kind: "missing-once" }
+  /** We have signed in since it was handed out. */
+  | { kind: "again" }
+  /** We could not sign in, so its origin is left for this run. */
+  | { kind: "turned-away"; failure: Failure; isOutage: boolean }
   /** A sitemap or robots.txt is somewhere else. */
   | { kind: "redirected"; url: string; download: Download | null }
   /** `isKept` is false for an error that only `--ignore-robots` lets pass, which a later run must not rely on. */

@@ -7,6 +7,8 @@ import type { VisitPlan } from "../policy/visit.js";
 import type { Extracted } from "./extract/extract.js";
 import type { Origin } from "./origin.js";
 
+export type FoundLinks = Pick<Extracted, "links" | "linkMarks" | "pageMarks">;
+
 export interface PageResult {
   kind: "page";
   claim: PageClaim;
@@ -16,13 +18,19 @@ export interface PageResult {
   /** To be packed into `plan.content`. */
   body: Body | null;
   /** Null if the page was not read, so that its stored links stay. */
-  found: Pick<Extracted, "links" | "feeds" | "assets" | "otherLinks"> | null;
+  found: (FoundLinks & Pick<Extracted, "feeds" | "assets" | "otherLinks">) | null;
+  /** The family of its URL, if it is a tool or a redirect. */
+  family: string | null;
+  /** The requests of its scripts that were held back as actions. */
+  actions: number;
   /** It has scripts and next to no text, and was not rendered; null if its text was not read. */
   isShell: boolean | null;
   /** The trap guard saw nothing new in it, so its links are doubtful. */
   dry: boolean;
   /** A placeholder has been served for it, and it has given no other content since. */
   isInDoubt: boolean;
+  /** It showed that the sign-in is lost, so the next run is to try it again. */
+  isSignedOut: boolean;
   /** A line in which it differed only as its whole site did. */
   templateLine: string | null;
 }
@@ -45,9 +53,11 @@ export type Result =
   /** Some entries of a sitemap that is too large for one batch. */
   | { kind: "entries"; claim: null; sitemapId: number | null; entries: SitemapEntry[] }
   /** The links of a seed that is in quarantine, which need not wait for it. */
-  | { kind: "links"; claim: null; page: PageClaim; links: string[] }
+  | { kind: "links"; claim: null; page: PageClaim; found: FoundLinks }
   | { kind: "check"; claim: CheckClaim; status: number | null; redirectTo: string | null; failure: Failure | null }
   | { kind: "skip"; claim: PageClaim; reason: SkipReason; robotsRule: string | null }
+  /** To be skipped as a tool, unless its family has been opened again since. */
+  | { kind: "tool"; claim: PageClaim; family: string }
   /** To be skipped as a trap, unless a page with content has linked to it since it was claimed. */
   | { kind: "cut"; claim: PageClaim };
 

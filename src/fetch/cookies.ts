@@ -17,14 +17,14 @@ const tough = () => (library ??= createRequire(import.meta.url)("tough-cookie") 
 
 /**
  * The cookies of one registrable domain. tough-cookie decides which are accepted and where they are sent. Those that
- * sites set are kept from run to run, session cookies too. Those from the user's file are secrets: no cookie with one
+ * sites set are kept from run to run, session cookies too. Those from the user's file or a sign-in are secrets: no cookie with one
  * of their names is ever in the stored text.
  */
 export class CookieJar {
   /** By `keyOf`, least recently set first. */
   readonly #cookies = new Map<string, Tough.Cookie>();
-  readonly #fileKeys: ReadonlySet<string>;
-  readonly #secretNames: ReadonlySet<string>;
+  readonly #fileKeys = new Set<string>();
+  readonly #secretNames = new Set<string>();
   readonly #now: () => number;
   #jar: Tough.CookieJar | undefined;
   #stored: string;
@@ -32,11 +32,29 @@ export class CookieJar {
   constructor(stored: string | null, fileCookies: readonly FileCookie[], now: () => number) {
     this.#now = now;
     this.#stored = stored ?? "[]";
-    const secrets = fileCookies.map(onTheWire).map(fromStored).filter(isSendable);
-    this.#fileKeys = new Set(secrets.map(keyOf));
-    this.#secretNames = new Set(secrets.map(({ key }) => key));
-    const kept = readStored(this.#stored).filter(({ key }) => !this.#secretNames.has(key));
-    for (const cookie of [...kept, ...secrets]) this.#put(cookie);
+    for (const cookie of readStored(this.#stored)) this.#put(cookie);
+    this.adopt(fileCookies);
+  }
+
+  /** Takes in the cookies of a sign-in, as secrets, in place of all with their names. */
+  adopt(cookies: readonly FileCookie[]): void {
+    const secrets = cookies.map(onTheWire).map(fromStored).filter(isSendable);
+    for (const cookie of secrets) {
+      this.#fileKeys.add(keyOf(cookie));
+      this.#secretNames.add(cookie.key);
+    }
+    for (const [key, cookie] of this.#cookies) if (this.#secretNames.has(cookie.key)) this.#cookies.delete(key);
+    for (const cookie of secrets) this.#put(cookie);
+  }
+
+  /** Its cookies as a file would have them. */
+  list(): FileCookie[] {
+    const textOf = (bytes: string) => Buffer.from(bytes, "latin1").toString();
+    return this.#live().map((cookie) => ({
+      ...toStored(cookie),
+      name: textOf(cookie.key),
+      value: textOf(cookie.value),
+    }));
   }
 
   /** The Cookie header for a request, if it needs one. */

@@ -28,8 +28,32 @@ export type FailureKind =
   | "busy"
   | "pdf"
   | "require-selector"
-  /** One and the same answer stands in for many pages, as in maintenance. */
-  | "placeholder";
+  /** Something stands in for the page: an empty answer, an error, a parked domain, or one answer for many URLs. */
+  | "placeholder"
+  /** A bot wall. */
+  | "blocked"
+  | "sign-in"
+  /** It was not asked for, since that would alter something. */
+  | "action";
+
+/** Why a page failed, as users get it. */
+export type Cause = "blocked" | "sign-in" | "placeholder" | "http" | "network" | "limit" | "selector";
+
+// biome-ignore format: a line for each cause
+const CAUSES: Record<FailureKind, Cause> = {
+  blocked: "blocked",
+  "sign-in": "sign-in",
+  placeholder: "placeholder",
+  http: "http", redirect: "http", robots: "http", busy: "http",
+  dns: "network", connect: "network", tls: "network", proxy: "network", timeout: "network", reset: "network",
+  protocol: "network", decode: "network", "private-address": "network",
+  "too-large": "limit", pdf: "limit", action: "limit",
+  "require-selector": "selector",
+};
+
+export function causeOf(kind: FailureKind | null): Cause | null {
+  return kind && CAUSES[kind];
+}
 
 export interface Failure {
   kind: FailureKind;

@@ -8,6 +8,7 @@ export const LIMITS = {
   srcdocNesting: 3,
   resolvedLinkBytes: 32 * 1024 * 1024,
   htmlDepth: 512,
+  refusalBytes: 256 * 1024,
   redirectHops: 20,
   robotsBytes: 512 * 1024,
   robotsRedirectHops: 5,

@@ -1,4 +1,4 @@
-import type { FailureKind } from "./failure.js";
+import type { Cause, FailureKind } from "./failure.js";
 
 /** Response headers by lower-case name. Values are latin1, as on the wire, and a repeated header is an array. */
 export type Headers = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -6,7 +6,20 @@ export type Headers = Readonly<Record<string, string | readonly string[] | undef
 /** How the latest visit to a page ended. */
 export type PageState = "ok" | "redirect" | "missing" | "failed";
 
-export type SkipReason = "out-of-scope" | "excluded" | "too-deep" | "robots" | "trap" | "too-long" | "private-address";
+export type SkipReason =
+  | "out-of-scope"
+  | "excluded"
+  | "too-deep"
+  | "robots"
+  | "trap"
+  | "too-long"
+  | "private-address"
+  | "action"
+  | "tool"
+  | "nofollow";
+
+/** What a page is to its site. A `tool` is machinery, such as an edit form, and a `copy` says what another page does. */
+export type Role = "content" | "copy" | "tool";
 
 export const CHANGE_KINDS = ["added", "changed", "moved", "gone", "back"] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
@@ -35,6 +48,12 @@ export interface PageRecord {
   firstCrawledAt: string;
   lastCrawledAt: string;
   lastChangedAt: string | null;
+  /** Null if it has never had content. */
+  role: Role | null;
+  copyOf: string | null;
+  /** These two are null unless it is `failed`. */
+  cause: Cause | null;
+  failingSince: string | null;
 }
 
 export interface Validators {
@@ -93,7 +112,13 @@ export interface Crawled extends Validators {
   error: string | null;
   /** Null if and only if `error` is. */
   errorKind: FailureKind | null;
+  /** The first of its failures in a row. */
+  failingSince: number | null;
   presence: Presence | null;
+  /** What its own signs make it; null if it has not been judged. Whether it is a copy is found out apart from that. */
+  ownRole: Exclude<Role, "copy"> | null;
+  /** Stands for the credentials, headers and user agent of its last visit. Validators are void for any others. */
+  identity: string | null;
   /** The number of the last good version; 0 if there has been none. */
   version: number;
   /** What was taken from that response. Validators are void once the settings ask for something else. */
@@ -110,4 +135,8 @@ export interface Crawled extends Validators {
   changeHistory: string;
   /** What else policy has learned of it, as JSON. */
   notes: string | null;
+}
+
+export function roleOf(page: Pick<Crawled, "ownRole"> & { copyOf: string | null }): Role {
+  return page.copyOf === null ? (page.ownRole ?? "content") : "copy";
 }

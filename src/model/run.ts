@@ -1,4 +1,4 @@
-export type StopReason = "done" | "max-pages" | "max-time" | "signal" | "offline" | "disk";
+export type StopReason = "done" | "max-pages" | "max-time" | "signal" | "offline" | "disk" | "signed-out";
 
 /** Visits of one run, by how they ended. */
 export interface Tally {
@@ -14,6 +14,8 @@ export interface Tally {
   failed: number;
   /** URLs cut off as traps. */
   trapped: number;
+  /** Links and requests that were not followed, since they would alter something or sign out. */
+  actions: number;
   /** Links that are not http(s). */
   otherLinks: number;
 }
@@ -29,13 +31,15 @@ export function emptyTally(): Tally {
     missing: 0,
     failed: 0,
     trapped: 0,
+    actions: 0,
     otherLinks: 0,
   };
 }
 
-export function sumOfTallies(tallies: readonly Tally[]): Tally {
+/** A tally that an earlier release stored may lack a count. */
+export function sumOfTallies(tallies: readonly Partial<Tally>[]): Tally {
   const sum = emptyTally();
-  for (const tally of tallies) for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += tally[key];
+  for (const tally of tallies) for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += tally[key] ?? 0;
   return sum;
 }
 

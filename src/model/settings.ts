@@ -81,6 +81,10 @@ export interface Settings extends HostSettings {
   loginUser: string | null;
   passwordFile: string | null;
   loginCommand: string | null;
+  /** The crawl has cookies, a login, or a header that may hold a secret. It stays true where headers are not given. */
+  hasCredentials: boolean;
+  /** Tools and copies too, where only content is given otherwise. */
+  allPages: boolean;
   maxPages: number;
   maxTimeMs: number;
   /** By lower-case name. */

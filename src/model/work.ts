@@ -25,7 +25,19 @@ export interface PageClaim {
   leads: boolean;
   /** Has been found only on pages that said nothing new. */
   doubtful: boolean;
+  /** What all the links to it say against following them. */
+  marks: number;
+  /** Where it was found; null for a seed. */
+  finder: Finder | null;
   previous: Previous | null;
+}
+
+export interface Finder {
+  url: string;
+  /** `other` is a page that is no tool, a redirect included. */
+  kind: "sitemap" | "tool" | "other";
+  /** Its family of URLs, if it is a tool or a redirect. */
+  family: string | null;
 }
 
 /** A sitemap or feed handed out for reading. */
@@ -127,8 +139,11 @@ export interface UrlFacts {
   url: string;
   depth: number;
   skip: SkipReason | null;
+  marks: number;
   isRoot: boolean;
   rule: string | null;
+  /** What its last visit took, and as whom; null unless it has been crawled. */
+  lastVisit: Pick<Crawled, "capture" | "contentType" | "identity" | "ownRole" | "errorKind"> | null;
   /** These three are null unless it has been crawled. */
   changeHistory: string | null;
   runAt: number | null;

@@ -1,12 +1,16 @@
+import type { Crawled } from "../model/page.js";
 import type { Settings } from "../model/settings.js";
 import type { ExtractionRules } from "../parse/content/page-content.js";
 import { shortHash } from "../parse/hash.js";
+import { isHtml } from "../parse/http/media-type.js";
 import { compileUrlPattern } from "../parse/pattern.js";
+import { mayBePdf } from "./outcome.js";
 
 /** Changes whenever a release takes page content in another way. */
 const FORMAT_VERSION = "1";
 
 const RENDERED = "rendered";
+const KEEPS = ["none", "text", "html"];
 
 /** A page as it was sent cannot be compared with the same page as its scripts left it. */
 export function wasRendered(capture: string | null): boolean {
@@ -40,6 +44,27 @@ export class Extractions {
     const extraction = this.#made.get(key) ?? this.#make(matching);
     this.#made.set(key, extraction);
     return extraction;
+  }
+
+  /** Whether the settings now ask for something of a page that its last good visit did not take. */
+  wantsMore(
+    url: string,
+    { capture, contentType, ownRole }: Pick<Crawled, "capture" | "contentType" | "ownRole">,
+  ): boolean {
+    if (capture === null) return false;
+    const { pdf, checkAssets, feeds, store, ignoreNofollow } = this.#settings;
+    const [had, now] = [capture.split(" "), this.for(url)];
+    if (!isHtml(contentType)) return pdf && !had.includes("pdf") && mayBePdf(contentType, url);
+    const kept = had.includes("none") ? "none" : had.includes("text") ? "text" : "html";
+    return (
+      (checkAssets && !had.includes("assets")) ||
+      (feeds && had.includes("no-feeds")) ||
+      (now.renders && !wasRendered(capture)) ||
+      KEEPS.indexOf(store) > KEEPS.indexOf(kept) ||
+      (kept !== "html" && now.fields.length > 0 && had[0] !== now.name) ||
+      // The release that judged no roles kept no link of a page that says nofollow.
+      (ignoreNofollow && ownRole === null)
+    );
   }
 
   /** Of two rules for one field, that with the longer pattern holds. */

@@ -22,7 +22,8 @@ export type Outcome =
       pdf?: Uint8Array;
     }
   | { kind: "unmodified"; headers: Headers }
-  | { kind: "redirect"; status: number; to: string | null }
+  /** With `wall`, it is followed like any other and yet is a failure. */
+  | { kind: "redirect"; status: number; to: string | null; wall?: Failure }
   | { kind: "missing"; status: number }
   | { kind: "failed"; status: number | null; failure: Failure };
 
@@ -31,6 +32,7 @@ export const PDF = "application/pdf";
 type Reads = Pick<Settings, "maxBodyBytes" | "pdf">;
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
+const REFUSALS = new Set([401, 403, 405, 429, 503]);
 /** A seed of any other type may be a sitemap or a feed. */
 const NEVER_A_SITEMAP = /^(?:image|video|audio|font)\/|^application\/(?:pdf|zip)$/;
 
@@ -74,13 +76,18 @@ export function pageBodyLimit(
   headers: Headers,
   { maxBodyBytes, pdf }: Reads,
 ): number {
-  if (!isSuccess(status)) return 0;
+  if (!isSuccess(status)) return refusalBodyLimit(status);
   const type = declaredType(headers);
   if (claim.seedId !== null && !NEVER_A_SITEMAP.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.sitemapBytes);
   return type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url)) ? maxBodyBytes : 0;
 }
 
-function mayBePdf(type: string | null, url: string): boolean {
+/** The body of a refusal may show it to be a bot wall or a sign-in page. */
+export function refusalBodyLimit(status: number): number {
+  return REFUSALS.has(status) ? LIMITS.refusalBytes : 0;
+}
+
+export function mayBePdf(type: string | null, url: string): boolean {
   return (
     /^application\/(?:x-)?pdf$/.test(type ?? "") ||
     (/octet-stream|download/.test(type ?? "") && /\.pdf(?:$|\?)/i.test(url))

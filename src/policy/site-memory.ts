@@ -4,11 +4,15 @@ import { readSiteNotes, type SiteNotes } from "./change/notes.js";
 import { withTrial } from "./hints.js";
 import type { ChangeHistory } from "./rates/change-history.js";
 import { learnClass } from "./rates/estimate.js";
+import { ToolFamilies } from "./roles/families.js";
 import { TrapGuard } from "./traps/guard.js";
+import { Answers } from "./walls/answers.js";
 
-/** What visits have taught us of one origin: its traps, its template, how often it changes and whether its dates are true. */
+/** What visits have taught us of one origin: its traps, tools and template, how it answers and how often it changes. */
 export class SiteMemory {
   readonly traps: TrapGuard;
+  readonly tools: ToolFamilies;
+  readonly answers = new Answers();
   readonly #notes: SiteNotes;
   readonly #edits: SharedEdits;
   #notesChanged = false;
@@ -17,6 +21,17 @@ export class SiteMemory {
     this.traps = new TrapGuard(families);
     this.#notes = readSiteNotes(storedNotes);
     this.#edits = new SharedEdits(this.#notes.template);
+    this.tools = new ToolFamilies((this.#notes.tools ??= {}), () => (this.#notesChanged = true));
+  }
+
+  /** It has a page that does not say `noindex`, so that word sets a page apart. */
+  get isIndexed(): boolean {
+    return this.#notes.isIndexed === true;
+  }
+
+  noteIndexed(): void {
+    this.#notesChanged ||= !this.isIndexed;
+    this.#notes.isIndexed = true;
   }
 
   /** How many of its pages have been compared with their stored versions since it was opened. */
@@ -48,10 +63,10 @@ export class SiteMemory {
     return this.#notesChanged || this.traps.hasChanges;
   }
 
-  takeChanges(): { notes: { notes: string; doubtedUntil: number } | null; families: Family[] } {
+  takeChanges(): { notes: { notes: string; doubtedUntil: number } | null; families: Family[]; reopened: string[] } {
     const doubtedUntil = this.#notes.dates?.doubtedUntil ?? 0;
     const notes = this.#notesChanged ? { notes: JSON.stringify(this.#notes), doubtedUntil } : null;
     this.#notesChanged = false;
-    return { notes, families: this.traps.takeChanges() };
+    return { notes, families: this.traps.takeChanges(), reopened: this.tools.takeReopened() };
   }
 }

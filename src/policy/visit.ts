@@ -1,3 +1,4 @@
+import type { Failure } from "../model/failure.js";
 import type { ChangeKind, Content, Crawled } from "../model/page.js";
 import type { VisitOutcome } from "../model/run.js";
 import type { PageClaim, Previous } from "../model/work.js";
@@ -13,6 +14,9 @@ export interface VisitFacts {
   differs: boolean;
   notes: string | null;
   capture: string;
+  identity: string;
+  /** Null keeps the role that it has. */
+  ownRole: Crawled["ownRole"];
   now: number;
   runAt: number;
 }
@@ -22,6 +26,8 @@ export interface VisitPlan {
   crawled: Crawled;
   content: Content | null;
   change: ChangeKind | null;
+  /** It was no content before this visit and is none now, so its change is for those who ask for all pages. */
+  isMinor: boolean;
 }
 
 /** Whether the stored version can stand for a response that is the same, so that the site may answer 304. */
@@ -29,8 +35,10 @@ export function isReusable(previous: Previous | null, capture: string): previous
   return previous !== null && previous.version > 0 && previous.capture === capture;
 }
 
-export function planVisit({ claim, outcome, content, differs, notes, capture, now, runAt }: VisitFacts): VisitPlan {
+export function planVisit(facts: VisitFacts): VisitPlan {
+  const { claim, outcome, content, differs, notes, capture, identity, ownRole, now, runAt } = facts;
   const { previous } = claim;
+  const isSameVisitor = (previous?.identity ?? "") === identity;
   // The last good version and its validators outlive whatever else happens to the page.
   const crawled: Crawled = {
     state: "ok",
@@ -39,9 +47,12 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
     redirectTo: null,
     error: null,
     errorKind: null,
-    etag: previous?.etag ?? null,
-    lastModified: previous?.lastModified ?? null,
+    failingSince: null,
+    etag: (isSameVisitor && previous?.etag) || null,
+    lastModified: (isSameVisitor && previous?.lastModified) || null,
     presence: previous?.presence ?? null,
+    ownRole: ownRole ?? previous?.ownRole ?? null,
+    identity,
     version: previous?.version ?? 0,
     capture: previous?.capture ?? null,
     visits: (previous?.visits ?? 0) + 1,
@@ -53,6 +64,7 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
     changeHistory: previous?.changeHistory ?? "",
     notes,
   };
+  const fail = (failure: Failure): void => void Object.assign(crawled, failedAs(failure, previous, now));
   let change: ChangeKind | null = null;
   switch (outcome.kind) {
     case "content":
@@ -70,6 +82,8 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
       if (crawled.presence === null) change = "added";
       else if (crawled.presence !== "live") change = "back";
       else if (differs) change = "changed";
+      // Those who hear of content alone have not heard of it.
+      else if (previous?.ownRole === "tool" && ownRole === "content") change = "added";
       crawled.presence = "live";
       crawled.capture = capture;
       break;
@@ -77,19 +91,23 @@ export function planVisit({ claim, outcome, content, differs, notes, capture, no
     case "redirect":
       crawled.state = "redirect";
       crawled.redirectTo = outcome.to;
-      if (crawled.presence === "live" && isPermanent(outcome.status)) change = crawled.presence = "moved";
+      if (outcome.wall) fail(outcome.wall);
+      else if (crawled.presence === "live" && isPermanent(outcome.status)) change = crawled.presence = "moved";
       break;
     case "missing":
       crawled.state = "missing";
       if (crawled.presence === "live") change = crawled.presence = "gone";
       break;
     case "failed":
-      crawled.state = "failed";
-      crawled.error = outcome.failure.message;
-      crawled.errorKind = outcome.failure.kind;
+      fail(outcome.failure);
   }
   if (change !== null) crawled.lastChangedAt = now;
-  return { crawled, content, change };
+  return { crawled, content, change, isMinor: crawled.ownRole === "tool" && previous?.ownRole !== "content" };
+}
+
+/** The fields that make a record that of a failure. */
+export function failedAs({ kind, message }: Failure, previous: Previous | null, now: number) {
+  return { state: "failed", error: message, errorKind: kind, failingSince: previous?.failingSince ?? now } as const;
 }
 
 /** A page on a redirect loop has not moved anywhere. */
@@ -103,10 +121,10 @@ export function withoutMove(plan: VisitPlan, previous: Previous | null): VisitPl
 }
 
 /** Whether the target of this visit's redirect joins the scope. */
-export function movesSeed({ seedId, previous }: PageClaim, { status }: Crawled): boolean {
+export function movesSeed({ seedId, previous }: PageClaim, { state, status }: Crawled): boolean {
   const isFirstAnswer =
     previous === null || (previous.version === 0 && (previous.state === "failed" || previous.laps > 0));
-  return seedId !== null && (isFirstAnswer || isPermanent(status));
+  return seedId !== null && state !== "failed" && (isFirstAnswer || isPermanent(status));
 }
 
 /** What a visit is counted as in the summary. */

@@ -2,7 +2,8 @@ import { UsageError } from "../model/errors.js";
 import type { PageRecord } from "../model/page.js";
 import type { FieldRule } from "../model/settings.js";
 
-export const RECORD_COLUMNS = [
+/** Programs read CSV by position, so its default columns are these, less `text`, and no later ones. */
+export const FIRST_COLUMNS = [
   "url",
   "state",
   "status",
@@ -21,6 +22,8 @@ export const RECORD_COLUMNS = [
   "lastCrawledAt",
   "lastChangedAt",
 ] as const satisfies readonly (keyof PageRecord)[];
+
+export const RECORD_COLUMNS = [...FIRST_COLUMNS, "role", "copyOf", "cause", "failingSince"] as const;
 
 /** Every column of a page: those of the record, then those given on request. */
 export const COLUMNS = [

@@ -1,5 +1,6 @@
 import type { HTMLElement } from "node-html-parser";
-import type { Fields, Headers, PageRecord } from "../model/page.js";
+import { causeOf } from "../model/failure.js";
+import { type Fields, type Headers, type PageRecord, roleOf } from "../model/page.js";
 import { unpackBody } from "../parse/body.js";
 import {
   decodePageContent,
@@ -83,6 +84,10 @@ export class PageView {
       firstCrawledAt: isoOf(page.firstCrawledAt),
       lastCrawledAt: isoOf(page.lastCrawledAt),
       lastChangedAt: page.lastChangedAt === null ? null : isoOf(page.lastChangedAt),
+      role: page.version > 0 ? roleOf(page) : null,
+      copyOf: page.copyOf,
+      cause: page.state === "failed" ? (causeOf(page.errorKind) ?? "http") : null,
+      failingSince: page.state === "failed" && page.failingSince !== null ? isoOf(page.failingSince) : null,
     };
   }
 }

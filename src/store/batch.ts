@@ -11,9 +11,10 @@ export interface NewUrl {
   /** Redirects that led here; above 0, it goes to the front of the queue. */
   hops: number;
   skip: SkipReason | null;
+  marks: number;
 }
 
-/** An outlink. If it is known already, its depth can only fall, and only a skip that this cures is lifted. */
+/** An outlink. If it is known already, its depth can only fall and its marks only go, and only a skip that this cures is lifted. */
 export interface Found extends NewUrl {
   doubtful: boolean;
   /** The bucket that it returns to, should it be a crawled page whose skip is lifted. */
@@ -30,6 +31,7 @@ export interface Visit {
   /** Stored as version `crawled.version`, in place of what was there. */
   content: Content | null;
   change: ChangeKind | null;
+  isMinor: boolean;
   /** The number of the version that it had before. */
   formerVersion: number;
   /** Each an id, or a URL that is in the batch's `found`; null keeps the links that are stored. */
@@ -59,10 +61,14 @@ export function emptyBatch(runId: number, scopeVersion: number | null = null) {
     /** Whether what is found to be out of scope is to be asked for its status. */
     checksExternal: false,
     /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
-    assets: [] as Omit<NewUrl, "skip">[],
+    assets: [] as Omit<NewUrl, "skip" | "marks">[],
     checks: [] as Check[],
     /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
     cuts: [] as number[],
+    /** The family of each URL that is a tool, is skipped as one, or redirects. */
+    urlFamilies: [] as { id: number; family: string }[],
+    /** Families that were closed as tools, and whose URLs are to be let in again. */
+    reopened: [] as { originId: number; family: string }[],
     sitemaps: [] as FoundSitemap[],
     sitemapReads: [] as SitemapRead[],
     /** URLs, each in `found`, that a seed redirects to. */
@@ -84,7 +90,8 @@ export function emptyBatch(runId: number, scopeVersion: number | null = null) {
 export interface KnownUrl {
   id: number;
   depth: number;
-  /** Seeing it again, at no lower depth, could change nothing. */
+  marks: number;
+  /** Seeing it again, at no lower depth and with those marks, could change nothing. */
   settled: boolean;
   isNew: boolean;
 }
@@ -97,6 +104,8 @@ export interface Committed {
   /** How many URLs joined the queue, and how many were cut. */
   queued: number;
   trapped: number;
+  /** How many new URLs were skipped as actions. */
+  actions: number;
   /** Some page's depth fell, and has yet to be passed on. */
   lowered: boolean;
   /** The scope has a later version than the batch. What the batch skipped is marked for a sweep. */

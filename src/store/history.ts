@@ -24,6 +24,8 @@ export interface ChangeQuery {
   kinds?: readonly ChangeKind[] | undefined;
   /** With `false`, a site's first pass is left out. */
   baseline?: boolean | undefined;
+  /** With `false`, the changes of tools and copies are left out. */
+  minor?: boolean | undefined;
   /** Text that the URL must hold. */
   urlPart?: string | undefined;
   /** Who is reading, since some changes are only for the cursors that had their page. */

@@ -16,6 +16,8 @@ export interface StoredOrigin extends Omit<Counts, "seeds"> {
   priority: number;
   /** Why it could not be reached when it was last tried. */
   error: string | null;
+  /** Since when it could not be reached, or else since when all its pages have failed. */
+  failingSince: number | null;
   robots: StoredRobots["state"] | null;
   politeness: StoredPoliteness | null;
 }
@@ -38,6 +40,7 @@ export interface StoredPage extends Crawled {
   url: string;
   depth: number;
   foundOn: string | null;
+  copyOf: string | null;
   /** The last good version. */
   content: StoredVersion | null;
 }

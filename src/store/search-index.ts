@@ -95,8 +95,8 @@ export class SearchIndex {
     this.#guarded(() => write.immediate());
   }
 
-  /** Pages that have all the phrases, best first. Terms hold no ASCII but letters and digits. */
-  find(phrases: readonly (readonly string[])[], limit: number): IndexedPage[] {
+  /** The pages that have all the phrases, best first, and at least `limit` of them if there are so many. Terms hold no ASCII but letters and digits. */
+  find(phrases: readonly (readonly string[])[], limit: number): number[] {
     const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
     const most = Math.max(MOST_RANKED, limit);
     return this.#guarded(() => {
@@ -112,7 +112,12 @@ export class SearchIndex {
         const together = new Set(matches("words", "0", `"${phrases.flat().join(" ")}"`).map(({ id }) => id));
         for (const hit of hits) if (together.has(hit.id)) hit.rank *= TOGETHER;
       }
-      const ids = [...new Set([...(areAll ? [] : inTitles), ...best(hits)])].slice(0, limit);
+      return [...new Set([...(areAll ? [] : inTitles), ...best(hits)])];
+    });
+  }
+
+  pages(ids: readonly number[]): IndexedPage[] {
+    return this.#guarded(() => {
       const page = this.#db.prepare<[number], Omit<IndexedPage, "text"> & { text: Buffer }>(
         "SELECT * FROM page WHERE id = ?",
       );

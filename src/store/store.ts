@@ -1,4 +1,5 @@
 import type { AsideStore } from "./aside.js";
+import type { CopyStore } from "./copies.js";
 import type { FrontierStore } from "./frontier.js";
 import type { HistoryStore } from "./history.js";
 import type { PageStore } from "./pages.js";
@@ -26,6 +27,7 @@ export interface Store {
   readonly pages: PageStore;
   readonly history: HistoryStore;
   readonly urls: UrlStore;
+  readonly copies: CopyStore;
   readonly stats: StatsStore;
   readonly upkeep: Upkeep;
   readonly transfer: Transfer;

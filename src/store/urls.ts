@@ -1,5 +1,5 @@
 import type { FailureKind } from "../model/failure.js";
-import type { PageState, SkipReason } from "../model/page.js";
+import type { Crawled, PageState, SkipReason } from "../model/page.js";
 
 /** All that is known of one URL but its content. */
 export interface UrlRecord {
@@ -12,11 +12,18 @@ export interface UrlRecord {
   foundOn: number | null;
   foundOnUrl: string | null;
   skip: SkipReason | null;
+  marks: number;
+  /** The form of its address, if it is a tool or is skipped as one. */
+  family: string | null;
+  ownRole: Crawled["ownRole"];
+  copyOf: string | null;
   isSeed: boolean;
   priority: number;
   /** Why its origin could not be reached in a run in which others could. */
   outage: string | null;
   outageKind: FailureKind | null;
+  /** The first of its failures in a row, or else the start of that outage. */
+  failingSince: number | null;
   /** Null unless it has been crawled. */
   state: PageState | null;
   hadContent: boolean;
@@ -44,6 +51,8 @@ export interface UrlStore {
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
   /** What the pages that are live link to and embed. */
   links(afterId: number, limit: number): Promise<{ id: number; targets: number[] }[]>;
+  /** How many URLs past that id only `nofollow` keeps out, those on tools aside, and a page that links to one. */
+  heldByNofollow(afterId: number): Promise<{ urls: number; foundOn: string } | null>;
   /** When a run began; null if there was no such run. */
   startOfRun(runId: number): Promise<number | null>;
 }

@@ -122,6 +122,46 @@ onEachStore((start) => {
     expect(await changeLines(crawler)).toEqual(["added /", "added /a?ref=1"]);
   });
 
+  test.each([
+    ["a new page", "/", false],
+    ["a new seed", "/a", false],
+    ["a page that has given way", "/", true],
+    ["a seed that has given way", "/a?ref=1", true],
+  ])("a site that sends the plain URL of %s back to the parameter keeps its page", async (_, seed, isKnown) => {
+    const site = await startSite({ "/": links("/a?ref=1"), "/a": redirect("/a?ref=1"), "/a?ref=1": page("auk") });
+    const crawler = await start();
+    if (isKnown) await crawler.crawl({ seeds: [site.url(seed)] });
+    await crawler.config.set("drop-param", "ref");
+    for (let run = 0; run < 3; run++) {
+      site.takePages();
+      await crawler.requeue();
+      await crawler.crawl({ seeds: [site.url(seed)] });
+      expect(site.takePages().filter((path) => path !== "/")).toEqual(["/a", "/a?ref=1"]);
+    }
+    expect((await crawler.records(site))["/a?ref=1"]).toMatchObject({ state: "ok", title: "auk" });
+    expect(await crawler.verify()).toEqual([]);
+  });
+
+  test("a new target of a seed's redirect is never requested with the parameter", async () => {
+    const site = await startSite({ "/": redirect("/home?ref=1", 301), "/home": page("auk") });
+    await (await start()).crawl({ seeds: [site.url()], dropParam: "ref" });
+    expect(site.takePages()).toEqual(["/", "/home"]);
+  });
+
+  test("a variant that gives way while it is being fetched is not stored again", async () => {
+    const { site, crawler, paths } = await crawled();
+    await crawler.requeue({ pattern: "/c" });
+    site.serve({
+      "/c?n=1&ref=1": async () => {
+        await crawler.config.set("drop-param", "ref");
+        await vi.waitFor(async () => expect(await paths()).toEqual(PLAIN), 10_000);
+        return page("crane");
+      },
+    });
+    await crawler.crawl();
+    expect([await paths(), await crawler.verify()]).toEqual([PLAIN, []]);
+  });
+
   test.each(["merge", "relink"] as const)(
     "cut off before %s it carries on, and then a start reads no URL",
     async (step) => {

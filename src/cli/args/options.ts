@@ -95,3 +95,5 @@ export const SETTING_FLAGS: OptionSet = Object.fromEntries(
 export function settingsOf(args: object): SettingOptions {
   return Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(SETTING_FLAGS, name)));
 }
+
+export const ALL_PAGES_FLAG = toggle("Tools and copies too, and not just content");

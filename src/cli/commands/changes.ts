@@ -1,6 +1,14 @@
 import { type Change, CHANGE_KINDS, checkColumns, type Crawler, UsageError, writeOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
-import { listingFlags, listingFormat, repeatable, toggle, value, type ValuesOf } from "../args/options.js";
+import {
+  ALL_PAGES_FLAG,
+  listingFlags,
+  listingFormat,
+  repeatable,
+  toggle,
+  value,
+  type ValuesOf,
+} from "../args/options.js";
 import { changeText } from "../change-lines.js";
 import { withCrawler } from "../open.js";
 import type { Terminal } from "../terminal.js";
@@ -9,6 +17,7 @@ const FLAGS = {
   since: value("TIME", "Only since then: 2025-01-31T09:00Z, or 7d"),
   kind: repeatable("KIND", `Only ${CHANGE_KINDS.join(", ")}`),
   baseline: toggle("Include the first pass over each site", "on"),
+  "all-pages": ALL_PAGES_FLAG,
   limit: value("N", "The latest N, newest first; with a cursor, the next N"),
   diff: toggle("Show how the text and the fields differ"),
   columns: value("A,B", "Add these columns of the page"),
@@ -41,14 +50,24 @@ export const command = defineCommand({
 /** Gives the id of the last change, if all of them reached the reader. */
 async function list(crawler: Crawler, args: ValuesOf<typeof FLAGS>, terminal: Terminal): Promise<number | null> {
   const format = listingFormat(args);
-  const { since, kind, baseline, limit, cursor } = args;
+  const { since, kind, baseline, limit, cursor, "all-pages": allPages } = args;
   const diff = args.diff ?? format === "atom";
   const asked = checkColumns(args.columns?.split(",") ?? []).filter((name) => name !== "url");
   const isProse = format === "atom" || (format === "table" && diff);
   const columns = isProse ? ["title", "redirectTo"] : asked;
   const seen: { lastId: number | null } = { lastId: null };
   async function* noted<Row>(shape: (change: Change) => Row): AsyncGenerator<Row> {
-    for await (const change of crawler.changes({ since, kind, baseline, limit, cursor, peek: true, diff, columns })) {
+    for await (const change of crawler.changes({
+      since,
+      kind,
+      baseline,
+      limit,
+      cursor,
+      peek: true,
+      diff,
+      columns,
+      allPages,
+    })) {
       seen.lastId = change.id;
       yield shape(change);
     }

@@ -16,7 +16,7 @@ const OUTPUT_FLAGS = {
 export const command = defineCommand({
   details:
     "URLs are added as seeds. Stop it at any moment, and a bare crawl carries on with the same settings: all are " +
-    "remembered but for budgets, output, --watch, --on-change, --header and --proxy. Every switch has an opposite that starts with --no-. " +
+    "remembered but for budgets, output, --watch, --on-change, --login-command, --header and --proxy. Every switch has an opposite that starts with --no-. " +
     "A duration is 0, 250ms, 90m, 1h30m or 7d. A pattern matches as in robots.txt.",
   words: { url: WORDS },
   flags: { ...SETTING_FLAGS, ...inGroup("Output", OUTPUT_FLAGS) },
@@ -42,7 +42,7 @@ export const command = defineCommand({
       const stdoutTaken = exporting !== null && isStandardOutput(output);
       if (json && stdoutTaken) throw new UsageError("--json and the export cannot share stdout. Add --output FILE.");
       const { summary, code } = await crawl(crawler, args.url, verbose, terminal);
-      for (const note of summary.notes) terminal[code === 1 || code === 4 ? "error" : "note"](note);
+      for (const note of summary.notes) terminal[[1, 4, 6].includes(code) ? "error" : "note"](note);
       if (code === 4 && summary.notes.length === 0) terminal.error("no host answered. Nothing is lost.");
       if (json) await terminal.printJson(summary);
       else if (stdoutTaken) terminal.note(summaryLine(summary));
@@ -77,13 +77,21 @@ function crawl(
       onWarning: (message) => terminal.note(message),
     });
     terminal.live([]);
-    const codes = { done: 0, "max-pages": 0, "max-time": 0, disk: 1, offline: 4, signal: Number(signal.reason) };
+    const codes = {
+      done: 0,
+      "max-pages": 0,
+      "max-time": 0,
+      disk: 1,
+      offline: 4,
+      "signed-out": 6,
+      signal: Number(signal.reason),
+    };
     return { summary, code: codes[summary.stoppedBy] };
   });
 }
 
 function adviseOnStop({ stoppedBy }: Summary, args: CommonArgs, terminal: Terminal): void {
-  const unstored = ["header", "proxy"].filter((name) => name in args).map((name) => `--${name}`);
+  const unstored = ["header", "proxy", "login-command"].filter((name) => name in args).map((name) => `--${name}`);
   const repeat = unstored.length > 0 ? `, repeat ${unstored.join(" and ")} and run` : ", run";
   if (stoppedBy !== "done") terminal.note(`To carry on${repeat}: ${crawlCommand(args, terminal.program)}`);
 }

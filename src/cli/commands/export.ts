@@ -1,6 +1,6 @@
 import { checkExport, COLUMNS, counted, type Crawler, type ExportOptions, isStandardOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
-import { EXPORT_FLAGS, repeatable, toggle, value } from "../args/options.js";
+import { ALL_PAGES_FLAG, EXPORT_FLAGS, repeatable, toggle, value } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
@@ -13,6 +13,7 @@ export const command = defineCommand({
     since: value("TIME", "Only pages changed since then: 2025-01-31T09:00Z, or 7d"),
     include: repeatable("PATTERN", "Only URLs that match"),
     history: toggle("A record for each version that is kept"),
+    "all-pages": { ...ALL_PAGES_FLAG, help: "In the Markdown mirror, tools and copies too" },
     extract: repeatable("NAME=SELECTOR", "A field to take from the stored pages"),
   },
   examples: [
@@ -23,8 +24,8 @@ export const command = defineCommand({
   ],
 
   async run(args, terminal) {
-    const { format, output, since, include, history, extract } = args;
-    const options = { format, output, since, include, history, extract, columns: args.columns?.split(",") };
+    const { format, output, since, include, history, extract, "all-pages": allPages } = args;
+    const options = { format, output, since, include, history, extract, allPages, columns: args.columns?.split(",") };
     await withCrawler(args, (crawler) => exportAndTell(crawler, checkExport(options, crawler.name), terminal));
   },
 });

@@ -1,6 +1,6 @@
 import { type SearchHit, UsageError, writeOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
-import { listingFlags, listingFormat, value, WORDS } from "../args/options.js";
+import { ALL_PAGES_FLAG, listingFlags, listingFormat, value, WORDS } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import type { Terminal } from "../terminal.js";
 
@@ -11,7 +11,7 @@ const NO_QUERY = "say what to look for: crawlite search QUERY";
 export const command = defineCommand({
   details: "A page must have every word. Words in double quotes must stand together.",
   words: { query: { ...WORDS, missing: NO_QUERY } },
-  flags: { limit: value("N", "The most pages to list", "20"), ...listingFlags() },
+  flags: { limit: value("N", "The most pages to list", "20"), "all-pages": ALL_PAGES_FLAG, ...listingFlags() },
   examples: [["search opening hours", "Pages with both words"]],
 
   async run(args, terminal) {
@@ -26,7 +26,9 @@ export const command = defineCommand({
       notedAt = Date.now();
       terminal.note(line);
     };
-    const hits = await withCrawler(args, (crawler) => crawler.search(query, { limit: args.limit, onProgress }));
+    const hits = await withCrawler(args, (crawler) =>
+      crawler.search(query, { limit: args.limit, allPages: args["all-pages"], onProgress }),
+    );
     terminal.live([]);
     if (format !== "table")
       await terminal.printRows(format, hits, ["url", "title", "snippet", ...(format === "csv" ? [] : ["highlights"])]);

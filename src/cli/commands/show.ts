@@ -21,6 +21,8 @@ export const command = defineCommand({
       ["URL", page.url],
       ["Title", page.title],
       ["State", [page.state, page.status, page.redirectTo, page.error].filter((part) => part !== null).join(" ")],
+      ["Failing since", page.failingSince],
+      ["Role", page.copyOf === null ? (page.role === "tool" ? page.role : null) : `copy of ${page.copyOf}`],
       ["Crawled", page.lastCrawledAt],
       ...Object.entries(page.fields ?? {}).map(([name, value]) => [name, JSON.stringify(value)] as const),
       ...page.history.map(({ at, kind, version, kept }, index) => {

@@ -43,6 +43,7 @@ function overview(name: string, status: Status): string[] {
   return labelled(lines);
 }
 
-function noteOn({ error, pausedUntil }: HostStatus): string | null {
-  return pausedUntil === null ? error : `asked for a pause until ${pausedUntil}`;
+function noteOn({ error, failingSince, pausedUntil }: HostStatus): string | null {
+  if (pausedUntil !== null) return `asked for a pause until ${pausedUntil}`;
+  return failingSince === null ? error : `${error ?? "failing"}, since ${failingSince}`;
 }

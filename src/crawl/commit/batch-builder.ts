@@ -1,5 +1,5 @@
 import { LIMITS } from "../../model/limits.js";
-import type { Crawled } from "../../model/page.js";
+import { MARKS_UNKNOWN, UNMARKED } from "../../model/link-marks.js";
 import type { FoundSitemap, PageClaim } from "../../model/work.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
@@ -7,14 +7,14 @@ import { dropParameters } from "../../parse/url.js";
 import { isPlausible } from "../../policy/hints.js";
 import { failure } from "../../policy/outcome.js";
 import { bucketOf, type Schedule, scheduleOf } from "../../policy/schedule.js";
-import { movesSeed, withoutMove } from "../../policy/visit.js";
+import { failedAs, movesSeed, withoutMove } from "../../policy/visit.js";
 import type { Rules } from "../../rules.js";
 import { type Batch, emptyBatch } from "../../store/batch.js";
 import type { FrontierStore } from "../../store/frontier.js";
 import type { CurrentRules } from "../active-rules.js";
 import type { Origin } from "../origin.js";
-import type { Entry, PageResult, Result } from "../result.js";
-import { Outlinks } from "./outlinks.js";
+import type { Entry, FoundLinks, PageResult, Result } from "../result.js";
+import { Outlinks, type Route } from "./outlinks.js";
 import type { SeenCache } from "./seen-cache.js";
 
 /** Turns results into one batch, under the rules as they are now. */
@@ -46,7 +46,7 @@ export class BatchBuilder {
         if (loop) this.#addLoop(result, loop);
         return this.#addPage(origin, result);
       case "links":
-        return void this.#addLinks(result.page, result.links, false);
+        return void this.#addLinks(result.page, result.found, false);
       case "sitemap":
         if (result.read) this.#batch.sitemapReads.push(result.read);
         for (const sitemap of result.named) this.#sitemaps.set(sitemap.url, sitemap);
@@ -57,6 +57,10 @@ export class BatchBuilder {
         return this.#addCheck(result);
       case "skip":
         return void this.#batch.placements.push({ id: result.claim.id, skip: result.reason, rule: null });
+      case "tool":
+        if (!origin.memory.tools.skips(result.family, result.claim.url)) return;
+        this.#batch.urlFamilies.push({ id: result.claim.id, family: result.family });
+        return void this.#batch.placements.push({ id: result.claim.id, skip: "tool", rule: null });
       case "cut":
         return void this.#batch.cuts.push(result.claim.id);
     }
@@ -64,9 +68,10 @@ export class BatchBuilder {
 
   /** Passes the depth of a page, which has fallen, on to its links. */
   addLowered({ id, depth, links, redirectTo }: Lowered): void {
-    // Doubtful, because a shorter route says nothing about traps.
-    this.#addLinks({ id, depth }, links, true);
-    if (redirectTo !== null) this.#outlinks.add(redirectTo, { depth, foundOn: id, hops: 0, doubtful: true });
+    // Doubtful and with every mark, because a shorter route says nothing about traps or about what its links are.
+    this.#addLinks({ id, depth }, { links, linkMarks: null, pageMarks: MARKS_UNKNOWN }, true);
+    if (redirectTo !== null)
+      this.#outlinks.add(redirectTo, { depth, foundOn: id, hops: 0, doubtful: true, marks: UNMARKED });
     this.#batch.relaxed.push({ id, depth });
   }
 
@@ -81,38 +86,52 @@ export class BatchBuilder {
   #addPage(origin: Origin, page: PageResult): void {
     const { claim, plan, found, dry } = page;
     const { id, originId, url, depth, seedId } = claim;
-    const { crawled, content, change } = plan;
+    const { crawled, content, change, isMinor } = plan;
     const { redirectTo } = crawled;
     if (redirectTo !== null && redirectTo !== url) {
-      const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful };
+      const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful, marks: UNMARKED };
+      const target = this.#outlinks.targetOf(url, redirectTo);
       if (seedId !== null && movesSeed(claim, crawled)) {
-        this.#outlinks.addRoot(redirectTo, hop);
-        this.#batch.seedTargets.push({ seedId, url: redirectTo });
+        this.#outlinks.addRoot(target, hop);
+        this.#batch.seedTargets.push({ seedId, url: target });
       } else {
-        this.#outlinks.add(redirectTo, hop);
+        this.#outlinks.addTarget(target, hop);
       }
     }
-    const links = found && this.#addLinks(claim, found.links, dry);
-    const assets = found?.assets.filter((asset) => asset.length <= LIMITS.urlLength) ?? [];
-    for (const asset of assets) this.#batch.assets.push({ url: asset, depth: depth + 1, foundOn: id, hops: 0 });
+    const links = found && this.#addLinks(claim, found, dry);
+    const assets =
+      found?.assets.filter((asset) => this.#addAsset(asset, { depth: depth + 1, foundOn: id, hops: 0 })) ?? [];
+    if (page.family !== null) this.#batch.urlFamilies.push({ id, family: page.family });
     for (const feed of found && this.#rules.recrawl.reads("feed") ? found.feeds : []) {
-      if (this.#sitemaps.has(feed)) continue;
+      if (this.#sitemaps.has(feed) || this.#rules.scope.actionRule(feed) !== null) continue;
       this.#sitemaps.set(feed, { url: feed, source: "feed", owner: feed, nesting: 0, foundOn: id });
     }
     crawled.rule = bucketOf(this.#scheduleFor(origin, page));
     const formerVersion = claim.previous?.version ?? 0;
-    this.#batch.visits.push({ id, originId, depth, links, assets, crawled, content, change, formerVersion });
+    this.#batch.visits.push({ id, originId, depth, links, assets, crawled, content, change, isMinor, formerVersion });
   }
 
-  #addLinks(page: Pick<PageClaim, "id" | "depth">, links: readonly string[], doubtful: boolean): (number | string)[] {
-    const route = { depth: page.depth + 1, foundOn: page.id, hops: 0, doubtful };
-    return links.map((link) => this.#outlinks.add(link, route));
+  #addLinks(page: Pick<PageClaim, "id" | "depth">, found: FoundLinks, doubtful: boolean): (number | string)[] {
+    const route = { depth: page.depth + 1, foundOn: page.id, hops: 0, doubtful, marks: found.pageMarks };
+    return found.links.map((link) => {
+      const marks = found.linkMarks?.get(link);
+      return this.#outlinks.add(link, marks ? { ...route, marks: marks | route.marks } : route);
+    });
+  }
+
+  /** Gives false if it is not to be checked. An action is recorded as a link would be, so that `why` can explain it. */
+  #addAsset(url: string, route: Omit<Route, "doubtful" | "marks">): boolean {
+    if (url.length > LIMITS.urlLength) return false;
+    const isAction = this.#rules.scope.actionRule(url) !== null;
+    if (isAction) this.#outlinks.add(url, { ...route, doubtful: false, marks: UNMARKED });
+    else this.#batch.assets.push({ url, ...route });
+    return !isAction;
   }
 
   #addEntries(entries: readonly SitemapEntry[], sitemapId: number | null): void {
     const { hints } = this.#batch;
     const { dropParams } = this.#rules.settings;
-    const route = { depth: 1, foundOn: sitemapId, hops: 0, doubtful: false };
+    const route = { depth: 1, foundOn: sitemapId, hops: 0, doubtful: false, marks: UNMARKED };
     for (const { url, modifiedAt } of entries) {
       this.#outlinks.add(url, route);
       if (isPlausible(modifiedAt, hints.now)) hints.pages.push({ url: dropParameters(url, dropParams), modifiedAt });
@@ -123,8 +142,8 @@ export class BatchBuilder {
     this.#batch.checks.push({ id: claim.id, at: this.#runAt, status, redirectTo, failure });
     if (redirectTo === null || claim.hops >= LIMITS.redirectHops) return;
     const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
-    if (claim.kind === "asset") this.#batch.assets.push({ url: redirectTo, ...hop });
-    else this.#outlinks.add(redirectTo, { ...hop, doubtful: false });
+    if (claim.kind === "asset") this.#addAsset(redirectTo, hop);
+    else this.#outlinks.add(redirectTo, { ...hop, doubtful: false, marks: UNMARKED });
   }
 
   /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */
@@ -133,18 +152,18 @@ export class BatchBuilder {
     const laps = previous?.laps ?? 0;
     page.plan = withoutMove(page.plan, previous);
     const { crawled } = page.plan;
-    const isKnown = previous?.state === "failed" && previous.redirectTo === crawled.redirectTo;
+    const isKnown = previous?.errorKind === "redirect" && previous.redirectTo === crawled.redirectTo;
     if (laps <= loop.length && !isKnown) {
       this.#batch.laps.push({ url: loop[0] ?? url, laps: laps + 1, rule: bucketOf({ kind: "requeued", leads: true }) });
       return;
     }
     const why = failure("redirect", loop.length === 1 ? "it loops to itself" : `it loops through ${loop.length} URLs`);
-    Object.assign(crawled, { state: "failed", error: why.message, errorKind: why.kind } satisfies Partial<Crawled>);
+    Object.assign(crawled, failedAs(why, previous, crawled.lastCrawledAt));
     this.#batch.loops.push(...loop.map((stop) => ({ url: stop, failure: why })));
   }
 
   /** Gives the schedule by which a page is due again, and lets its site learn from the visit. */
-  #scheduleFor({ memory, hostSeeds }: Origin, { claim, plan, isInDoubt }: PageResult): Schedule {
+  #scheduleFor({ memory, hostSeeds }: Origin, { claim, plan, isInDoubt, isSignedOut }: PageResult): Schedule {
     const { settings, recrawl } = this.#rules;
     const { url, previous } = claim;
     const { state, changeHistory, lastCrawledAt } = plan.crawled;
@@ -153,6 +172,7 @@ export class BatchBuilder {
     }
     const rateClass = settings.adaptive ? memory.learnRate(url, previous?.changeHistory ?? "", changeHistory) : null;
     const schedule = recrawl.scheduleFor(url, claim.seedId !== null, hostSeeds, rateClass);
+    if (isSignedOut) return { kind: "every", ms: 0, leads: schedule.leads };
     // A night of maintenance must not cost a page its whole interval.
     return isInDoubt && recrawl.intervalMs(schedule) > HOUR ? { kind: "every", ms: HOUR, leads: false } : schedule;
   }

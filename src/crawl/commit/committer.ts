@@ -10,7 +10,7 @@ import { SeenCache } from "./seen-cache.js";
 const LOWERED_PER_BATCH = 200;
 
 /** What a commit did. */
-export interface Commit extends Pick<Committed, "woken" | "queued" | "trapped"> {
+export interface Commit extends Pick<Committed, "woken" | "queued" | "trapped" | "actions"> {
   entries: readonly Entry[];
   /** The URLs that it found to be on endless redirect loops. */
   looped: string[];
@@ -56,7 +56,7 @@ export class Committer {
   }
 
   async #store(batch: Batch, entries: readonly Entry[]): Promise<Commit> {
-    const { found, woken, queued, trapped, lowered, outdated } = await this.store.frontier.commit(batch);
+    const { found, woken, queued, trapped, actions, lowered, outdated } = await this.store.frontier.commit(batch);
     batch.found.forEach(({ url }, index) => {
       const known = found[index];
       if (known) this.#seen.set(url, known);
@@ -64,7 +64,7 @@ export class Committer {
     this.#anyLowered ||= lowered;
     creditDryPages(entries, batch, found);
     const looped = batch.loops.map(({ url }) => url);
-    return { entries, woken, queued, trapped, looped, scopeChanged: outdated || batch.seedTargets.length > 0 };
+    return { entries, woken, queued, trapped, actions, looped, scopeChanged: outdated || batch.seedTargets.length > 0 };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
+import { MARK, UNMARKED } from "../../model/link-marks.js";
 import type { Body, Content, Headers } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import {
@@ -11,7 +12,11 @@ import {
 } from "../../parse/content/page-content.js";
 import { shortHash } from "../../parse/hash.js";
 import { parsePage } from "../../parse/html/page.js";
+import { isCommand, marksOf } from "../../policy/actions/links.js";
+import { type PageSigns, readSigns } from "../../policy/roles/judge.js";
 import { type PageMarks, readMarks } from "../../policy/traps/marks.js";
+import { isBrief, mayBeWall, type Wall, wallOf } from "../../policy/walls/page.js";
+import { type Audience, audienceOf } from "../../policy/walls/sign-in.js";
 
 /** Secrets, and what describes the transfer and not the stored body. */
 const UNSTORED_HEADER =
@@ -31,6 +36,10 @@ export interface ExtractJob {
   knownDigest: string | null;
   wantsMarks: boolean;
   wantsAssets: boolean;
+  /** Its address or its links suggest a tool, so its text is read whatever else is wanted. */
+  mayBeTool?: boolean;
+  wantsAudience?: boolean;
+  ignoreNofollow?: boolean;
   /** Null if no page content is wanted, which saves reading the text. The stored HTML can give it later. */
   extraction: ExtractionRules | null;
   store: Settings["store"];
@@ -42,8 +51,10 @@ export interface Extracted {
   content: Content;
   /** With no bytes if they are those of the response, which then need not travel back from a worker. */
   body: (Omit<Body, "bytes"> & Partial<Body>) | null;
-  /** To be followed. */
   links: string[];
+  /** The marks of those of `links` that have any of their own, and those that all have. */
+  linkMarks: Map<string, number> | null;
+  pageMarks: number;
   feeds: string[];
   assets: string[];
   otherLinks: number;
@@ -52,6 +63,12 @@ export interface Extracted {
   lacksRequired: boolean;
   /** It has scripts and next to no text; null if its text was not read. */
   isShell: boolean | null;
+  wall: Wall | null;
+  /** Null unless it is HTML. */
+  signs: PageSigns | null;
+  /** These two are given only if the audience is wanted. */
+  audience: Audience;
+  isBrief: boolean;
 }
 
 /** Gives null if the page is the stored version over again. */
@@ -61,7 +78,10 @@ export function extractHtml(job: ExtractJob): Extracted | null {
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
   if (digest === job.knownDigest) return null;
   const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: extraction !== null || wantsMarks };
-  const page = parsePage(response);
+  let hasText = response.text || job.mayBeTool === true;
+  let page = parsePage({ ...response, text: hasText, isCommand });
+  if (!hasText && (hasText = page.noindex || mayBeWall(page, bytes.length)))
+    page = parsePage({ ...response, text: true, isCommand });
   let document: HTMLElement | undefined;
   const tree = (): HTMLElement => (document ??= documentOf(response));
   const lacksRequired = requireSelector !== null && tree().querySelector(requireSelector) === null;
@@ -81,8 +101,11 @@ export function extractHtml(job: ExtractJob): Extracted | null {
       body: null,
     },
     body: job.store === "html" ? { hash, kind: "html" } : pageContent && textBody(pageContent, job.store),
-    links: page.nofollow ? [] : page.links,
-    feeds: page.nofollow ? [] : page.feeds,
+    links: page.links,
+    linkMarks:
+      page.marked.size === 0 ? null : new Map(Array.from(page.marked, ([to, links]) => [to, marksOf(to, links)])),
+    pageMarks: page.nofollow ? MARK.nofollow : UNMARKED,
+    feeds: page.nofollow && !job.ignoreNofollow ? [] : page.feeds,
     assets: page.assets,
     otherLinks: page.otherLinks,
     marks: wantsMarks ? readMarks(url, page) : null,
@@ -93,6 +116,10 @@ export function extractHtml(job: ExtractJob): Extracted | null {
         page.blocks.length <= 4 &&
         page.blocks.filter((line) => !/javascript/i.test(line)).join().length < SHELL_CHARS
       : null,
+    wall: hasText ? wallOf(url, page, bytes) : null,
+    signs: readSigns(url, page),
+    audience: job.wantsAudience ? audienceOf(url, page, bytes) : null,
+    isBrief: job.wantsAudience === true && hasText && isBrief(page),
   };
 }
 
@@ -120,6 +147,8 @@ export function extractOther(
     content,
     body,
     links: [],
+    linkMarks: null,
+    pageMarks: UNMARKED,
     feeds: [],
     assets: [],
     otherLinks: 0,
@@ -127,6 +156,10 @@ export function extractOther(
     pageContent,
     lacksRequired: false,
     isShell: null,
+    wall: null,
+    signs: null,
+    audience: null,
+    isBrief: false,
   };
 }
 

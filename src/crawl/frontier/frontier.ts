@@ -1,6 +1,6 @@
 import type { StopReason } from "../../model/run.js";
 import { roomFor } from "../../policy/concurrency.js";
-import type { Batch, Committed } from "../../store/batch.js";
+import type { Committed } from "../../store/batch.js";
 import type { ClusterState } from "../../store/frontier.js";
 import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
@@ -9,6 +9,7 @@ import { Handouts } from "./handouts.js";
 import { Hosts } from "./hosts.js";
 import { type LeaseParts, Leases } from "./leases.js";
 import type { OpenOrigin, OriginParts } from "./open-origin.js";
+import { changesOf, type OriginChanges } from "./origin-changes.js";
 import { PageReserve } from "./page-reserve.js";
 import { needsRefill, refill, type RefillParts } from "./refill.js";
 import { FULL, Scheduler, type Standstill } from "./scheduler.js";
@@ -25,9 +26,6 @@ export interface FrontierParts
   /** Called when `next` may have more to give, though no method was called. */
   onFree(): void;
 }
-
-/** The state of origins that goes into a commit. */
-export type OriginChanges = Pick<Batch, "politenessByHost" | "cookies" | "families" | "notes" | "robots">;
 
 /**
  * Decides what is fetched next, and owns all that this depends on: the open origins, their queues, their health and
@@ -95,23 +93,17 @@ export class Frontier {
     return this.#handouts.finished(item, end);
   }
 
+  aside<Value>(...call: Parameters<typeof Handouts.prototype.aside<Value>>): Promise<Value> {
+    return this.#handouts.aside(...call);
+  }
+
   /** Called several times a second, to notice requests that have stalled. */
   listen(ms: number): void {
     this.#handouts.inFlight.listen(ms);
   }
 
   takeChanges(): OriginChanges {
-    const { clock } = this.parts;
-    const changes: OriginChanges = { politenessByHost: [], cookies: [], families: [], notes: [], robots: [] };
-    for (const { id: originId, lease, host, domain, cookies: jar, memory, robots } of this.#unsaved) {
-      const [{ notes, families }, cookies, file] = [memory.takeChanges(), jar.takeChanges(), robots.takeUnsaved()];
-      const politeness = host.politeness.stored(clock.now(), clock.monotonic());
-      changes.politenessByHost.push({ hostId: lease.hostId, politeness });
-      changes.families.push(...families.map((family) => ({ originId, family })));
-      if (notes) changes.notes.push({ originId, ...notes });
-      if (cookies !== null) changes.cookies.push({ domain, cookies });
-      if (file) changes.robots.push({ originId, robots: file });
-    }
+    const changes = changesOf(this.#unsaved, this.parts.clock);
     this.#unsaved.clear();
     return changes;
   }

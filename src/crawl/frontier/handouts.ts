@@ -1,5 +1,5 @@
 import { refusalOf } from "../../policy/admission.js";
-import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
+import type { Download, FetchItem, InTurn, VisitEnd } from "../fetch-item.js";
 import { type Result, unreadSitemap } from "../result.js";
 import type { Host } from "./hosts.js";
 import { HostTurn, InFlight } from "./in-flight.js";
@@ -8,6 +8,9 @@ import type { OpenOrigin, OriginParts } from "./open-origin.js";
 import type { QueuedItem } from "./origin-queue.js";
 import type { Choice } from "./scheduler.js";
 import { endItem, endProbe, type Outset } from "./transitions.js";
+
+/** How often a request that waits for its turn outside the scheduler looks whether that has come. */
+const LOOK_MS = 50;
 
 /** What the frontier remembers of an item that it has handed out. */
 interface Handout {
@@ -81,13 +84,44 @@ export class Handouts {
     });
   }
 
+  /** See `Aside`. The item's own turn ends here, if it has not. */
+  async aside<Value>(item: FetchItem, work: (inTurn: InTurn) => Promise<Value>, stopped: AbortSignal): Promise<Value> {
+    const handout = this.#handoutOf(item);
+    const { origin } = handout;
+    origin.hold(1);
+    this.#endRequest(handout, null);
+    try {
+      return await work((download) => this.#inTurn(origin, download, stopped));
+    } finally {
+      origin.hold(-1);
+      this.onFree();
+    }
+  }
+
+  async #inTurn(origin: OpenOrigin, download: Parameters<InTurn>[0], stopped: AbortSignal): Promise<Download | null> {
+    const { clock } = this.parts;
+    const { host, limits } = origin;
+    for (let waitMs; (waitMs = host.politeness.readyAt(origin.delayMs, limits.perHost) - clock.monotonic()) > 0; ) {
+      if (stopped.aborted || origin.retirement) return null;
+      await new Promise<void>((wake) => clock.after(Math.min(waitMs, LOOK_MS), wake));
+    }
+    const turn = new HostTurn(host.politeness, origin.delayMs, clock, () => undefined);
+    const ended = await download(turn);
+    turn.end(ended, "robots");
+    this.#refresh(host);
+    return ended;
+  }
+
   #skipOf(origin: OpenOrigin, { claim, url }: QueuedItem): Result | null {
     const { active } = this.parts;
     const isGuarded = active.rules.settings.trapGuard && origin.queue.owesBudget(claim);
     const traps = isGuarded ? origin.memory.traps : null;
-    const refusal = refusalOf(claim, url, { robots: origin.robotsRules, isPrivate: origin.robots.isPrivate, traps });
+    const { robotsRules: robots, memory } = origin;
+    const { isPrivate } = origin.robots;
+    const refusal = refusalOf(claim, url, { robots, isPrivate, traps, tools: memory.tools, scope: active.rules.scope });
     if (!refusal) return null;
     const { reason } = refusal;
+    if (reason === "tool") return claim.role === "page" ? { kind: "tool", claim, family: refusal.family } : null;
     if (reason === "trap") return claim.role === "page" ? { kind: "cut", claim } : null;
     if (claim.role === "sitemap") return unreadSitemap(claim, active.runAt(), reason, claim.source !== "feed");
     if (claim.role === "check") {

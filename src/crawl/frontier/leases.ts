@@ -1,7 +1,7 @@
 import { CookieJar } from "../../fetch/cookies.js";
 import { domainOf } from "../../parse/domain.js";
 import type { FileCookie } from "../../parse/http/cookie-file.js";
-import { SECOND } from "../../parse/units.js";
+import { HOUR, SECOND } from "../../parse/units.js";
 import { SiteMemory } from "../../policy/site-memory.js";
 import type { ClusterState, Lease, Release } from "../../store/frontier.js";
 import type { Store } from "../../store/store.js";
@@ -13,15 +13,17 @@ const MOST_OPEN = 4096;
 /** After so many pages an origin makes way for those that wait outside. */
 const PAGES_PER_LEASE = 32;
 
-/** How long a watch stays away from an origin that had no more work, and from one that did not answer. */
+/** How long a watch stays away from an origin that had no more work, from one that did not answer, and from a wall. */
 const WATCH_REST_MS = SECOND / 4;
 const WATCH_RETRY_MS = 15 * SECOND;
+const WATCH_WALL_MS = HOUR;
 
 export interface LeaseParts {
   store: Pick<Store, "frontier" | "sweep">;
   /** Gives a priority to each origin that has work and has none yet. */
   rankOrigins(): Promise<void>;
-  cookiesByDomain: ReadonlyMap<string, readonly FileCookie[]>;
+  /** The cookies of the user's sign-in. */
+  cookiesFor(domain: string): readonly FileCookie[];
   /** The latest instant at which a run that was killed may have sent a request. */
   unrecordedAt: number | null;
 }
@@ -112,6 +114,7 @@ export class Leases {
       network.released(origin);
       // A watch leaves no origin for good.
       if (isUnreached(retirement) && !watch) network.retired(origin, origin.health.failure, retirement === "lost");
+      if (origin.health.failure?.kind === "blocked") network.blocked(origin, origin.health.failure);
       if (origin.isLeaving && !retirement) this.lookAgain();
     }
     const timetable = active.timetable();
@@ -144,9 +147,8 @@ export class Leases {
   }
 
   #jarFor(domain: string, stored: string | null): CookieJar {
-    const fromFile = this.parts.cookiesByDomain.get(domain) ?? [];
     const entry = this.#jars.get(domain) ?? {
-      jar: new CookieJar(stored, fromFile, () => this.shared.clock.now()),
+      jar: new CookieJar(stored, this.parts.cookiesFor(domain), () => this.shared.clock.now()),
       users: 0,
     };
     this.#jars.set(domain, entry);
@@ -173,6 +175,7 @@ function releaseOf(origin: OpenOrigin, watchedAt: number | null): Release {
   let rest: Release["rest"] = retirement ? Number.POSITIVE_INFINITY : isLeaving ? null : "until-woken";
   if (watchedAt !== null && !isLeaving) rest = watchedAt + WATCH_REST_MS;
   if (watchedAt !== null && isUnreached(retirement)) rest = watchedAt + WATCH_RETRY_MS;
+  if (watchedAt !== null && retirement === "walled") rest = watchedAt + WATCH_WALL_MS;
   // One that hung has had its turn, or it would stand before the same origins in every run.
   const keepsPlace = origin.pagesStarted === 0 && !health.failure && !origin.hasStalled;
   return { originId: id, answered: health.hasAnswered, failure: health.failure, rest, keepsPlace };

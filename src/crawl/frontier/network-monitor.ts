@@ -20,6 +20,7 @@ export class NetworkMonitor {
   readonly #awaited = new Map<number, boolean>();
   #retired = new Sample();
   #anyLost = false;
+  readonly #blocked = new Sample();
 
   constructor(private readonly warn: (message: string) => void) {}
 
@@ -74,6 +75,11 @@ export class NetworkMonitor {
     this.#anyLost ||= isLost;
   }
 
+  /** An origin is left for the next run, since it turns bots away. */
+  blocked({ url }: Named, { message }: Failure): void {
+    this.#blocked.add(`${url} (${message.replace(/^blocked: /, "")})`);
+  }
+
   /** The retired origins are about to be tried again. */
   forgetRetired(): void {
     this.#retired = new Sample();
@@ -95,10 +101,9 @@ export class NetworkMonitor {
   }
 
   /** For the summary. */
-  note(): string | null {
-    const { count } = this.#retired;
-    return count > 0
-      ? `${counted(count, "site")} left for the next run, with nothing lost: ${String(this.#retired)}`
-      : null;
+  notes(): string[] {
+    const left = (sites: Sample, why: string): string[] =>
+      sites.count > 0 ? [`${counted(sites.count, "site")} left for the next run, ${why}: ${String(sites)}`] : [];
+    return [...left(this.#retired, "with nothing lost"), ...left(this.#blocked, "having blocked the crawl")];
   }
 }

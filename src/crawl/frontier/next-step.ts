@@ -39,7 +39,7 @@ const STORE: Step = { kind: "store" };
 /** Changes nothing: the scheduler acts on the answer. */
 export function nextStep(origin: OpenOrigin, moment: Moment): Step {
   const { probe } = origin;
-  if (origin.hasSoleRequest || origin.retirement) return IDLE;
+  if (origin.isOnHold || origin.retirement) return IDLE;
   if (probe.needsTarget) return STORE;
   const work = probe.isWanted ? ROBOTS : workOf(origin, moment);
   if (work.kind !== "fetch" && work.kind !== "robots" && work.kind !== "store") return work;

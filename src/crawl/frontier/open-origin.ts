@@ -25,8 +25,8 @@ import { OriginQueue, type QueuedItem } from "./origin-queue.js";
 import { OriginRobots } from "./origin-robots.js";
 import { Probe, type Target } from "./probe.js";
 
-/** Why an origin is given up for this run: it never answered, patience ran out on it, or its host's budget did. */
-export type Retirement = "unreachable" | "lost" | Extract<StopReason, "max-pages" | "max-time">;
+/** Why an origin is given up for this run: it never answered, patience ran out on it, it has put up a wall, or its host's budget ran out. */
+export type Retirement = "unreachable" | "lost" | "walled" | Extract<StopReason, "max-pages" | "max-time">;
 
 /** What the open origins of a frontier share. */
 export interface OriginParts {
@@ -61,6 +61,7 @@ export class OpenOrigin implements Origin {
   #pagesStarted = 0;
   #requests = 0;
   #hasSoleRequest = false;
+  #holds = 0;
   /** What its latest request showed. A page that hangs is not made good by a robots.txt that does not. */
   #speed: "untried" | "prompt" | "robots-stalled" | "page-stalled" = "untried";
 
@@ -121,9 +122,9 @@ export class OpenOrigin implements Origin {
     return this.#requests;
   }
 
-  /** The request in flight must be alone, and no other may start. */
-  get hasSoleRequest(): boolean {
-    return this.#hasSoleRequest;
+  /** The request in flight must be alone, or a visit is making requests of its own, and no other may start. */
+  get isOnHold(): boolean {
+    return this.#hasSoleRequest || this.#holds > 0;
   }
 
   get isResponsive(): boolean {
@@ -177,6 +178,11 @@ export class OpenOrigin implements Origin {
     if (wasPrompt && !(isRobots && this.#speed === "page-stalled")) this.#speed = "prompt";
   }
 
+  hold(change: 1 | -1): void {
+    this.#holds += change;
+    this.parts.onChange(this);
+  }
+
   requestStalled(isRobots: boolean): void {
     if (this.#speed !== "page-stalled") this.#speed = isRobots ? "robots-stalled" : "page-stalled";
     this.parts.onChange(this);
@@ -225,7 +231,7 @@ export class OpenOrigin implements Origin {
   /** The site itself has answered, and not just something in front of it. */
   answered(): void {
     this.parts.network.answered(this, this.health.isDown);
-    this.health.answered();
+    if (this.#leaving !== "walled") this.health.answered();
   }
 
   /** Gives the origin up for this run. Its URLs keep their state, and the budget gets back what they cost. */

@@ -183,8 +183,8 @@ export class OriginQueue {
     if (result.kind === "entries") return;
     this.#uncommitted--;
     if (isOfSource(result)) this.#sourcesUncommitted--;
-    // The store may have declined the cut, and then the page is still queued.
-    if (result.kind === "cut") this.lookAgain();
+    // The skip may have been declined, and then the page is still queued.
+    if (result.kind === "cut" || result.kind === "tool") this.lookAgain();
     if (!result.claim) return;
     this.#inHand.delete(result.claim.id);
     this.#paid.delete(result.claim.id);

@@ -78,7 +78,8 @@ async function claimNext(origin: OpenOrigin, { store, active }: RefillParts): Pr
       const isWanted = rules.scope.wantsSitemap(claim, owners(claim.owner));
       return isWanted ? [] : unreadSitemap(claim, active.runAt(), "out-of-scope", false);
     }
-    const reason = claim.seedId === null ? rules.scope.skipFor(claim.url, claim.depth, origin.hostSeeds) : null;
+    const reason =
+      claim.seedId === null ? rules.scope.skipFor(claim.url, claim.depth, origin.hostSeeds, claim.marks) : null;
     return reason ? { kind: "skip", claim, reason, robotsRule: null } : [];
   };
   const skips = ordered.flatMap(outOfScope);

@@ -36,6 +36,13 @@ export function endItem(origin: OpenOrigin, item: QueuedItem, outset: Outset, en
     case "missing-once":
       origin.retry({ ...item, sawMissing: true }, retryPauseMs(1));
       return [];
+    case "again":
+      origin.retry(item);
+      return [];
+    case "turned-away":
+      origin.retry(item);
+      origin.retire(end.isOutage ? "lost" : "walled", end.failure);
+      return [];
     case "redirected":
       origin.retry({ ...item, url: end.url, hops: item.hops + 1 });
       return [];
@@ -45,6 +52,7 @@ export function endItem(origin: OpenOrigin, item: QueuedItem, outset: Outset, en
       // A seed that has turned out to be a sitemap was no page.
       if (end.results.some(({ kind, claim }) => kind === "sitemap" && claim && origin.queue.refund(claim)))
         origin.spend(-1);
+      if (end.kind === "done" && end.turnedAway) origin.retire("walled", end.turnedAway);
       return [];
     default:
       return [];
@@ -93,6 +101,10 @@ export function endProbe(origin: OpenOrigin, outset: Outset, end: VisitEnd, part
   const { probe, queue, health } = origin;
   if (origin.retirement) return [];
   if (end.kind === "redirected") probe.redirect(end.url);
+  if (end.kind === "turned-away") {
+    origin.answered();
+    origin.retire("walled", end.failure);
+  }
   if (end.kind === "origin-down" && !(wantsResend(end.download.result) && probe.resend())) {
     noteOutage(origin, end.failure, end.download, parts);
   }

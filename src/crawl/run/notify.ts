@@ -27,9 +27,13 @@ export async function runHook(
 ): Promise<string | null> {
   const { history } = source.store;
   const lastId = await history.lastChangeId();
-  if (lastId <= ((await history.cursor(CURSOR)) ?? 0)) return null;
+  const afterId = (await history.cursor(CURSOR)) ?? 0;
+  if (lastId <= afterId) return null;
+  const news = { afterId, beforeId: lastId + 1, limit: 1, cursor: CURSOR, minor: source.settings.allPages };
+  if ((await history.changes(news)).length === 0) return history.advance(CURSOR, lastId).then(() => null);
   // Its output goes to stderr, since stdout may be taken by a summary or an export.
-  const child = spawn(command, { shell: true, cwd, signal, stdio: ["pipe", 2, 2] });
+  const env = { ...process.env, CRAWLITE_PASSWORD: undefined };
+  const child = spawn(command, { shell: true, cwd, env, signal, stdio: ["pipe", 2, 2] });
   const ended = once(child, "exit").then(
     ([code, killedBy]) =>
       code === 0 ? null : code === null ? `was ended by ${String(killedBy)}` : `exited with ${String(code)}`,

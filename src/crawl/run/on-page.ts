@@ -37,10 +37,11 @@ async function pageFor(
   ...[{ id, url, depth }, { crawled, content }, outcome, extracted]: Parameters<PageHook>
 ): Promise<CrawledPage> {
   const [foundOn = null] = await store.pages.foundOn([id]);
+  const stored = content ? null : await store.pages.page(url);
   const version = content
     ? { ...content, number: crawled.version, at: crawled.lastCrawledAt }
-    : ((await store.pages.page(url))?.content ?? null);
-  const view = new PageView({ ...crawled, id, url, depth, foundOn, content: version });
+    : (stored?.content ?? null);
+  const view = new PageView({ ...crawled, id, url, depth, foundOn, copyOf: stored?.copyOf ?? null, content: version });
   const text = extracted ? (extracted.pageContent?.text.join("\n") ?? null) : view.text;
   const record = { ...view.record, text, fields: view.fields(rules.extractions.for(url)) };
   const html = (): string | null =>

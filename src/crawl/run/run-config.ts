@@ -1,3 +1,4 @@
+import { readCredentials } from "../../admin/credentials.js";
 import { countEdit } from "../../admin/edit-count.js";
 import { applyRules } from "../../admin/rescope.js";
 import {
@@ -9,7 +10,7 @@ import {
   type SeedList,
 } from "../../admin/seeding.js";
 import { SETTINGS_KEY, storedSettings, swapSettings } from "../../admin/stored-settings.js";
-import { localSeedFile, readCookies } from "../../admin/user-files.js";
+import { localSeedFile } from "../../admin/user-files.js";
 import { setSetting } from "../../config/edit.js";
 import type { Given } from "../../config/options.js";
 import { resolveSettings } from "../../config/resolve.js";
@@ -18,7 +19,6 @@ import { findBrowser } from "../../fetch/browser/find-browser.js";
 import { UsageError } from "../../model/errors.js";
 import type { SeedSpec } from "../../model/seed.js";
 import type { Settings } from "../../model/settings.js";
-import type { FileCookie } from "../../parse/http/cookie-file.js";
 import { Rules } from "../../rules.js";
 import type { Waiting } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
@@ -32,7 +32,7 @@ export interface RunConfig {
   seeds: SeedSpec[];
   /** Null if the seed file is on another machine, and the stored seeds are to stay as they are. */
   list: SeedList | null;
-  cookiesByDomain: Map<string, FileCookie[]>;
+  credentials: ReturnType<typeof readCredentials>;
   warnings: string[];
 }
 
@@ -76,7 +76,7 @@ export async function readRunConfig(
     remembered,
     seeds,
     list,
-    cookiesByDomain: readCookies(settings.cookieFile, now, warnings),
+    credentials: readCredentials(settings, { cwd, now }, warnings),
     warnings,
   };
 }
@@ -113,7 +113,13 @@ export async function storeRunConfig(
 export async function reloadSettings(store: Store, cwd: string, running: Settings): Promise<Settings> {
   const fields = SETTINGS.filter(({ remembered }) => !remembered).map(({ key, field = key }) => field);
   const ofThisRun = Object.entries(running).filter(([field]) => fields.includes(field));
-  return { ...(await storedSettings(store, cwd)), ...Object.fromEntries(ofThisRun) };
+  const stored = await storedSettings(store, cwd);
+  // The run goes on sending the credentials that it began with.
+  return {
+    ...stored,
+    ...Object.fromEntries(ofThisRun),
+    hasCredentials: stored.hasCredentials || running.hasCredentials,
+  };
 }
 
 function noSeeds(list: SeedList | null): UsageError {

@@ -18,20 +18,23 @@ import { Frontier } from "../frontier/frontier.js";
 import type { LeaseParts } from "../frontier/leases.js";
 import { NetworkMonitor } from "../frontier/network-monitor.js";
 import { Stopwatch } from "../stopwatch.js";
+import { type Credentials, Session } from "../visit/access/session.js";
 import { Commits } from "./commits.js";
 import { type Ending, Engine } from "./engine.js";
+import { heldBackNotes } from "./held-back.js";
 import { BEAT_MS, Housekeeping } from "./housekeeping.js";
 import { MemoryGate } from "./memory-gate.js";
 import { Stats } from "./stats.js";
 import { Updates } from "./updates.js";
 import { Visits } from "./visits.js";
 
-export interface RunParts extends Pick<LeaseParts, "cookiesByDomain"> {
+export interface RunParts {
   /** Its lock must be held. */
   store: Store;
   clock: Clock;
   fetcher: Fetcher;
   settings: Settings;
+  credentials: Credentials;
   hooks: Hooks;
   /** Gives the settings of this run, with the remembered ones as they are now. */
   reload(): Promise<Settings>;
@@ -46,6 +49,9 @@ interface Kept {
   budget: Budget;
   stats: Stats;
   network: NetworkMonitor;
+  session: Session;
+  /** The URLs that this run finds have higher ids. */
+  lastUrlId: number;
 }
 
 /** One worker's part in a run, from its entry in the log to its summary. */
@@ -58,6 +64,8 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
     budget: new Budget(settings),
     stats: new Stats(hooks),
     network: new NetworkMonitor(warn),
+    session: new Session(parts.credentials, settings, clock),
+    lastUrlId: await parts.store.aside.lastUrlId(),
   };
   if (settings.delayMs === 0 && settings.perHost >= 8) kept.pool.startEarly();
   try {
@@ -98,8 +106,8 @@ async function enter({ store, clock }: RunParts, resumed: number | undefined): P
 
 /** Wires the stages together, and runs them until the engine stops. */
 async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> {
-  const { store, clock, fetcher, settings, hooks, cookiesByDomain } = parts;
-  const { stopwatch, pool, budget, stats, network } = kept;
+  const { store, clock, fetcher, settings, hooks } = parts;
+  const { stopwatch, pool, budget, stats, network, session } = kept;
   const active = new ActiveRules(new Rules(store, settings), entry, clock);
   const writes = new WriteBuffer(clock);
   const gate = new MemoryGate(writes);
@@ -110,7 +118,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
     stopwatch,
     budget,
     network,
-    cookiesByDomain,
+    cookiesFor: (domain) => session.cookiesFor(domain),
     unrecordedAt: entry.unrecordedAt,
     rankOrigins: () => rankOrigins(store, active.rules),
     reconsider: (originId, isAllowed) => reconsider(store, active.rules, originId, isAllowed),
@@ -131,6 +139,8 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
     fetcher,
     pool,
     gate,
+    session,
+    aside: (...call) => frontier.aside(...call),
     onPage: hooks.onPage,
     onAnswer,
   });
@@ -140,12 +150,15 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   const housekeeping = new Housekeeping({ ...common, updates, visits, hooks, onLull: () => parts.onLull() });
   const engine: Engine = new Engine({ ...common, visits, commits, updates, housekeeping });
 
+  // A watch has no end at which to say so.
+  if (settings.watch) session.onLost(() => engine.stop("signed-out"));
   const onAbort = (): void => engine.stop("signal");
   hooks.signal?.addEventListener("abort", onAbort);
   if (hooks.signal?.aborted) onAbort();
   try {
     const { stop, diskProblem } = await engine.run();
     if (stop === "signal" || stop === "disk") return { stop, diskProblem };
+    if (session.isLost) return { stop: "signed-out", diskProblem };
     const isOffline = network.isOffline || (stop === null && network.anyLost);
     return { stop: isOffline ? "offline" : (stop ?? frontier.spentHostBudget), diskProblem };
   } finally {
@@ -153,15 +166,24 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   }
 }
 
-async function close({ store, clock }: RunParts, kept: Kept, runId: number, ending: Ending): Promise<Summary> {
-  const { stats, network, stopwatch } = kept;
+async function close(
+  { store, clock, settings }: RunParts,
+  kept: Kept,
+  runId: number,
+  ending: Ending,
+): Promise<Summary> {
+  const { stats, network, session, stopwatch } = kept;
   const { stop, diskProblem } = ending;
   const summary: Summary = {
     stoppedBy: stop ?? "done",
     ...stats.tally,
     queued: await store.pages.queued(),
     seconds: Math.round(stopwatch.read()) / SECOND,
-    notes: [...(diskProblem === null ? [] : [diskProblem]), ...stats.notes(network.note())],
+    notes: [
+      ...[diskProblem, session.note()].filter((note) => note !== null),
+      ...stats.notes(network.notes(), settings.hasCredentials),
+      ...(stats.tally.visited > 0 ? await heldBackNotes(store, settings, kept.lastUrlId) : []),
+    ],
   };
   try {
     if (stopwatch.takeWentBack()) await store.runs.forgetFuture(clock.now());

@@ -11,6 +11,8 @@ import { EXAMPLES, Sample } from "../sample.js";
 
 /** From here on, a site that is crawled at its own pace looks like a run that hangs. */
 const NOTABLE_DELAY_MS = 10 * SECOND;
+const OVERRULE = "; --treat-as-content PATTERN overrules that";
+const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts that";
 
 /** What has happened in a run, for its progress and its summary. */
 export class Stats {
@@ -19,7 +21,9 @@ export class Stats {
   #left = 0;
   readonly #sitemapProblems = new Sample();
   readonly #blockedSeeds = new Sample();
-  readonly #placeholders = new Sample();
+  readonly #forbidden = new Sample();
+  readonly #walls = { placeholder: new Sample(), blocked: new Sample(), "sign-in": new Sample() };
+  #tools = 0;
   readonly #templated = { pages: 0, example: "" };
   /** Whether each field has matched on any page that it was looked for on. */
   readonly #fields = new Map<string, boolean>();
@@ -48,7 +52,8 @@ export class Stats {
     );
   }
 
-  committed({ entries, queued, trapped, looped }: Commit): void {
+  committed({ entries, queued, trapped, actions, looped }: Commit): void {
+    this.#tally.actions += actions;
     this.#tally.trapped += trapped;
     this.#left += queued;
     // A page of a redirect loop is one failure, however many visits find that loop.
@@ -60,49 +65,63 @@ export class Stats {
       if (result.claim && costsBudget(result.claim)) this.#left--;
       if (result.kind === "page") this.#page(origin, result);
       if (result.kind === "sitemap") for (const problem of result.problems) this.#sitemapProblems.add(problem);
-      if (result.kind === "skip" && result.robotsRule !== null && result.claim.seedId !== null) {
-        this.#blockedSeeds.add(`${result.claim.url} (${result.robotsRule})`);
-      }
+      if (result.kind === "tool") this.#tools++;
+      if (result.kind === "check" && result.failure?.kind === "action") this.#tally.actions++;
+      if (result.kind !== "skip") continue;
+      const { claim, reason, robotsRule } = result;
+      if (reason === "action") this.#tally.actions++;
+      if (robotsRule !== null)
+        (claim.seedId === null ? this.#forbidden : this.#blockedSeeds).add(`${claim.url} (${robotsRule})`);
     }
   }
 
-  /** `retiredNote` is what the network monitor has to say. */
-  notes(retiredNote: string | null): string[] {
-    const { trapped } = this.#tally;
+  /** `networkNotes` are what the network monitor has to say. */
+  notes(networkNotes: readonly string[], hasCredentials: boolean): string[] {
+    const { trapped, actions } = this.#tally;
     const { shells, read } = this.#texts;
-    const [placeholders, blockedSeeds, sitemapProblems] = [
-      this.#placeholders,
-      this.#blockedSeeds,
-      this.#sitemapProblems,
-    ];
+    const { placeholder, blocked, "sign-in": signIn } = this.#walls;
+    const [forbidden, blockedSeeds, sitemapProblems] = [this.#forbidden, this.#blockedSeeds, this.#sitemapProblems];
     const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
+    const waysIn = hasCredentials ? "" : "; --login-url, --cookies or --header signs in";
     return [
-      placeholders.count > 0 &&
-        `${counted(placeholders.count, "page")} gave one and the same answer, as in maintenance, and replaced nothing: ${String(placeholders)}`,
+      placeholder.count > 0 &&
+        `${counted(placeholder.count, "page")} gave an error, a notice or nothing, as in maintenance, and replaced nothing: ${String(placeholder)}${OVERRULE}`,
+      blocked.count > 0 &&
+        `${counted(blocked.count, "page")} behind a bot wall, which crawlite does not evade: ${String(blocked)}; the site's owner can let this --user-agent in`,
+      signIn.count > 0 && `${counted(signIn.count, "page")} behind a sign-in: ${String(signIn)}${waysIn}`,
       this.#templated.pages > 0 &&
         `${counted(this.#templated.pages, "page")} differed only as the whole site did, which is no change: ${this.#templated.example}`,
       shells > 0 &&
         3 * shells >= read &&
         `${counted(shells, "page")} had scripts and next to no text; --render '/*' loads pages in a browser`,
       unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
-      retiredNote,
-      blockedSeeds.count > 0 && `robots.txt forbids ${counted(blockedSeeds.count, "seed")}: ${String(blockedSeeds)}`,
+      ...networkNotes,
+      blockedSeeds.count > 0 &&
+        `robots.txt forbids ${counted(blockedSeeds.count, "seed")}: ${String(blockedSeeds)}${IGNORE_ROBOTS}`,
+      forbidden.count > 0 &&
+        `robots.txt forbids ${counted(forbidden.count, "URL")}: ${String(forbidden)}${IGNORE_ROBOTS}`,
+      actions > 0 &&
+        `${counted(actions, "link")} not followed, which could alter something or sign out; \`crawlite why URL\` names the rule${OVERRULE}`,
+      this.#tools > 0 &&
+        `${counted(this.#tools, "URL")} not visited, since others like them were tools such as edit forms and histories${OVERRULE}`,
       trapped > 0 &&
         `${counted(trapped, "URL")} cut off as a trap, since pages like them had stopped saying anything new; --no-trap-guard crawls them`,
       sitemapProblems.count > 0 && `trouble with sitemaps or feeds: ${String(sitemapProblems)}`,
     ].filter((note) => typeof note === "string");
   }
 
-  #page(origin: Origin, { claim, status, plan, found, isShell, templateLine }: PageResult): void {
+  #page(origin: Origin, { claim, status, plan, found, actions, isShell, templateLine }: PageResult): void {
     const { state, redirectTo, error, errorKind } = plan.crawled;
     const outcome = countedAs(plan);
     if (costsBudget(claim)) this.#tally.visited++;
-    const isOnLoop = outcome === "failed" && redirectTo !== null;
+    const isOnLoop = errorKind === "redirect" && redirectTo !== null;
     if (outcome && !isOnLoop) this.#tally[outcome]++;
     this.#tally.otherLinks += found?.otherLinks ?? 0;
     this.#texts.read += Number(isShell !== null);
     this.#texts.shells += Number(isShell);
-    if (errorKind === "placeholder") this.#placeholders.add(claim.url);
+    this.#tally.actions += actions;
+    if (errorKind === "placeholder" || errorKind === "blocked" || errorKind === "sign-in")
+      this.#walls[errorKind].add(claim.url);
     if (templateLine !== null && this.#templated.pages++ === 0) {
       this.#templated.example = `"${templateLine.slice(0, 80)}" on ${origin.url}`;
     }

@@ -7,8 +7,11 @@ import type { CurrentRules } from "../active-rules.js";
 import { PdfExtractor } from "../extract/pdf.js";
 import type { ExtractPool } from "../extract/pool.js";
 import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
+import type { Frontier } from "../frontier/frontier.js";
 import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";
+import { Access } from "../visit/access/access.js";
+import type { Session } from "../visit/access/session.js";
 import { Downloader } from "../visit/downloader.js";
 import { concludePage } from "../visit/page.js";
 import { Quarantine } from "../visit/quarantine.js";
@@ -24,6 +27,8 @@ export interface VisitsParts extends Pick<Hooks, "onPage"> {
   fetcher: Fetcher;
   pool: ExtractPool;
   gate: MemoryGate;
+  session: Session;
+  aside: Frontier["aside"];
   onAnswer: (item: FetchItem, download: Download) => void;
 }
 
@@ -37,7 +42,7 @@ export class Visits {
   readonly #gate: MemoryGate;
   readonly #parts: VisitParts;
 
-  constructor({ store, active, clock, stopwatch, fetcher, pool, gate, onPage, onAnswer }: VisitsParts) {
+  constructor({ store, active, clock, stopwatch, fetcher, pool, gate, session, aside, onPage, onAnswer }: VisitsParts) {
     const stopped = this.#stopped.signal;
     const holdsLeases = (): boolean => store.frontier.holdsLeases();
     this.#downloader = new Downloader({
@@ -57,6 +62,13 @@ export class Visits {
       stopwatch,
       pool,
       stopped,
+      session,
+      access: new Access({
+        active,
+        session,
+        downloader: this.#downloader,
+        aside: (item, work) => aside(item, work, stopped),
+      }),
       pages: store.pages,
       downloader: this.#downloader,
       browser: this.#browser,

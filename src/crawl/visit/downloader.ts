@@ -10,6 +10,7 @@ import { formatDuration, SECOND } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
 import type { HostSeeds } from "../../policy/host-seeds.js";
+import { refusalBodyLimit } from "../../policy/outcome.js";
 import type { CurrentRules } from "../active-rules.js";
 import type { Download, Turn } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
@@ -22,9 +23,9 @@ const LONGEST_PAUSE_MS = 15 * SECOND;
 
 export interface DownloadRequest extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate" | "method" | "body"> {
   /** The origin that it is made for, whose cookies and timeout apply. `url` may lie elsewhere. */
-  origin: Origin;
+  origin: Pick<Origin, "url" | "domain" | "cookies" | "limits">;
   /** Of the host of `url`. */
-  hostSeeds: HostSeeds;
+  hostSeeds: Pick<HostSeeds, "named" | "trusts">;
   /** Null for a request that a page makes in the browser. */
   turn: Turn | null;
   validators?: Validators | null | undefined;
@@ -107,9 +108,10 @@ export class Downloader {
     const open: Open = { deadline, timeoutMs, bytes: 0, pausedMs: 0, pause: null, end: () => undefined };
     const { naps } = stopwatch;
     if (!turn) this.#withoutTurn++;
-    const result = await this.#race(request, open);
+    const raced = await this.#race(request, open);
     if (!turn) this.#withoutTurn--;
-    if (!result) return null;
+    if (!raced) return null;
+    const result = asRefusal(raced) ?? raced;
 
     stopwatch.read();
     const interrupted = stopwatch.naps !== naps || result === WITHDRAWN;
@@ -170,6 +172,12 @@ export class Downloader {
       );
     });
   }
+}
+
+/** A refusal is one even if its body could not be had. */
+function asRefusal(result: FetchResult): FetchResult | null {
+  if (result.kind !== "failure" || result.mayResend || refusalBodyLimit(result.status ?? 0) === 0) return null;
+  return { kind: "response", status: result.status ?? 0, headers: result.headers ?? {}, body: null };
 }
 
 function headersFor(wanted: DownloadRequest, cookie: string | undefined, settings: Settings): Record<string, string> {

@@ -5,8 +5,19 @@ import type { Edit } from "../../policy/change/shared-edits.js";
 import type { PageNotes } from "../../policy/change/notes.js";
 import type { PageExtraction } from "../../policy/extraction-rules.js";
 import type { Outcome } from "../../policy/outcome.js";
+import type { AddressSigns } from "../../policy/roles/address.js";
+import type { SiteSigns } from "../../policy/roles/judge.js";
+import type { StandIn } from "../../policy/walls/page.js";
 import type { Extracted } from "../extract/extract.js";
 import type { Origin } from "../origin.js";
+
+/** What is known of a page's role before it is read. */
+export interface RoleHints {
+  address: AddressSigns;
+  site: SiteSigns;
+  /** They are enough for its text to be worth reading. */
+  areTelling: boolean;
+}
 
 export interface ReadPage {
   origin: Origin;
@@ -19,6 +30,9 @@ export interface ReadPage {
   extracted: Extracted | null;
   /** The trap guard is to hear of it. */
   isJudged: boolean;
+  hints: RoleHints;
+  /** The requests of its scripts that were held back as actions. */
+  actions: number;
 }
 
 /** What may be a change, if other pages do not show it to be an outage or the template. */
@@ -35,6 +49,16 @@ export interface ComparedPage extends ReadPage {
   difference: Difference | null;
   /** The page's notes, with what this comparison has taught. */
   notes: PageNotes;
+  /** What it seems to be in place of its content: by its look, by turning into plain text, or by its status. */
+  standIn?: StandIn | "type" | "404";
+  /** Since when it has redirected temporarily. */
+  awaySince?: number;
+  /** It is a sign-in form under the address of one, or of another tool. */
+  isSignInForm?: boolean;
+  /** It is a wall that offers to sign out, so it is this page that the account may not see. */
+  isForMember?: boolean;
+  /** It has shown that the sign-in is lost. */
+  isSignedOut?: boolean;
 }
 
 /** The same page as a failure, so that what was read of it replaces nothing. */

@@ -1,8 +1,6 @@
 import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
-import { formatDuration } from "../../parse/units.js";
-import { PLACEHOLDER_MS } from "../../policy/change/placeholders.js";
 import { writePageNotes } from "../../policy/change/notes.js";
 import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
 import { isReusable, planVisit, type VisitPlan } from "../../policy/visit.js";
@@ -12,14 +10,21 @@ import type { PdfExtractor } from "../extract/pdf.js";
 import type { VisitEnd } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
 import type { PageResult } from "../result.js";
+import type { Session } from "./access/session.js";
 import type { CompareParts } from "./compare.js";
 import { type ComparedPage, failed, type ReadPage } from "./page-state.js";
 import type { Quarantine, Verdict } from "./quarantine.js";
+import { hintsFor, judgeRole } from "./role.js";
+import { missing } from "./screen.js";
 
-const PLACEHOLDER: Failure = {
-  kind: "placeholder",
-  message: `stand-in: many URLs give this same answer, as in maintenance; it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`,
-};
+/** What the last try at a page has brought. */
+export interface Answer {
+  result: FetchResult;
+  /** The wall that it is, as far as that shows before it is read. */
+  wall: Failure | null;
+  /** The requests of its scripts that were held back as actions. */
+  actions: number;
+}
 
 /** Hands a page to the user. Gives false if the run is ending, and the page then stays due. */
 export type PageHook = (
@@ -33,6 +38,7 @@ export interface PageParts extends CompareParts {
   active: Pick<CurrentRules, "rules" | "runAt">;
   pdfs: Pick<PdfExtractor, "read">;
   quarantine: Pick<Quarantine<unknown>, "examine" | "knowsPlaceholders">;
+  session: Pick<Session, "covers" | "identityAt">;
   /** Null if the user gave no `onPage`. */
   onPage: PageHook | null;
   /** Aborted once the run takes no further results. */
@@ -43,7 +49,7 @@ export interface PageParts extends CompareParts {
 export async function readPage(
   origin: Origin,
   claim: PageClaim,
-  result: FetchResult,
+  { result, wall, actions }: Answer,
   parts: PageParts,
 ): Promise<ReadPage | null> {
   const { settings, extractions, agent } = parts.active.rules;
@@ -51,17 +57,13 @@ export async function readPage(
   const { url, previous } = claim;
   const extraction = extractions.for(url);
   const isStored = isReusable(previous, extraction.capture);
-  const outcome = outcomeOf(claim, result, isStored, settings);
+  const status = result.status ?? null;
+  const outcome: Outcome = wall
+    ? { kind: "failed", status, failure: wall }
+    : outcomeOf(claim, result, isStored, settings);
   const isJudged = settings.trapGuard && !previous && outcome.kind !== "failed" && origin.memory.traps.wantsLook(url);
-  const page: ReadPage = {
-    origin,
-    claim,
-    extraction,
-    status: result.status ?? null,
-    outcome,
-    extracted: null,
-    isJudged,
-  };
+  const hints = hintsFor(origin, claim);
+  const page: ReadPage = { origin, claim, extraction, status, outcome, extracted: null, isJudged, hints, actions };
   if (outcome.kind !== "content") return page;
 
   const { headers, html } = outcome;
@@ -86,14 +88,18 @@ export async function readPage(
     headers,
     html,
     agent,
-    knownDigest: isStored ? previous.digest : null,
+    knownDigest: isStored && previous.ownRole !== null ? previous.digest : null,
     wantsMarks: isJudged,
     wantsAssets: settings.checkAssets,
+    mayBeTool: hints.areTelling,
+    wantsAudience: settings.hasCredentials && parts.session.covers(origin),
+    ignoreNofollow: settings.ignoreNofollow,
     extraction: wantsText ? extraction : null,
     store,
     requireSelector,
   });
-  if (!page.extracted?.lacksRequired) return page;
+  const isHardWall = page.extracted?.wall?.kind === "challenge" || page.extracted?.wall?.kind === "sign-in";
+  if (!page.extracted?.lacksRequired || isHardWall) return page;
   return failed(page, failure("require-selector", `the page has no ${requireSelector}`));
 }
 
@@ -104,17 +110,24 @@ export async function concludePage(
   parts: PageParts,
 ): Promise<VisitEnd<never>> {
   const { origin, claim, status, extraction, difference } = compared;
-  const { outcome, extracted, isJudged } = verdict.kind === "placeholder" ? failed(compared, PLACEHOLDER) : compared;
-  // A failure of another kind says nothing about a placeholder that was seen before.
-  const before = outcome.kind === "failed" ? compared.notes.standIn : undefined;
-  const standIn = verdict.kind === "placeholder" ? verdict.note : before;
+  const { session, active } = parts;
+  let page = verdict.kind === "placeholder" ? failed(compared, verdict.failure) : compared;
+  if (verdict.kind === "gone") page = missing(page, status ?? 404);
+  const { outcome, extracted, isJudged, notes } = page;
+  // A failure of another kind says nothing about a placeholder or a redirect that was seen before.
+  const before = outcome.kind === "failed" ? notes : {};
+  const standIn = verdict.kind === "placeholder" ? verdict.note : before.standIn;
+  const isForMember = extracted ? extracted.audience === "member" || undefined : notes.isForMember;
+  const { ownRole, family } = judgeRole(page, active.rules.scope);
   const now = parts.clock.now();
   const plan = planVisit({
     claim,
     outcome,
     content: extracted?.content ?? null,
     differs: verdict.kind === "changed",
-    notes: writePageNotes({ noise: compared.notes.noise, standIn }),
+    notes: writePageNotes({ noise: notes.noise, standIn, awaySince: page.awaySince ?? before.awaySince, isForMember }),
+    identity: session.identityAt(origin, active.rules.settings),
+    ownRole,
     capture: extraction.capture,
     now,
     runAt: parts.active.runAt(now),
@@ -131,13 +144,18 @@ export async function concludePage(
     body: extracted?.body && bytes ? { hash: extracted.body.hash, kind: extracted.body.kind, bytes } : null,
     found: extracted && {
       links: extracted.links,
+      linkMarks: extracted.linkMarks,
+      pageMarks: extracted.pageMarks,
       feeds: extracted.feeds,
       assets: extracted.assets,
       otherLinks: extracted.otherLinks,
     },
+    family,
+    actions: page.actions,
     isShell: isShell && !extraction.renders,
     dry: isJudged && origin.memory.traps.judge(claim.url, claim.depth, extracted?.marks ?? null),
     isInDoubt: standIn !== undefined,
+    isSignedOut: page.isSignedOut === true,
     templateLine: verdict.kind === "template" ? (difference?.example ?? "") : null,
   };
   return { kind: "done", results: [result] };

@@ -1,7 +1,9 @@
 import type { Clock } from "../../model/clock.js";
-import { SECOND } from "../../parse/units.js";
-import { PLACEHOLDER_MS, PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/placeholders.js";
+import type { Failure } from "../../model/failure.js";
+import { formatDuration, SECOND } from "../../parse/units.js";
+import { hasLasted, PLACEHOLDER_MS, PLACEHOLDER_WAIT, Placeholders } from "../../policy/change/placeholders.js";
 import type { PageNotes } from "../../policy/change/notes.js";
+import { failureAt } from "../../policy/walls/answer.js";
 import type { Origin } from "../origin.js";
 import type { Stopwatch } from "../stopwatch.js";
 import type { ComparedPage } from "./page-state.js";
@@ -9,10 +11,12 @@ import type { ComparedPage } from "./page-state.js";
 /** What a page's difference from its stored version amounts to. */
 export type Verdict =
   | { kind: "same" | "changed" }
+  /** It has said for long enough that there is no such page. */
+  | { kind: "gone" }
   /** It differs only as its whole site does. */
   | { kind: "template" }
   /** Another page was served in its place. `note` is to be remembered, since after long enough that counts. */
-  | { kind: "placeholder"; note: NonNullable<PageNotes["standIn"]> };
+  | { kind: "placeholder"; note: NonNullable<PageNotes["standIn"]>; failure: Failure };
 
 interface Held<Ticket> {
   ticket: Ticket;
@@ -27,6 +31,12 @@ const MOST_BYTES = 32 * 1024 * 1024;
 const OTHER_SITES_MS = 2 * SECOND;
 const SAME: Verdict = { kind: "same" };
 const CHANGED: Verdict = { kind: "changed" };
+const IN_TIME = `it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`;
+const MESSAGES = {
+  shared: `stand-in: many URLs give this same answer, as in maintenance; ${IN_TIME}`,
+  "404": `stand-in: the whole site gives 404; ${IN_TIME}`,
+  type: `stand-in: the answer is no longer HTML; ${IN_TIME}`,
+};
 
 /**
  * Holds back a page that differs until the next few show whether it is alone in that. After a kill it is fetched again.
@@ -53,10 +63,9 @@ export class Quarantine<Ticket> {
     const now = this.clock.now();
     const isRevisit = (claim.previous?.version ?? 0) > 0;
     const likeness = likenessIn(page);
-    if (difference && notes.standIn?.likeness === likeness) {
-      const hasLasted = Math.abs(now - notes.standIn.since) >= PLACEHOLDER_MS;
-      return !hasLasted ? { kind: "placeholder", note: notes.standIn } : isRevisit ? CHANGED : SAME;
-    }
+    const { standIn } = page;
+    if (standIn ? standIn !== "404" : difference && notes.standIn?.likeness === likeness)
+      return this.#placeholder(page);
     if (!isRevisit) return this.#placeholders.has(likeness) ? this.#placeholder(page) : SAME;
 
     if (difference?.likeness) this.#placeholders.note(difference.likeness.is, difference.likeness.was);
@@ -90,6 +99,10 @@ export class Quarantine<Ticket> {
 
   #verdictOn(page: ComparedPage, revisitsBefore: number, isFinal: boolean): Verdict | null {
     const { origin, claim, outcome, difference } = page;
+    if (page.standIn === "404") {
+      const whose = origin.memory.answers.whoseMissing(isFinal);
+      return whose && (whose === "own" ? SAME : this.#placeholder(page));
+    }
     if (!difference) return SAME;
     const { likeness, drastic, edits } = difference;
     const { revisits } = origin.memory;
@@ -101,13 +114,26 @@ export class Quarantine<Ticket> {
     return isFinal || (whose === "own" && !mayBePlaceholder) ? CHANGED : null;
   }
 
+  /** Once a placeholder has lasted it is the page, but for an error in the place of content. */
   #placeholder(page: ComparedPage): Verdict {
-    return { kind: "placeholder", note: { likeness: likenessIn(page), since: this.clock.now() } };
+    const { standIn = "shared", notes, claim } = page;
+    const [likeness, now] = [likenessIn(page), this.clock.now()];
+    const note = notes.standIn?.likeness === likeness ? notes.standIn : { likeness, since: now };
+    const isRevisit = (claim.previous?.version ?? 0) > 0;
+    if (hasLasted(note.since, now) && !(standIn === "error" && isRevisit)) {
+      if (standIn === "not-found") return { kind: "gone" };
+      return isRevisit && page.difference ? CHANGED : SAME;
+    }
+    const failure: Failure =
+      standIn === "shared" || standIn === "404" || standIn === "type"
+        ? { kind: "placeholder", message: MESSAGES[standIn] }
+        : failureAt({ kind: standIn });
+    return { kind: "placeholder", note, failure };
   }
 }
 
-function likenessIn({ difference }: ComparedPage): string {
-  return difference?.likeness?.is ?? difference?.example ?? "";
+function likenessIn({ standIn, difference }: ComparedPage): string {
+  return standIn ?? difference?.likeness?.is ?? difference?.example ?? "";
 }
 
 /** With its text, a page in memory is about three times its size. */

@@ -3,6 +3,7 @@ import type { FetchResponse, FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import { declaredType, isHtml, sniffType } from "../../parse/http/media-type.js";
 import { splitUrl } from "../../parse/url.js";
+import { actionInRequest } from "../../policy/actions/requests.js";
 import { troubleOf } from "../../policy/failure.js";
 import { errorOf, isSuccess, redirectOf } from "../../policy/outcome.js";
 import type { CurrentRules } from "../active-rules.js";
@@ -29,6 +30,7 @@ export async function render(
   url: string,
   result: FetchResult,
   parts: RenderParts,
+  onAction: () => void,
 ): Promise<FetchResult> {
   if (result.kind !== "response" || !isSuccess(result.status) || !result.body) return result;
   if (!isHtml(declaredType(result.headers) ?? sniffType(result.body))) return result;
@@ -39,7 +41,7 @@ export async function render(
     response: result,
     userAgent: active.rules.settings.userAgent,
     async serve(request) {
-      const answer = await serve(origin, request, parts);
+      const answer = await serve(origin, request, parts, onAction);
       const isOwn = request.url.startsWith(`${origin.url}/`);
       if (answer && isOwn && troubleOf(answer) !== null) outages.push(`${request.url} gave ${errorOf(answer)}`);
       return answer?.kind === "response" ? answer : null;
@@ -62,12 +64,17 @@ async function serve(
   page: Origin,
   request: PageRequest,
   { active: { rules }, downloader }: RenderParts,
+  onAction: () => void,
 ): Promise<FetchResult | null> {
   const bodyLimit = (): number => Math.max(rules.settings.maxBodyBytes, LIMITS.sitemapBytes);
   let { url, method, body } = request;
   for (let hops = 0; hops <= LIMITS.redirectHops && /^https?:/.test(url); hops++) {
     const { origin, target } = splitUrl(url);
     if (origin === page.url && page.robotsRules?.blockedBy(target)) return null;
+    if (actionInRequest({ url, method, body }, rules.settings.hasCredentials) !== null && !rules.scope.isContent(url)) {
+      onAction();
+      return null;
+    }
     const hostSeeds = (await rules.hostSeedsFor([url]))(url);
     // A script's own credentials are for the origin that it sent them to.
     const isElsewhere = !request.url.startsWith(`${origin}/`);

@@ -1,14 +1,14 @@
 import type { FetchRequest } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Validators } from "../../model/page.js";
-import { isSuccess, pageBodyLimit } from "../../policy/outcome.js";
+import { isSuccess, pageBodyLimit, refusalBodyLimit } from "../../policy/outcome.js";
 import { isReusable } from "../../policy/visit.js";
 import type { Rules } from "../../rules.js";
 import type { FetchItem } from "../fetch-item.js";
 import type { DownloadRequest } from "./downloader.js";
 
 /** What to ask for, by the item's role: whether the site may answer 304, and how much of a body is wanted. */
-export function requestFor(item: FetchItem, { settings, extractions }: Rules): DownloadRequest {
+export function requestFor(item: FetchItem, { settings, extractions }: Rules, identity: string): DownloadRequest {
   const { claim, origin, url, hostSeeds, turn } = item;
   const request = (bodyLimit: FetchRequest["bodyLimit"], validators?: Validators | null): DownloadRequest => ({
     origin,
@@ -20,15 +20,20 @@ export function requestFor(item: FetchItem, { settings, extractions }: Rules): D
   });
   switch (claim.role) {
     case "robots":
-      return { ...request((status) => (isSuccess(status) ? LIMITS.robotsBytes + 1 : 0)), truncate: true };
+      return {
+        ...request((status) => (isSuccess(status) ? LIMITS.robotsBytes + 1 : refusalBodyLimit(status))),
+        truncate: true,
+      };
     case "check":
-      return request(() => 0);
+      return request(refusalBodyLimit);
     case "sitemap":
       return request((status) => (isSuccess(status) ? LIMITS.sitemapBytes : 0), claim);
     case "page": {
       const { renders, capture } = extractions.for(url);
       // What scripts make of a page may change while its HTML does not.
-      const validators = !renders && isReusable(claim.previous, capture) ? claim.previous : null;
+      const { previous } = claim;
+      const validators =
+        !renders && isReusable(previous, capture) && (previous.identity ?? "") === identity ? previous : null;
       return request((status, headers) => pageBodyLimit(claim, status, headers, settings), validators);
     }
   }

@@ -2,6 +2,7 @@ import { LIMITS } from "../../model/limits.js";
 import type { Settings } from "../../model/settings.js";
 import { isCutOff, troubleOf, wantsResend } from "../../policy/failure.js";
 import { errorOf, failure, failureOf, isSuccess, redirectOf } from "../../policy/outcome.js";
+import { wallInAnswer } from "../../policy/walls/answer.js";
 import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
 
 /** What an answer on the way to robots.txt means (RFC 9309, section 2.3.1). */
@@ -23,7 +24,11 @@ export function readRobots(
   // A garbled answer is a server error, and no leave to go ahead.
   const isPrivate = result.kind === "failure" && result.code === "private-address";
   const isUnread = trouble !== null || (result.kind === "failure" && !isPrivate);
-  if (isUnread && !ignoreRobots) return { kind: "origin-down", failure: failure("robots", errorOf(result)), download };
+  if (isUnread && !ignoreRobots) {
+    const wall = wallInAnswer(url, result);
+    if (wall?.kind === "blocked") return { kind: "turned-away", failure: wall, isOutage: false };
+    return { kind: "origin-down", failure: failure("robots", errorOf(result)), download };
+  }
 
   // A file that is unavailable, or behind too many redirects, forbids nothing.
   const body = result.kind === "response" && isSuccess(result.status) ? result.body : null;

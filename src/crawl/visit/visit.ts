@@ -1,79 +1,128 @@
+import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
-import type { CheckClaim } from "../../model/work.js";
+import type { CheckClaim, PageClaim } from "../../model/work.js";
 import { mayPass, troubleOf } from "../../policy/failure.js";
-import { failureOf, redirectOf } from "../../policy/outcome.js";
+import { failureOf, isSuccess, redirectOf } from "../../policy/outcome.js";
+import { wallInAnswer } from "../../policy/walls/answer.js";
 import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
 import type { Result } from "../result.js";
+import type { Access } from "./access/access.js";
+import { admitPage } from "./access/admit.js";
+import type { Session } from "./access/session.js";
 import { comparePage } from "./compare.js";
 import type { ComparedPage } from "./page-state.js";
-import { concludePage, type PageParts, readPage } from "./page.js";
+import { type Answer, concludePage, type PageParts, readPage } from "./page.js";
 import { render, type RenderParts } from "./render.js";
 import { requestFor } from "./request.js";
 import { readRobots } from "./robots.js";
+import { screenPage } from "./screen.js";
 import { readSeedAsSitemap, readSitemap } from "./sitemap.js";
 
 export interface VisitParts extends PageParts, Omit<RenderParts, "active"> {
+  session: Session;
+  access: Access;
   /** Says that the item's request has an answer that stands. Resolves once there is memory to read it in. */
   onAnswer(item: FetchItem, download: Download): Promise<void> | void;
 }
 
 /** One try at one URL, from its request to what is to be stored. It changes neither the frontier nor the store. */
 export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEnd<ComparedPage>> {
-  const { claim, origin } = item;
-  const { active, clock, downloader } = parts;
+  const { claim, origin, url } = item;
+  const { active, clock, downloader, session } = parts;
+  const { generation } = session;
 
   // Download, unless the last try is in already.
   let result = item.finalResult;
   if (!result) {
-    const download = await downloader.download(requestFor(item, active.rules));
+    if (claim.role !== "robots" && session.isDue(origin)) return parts.access.signIn(item);
+    session.equip(origin);
+    const download = await downloader.download(
+      requestFor(item, active.rules, session.identityAt(origin, active.rules.settings)),
+    );
     if (!download) return STOPPED;
     if (claim.role === "robots") return readRobots(item, download, active.rules.settings, clock.now());
-    if (mayPass(download.result, origin.isKnownPublic)) return { kind: "failed", download };
-    await parts.onAnswer(item, download);
     result = download.result;
+    // To ask a bot wall again would be to try its patience.
+    if (mayPass(result, origin.isKnownPublic) && wallInAnswer(url, result)?.kind !== "blocked")
+      return { kind: "failed", download };
+    await parts.onAnswer(item, download);
   }
   if (claim.role === "robots" || parts.stopped.aborted) return STOPPED;
-  if (claim.role === "check") return done(checkResult(claim, result));
+  if (claim.role === "check") return visitCheck(item, claim, result, parts);
   if (claim.role === "sitemap") return readSitemap(item, claim, result, active.runAt());
 
-  // Let its scripts run.
-  if (active.rules.extractions.for(claim.url).renders) {
-    const rendered = await render(origin, claim.url, result, parts);
+  // Let its scripts run, but not those of a challenge: that would be to evade it.
+  const { renders } = active.rules.extractions.for(url);
+  const wall = wallInAnswer(url, result, renders);
+  const isOverruled = wall !== null && isSuccess(result.status ?? 0) && active.rules.scope.isContent(url);
+  const answer: Answer = { result, wall: isOverruled ? null : wall, actions: 0 };
+  if (renders && !wall) {
+    answer.result = await render(origin, url, result, parts, () => answer.actions++);
     if (parts.stopped.aborted) return STOPPED;
-    if (rendered !== result && troubleOf(rendered) !== null) return { kind: "not-rendered", result: rendered };
-    result = rendered;
+    if (answer.result !== result && troubleOf(answer.result) !== null)
+      return { kind: "not-rendered", result: answer.result };
   }
+  return visitPage(item, claim, answer, generation, parts);
+}
 
+async function visitPage(
+  item: FetchItem,
+  claim: PageClaim,
+  answer: Answer,
+  generation: number,
+  parts: VisitParts,
+): Promise<VisitEnd<ComparedPage>> {
   // Some answers are not taken as the page's.
+  const { result } = answer;
   if (result.kind === "failure" && result.code === "private-address") {
     return done({ kind: "skip", claim, reason: "private-address", robotsRule: null });
   }
-  if (result.status === 404 && claim.previous?.presence === "live" && !item.sawMissing) return { kind: "missing-once" };
-  const asSitemap = claim.seedId === null ? [] : await readSeedAsSitemap(claim, result, active.runAt());
+  if (result.status === 404 && claim.previous?.presence === "live" && !item.sawMissing) {
+    await parts.access.noteMissing(item);
+    return { kind: "missing-once" };
+  }
+  const asSitemap =
+    claim.seedId === null || answer.wall ? [] : await readSeedAsSitemap(claim, result, parts.active.runAt());
   if (asSitemap.some((sitemap) => sitemap.claim !== null)) return done(...asSitemap);
 
-  // Read it, and find out whether it has changed. That may have to wait for other pages of the site.
-  const read = await readPage(origin, claim, result, parts);
+  // Read it, and find out whether it is the page or a wall, and whether a wall is the whole site's.
+  const read = await readPage(item.origin, claim, answer, parts);
   if (!read) return STOPPED;
-  const page = await comparePage(read, parts);
+  const admitted = await admitPage(item, await screenPage(await comparePage(read, parts), parts), generation, parts);
+  if ("end" in admitted) return admitted.end;
+
+  // Find out whether it has changed. That may have to wait for other pages of the site.
+  const { page, ...leaving } = admitted;
   const verdict = parts.quarantine.examine(page);
   if (verdict === null) {
     // New pages that a seed leads to go before stale ones, and need not wait for the verdict.
-    const links = claim.seedId === null ? undefined : page.extracted?.links;
-    const early: Result[] = links ? [{ kind: "links", claim: null, page: claim, links }] : [];
+    const found = claim.seedId === null ? null : page.extracted;
+    const early: Result[] = found ? [{ kind: "links", claim: null, page: claim, found }] : [];
     return { kind: "held", page, results: [...asSitemap, ...early] };
   }
   const end = await concludePage(page, verdict, parts);
-  return end.kind === "done" ? done(...asSitemap, ...end.results) : end;
+  return end.kind === "done" ? { ...done(...asSitemap, ...end.results), ...leaving } : end;
+}
+
+async function visitCheck(
+  item: FetchItem,
+  claim: CheckClaim,
+  result: FetchResult,
+  { access }: VisitParts,
+): Promise<VisitEnd<never>> {
+  const status = result.status ?? null;
+  const wall = wallInAnswer(claim.url, result);
+  let failure: Failure | null =
+    status === null || result.kind === "failure" || status >= 400 ? failureOf(result) : null;
+  if (wall?.kind === "blocked") failure = wall;
+  else if (claim.kind === "external" && isSuccess(status ?? 0))
+    item.origin.memory.answers.noteGood(claim.url, { isMember: false, differs: false });
+  const end = done({ kind: "check", claim, status, redirectTo: redirectOf(result, claim.url), failure });
+  return wall?.kind === "blocked" && (await access.isBlocked(item)) ? { ...end, turnedAway: wall } : end;
 }
 
 const STOPPED = { kind: "stopped" } as const;
 
-function done(...results: Result[]): VisitEnd<never> {
-  return { kind: "done", results };
-}
-
-function checkResult(claim: CheckClaim, result: FetchResult): Result {
-  const failure = result.kind === "failure" || result.status >= 400 ? failureOf(result) : null;
-  return { kind: "check", claim, status: result.status ?? null, redirectTo: redirectOf(result, claim.url), failure };
+function done(...results: Result[]) {
+  return { kind: "done", results } as const;
 }

@@ -14,6 +14,7 @@ const TONES: Readonly<Record<string, string>> = {
   moved: "warn",
   missing: "warn",
   offline: "warn",
+  "signed-out": "warn",
   killed: "warn",
   gone: "bad",
   failed: "bad",

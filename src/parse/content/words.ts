@@ -15,7 +15,8 @@ function isAscii(text: string): boolean {
   return !/[^\t-~]/.test(text);
 }
 
-function folded(word: string): string {
+/** In lower case and without accents. */
+export function folded(word: string): string {
   if (isAscii(word)) return word.toLowerCase();
   const bare = word
     .normalize("NFKD")

@@ -14,6 +14,13 @@ const [HASH, SLASH, QUESTION_MARK] = [0x23, 0x2f, 0x3f];
 /** Stands for a valid URL that is not http(s). */
 const OTHER_SCHEME = "";
 
+export interface ResolvedLinks {
+  urls: string[];
+  others: number;
+  /** Which of `urls` a link that was among those given leads to. */
+  urlOf(href: string): string | null;
+}
+
 /** Resolves the links of one page. The results share no memory with the links as written. */
 export class LinkResolver {
   private readonly base: string;
@@ -48,7 +55,7 @@ export class LinkResolver {
   }
 
   /** The first `limit` distinct http(s) URLs in order, and how many links had another scheme. */
-  resolveAll(hrefs: readonly string[], limit: number): { urls: string[]; others: number } {
+  resolveAll(hrefs: readonly string[], limit: number): ResolvedLinks {
     const urls = new Set<string>();
     const seen = new Map<string, string | null>();
     let others = 0;
@@ -65,7 +72,7 @@ export class LinkResolver {
       }
       if (url === OTHER_SCHEME) others++;
     }
-    return { urls: [...urls], others };
+    return { urls: [...urls], others, urlOf: (href) => seen.get(withoutFragment(href)) || null };
   }
 
   private classify(href: string): string | null {

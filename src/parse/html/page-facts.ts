@@ -1,3 +1,4 @@
+import type { LinkMarkups } from "./link-markup.js";
 import { refreshTarget } from "./refresh.js";
 import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
 import type { Tag } from "./syntax/tags.js";
@@ -20,6 +21,8 @@ export class PageFacts {
   base: string | undefined;
   canonical: string | undefined;
   scripts = 0;
+  passwords = 0;
+  textBytes = 0;
   readonly links: string[] = [];
   readonly feeds: string[] = [];
   readonly assets: string[] = [];
@@ -33,13 +36,15 @@ export class PageFacts {
   constructor(
     private readonly agent: string,
     private readonly wantsAssets: boolean,
+    /** Null if nobody asks what links say of themselves. */
+    readonly markups: LinkMarkups | null = null,
   ) {}
 
   addHtmlTag(tag: Tag, attributes: Attributes): void {
     switch (tag.name) {
       case "a":
       case "area":
-        return this.addLink(attributes.get(ATTRIBUTE.href));
+        return this.addAnchor(attributes);
       case "frame":
       case "iframe":
         return this.addFrame(tag, attributes);
@@ -59,7 +64,7 @@ export class PageFacts {
         return this.addMeta(attributes);
       default:
         if (tag.name === "script" && !attributes.get(ATTRIBUTE.type)?.endsWith("ld+json")) this.scripts++;
-        if (tag.name === "img") this.addPicture(attributes.raw(ATTRIBUTE.src));
+        if (tag.name === "img") this.addPicture(attributes);
         if (this.wantsAssets) this.addAssets(tag, attributes);
     }
   }
@@ -83,6 +88,13 @@ export class PageFacts {
 
   addLink(href: string | undefined): void {
     if (href !== undefined) this.links.push(href);
+  }
+
+  private addAnchor(attributes: Attributes): void {
+    const href = attributes.get(ATTRIBUTE.href);
+    if (href === undefined) return;
+    this.markups?.open(this.links.length, href, attributes);
+    this.links.push(href);
   }
 
   private addFrame(tag: Tag, attributes: Attributes): void {
@@ -113,7 +125,9 @@ export class PageFacts {
     }
   }
 
-  private addPicture(src: string | undefined): void {
+  private addPicture(attributes: Attributes): void {
+    this.markups?.addPicture(attributes);
+    const src = attributes.raw(ATTRIBUTE.src);
     if (src && this.pictures.length < MOST_PICTURES) this.pictures.push(src);
   }
 

@@ -1,13 +1,14 @@
 import { decodeHTML } from "entities/decode";
 import { LineWriter } from "./line-writer.js";
 import type { PageFacts } from "./page-facts.js";
-import { mainLines, Region, regionKind, type Setting } from "./regions.js";
+import { mainLines, type Makeup, makeupOf, Region, regionKind, type Setting } from "./regions.js";
 import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
 import type { OpenElement } from "./syntax/open-elements.js";
 import type { Source } from "./syntax/source.js";
 import {
   BLOCK,
   BOXED,
+  FORM_PART,
   GENERIC,
   INFORMS,
   LANDMARK,
@@ -35,12 +36,14 @@ export function readPage(
   xhtml: boolean,
   facts: PageFacts,
   text: boolean,
-): { blocks: string[]; mainBlocks: string[] } {
+): { blocks: string[]; mainBlocks: string[]; makeup: Makeup } {
   const tokens = new Tokenizer(source);
   const reader = new PageReader(source, tokens, facts);
   new TreeWalker(tokens, reader, xhtml, text ? 0 : IN_UNSEEN).walk();
-  const blocks = reader.lines.finish();
-  return { blocks, mainBlocks: mainLines(blocks, reader.lines.owners, reader.regions) };
+  facts.markups?.close();
+  const { lines, regions } = reader;
+  const blocks = lines.finish();
+  return { blocks, mainBlocks: mainLines(blocks, lines.owners, regions), makeup: makeupOf(lines.owners, regions) };
 }
 
 class PageReader implements TreeVisitor<number> {
@@ -74,6 +77,7 @@ class PageReader implements TreeVisitor<number> {
     if (flags & UNSEEN || isHidden(element, attributes)) {
       element.state |= tag.name === "template" ? IN_TEMPLATE | IN_UNSEEN : IN_UNSEEN;
     }
+    if (flags & FORM_PART) this.openFormPart(element);
     if (element.state & IN_UNSEEN) return;
 
     if (flags & BLOCK) this.openBlock(element);
@@ -82,6 +86,7 @@ class PageReader implements TreeVisitor<number> {
   }
 
   close(element: OpenElement<number>): void {
+    if (element.tag.name === "a") this.facts.markups?.close();
     if (element.state & IN_UNSEEN) return;
     const { flags } = element.tag;
     if (element.depth === this.regionDepth) this.closeRegion(element);
@@ -92,13 +97,19 @@ class PageReader implements TreeVisitor<number> {
   text(parent: OpenElement<number>, literal: boolean): void {
     const { state } = parent;
     const { lines, tokens } = this;
+    if (state & IN_LINK) this.facts.markups?.addText(this.source, tokens.start, tokens.end);
     if (state & IN_UNSEEN) {
       if (parent.tag.name === "title" && parent.namespace === "html" && !(state & IN_TEMPLATE)) this.readTitle();
+      // What has a space in its middle twice over is taken for the indentation between tags.
+      const middle = (tokens.start + tokens.end) >> 1;
+      const isText = ((this.source.bytes[middle] ?? 0) | (this.source.bytes[middle - 1] ?? 0)) > 0x2f;
+      if (isText && !(parent.tag.flags & UNSEEN)) this.facts.textBytes += tokens.end - tokens.start;
       return;
     }
     const before = lines.length;
     lines.write(tokens.start, tokens.end, (state & IN_PRE) !== 0, literal);
     const written = lines.length - before;
+    if (parent.tag.name === "textarea") lines.owner.editableBytes += written;
     if (state & IN_LINK) lines.owner.linkBytes += written;
     // A lone byte is a space or a separator between links.
     else if (written > 1) lines.owner.proseBytes += written;
@@ -114,6 +125,15 @@ class PageReader implements TreeVisitor<number> {
     if (flags & PREFORMATTED) element.state |= IN_PRE;
     if (flags & SECTIONING) element.state |= IN_SECTION;
     if (name === "h1") this.lines.owner.hasTopHeading = true;
+  }
+
+  private openFormPart({ tag, state }: OpenElement<number>): void {
+    const isPassword = tag.name === "input" && this.attributes.raw(ATTRIBUTE.type)?.toLowerCase() === "password";
+    if (isPassword) this.facts.passwords++;
+    if (state & IN_UNSEEN) return;
+    if (isPassword) this.lines.owner.passwords++;
+    else if (tag.name === "form") this.lines.owner.forms++;
+    else if (tag.name === "textarea") this.lines.owner.textAreas++;
   }
 
   private openForeign(element: OpenElement<number>): void {

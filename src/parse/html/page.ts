@@ -6,12 +6,14 @@ import { parseLinkHeader } from "../http/link-header.js";
 import { contentType } from "../http/media-type.js";
 import { escapeHeaderBytes } from "../url.js";
 import { utf8Source } from "./charset.js";
+import { LinkMarkups } from "./link-markup.js";
 import { LinkResolver } from "./link-resolver.js";
 import { pageDirectives } from "./page-directives.js";
 import { PageFacts } from "./page-facts.js";
-import { pageLinks } from "./page-links.js";
+import { type PageLinks, pageLinks } from "./page-links.js";
 import { readPage } from "./page-reader.js";
 import { refreshTarget } from "./refresh.js";
+import type { Makeup } from "./regions.js";
 
 const PICTURE_CHARS = 200;
 
@@ -24,6 +26,8 @@ export interface PageContext {
   assets?: boolean;
   /** With `false` there are no blocks, and the page is read in half the time. */
   text?: boolean;
+  /** Picks the labels that are worth noting. Without it, no link is marked. */
+  isCommand?: (label: string) => boolean;
 }
 
 /** What one pass over a page finds. URLs are normalised and distinct. No string keeps the page's source in memory. */
@@ -34,6 +38,7 @@ export interface ParsedPage {
   canonical: string | null;
   /** In document order, then from headers and `srcdoc`; at most `LIMITS.linksPerPage`, each of any length. */
   links: string[];
+  marked: PageLinks["marked"];
   /** Announced RSS, Atom and JSON feeds. */
   feeds: string[];
   /** Images, scripts and styles, if they were asked for. */
@@ -49,17 +54,23 @@ export interface ParsedPage {
   blocks: string[];
   /** The blocks that count for change detection: the page's own content, or all of them if that cannot be told. */
   mainBlocks: string[];
+  /** Of the main content. It is all zeros if the text was not read. */
+  makeup: Makeup;
+  /** Roughly how much text it has, if that was not read. */
+  textBytes: number;
+  /** How many password fields there are, anywhere. */
+  passwords: number;
   /** How many script elements there are, so that an empty shell can be noticed. */
   scripts: number;
 }
 
 /** Reads an HTML response. It takes time linear in the size of the page, and no page makes it throw. */
 export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedPage {
-  const { url, headers, agent, bytes } = context;
+  const { url, headers, agent, bytes, isCommand } = context;
   const type = contentType(headers);
   const { source, encoding } = utf8Source(bytes, type);
-  const facts = new PageFacts(agent, context.assets === true);
-  const { blocks, mainBlocks } = readPage(
+  const facts = new PageFacts(agent, context.assets === true, isCommand && new LinkMarkups(isCommand));
+  const { blocks, mainBlocks, makeup } = readPage(
     source,
     type?.essence === "application/xhtml+xml",
     facts,
@@ -68,7 +79,7 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
   addHeaderLinks(facts, context);
 
   const resolver = new LinkResolver(url, facts.base, encoding);
-  const links = pageLinks(facts, resolver);
+  const links = pageLinks(facts, resolver, isCommand);
   const { nofollow, noindex } = pageDirectives(facts.directives, headerValues(headers, "x-robots-tag"), agent);
   const language = facts.language ?? (facts.pragmaLanguage ?? headerValue(headers, "content-language"))?.split(",")[0];
   return {
@@ -77,6 +88,7 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
     language: oneLine(language),
     canonical: facts.canonical === undefined ? null : resolver.resolve(facts.canonical),
     links: links.urls,
+    marked: links.marked,
     feeds: resolver.resolveAll(facts.feeds, LIMITS.linksPerPage).urls,
     assets: resolver.resolveAll(facts.assets, LIMITS.linksPerPage).urls,
     pictures: context.text === false ? [] : facts.pictures.map((src) => detach(src.slice(-PICTURE_CHARS))),
@@ -85,6 +97,9 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
     noindex,
     blocks,
     mainBlocks,
+    makeup,
+    textBytes: facts.textBytes,
+    passwords: facts.passwords,
     scripts: facts.scripts,
   };
 }

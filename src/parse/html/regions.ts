@@ -10,6 +10,11 @@ export class Region {
   /** Bytes of text outside and inside links. Those of nested regions are added by `mainLines`. */
   proseBytes = 0;
   linkBytes = 0;
+  /** Its own forms, password fields and text areas, and the bytes that those hold. */
+  forms = 0;
+  textAreas = 0;
+  passwords = 0;
+  editableBytes = 0;
   hasTopHeading = false;
   hasPrice = false;
   /** Its own end tag was seen. Without one it may have swallowed the rest of the page. */
@@ -76,6 +81,27 @@ function kindNamed(names: string | undefined): RegionKind | undefined {
 function isHeadedSection(tag: Tag, attributes: Attributes): boolean {
   const generated = tag.name === "section" || /^sect(?:ion|\d)\b/.test(attributes.raw(ATTRIBUTE.class) ?? "");
   return generated && /^(?:navigation|breadcrumbs?)$/i.test(attributes.raw(ATTRIBUTE.id) ?? "");
+}
+
+/** What the main content is made of. */
+export type Makeup = Pick<Region, "proseBytes" | "linkBytes" | "forms" | "textAreas" | "passwords" | "editableBytes">;
+
+/** `mainLines` must have been called, which settles what is furniture and adds each region's bytes to its parent's. */
+export function makeupOf(owners: readonly Region[], regions: readonly Region[]): Makeup {
+  const hasMain = owners.some((owner) => owner.inMain);
+  const isMain = (region: Region | undefined): boolean => region?.furniture === false && region.inMain === hasMain;
+  const makeup = { proseBytes: 0, linkBytes: 0, forms: 0, textAreas: 0, passwords: 0, editableBytes: 0 };
+  for (const region of regions) {
+    const sign = Number(isMain(region)) - Number(isMain(region.parent));
+    makeup.proseBytes += sign * region.proseBytes;
+    makeup.linkBytes += sign * region.linkBytes;
+    if (!isMain(region)) continue;
+    makeup.forms += region.forms;
+    makeup.textAreas += region.textAreas;
+    makeup.passwords += region.passwords;
+    makeup.editableBytes += region.editableBytes;
+  }
+  return makeup;
 }
 
 /**

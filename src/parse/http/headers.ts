@@ -42,3 +42,10 @@ export function retryAfterMs(headers: Headers, now: number): number | null {
   const sentAt = parseDate(headerValue(headers, "date") ?? "") ?? now;
   return Math.max(0, until - sentAt);
 }
+
+/** Whether a request header, by its lower-case name, could be a credential. Any that we do not know could. */
+export function mayHoldSecret(name: string): boolean {
+  return !/^(?:accept(?:-.*)?|user-agent|from|referer|origin|dnt|cache-control|pragma|sec-.*|x-requested-with)$/.test(
+    name,
+  );
+}

@@ -68,9 +68,12 @@ export function isDrastic(before: PageContent, after: PageContent): boolean {
   return 2 * length(surplus(old, linesOf(after))) >= length(old);
 }
 
-/** Is the same for pages that a reader could not tell apart, though each may show the time or its own path. */
-export function likenessOf({ title, text }: PageContent, path: string, at: number): string {
-  const lines = [title ?? "", ...text].map((line) => (path.length > 1 ? line.replaceAll(path, "/") : line));
+/** Is the same for pages that have one and the same message, though each may show the time, its own title or its path. */
+export function likenessOf({ title, main }: PageContent, path: string, at: number): string {
+  const message = main.filter((line) => !title?.includes(line));
+  const lines = (message.length > 0 ? message : [title ?? ""]).map((line) =>
+    path.length > 1 ? line.replaceAll(path, "/") : line,
+  );
   const whole = lines.map((line) => masked(line, MOST_PROOF, at)).join("\n");
   return `${hashText(whole)}-${hashText(whole, 1)}`;
 }

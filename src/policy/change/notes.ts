@@ -1,5 +1,6 @@
 import type { DateRecord } from "../hints.js";
 import type { Sections } from "../rates/estimate.js";
+import type { ToolRecord } from "../roles/families.js";
 import type { NoiseScores } from "./delta.js";
 
 /** What has been learned of one page. */
@@ -7,6 +8,10 @@ export interface PageNotes {
   noise?: NoiseScores | undefined;
   /** The placeholder that has been served at every visit since then, under the name that it is stored by. */
   standIn?: { likeness: string; since: number } | undefined;
+  /** It has redirected temporarily at every visit since then. */
+  awaySince?: number | undefined;
+  /** Its stored version offers to sign out. */
+  isForMember?: true | undefined;
 }
 
 /** What has been learned of one origin. */
@@ -15,15 +20,18 @@ export interface SiteNotes {
   template: Record<string, number>;
   sections: Sections;
   dates?: DateRecord;
+  tools?: Record<string, ToolRecord>;
+  /** It has a page that does not say `noindex`. */
+  isIndexed?: true;
 }
 
 export function readPageNotes(text: string | null | undefined): PageNotes {
   return text ? (JSON.parse(text) as PageNotes) : {};
 }
 
-export function writePageNotes({ noise = {}, standIn }: PageNotes): string | null {
-  const hasNoise = Object.keys(noise).length > 0;
-  return hasNoise || standIn ? JSON.stringify({ noise: hasNoise ? noise : undefined, standIn }) : null;
+export function writePageNotes({ noise = {}, ...others }: PageNotes): string | null {
+  const text = JSON.stringify({ noise: Object.keys(noise).length > 0 ? noise : undefined, ...others });
+  return text === "{}" ? null : text;
 }
 
 export function readSiteNotes(text: string | null): SiteNotes {

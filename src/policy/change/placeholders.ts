@@ -9,6 +9,10 @@ const PLACEHOLDER_PAGES = 3;
 export const PLACEHOLDER_WAIT = 30;
 const MOST_LIKENESSES = 5000;
 
+export function hasLasted(since: number, now: number): boolean {
+  return Math.abs(now - since) >= PLACEHOLDER_MS;
+}
+
 /** The pages that other pages have turned into during a run, on any host. */
 export class Placeholders {
   anyKnown = false;

@@ -15,6 +15,8 @@ export interface ChangeOptions {
   kind?: string | readonly string[] | undefined;
   /** With `false`, a site's first pass is left out. */
   baseline?: boolean | undefined;
+  /** The changes of tools and copies too. By default as the crawl's setting has it. */
+  allPages?: boolean | undefined;
   /** Adds `diff`, `fieldsBefore` and `fieldsAfter`. */
   diff?: boolean | undefined;
   /** Columns of the page, as of the version that the change brought. */
@@ -68,7 +70,8 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   const { cursor, baseline, urlPart } = options;
   let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
   const since = checkTime("--since", options.since, source.now);
-  const filter = { since, kinds: checkKinds(options.kind), baseline, urlPart, cursor };
+  const minor = options.allPages ?? source.settings.allPages;
+  const filter = { since, kinds: checkKinds(options.kind), baseline, minor, urlPart, cursor };
   const columns = withFields(checkColumns(options.columns ?? []), source.settings.extract, false);
   const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
   const end = options.before ?? (await history.lastChangeId()) + 1;

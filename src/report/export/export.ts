@@ -1,4 +1,4 @@
-import { checkColumns, type Column, RECORD_COLUMNS, withFields } from "../columns.js";
+import { checkColumns, type Column, FIRST_COLUMNS, RECORD_COLUMNS, withFields } from "../columns.js";
 import { writeOutput } from "../output/output.js";
 import { printableLine } from "../output/printable.js";
 import { ROW_FORMATS } from "../output/rows.js";
@@ -31,7 +31,8 @@ async function write<Row>(
 
 function rowWriter(format: "jsonl" | "json" | "csv"): Writer {
   return (source, options) => {
-    const usual: Column[] = RECORD_COLUMNS.filter((column) => column !== "text" || format !== "csv");
+    const usual: Column[] =
+      format === "csv" ? FIRST_COLUMNS.filter((column) => column !== "text") : [...RECORD_COLUMNS];
     if (options.history) usual.push("version");
     const asked = options.columns?.length ? checkColumns(options.columns) : usual;
     const columns = withFields(asked, source.settings.extract, format === "csv");

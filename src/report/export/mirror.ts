@@ -2,8 +2,9 @@ import { lstat, mkdir, open, opendir, readFile, rename, rm, rmdir, writeFile } f
 import { join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
 import { CrawliteError } from "../../model/errors.js";
+import { roleOf } from "../../model/page.js";
 import { counted } from "../../parse/units.js";
-import { normalizeUrl } from "../../parse/url.js";
+import { dropParameters, normalizeUrl } from "../../parse/url.js";
 import { Extractions } from "../../policy/extraction-rules.js";
 import type { StoredPage } from "../../store/pages.js";
 import { checkFilter, type PageFilter } from "../filter.js";
@@ -19,16 +20,21 @@ import { mirrorPath } from "./mirror-path.js";
 const HEAD = /^---\r?\ngenerator: crawlite\r?\nurl: "([^\n]*)"\r?\n/;
 const MOST_CACHED = 50_000;
 
+/** Whether a page's role is one that the mirror holds. */
+type Belongs = (page: Parameters<typeof roleOf>[0]) => boolean;
+
 /** Brings a folder of Markdown up to date. Gives the number of pages that it holds of those that pass the filter. */
 export async function writeMirror(source: Source, filter: PageFilter, folder: string): Promise<number> {
   const extractions = new Extractions(source.settings);
-  const relink = linker(source, filter);
+  const hasAll = filter.allPages ?? source.settings.allPages;
+  const belongs: Belongs = (page) => hasAll || roleOf(page) === "content";
+  const relink = linker(source, filter, belongs);
   const inTheWay: string[] = [];
   let pages = 0;
   try {
     await mkdir(folder, { recursive: true });
     for await (const page of storedPages(source, filter, true)) {
-      if (page.presence !== "live") continue;
+      if (page.presence !== "live" || !belongs(page)) continue;
       const view = new PageView(page);
       const path = mirrorPath(page.url);
       const markdown = await markdownOf(view, (links) => relink(links, path));
@@ -37,7 +43,7 @@ export async function writeMirror(source: Source, filter: PageFilter, folder: st
       if (await put(folder, path, text)) pages++;
       else inTheWay.push(path);
     }
-    await removeGone(source, folder, "");
+    await removeGone(source, belongs, folder, "");
   } catch (error) {
     throw explainWrite(error, folder);
   }
@@ -55,10 +61,11 @@ function frontMatter({ url, content }: StoredPage, fields: object | null): strin
   return `---\ngenerator: crawlite\n${lines.join("")}---\n`;
 }
 
-/** Links to pages of the mirror, even through redirects, become relative. */
+/** Links to pages of the mirror, even through redirects and copies, become relative. */
 function linker(
-  { store, now }: Source,
+  { store, settings, now }: Source,
   filter: PageFilter,
+  belongs: Belongs,
 ): (links: string[], from: string) => Promise<Map<string, string>> {
   const { matches } = checkFilter(filter, now);
   const cache = new LRUCache<string, string>({ max: MOST_CACHED });
@@ -66,8 +73,9 @@ function linker(
     let url: string | null = start;
     for (let hops = 0; url !== null && hops < 10; hops++) {
       const record = await store.urls.url(url);
-      if (record?.isLive && record.hasBody) return matches(url) ? mirrorPath(url) : null;
-      url = record?.redirectTo ?? null;
+      if (record?.isLive && record.hasBody && belongs(record)) return matches(url) ? mirrorPath(url) : null;
+      const plain = dropParameters(url, settings.dropParams);
+      url = record?.redirectTo ?? record?.copyOf ?? (plain === url ? null : plain);
     }
     return null;
   };
@@ -108,13 +116,13 @@ async function put(folder: string, path: string, text: string): Promise<boolean>
   return true;
 }
 
-/** Removes the files of this crawl's pages that are gone, moved or forgotten. Says whether it removed any. */
-async function removeGone(source: Source, folder: string, prefix: string): Promise<boolean> {
+/** Removes the files of this crawl's pages that are gone, moved, forgotten or no longer content. Says whether it removed any. */
+async function removeGone(source: Source, belongs: Belongs, folder: string, prefix: string): Promise<boolean> {
   let removed = false;
   for await (const entry of await opendir(join(folder, prefix))) {
     const path = prefix + entry.name;
     const file = join(folder, path);
-    if (entry.isDirectory() && !entry.name.startsWith(".") && (await removeGone(source, folder, `${path}/`))) {
+    if (entry.isDirectory() && !entry.name.startsWith(".") && (await removeGone(source, belongs, folder, `${path}/`))) {
       removed = true;
       // It stays if anything is left in it.
       await rmdir(file).catch(() => undefined);
@@ -122,7 +130,7 @@ async function removeGone(source: Source, folder: string, prefix: string): Promi
       const url = await urlIn(file);
       const record =
         url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.urls.url(url) : null;
-      if (!record || record.isLive) continue;
+      if (!record || (record.isLive && belongs(record))) continue;
       // A page that has lost its record still has the change that says so.
       if (!record.hadContent && (await source.store.history.changesOf(record.id)).length === 0) continue;
       await rm(file);

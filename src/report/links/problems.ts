@@ -1,4 +1,4 @@
-import type { FailureKind } from "../../model/failure.js";
+import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
 import { batchesOf } from "../../store/paging.js";
@@ -20,6 +20,8 @@ export interface ErrorRow {
   status: number | null;
   error: string;
   lastCrawledAt: string | null;
+  cause: Cause | null;
+  failingSince: string | null;
 }
 
 export interface SkippedRow {
@@ -44,7 +46,7 @@ const ROWS_PER_READ = 1000;
 /** The links of all pages are read once for so many broken URLs. */
 const BROKEN_PER_PASS = 50_000;
 /** These say that we did not get to ask, and nothing of the link. */
-const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy"]);
+const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy", "action", "sign-in"]);
 
 async function* urlsOf(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord> {
   for await (const records of batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ))) yield* records;
@@ -58,8 +60,10 @@ function troubleOf({ outage, outageKind, status, error, errorKind }: UrlRecord):
 /** A site that answered, if only to turn us away for now, or whose answer we did not take, has no broken link. */
 function isBroken(record: UrlRecord): boolean {
   const { status, error, errorKind } = troubleOf(record);
+  if (errorKind === "blocked") return false;
   if (status === null) return error !== null && !NOT_ASKED.has(errorKind);
-  return status >= 300 && status !== 429;
+  if (status < 400 && errorKind === "sign-in") return false;
+  return (status >= 300 && status !== 429) || record.state === "missing";
 }
 
 /** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
@@ -99,9 +103,12 @@ async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGe
 
 export async function* errorRows(store: Store): AsyncGenerator<ErrorRow> {
   for await (const record of urlsOf(store, "troubled")) {
-    const { status, error } = troubleOf(record);
+    const { status, error, errorKind } = troubleOf(record);
     if (error === null || record.isChecked) continue;
-    yield { url: record.url, status, error, lastCrawledAt: record.askedAt === null ? null : isoOf(record.askedAt) };
+    const [lastCrawledAt = null, failingSince = null] = [record.askedAt, record.failingSince].map((at) =>
+      at === null ? null : isoOf(at),
+    );
+    yield { url: record.url, status, error, lastCrawledAt, cause: causeOf(errorKind), failingSince };
   }
 }
 

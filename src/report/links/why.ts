@@ -1,10 +1,12 @@
 import { LIMITS } from "../../model/limits.js";
-import type { SkipReason } from "../../model/page.js";
+import { UNMARKED } from "../../model/link-marks.js";
+import { roleOf, type SkipReason } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import { compileUrlPattern } from "../../parse/pattern.js";
 import { formatDuration, withCommas } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Schedule, scheduleOf } from "../../policy/schedule.js";
+import { ScopeRules } from "../../policy/scope.js";
 import { shapeOf } from "../../policy/traps/shape.js";
 import { Rules } from "../../rules.js";
 import type { UrlRecord } from "../../store/urls.js";
@@ -36,7 +38,8 @@ export async function why(source: Source, typed: string): Promise<Why> {
   const record = await store.urls.url(url);
   if (!record) {
     const skip = rules.scope.skipFor(url, 0, (await rules.hostSeedsFor([url]))(url));
-    const refusal = skip && (await explainSkip(source, { url, skip, depth: 0, originId: 0 }));
+    const refusal =
+      skip && (await explainSkip(source, { url, skip, depth: 0, originId: 0, marks: UNMARKED, family: null }));
     const advice = refusal ? `It would be skipped. ${refusal.explanation}` : "Give it as a seed to crawl it.";
     const explanation = `No page, sitemap or feed of this crawl has led to it. ${advice}`;
     const rule = refusal?.rule ?? null;
@@ -85,7 +88,16 @@ function explainState(record: UrlRecord, rules: Rules): Explained {
   }
   const outcome = state === "failed" ? `failed (${error})` : `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
   const due = explainSchedule(scheduleOf(record.rule), rules);
-  return { rule: due.rule, explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}` };
+  return {
+    rule: due.rule,
+    explanation: `Its last visit, at ${isoOf(askedAt)}, ${outcome}. ${due.explanation}${explainRole(record)}`,
+  };
+}
+
+function explainRole(record: UrlRecord): string {
+  if (roleOf(record) === "content") return "";
+  const what = record.copyOf === null ? "one of the site's tools" : `a copy of ${record.copyOf}`;
+  return ` It is ${what}, so the mirror, search and changes have it only with --all-pages. ${OVERRULE}`;
 }
 
 function explainSchedule(schedule: Schedule, { recrawl, settings }: Rules): Explained {
@@ -100,6 +112,8 @@ function explainSchedule(schedule: Schedule, { recrawl, settings }: Rules): Expl
   return { rule, explanation: `It is ${when} (${rule}).` };
 }
 
+const OVERRULE = "If it is a page that you want, give --treat-as-content with a pattern that it matches.";
+
 const SCOPES: Record<Settings["scope"], string> = {
   host: "No seed has its host and port.",
   prefix: "It is under no seed's folder.",
@@ -109,7 +123,14 @@ const SCOPES: Record<Settings["scope"], string> = {
 
 async function explainSkip(
   source: Source,
-  { url, skip, depth, originId }: Pick<UrlRecord, "url" | "depth" | "originId"> & { skip: SkipReason },
+  {
+    url,
+    skip,
+    depth,
+    originId,
+    marks,
+    family,
+  }: Pick<UrlRecord, "url" | "depth" | "originId" | "marks" | "family"> & { skip: SkipReason },
 ): Promise<Explained> {
   const { settings } = source;
   const by = (rule: string, explanation: string): Explained => ({
@@ -136,6 +157,23 @@ async function explainSkip(
         "--trap-guard",
         `Pages like it, of the form ${shapeOf(url)}, had stopped saying anything new. \`crawlite requeue\` gives it another chance.`,
       );
+    case "action": {
+      const lenient = new ScopeRules({ ...settings, hasCredentials: false }).actionRule(url, marks);
+      const rule =
+        lenient ?? new ScopeRules({ ...settings, hasCredentials: true }).actionRule(url, marks) ?? "an action";
+      const doubt = lenient === null ? "Since the crawl has credentials, it is enough that it" : "It";
+      return { rule, explanation: `${doubt} could alter something or sign out, going by ${rule}. ${OVERRULE}` };
+    }
+    case "tool":
+      return {
+        rule: family,
+        explanation: `URLs like it, of the form ${family}, have been tools such as edit forms and histories. ${OVERRULE}`,
+      };
+    case "nofollow":
+      return {
+        rule: "nofollow",
+        explanation: "Only pages that say nofollow link to it. --ignore-nofollow follows their links.",
+      };
     case "too-long":
       return by("urlLength", `It has more than ${withCommas(LIMITS.urlLength)} characters.`);
     case "private-address":

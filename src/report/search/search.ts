@@ -1,11 +1,14 @@
+import { roleOf } from "../../model/page.js";
 import { phrasesOf, type Term, termsIn } from "../../parse/content/words.js";
 import { type IndexState, SearchIndex } from "../../store/search-index.js";
 import type { Store } from "../../store/store.js";
-import { checkCount } from "../source.js";
+import { checkCount, type Source } from "../source.js";
 
 export interface SearchOptions {
   /** By default 20. */
   limit?: number | string | undefined;
+  /** Tools and copies too. By default as the crawl's setting has it. */
+  allPages?: boolean | undefined;
   /** Called while the index catches up, with the share that is done. */
   onProgress?: ((share: number) => void) | undefined;
 }
@@ -23,7 +26,7 @@ const LEAD_CHARS = 50;
 /** A snippet is chosen among the first so many matches. */
 const MOST_MATCHES = 60;
 
-export async function search(store: Store, query: string, options: SearchOptions): Promise<SearchHit[]> {
+export async function search({ store, settings }: Source, query: string, options: SearchOptions): Promise<SearchHit[]> {
   const limit = checkCount("--limit", options.limit) ?? 20;
   const phrases = phrasesOf(query);
   if (phrases.length === 0) return [];
@@ -49,10 +52,23 @@ export async function search(store: Store, query: string, options: SearchOptions
     if (from.versionId < to.versionId || from.changeId < to.changeId) {
       await (await import("./indexing.js")).catchUp(store, index, { from, to }, options.onProgress);
     }
-    return index.find(phrases, limit).map(({ url, title, text }) => ({ url, title, ...snippetOf(text, phrases) }));
+    const ranked = index.find(phrases, limit);
+    const ids =
+      (options.allPages ?? settings.allPages) ? ranked.slice(0, limit) : await contentAmong(store, ranked, limit);
+    return index.pages(ids).map(({ url, title, text }) => ({ url, title, ...snippetOf(text, phrases) }));
   } finally {
     index.close();
   }
+}
+
+/** A page's role may change while its words do not, so the index does not hold it. */
+async function contentAmong(store: Store, ids: readonly number[], limit: number): Promise<number[]> {
+  const found: number[] = [];
+  for (let at = 0; at < ids.length && found.length < limit; at += limit) {
+    const records = await store.urls.urls(ids.slice(at, at + limit));
+    found.push(...records.filter((record) => roleOf(record) === "content").map(({ id }) => id));
+  }
+  return found.slice(0, limit);
 }
 
 function matchesIn(text: string, phrases: readonly string[][]): (Omit<Term, "term"> & { phrase: number })[] {

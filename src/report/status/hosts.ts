@@ -10,6 +10,8 @@ export interface HostStatus extends Omit<Counts, "seeds"> {
   due: number;
   /** Why it could not be reached when it was last tried. */
   error: string | null;
+  /** Since when it could not be reached, or else since when all its pages have failed. */
+  failingSince: string | null;
   /** When a pause that the site asked for ends. */
   pausedUntil: string | null;
 }
@@ -30,7 +32,8 @@ export function hostOf(stored: StoredOrigin, due: number, now: number): HostStat
   const { origin, priority, queued, crawled, failed, skipped, error, politeness } = stored;
   const resumesAt = politeness?.asked ? Math.min(politeness.pacedAt, now) + politeness.waitMs : now;
   const pausedUntil = resumesAt > now ? isoOf(resumesAt) : null;
-  return { origin, priority, queued, crawled, due, failed, skipped, error, pausedUntil };
+  const failingSince = stored.failingSince === null ? null : isoOf(stored.failingSince);
+  return { origin, priority, queued, crawled, due, failed, skipped, error, failingSince, pausedUntil };
 }
 
 export async function hostRows(source: Source, options: HostOptions): Promise<HostRow[]> {

@@ -63,7 +63,7 @@ export async function statusOf(store: Store, timetable: Timetable): Promise<Stat
 
 function lastRunOf({ startedAt, seenAt, summary, progress }: StoredRun): LastRun {
   const times = { startedAt: isoOf(startedAt), endedAt: isoOf(seenAt) };
-  if (summary) return { ...times, ...summary };
+  if (summary) return { ...times, ...summary, ...sumOfTallies([summary]) };
   const seconds = Math.max(0, seenAt - startedAt) / 1000;
   const tally = sumOfTallies(progress ? [progress] : []);
   return { ...times, stoppedBy: "killed", ...tally, queued: progress?.queued ?? 0, seconds, notes: [] };

@@ -25,4 +25,23 @@ ALTER TABLE origin ADD sweep_marks INTEGER NOT NULL DEFAULT 0;
 -- In format 1 a slow sweep could leave a page with no bucket. It gets the default one, and a sweep finds its own.
 UPDATE origin SET sweep_after = 0, work_at = 0 WHERE EXISTS (SELECT 1 FROM crawled WHERE origin_id = origin.id AND ${NO_BUCKET});
 UPDATE crawled SET rule = '' WHERE origin_id IN (SELECT id FROM origin WHERE sweep_after = 0) AND ${NO_BUCKET};
+
+-- The first of the failures in a row. Of those that format 1 recorded, only the last is known.
+ALTER TABLE crawled ADD failing_since INTEGER;
+ALTER TABLE origin ADD failing_since INTEGER;
+UPDATE crawled SET failing_since = last_crawled_at WHERE state IN ('missing', 'failed') AND error IS NOT NULL;
+UPDATE origin SET failing_since = (SELECT started_at FROM run WHERE id = error_run) WHERE error IS NOT NULL;
+
+ALTER TABLE url ADD marks INTEGER NOT NULL DEFAULT 0;
+-- The form of its address, if it is a tool, is skipped as one, redirects, or may be a view of another page.
+ALTER TABLE url ADD family TEXT;
+ALTER TABLE crawled ADD own_role TEXT;
+ALTER TABLE crawled ADD identity TEXT;
+-- The change of a tool or a copy.
+ALTER TABLE change ADD minor INTEGER NOT NULL DEFAULT 0;
+
+-- Pages that say what another does, and the version of that which they were compared with.
+CREATE TABLE page_copy (url_id INTEGER PRIMARY KEY, original_id INTEGER NOT NULL, original_version INTEGER NOT NULL);
+-- The copies of a page.
+CREATE INDEX page_copy_original ON page_copy (original_id);
 `;

@@ -12,7 +12,10 @@ export const CRAWLED_COLUMNS: Record<keyof Crawled, string> = {
   errorKind: "error_kind",
   etag: "etag",
   lastModified: "last_modified",
+  failingSince: "failing_since",
   presence: "presence",
+  ownRole: "own_role",
+  identity: "identity",
   version: "version",
   capture: "capture",
   visits: "visits",
@@ -53,3 +56,7 @@ export function politenessOf(row: PolitenessRow): StoredPoliteness | null {
 /** The id of the seed that `url u` is, or is the target of; else null. */
 export const SEED_ID = `CASE WHEN u.depth = 0 THEN
   coalesce((SELECT url_id FROM seed WHERE url_id = u.id), (SELECT seed_id FROM seed_target WHERE url_id = u.id)) END`;
+
+/** The URL of the page that `crawled c` is a copy of, while that has content; else null. */
+export const COPY_OF = `(SELECT ou.url FROM page_copy k JOIN url ou ON ou.id = k.original_id JOIN crawled o ON o.url_id = ou.id
+  WHERE k.url_id = c.url_id AND k.original_version > 0 AND o.presence = 'live' AND ou.role = 'page')`;

@@ -2,6 +2,7 @@ import type { Store } from "../store.js";
 import { asideStore } from "./aside/aside-store.js";
 import { commit, scopeOf } from "./commit/commit.js";
 import type { Coordinator } from "./coordinator.js";
+import { copyStore } from "./copies.js";
 import { type Database, reads } from "./database.js";
 import { backlog } from "./frontier/buckets.js";
 import { claim } from "./frontier/claims.js";
@@ -35,6 +36,7 @@ export function sqlStore(database: Database, platform: Platform): Store {
     pages: pageStore(database),
     history: historyStore(database),
     urls: urlStore(database),
+    copies: copyStore(database),
     stats: statsStore(database),
     transfer: transfer(database, name, bulkWrite),
     frontier: {

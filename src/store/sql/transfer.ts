@@ -19,6 +19,7 @@ export const COPIED: Record<string, [key: string, rows: number]> = {
   seed_target: ["url_id", 2000],
   queue: ["url_id", 2000],
   crawled: ["url_id", 2000],
+  page_copy: ["url_id", 2000],
   version: ["id", 500],
   body: ["id", 2000],
   pack: ["id", 16],

@@ -13,6 +13,7 @@ const ENDINGS: Record<LastRun["stoppedBy"], string> = {
   "max-time": "Time budget spent",
   signal: "Interrupted",
   offline: "No site answered",
+  "signed-out": "Not signed in",
   disk: "Disk full",
   killed: "Killed",
 };

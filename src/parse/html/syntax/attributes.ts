@@ -28,6 +28,15 @@ export const ATTRIBUTE = {
   type: 21,
   "xlink:href": 22,
   "xml:lang": 23,
+  alt: 24,
+  onclick: 25,
+  // Names that mean the same share a place.
+  title: 26,
+  "aria-label": 26,
+  "data-method": 27,
+  "data-turbo-method": 27,
+  "data-confirm": 28,
+  "data-turbo-confirm": 28,
 } as const;
 export type Attribute = (typeof ATTRIBUTE)[keyof typeof ATTRIBUTE];
 
@@ -54,6 +63,11 @@ export class Attributes {
 
   has(attribute: Attribute): boolean {
     return (this.present & (1 << attribute)) !== 0;
+  }
+
+  /** `attributes` has the bit `1 << attribute` for each. */
+  hasAny(attributes: number): boolean {
+    return (this.present & attributes) !== 0;
   }
 
   /** The decoded value. It may be a slice of the page: `detach` what is kept. */

@@ -35,6 +35,8 @@ export const GENERIC = 1 << 15;
 export const LANDMARK = 1 << 16;
 /** A header or footer inside it belongs to it and not to the site. */
 export const SECTIONING = 1 << 17;
+/** A form, or a field of one that says what the form is for. */
+export const FORM_PART = 1 << 18;
 
 const HEADINGS = "h1 h2 h3 h4 h5 h6";
 const FLOW = `address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form
@@ -66,6 +68,7 @@ const GROUPS: readonly (readonly [flags: number, names: string])[] = [
   [GENERIC, "div dl menu ol p section table td ul"],
   [LANDMARK, "aside footer header main nav"],
   [SECTIONING, "article blockquote figure section"],
+  [FORM_PART, "form input textarea"],
   [0, "abbr annotation annotation-xml desc foreignobject label math metadata mi mn mo ms mtext path svg time"],
 ];
 

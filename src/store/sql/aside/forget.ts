@@ -17,7 +17,7 @@ export async function forget(sql: Sql, urls: readonly { id: number }[], at: numb
   );
   await sql.runEach("DELETE FROM change WHERE url_id = ? AND version > 0", ids);
   await dropUnusedBodies(sql, await sql.allEach("DELETE FROM version WHERE url_id = ? RETURNING body_id", ids));
-  for (const table of ["crawled", "queue", "link", "lowered"]) {
+  for (const table of ["crawled", "queue", "link", "lowered", "page_copy"]) {
     await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, ids);
   }
   await sql.runEach(
@@ -46,7 +46,10 @@ export async function finishForgetting(sql: Sql): Promise<void> {
   for (const table of ["robots", "site_note", "family"]) {
     await sql.runEach(`DELETE FROM ${table} WHERE origin_id = ?`, byId(origins));
   }
-  await sql.runEach("UPDATE origin SET error = NULL, error_kind = NULL WHERE id = ?", byId(origins));
+  await sql.runEach(
+    "UPDATE origin SET error = NULL, error_kind = NULL, failing_since = NULL WHERE id = ?",
+    byId(origins),
+  );
   await sql.runEach(
     `DELETE FROM cookie_jar WHERE domain = ? AND NOT EXISTS (
        SELECT 1 FROM host h JOIN origin o ON o.host_id = h.id WHERE h.domain = cookie_jar.domain AND o.queued + o.crawled > 0)`,

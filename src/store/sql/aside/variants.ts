@@ -49,7 +49,7 @@ export async function merge(sql: Sql, given: readonly Variant[], at: number): Pr
   const ids = byId(variants);
   await sql.runEach("DELETE FROM crawled WHERE url_id = ? AND version = 0", ids);
   await sql.runEach("DELETE FROM checked WHERE url_id = ? AND kind = 'external'", ids);
-  for (const table of ["link", "lowered"]) await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, ids);
+  for (const table of ["link", "lowered", "page_copy"]) await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, ids);
   await applyPlacements(
     sql,
     variants.map(({ id }) => ({ id, skip: "excluded", rule: null })),

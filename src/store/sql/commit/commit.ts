@@ -15,7 +15,15 @@ const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 
 /** The one transaction in which pages are stored, their links are queued and they leave the queue. */
 export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
-  const result: Committed = { found: [], woken: new Map(), queued: 0, trapped: 0, lowered: false, outdated: false };
+  const result: Committed = {
+    found: [],
+    woken: new Map(),
+    queued: 0,
+    trapped: 0,
+    actions: 0,
+    lowered: false,
+    outdated: false,
+  };
   // First, so that a link in this batch can undo a skip, and can mark a page as lowered again.
   for (const originId of await applyPlacements(sql, batch.placements)) noteWork(result, originId, false);
   await sql.runEach(
@@ -23,6 +31,7 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
     batch.relaxed.map(({ id, depth }) => [id, depth]),
   );
   await recordCuts(sql, batch, result);
+  await recordToolFamilies(sql, batch, result);
   for (const found of slices(batch.found)) await recordFound(sql, found, result);
   const visits = await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
   await recordSitemaps(sql, batch, result);
@@ -42,7 +51,7 @@ export function scopeOf(batch: Batch): (() => Scope) | undefined {
   const { visits, families, notes, found, assets, sitemaps, hints, laps, loops } = batch;
   const { placements, checks, sitemapReads, relaxed, cuts } = batch;
   return () => ({
-    originIds: [...visits, ...families, ...notes, ...batch.robots].map(({ originId }) => originId),
+    originIds: [...visits, ...families, ...notes, ...batch.robots, ...batch.reopened].map(({ originId }) => originId),
     urls: [...found, ...assets, ...sitemaps, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
     urlIds: [...placements, ...checks, ...sitemapReads, ...relaxed].map(({ id }) => id).concat(cuts),
   });
@@ -68,6 +77,20 @@ async function recordCuts(sql: Sql, { cuts }: Batch, result: Committed): Promise
   result.trapped = cut.length;
 }
 
+async function recordToolFamilies(sql: Sql, { urlFamilies, reopened }: Batch, result: Committed): Promise<void> {
+  await sql.runEach(
+    "UPDATE url SET family = ? WHERE id = ?",
+    urlFamilies.map(({ id, family }) => [family, id]),
+  );
+  const skipped = await sql.allEach<{ id: number }>(
+    "SELECT id FROM url WHERE origin_id = ? AND skip = 'tool' AND family = ?",
+    reopened.map(({ originId, family }) => [originId, family]),
+  );
+  const placements = skipped.map(({ id }) => ({ id, skip: null, rule: null }));
+  for (const originId of await applyPlacements(sql, placements)) noteWork(result, originId, false);
+  result.queued += placements.length;
+}
+
 async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed): Promise<void> {
   const lapping = await sql.allEach<{ origin_id: number }>(
     `UPDATE crawled SET laps = ?, rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL RETURNING origin_id`,
@@ -75,7 +98,8 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
   for (const row of lapping) noteWork(result, row.origin_id, true);
   await sql.runEach(
-    `UPDATE crawled SET state = 'failed', error = ?, error_kind = ? WHERE ${BY_KEY}`,
+    `UPDATE crawled SET state = 'failed', error = ?, error_kind = ?, failing_since = coalesce(failing_since, last_crawled_at)
+     WHERE ${BY_KEY}`,
     loops.map(({ url, failure }) => [failure.message, failure.kind, urlKey(url)]),
   );
 }

@@ -1,5 +1,8 @@
+import { MARK } from "../../../model/link-marks.js";
+import type { SkipReason } from "../../../model/page.js";
 import type { Placement } from "../../../model/work.js";
 import type { Committed, Found } from "../../batch.js";
+import { restoreVariants } from "../aside/restore.js";
 import { byId, type Param, type Sql, sure } from "../database.js";
 import { applyPlacements, ENQUEUE, MARK_LOWERED, REDIRECT_PLACE } from "../frontier/queue.js";
 import { internUrls, type UrlRow } from "./urls.js";
@@ -15,14 +18,15 @@ export async function recordFound(sql: Sql, found: readonly Found[], result: Com
   found.forEach((outlink, index) => {
     const row = sure(rows[index]);
     const depth = Math.min(row.depth, outlink.depth);
-    result.found.push({ id: row.id, depth, settled: !outlink.doubtful, isNew: row.isNew === true });
+    const marks = row.marks & outlink.marks;
+    result.found.push({ id: row.id, depth, marks, settled: !outlink.doubtful, isNew: row.isNew === true });
     if (!row.isNew) {
       if (row.role !== "listing") known.push({ id: row.id, outlink, row });
     } else if (outlink.skip === null) {
       const leads = outlink.hops > 0;
       joining.push([row.id, row.origin_id, leads ? REDIRECT_PLACE : outlink.depth, Number(outlink.doubtful)]);
       noteWork(result, row.origin_id, leads);
-    }
+    } else if (outlink.skip === "action") result.actions++;
   });
   await sql.runEach(ENQUEUE, joining);
   result.queued += joining.length;
@@ -42,18 +46,35 @@ async function improve(sql: Sql, known: readonly Known[], result: Committed): Pr
   const marked = await sql.countEach(MARK_LOWERED, byId(nearer));
   result.lowered ||= marked.includes(1);
 
+  const cleared = known.filter(({ outlink, row }) => (row.marks & outlink.marks) !== row.marks);
+  await sql.runEach(
+    "UPDATE url SET marks = ? WHERE id = ?",
+    cleared.map(({ id, outlink, row }) => [row.marks & outlink.marks, id]),
+  );
   const trusted = known.filter(({ outlink }) => outlink.skip === null && !outlink.doubtful);
   await sql.runEach("UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1", byId(trusted));
+  const insisted = known.filter(({ outlink, row }) => row.role === "variant" && outlink.hops > 0);
+  for (const originId of await restoreVariants(sql, insisted)) noteWork(result, originId, true);
   const linked = known.filter(({ row }) => row.role === "asset");
   await sql.runEach("UPDATE url SET role = 'page' WHERE id = ?", byId(linked));
   const cured = known.flatMap(({ outlink, row }): Placement | [] => {
     if (row.role === "asset") return { id: row.id, skip: outlink.skip, rule: null };
-    const admitted = outlink.skip === null && (row.skip === "too-deep" || (row.skip === "trap" && !outlink.doubtful));
-    return admitted ? { id: row.id, skip: null, rule: outlink.rule } : [];
+    const skip = skipAfter(outlink, row);
+    return skip === row.skip ? [] : { id: row.id, skip, rule: outlink.rule };
   });
   for (const originId of await applyPlacements(sql, cured)) noteWork(result, originId, false);
   const joined = await sql.allEach("SELECT 1 FROM queue WHERE url_id = ?", byId(cured));
   result.queued += joined.length;
+}
+
+/** The skip of a known URL once this link to it has been seen too. */
+function skipAfter({ skip, doubtful, marks }: Found, row: UrlRow): SkipReason | null {
+  if (row.skip === "trap") return skip === null && !doubtful ? null : row.skip;
+  const isHeld = (reason: SkipReason | null): boolean => reason === "action" || reason === "nofollow";
+  if (row.skip === "too-deep") return skip === null || isHeld(skip) ? skip : row.skip;
+  if (!isHeld(row.skip) || (row.marks & marks) === row.marks) return row.skip;
+  if (skip === "nofollow") return row.marks & MARK.nofollow ? skip : null;
+  return skip === null || skip === "out-of-scope" ? skip : row.skip;
 }
 
 export function noteWork(result: Committed, originId: number, leads: boolean): void {

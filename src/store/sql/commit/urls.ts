@@ -1,3 +1,4 @@
+import { UNMARKED } from "../../../model/link-marks.js";
 import type { SkipReason } from "../../../model/page.js";
 import { domainOf } from "../../../parse/domain.js";
 import { shortHash } from "../../../parse/hash.js";
@@ -15,12 +16,13 @@ export interface UrlRow {
   role: Role;
   depth: number;
   skip: SkipReason | null;
+  marks: number;
   isNew?: true;
 }
 
 export const urlKey = shortHash;
 
-const FIND_URL = "SELECT id, origin_id, role, depth, skip FROM url WHERE key = ?";
+const FIND_URL = "SELECT id, origin_id, role, depth, skip, marks FROM url WHERE key = ?";
 
 /** By default it is at depth 0, was found on no page and is not skipped. */
 type GivenUrl = Pick<NewUrl, "url"> & Partial<NewUrl>;
@@ -29,16 +31,16 @@ type GivenUrl = Pick<NewUrl, "url"> & Partial<NewUrl>;
 export async function internUrls(sql: Sql, urls: readonly GivenUrl[], role: Role): Promise<UrlRow[]> {
   const keys = urls.map(({ url }) => urlKey(url));
   const rows = await sql.getEach<UrlRow>(FIND_URL, singles(keys));
-  const absent = urls.flatMap(({ url, depth = 0, foundOn = null, hops = 0, skip = null }, index) =>
-    rows[index] ? [] : { index, url, depth, foundOn, hops, skip, origin: splitUrl(url).origin },
+  const absent = urls.flatMap(({ url, depth = 0, foundOn = null, hops = 0, skip = null, marks = UNMARKED }, index) =>
+    rows[index] ? [] : { index, url, depth, foundOn, hops, skip, marks, origin: splitUrl(url).origin },
   );
   const idOf = await internOrigins(sql, [...new Set(absent.map(({ origin }) => origin))]);
   const ids = await sql.insertEach(
-    "INSERT INTO url (key, url, origin_id, role, depth, found_on, hops, skip) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-    absent.map((u) => [sure(keys[u.index]), u.url, idOf(u.origin), role, u.depth, u.foundOn, u.hops, u.skip]),
+    "INSERT INTO url (key, url, origin_id, role, depth, found_on, hops, skip, marks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    absent.map((u) => [sure(keys[u.index]), u.url, idOf(u.origin), role, u.depth, u.foundOn, u.hops, u.skip, u.marks]),
   );
-  absent.forEach(({ index, origin, depth, skip }, n) => {
-    rows[index] = { id: sure(ids[n]), origin_id: idOf(origin), role, depth, skip, isNew: true };
+  absent.forEach(({ index, origin, depth, skip, marks }, n) => {
+    rows[index] = { id: sure(ids[n]), origin_id: idOf(origin), role, depth, skip, marks, isNew: true };
   });
   return rows.map(sure);
 }

@@ -15,11 +15,15 @@ export async function recordVisits(
   result: Committed,
   assetIds: ReadonlyMap<string, number>,
 ): Promise<Visit[]> {
-  const stored = await sql.getEach<{ depth: number; skip: string | null; visits: number | null }>(
-    "SELECT u.depth, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
+  const stored = await sql.getEach<{ depth: number; role: string; skip: string | null; visits: number | null }>(
+    "SELECT u.depth, u.role, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
     byId(batch.visits),
   );
-  const visits = batch.visits.filter((visit, index) => visit.crawled.visits > (stored[index]?.visits ?? 0));
+  const visits = batch.visits.filter(({ crawled }, index) => {
+    const { role, visits } = sure(stored[index]);
+    // It may have been set aside while it was being fetched, and its record is then not to be written again.
+    return crawled.visits > (visits ?? 0) && role !== "variant" && role !== "forgotten";
+  });
   // A page may have left the crawl while it was being fetched.
   const skipped = new Set(batch.visits.filter((_, index) => sure(stored[index]).skip !== null).map(({ id }) => id));
   // A shorter route may have turned up while the page was being fetched.
@@ -55,12 +59,15 @@ export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVers
   await sql.inOrder();
   await saveVersions(sql, visits, keepVersions);
   await sql.runEach(
-    `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, baseline)
-     VALUES (?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
-    visits.flatMap(({ id, originId, change, crawled: { lastCrawledAt, version, redirectTo }, formerVersion }) => {
-      if (change === null) return [];
-      const movedTo = change === "moved" ? redirectTo : null;
-      return [[id, change, lastCrawledAt, version, formerVersion, movedTo, Number(change === "added"), originId]];
-    }),
+    `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, minor, baseline)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
+    visits.flatMap(
+      ({ id, originId, change, isMinor, crawled: { lastCrawledAt, version, redirectTo }, formerVersion }) => {
+        if (change === null) return [];
+        const movedTo = change === "moved" ? redirectTo : null;
+        const flags = [Number(isMinor), Number(change === "added")];
+        return [[id, change, lastCrawledAt, version, formerVersion, movedTo, ...flags, originId]];
+      },
+    ),
   );
 }

@@ -5,19 +5,24 @@ import { byId, count, NEVER, type Param, type Sql, sure } from "../database.js";
 import { CRAWLED, SEED_ID } from "../rows.js";
 import { dueBuckets, IS_DUE } from "./buckets.js";
 
-/** Selects a `UrlRow` from `url u`. */
-const URL_ROW = `u.id, u.origin_id AS "originId", u.url, u.depth, u.hops, ${SEED_ID} AS "seedId"`;
-type UrlRow = Pick<PageClaim, "id" | "originId" | "url" | "depth" | "hops" | "seedId">;
+/** Selects a `UrlRow` from `url u` and `FINDER`. */
+const URL_ROW = `u.id, u.origin_id AS "originId", u.url, u.depth, u.hops, u.marks, ${SEED_ID} AS "seedId",
+  f.url AS finder_url, f.role AS finder_role, f.family AS finder_family,
+  CASE WHEN f.family IS NOT NULL THEN (SELECT own_role FROM crawled WHERE url_id = f.id) END AS finder_own_role`;
+const FINDER = "LEFT JOIN url f ON f.id = u.found_on";
+type UrlRow = Pick<PageClaim, "id" | "originId" | "url" | "depth" | "hops" | "marks" | "seedId"> &
+  Record<"finder_url" | "finder_role" | "finder_family" | "finder_own_role", string | null>;
 
 const QUEUED = `SELECT ${URL_ROW}, q.place, q.doubtful
-  FROM queue q JOIN url u ON u.id = q.url_id
+  FROM queue q JOIN url u ON u.id = q.url_id ${FINDER}
   WHERE q.origin_id = ? AND q.place BETWEEN ? AND ? ORDER BY q.place, q.url_id LIMIT ?`;
 
 const STALE_IDS = `SELECT c.url_id AS id, c.rule FROM crawled c
   WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
 
 const STALE = `SELECT ${URL_ROW}, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest
-  FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
+  FROM crawled c JOIN url u ON u.id = c.url_id ${FINDER}
+  LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
   WHERE c.url_id = ?`;
 
 const SITEMAPS = `SELECT 'sitemap' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
@@ -83,6 +88,8 @@ async function claimStale(sql: Sql, request: ClaimRequest, timetable: Timetable,
 }
 
 function pageClaim(row: UrlRow, rest: Pick<PageClaim, "leads" | "doubtful" | "previous">): PageClaim {
-  const { id, originId, url, depth, hops, seedId } = row;
-  return { role: "page", id, originId, url, depth, hops, seedId, ...rest };
+  const { id, originId, url, depth, hops, marks, seedId, finder_url, finder_family: family } = row;
+  const kind = row.finder_role === "listing" ? "sitemap" : row.finder_own_role === "tool" ? "tool" : "other";
+  const finder = finder_url === null ? null : ({ url: finder_url, kind, family } as const);
+  return { role: "page", id, originId, url, depth, hops, marks, seedId, finder, ...rest };
 }

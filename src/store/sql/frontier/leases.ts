@@ -65,8 +65,13 @@ async function recordReleases(
     releases.flatMap(({ originId, answered }) => (answered ? [[runId, originId]] : [])),
   );
   await sql.runEach(
-    "UPDATE origin SET error = ?, error_kind = ?, error_run = ? WHERE id = ?",
-    releases.flatMap((r) => (r.failure === undefined ? [] : [[...errorColumns(r.failure), runId, r.originId]])),
+    `UPDATE origin SET error = ?, error_kind = ?, error_run = ?,
+       failing_since = CASE WHEN ? = 1 THEN coalesce(failing_since, ?) END WHERE id = ?`,
+    releases.flatMap(({ originId, failure }) =>
+      failure === undefined
+        ? []
+        : [[...errorColumns(failure), runId, Number(failure !== null), timetable.now, originId]],
+    ),
   );
 }
 

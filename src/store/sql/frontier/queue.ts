@@ -50,7 +50,7 @@ export async function applyPlacements(sql: Sql, placements: readonly Placement[]
 
 /** Whether seeds and settings decide this skip, and not the site. */
 export function isByScope(skip: SkipReason | null): boolean {
-  return skip !== null && skip !== "robots" && skip !== "private-address" && skip !== "trap";
+  return skip !== null && skip !== "robots" && skip !== "private-address" && skip !== "trap" && skip !== "tool";
 }
 
 /** Has a sweep look at these URLs again, and at those that follow them on their origins. */

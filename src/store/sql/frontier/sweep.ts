@@ -28,17 +28,20 @@ interface Mark {
   reached: number | null;
 }
 
-type FactsRow = Omit<UrlFacts, "isRoot"> & { seed_id: number | null };
+type FactsRow = Omit<UrlFacts, "isRoot" | "lastVisit"> &
+  NonNullable<UrlFacts["lastVisit"]> & { seed_id: number | null };
 
-const FACTS = `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, ${SEED_ID} AS seed_id, c.rule,
+const FACTS = `SELECT u.id, u.origin_id AS "originId", u.url, u.depth, u.skip, u.marks, ${SEED_ID} AS seed_id, c.rule,
+    c.capture, c.content_type AS "contentType", c.identity, c.own_role AS "ownRole", c.error_kind AS "errorKind",
     c.spells AS "changeHistory", c.run_at AS "runAt", c.last_crawled_at AS "crawledAt"
   FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.role = 'page'`;
 const IS_BLOCKED = "u.origin_id = ? AND u.skip IN ('robots', 'private-address')";
 const HAS_FAILED = "c.state = 'failed' AND u.skip IS NULL";
 const IS_CRAWLED_OR_CUT = "((c.visits > 0 AND u.skip IS NULL) OR u.skip = 'trap')";
 
-function factsOf(row: FactsRow): UrlFacts {
-  return Object.assign(row, { isRoot: row.seed_id !== null });
+function factsOf({ capture, contentType, identity, ownRole, errorKind, ...row }: FactsRow): UrlFacts {
+  const lastVisit = row.crawledAt === null ? null : { capture, contentType, identity, ownRole, errorKind };
+  return Object.assign(row, { isRoot: row.seed_id !== null, lastVisit });
 }
 
 /** `params` end in the id to start after, and a limit. */

@@ -29,12 +29,12 @@ async function changesWhere(sql: Sql, condition: string, params: readonly Param[
 
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
   const { afterId, beforeId, limit, newestFirst, cursor } = query;
-  const { since = 0, kinds = CHANGE_KINDS, baseline = true, urlPart = "" } = query;
+  const { since = 0, kinds = CHANGE_KINDS, baseline = true, minor = true, urlPart = "" } = query;
   const wanted = CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? `'${kind}'` : "NULL"));
   const reader = cursor === undefined ? [] : [cursor];
   return changesWhere(
     sql,
-    `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND lower(u.url) LIKE ? ESCAPE '^'
+    `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND x.minor <= ${Number(minor)} AND lower(u.url) LIKE ? ESCAPE '^'
      AND x.kind IN (${wanted.join()}) AND ${cursor === undefined ? IS_FOR_ANY : isFor("CAST(? AS TEXT)")}
      ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
     [afterId, Math.min(beforeId, NEVER), Math.ceil(since), Number(baseline), likeAnywhere(urlPart), ...reader, limit],

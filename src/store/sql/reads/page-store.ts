@@ -32,6 +32,8 @@ export function pageStore(database: Database): PageStore {
     origins: reads(database, async (sql, limit, { part = "", offset = 0, troubled = false } = {}) => {
       const rows = await sql.all<Omit<StoredOrigin, "politeness"> & PolitenessRow>(
         `SELECT o.id, o.origin, o.priority, o.queued, o.crawled, o.failed, o.skipped, o.error, ${POLITENESS},
+           coalesce(o.failing_since, CASE WHEN o.failed > 0 AND o.failed = o.crawled
+             THEN (SELECT max(failing_since) FROM crawled WHERE origin_id = o.id) END) AS "failingSince",
            (SELECT state FROM robots WHERE origin_id = o.id) AS robots
          FROM origin o JOIN host h ON h.id = o.host_id WHERE o.seeds + o.queued + o.crawled > 0
            AND o.origin LIKE ? ESCAPE '^' AND (? = 0 OR o.failed > 0 OR o.error IS NOT NULL)

@@ -2,7 +2,7 @@ import type { PackedBody } from "../../../model/page.js";
 import type { StoredPage, StoredVersion } from "../../pages.js";
 import { withBodies } from "../commit/bodies.js";
 import type { ParamRows, Sql } from "../database.js";
-import { CRAWLED } from "../rows.js";
+import { COPY_OF, CRAWLED } from "../rows.js";
 
 type VersionRow = Omit<StoredVersion, "body" | "number"> & { number: number | null; body_id: number | null };
 type PageRow = Omit<StoredPage, "content"> & VersionRow;
@@ -14,6 +14,7 @@ export async function pagesWhere(
 ): Promise<StoredPage[]> {
   const rows = await sql.allEach<PageRow>(
     `SELECT u.id, u.url, u.depth, (SELECT url FROM url WHERE id = u.found_on) AS "foundOn", ${CRAWLED},
+       ${COPY_OF} AS "copyOf",
        v.number, v.at, v.title, v.description, v.language, v.canonical, v.fields, v.fingerprint, v.recipe AS extraction, v.digest, v.headers,
        v.body_id
      FROM crawled c JOIN url u ON u.id = c.url_id

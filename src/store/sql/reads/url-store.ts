@@ -2,12 +2,14 @@ import type { UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
+import { COPY_OF } from "../rows.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
 const OUTAGES =
   "SELECT o.id FROM origin o JOIN run r ON r.id = o.error_run WHERE o.error IS NOT NULL AND r.answered = 1";
 
 const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, u.found_on AS "foundOn", u.skip, o.priority,
+    u.marks, u.family, c.own_role AS "ownRole", ${COPY_OF} AS "copyOf", coalesce(c.failing_since, o.failing_since) AS "failingSince",
     (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", (SELECT url FROM url WHERE id = u.found_on) AS "foundOnUrl",
     (SELECT o.error FROM run r WHERE r.id = o.error_run AND r.answered = 1) AS outage, o.error_kind AS "outageKind",
     CASE WHEN c.presence = 'live' THEN 1 END AS "isLive",
@@ -37,6 +39,10 @@ const IDS: Record<UrlKind, readonly string[]> = {
   trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? ORDER BY id LIMIT ?"],
 };
 
+const HELD_BY_NOFOLLOW = `SELECT urls, (SELECT url FROM url WHERE id = finder) AS "foundOn" FROM (
+  SELECT count(*) AS urls, min(found_on) AS finder FROM url u WHERE id > ? AND skip = 'nofollow'
+    AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = u.found_on AND own_role = 'tool')) held`;
+
 async function recordsWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlRecord[]> {
   const records = await sql.allEach<UrlRecord>(`${RECORD} WHERE ${condition}`, rows);
   for (const record of records) {
@@ -51,6 +57,11 @@ export function urlStore(database: Database): UrlStore {
     url: reads(database, async (sql, url) => (await recordsWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
     urls: reads(database, (sql, ids) => recordsWhere(sql, "u.id = ?", singles(ids))),
     startOfRun: reads(database, (sql, runId) => scalar(sql, "SELECT started_at FROM run WHERE id = ?", [runId])),
+
+    heldByNofollow: reads(database, async (sql, afterId) => {
+      const [held] = await sql.all<{ urls: number; foundOn: string | null }>(HELD_BY_NOFOLLOW, [afterId]);
+      return held?.foundOn ? { urls: held.urls, foundOn: held.foundOn } : null;
+    }),
 
     list: reads(database, async (sql, kind, afterId, limit) => {
       const ids = new Set<number>();

@@ -1,0 +1,89 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { messageOf, UsageError } from "../model/errors.js";
+import type { Settings } from "../model/settings.js";
+import type { FileCookie } from "../parse/http/cookie-file.js";
+import { decodeTextFile } from "../parse/text-file.js";
+import { MINUTE } from "../parse/units.js";
+import { readCookies, readUserFile } from "./user-files.js";
+
+/** Long enough to drive a browser, and short enough for a command that waits for a person not to hold up cron. */
+const COMMAND_MS = 5 * MINUTE;
+
+type Cookies = Map<string, FileCookie[]>;
+
+interface Place {
+  cwd: string;
+  now: number;
+}
+
+/** Reads and checks what a run is to sign in with. It runs no command and sends nothing. */
+export function readCredentials(settings: Settings, { cwd, now }: Place, warnings: string[]) {
+  const { cookieFile, loginUrl, loginUser, passwordFile, loginCommand } = settings;
+  if (loginUrl === null && (loginUser ?? passwordFile) !== null)
+    throw new UsageError(
+      `--${loginUser === null ? "password-file" : "login-user"} needs --login-url, the page with the form`,
+    );
+  if (loginCommand !== null && loginUrl !== null)
+    throw new UsageError(
+      "--login-command and --login-url are two ways to sign in; give one, and `crawlite config unset` the other",
+    );
+  if (loginCommand !== null && cookieFile === null)
+    throw new UsageError("--login-command needs --cookies FILE, the file that the command writes");
+
+  const cookiesByDomain =
+    loginCommand === null ? readCookies(cookieFile, now, warnings) : usableCookies(cookieFile, now);
+  return {
+    cookiesByDomain,
+    login: loginUrl === null ? null : { url: loginUrl, user: loginUser, password: passwordOf(passwordFile) },
+    needsCookies: loginCommand !== null && cookiesByDomain.size === 0,
+    refreshCookies: (signal: AbortSignal | undefined) =>
+      cookieFile === null ? null : () => refreshCookies(cookieFile, loginCommand, { cwd, now }, signal),
+  };
+}
+
+function passwordOf(file: string | null): string {
+  if (file === null) {
+    const password = process.env.CRAWLITE_PASSWORD;
+    if (password) return password;
+    throw new UsageError(
+      "--login-url needs a password, which is never stored; set CRAWLITE_PASSWORD or give --password-file FILE",
+    );
+  }
+  const [password] = decodeTextFile(readUserFile(file, "password-file")).split(/\r?\n|\r/, 1);
+  if (!password) throw new UsageError(`the first line of ${file} is empty, and should be the password`);
+  return password;
+}
+
+/** None if the file is missing, empty or out of date, which is for the command to mend. */
+function usableCookies(file: string | null, now: number): Cookies {
+  try {
+    const cookies = readCookies(file, now, []);
+    const isLive = [...cookies.values()].flat().some(({ expiresAt }) => expiresAt === null || expiresAt > now);
+    return isLive ? cookies : new Map();
+  } catch (error) {
+    if (error instanceof UsageError) return new Map();
+    throw error;
+  }
+}
+
+async function refreshCookies(
+  file: string,
+  command: string | null,
+  { cwd, now }: Place,
+  signal: AbortSignal | undefined,
+): Promise<Cookies | string> {
+  try {
+    if (command !== null) {
+      // Its output goes to stderr, since stdout may be taken by a summary or an export.
+      const child = spawn(command, { shell: true, cwd, signal, timeout: COMMAND_MS, stdio: ["ignore", 2, 2] });
+      const [code] = (await once(child, "exit")) as [number | null];
+      if (code !== 0) return `the --login-command ${code === null ? "did not end by itself" : `exited with ${code}`}`;
+      if (!existsSync(file)) return `the --login-command did not write ${file}`;
+    }
+    return readCookies(file, now, []);
+  } catch (error) {
+    return messageOf(error);
+  }
+}

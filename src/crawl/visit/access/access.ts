@@ -1,0 +1,164 @@
+import type { Failure } from "../../../model/failure.js";
+import type { FetchResult } from "../../../model/fetcher.js";
+import { domainOf } from "../../../parse/domain.js";
+import { splitUrl } from "../../../parse/url.js";
+import { FREE_RESENDS, wantsResend } from "../../../policy/failure.js";
+import { isMember } from "../../../policy/identity.js";
+import type { CurrentRules } from "../../active-rules.js";
+import type { Aside, FetchItem, VisitEnd } from "../../fetch-item.js";
+import type { Origin } from "../../origin.js";
+import type { Downloader } from "../downloader.js";
+import type { ComparedPage } from "../page-state.js";
+import { loginBodyLimit, type SendLogin } from "./form-login.js";
+import type { Session } from "./session.js";
+import { askWitness, type Send, type Testimony } from "./witness.js";
+
+export interface AccessParts {
+  active: Pick<CurrentRules, "rules">;
+  downloader: Pick<Downloader, "download">;
+  session: Session;
+  aside: Aside;
+}
+
+/** What a page that looks as if we were signed out has turned out to mean. */
+export type SignInVerdict =
+  /** We are signed in, so what the page shows is its own. */
+  | { kind: "own" }
+  /** We are not, and cannot be. If that is `isCertain`, the site is left. */
+  | { kind: "lost"; failure: Failure; isCertain: boolean }
+  /** The visit ends, and the page is not recorded. */
+  | { kind: "ended"; end: VisitEnd<never> };
+
+const OWN = { kind: "own" } as const;
+const isGood = (testimony: Testimony): boolean => /^(?:member|guest|served)$/.test(testimony);
+
+/** Finds out whether a site still serves us: whether it has signed us out, blocks us, or has lost all its pages. */
+export class Access {
+  /** The visits that run into one wall together share one request for the witness. */
+  readonly #asking = new Map<string, Promise<Testimony>>();
+  #hasRenewedInDoubt = false;
+
+  constructor(private readonly parts: AccessParts) {}
+
+  /** The first sign-in of a run. The item is handed out again after it. */
+  async signIn(item: FetchItem): Promise<VisitEnd<never>> {
+    const { session } = this.parts;
+    const verdict = await this.#renew(item, 0, true);
+    if (verdict.kind !== "lost") return verdict.end;
+    if (!session.isDue(item.origin)) return { kind: "again" };
+    return { kind: "turned-away", failure: verdict.failure, isOutage: false };
+  }
+
+  /** For a page that a guest would get. `generation` is that of the session when it was asked for. */
+  async judgeSignIn(item: FetchItem, { claim, notes }: ComparedPage, generation: number): Promise<SignInVerdict> {
+    const { session } = this.parts;
+    if (generation !== session.generation) return { kind: "ended", end: { kind: "again" } };
+    const { previous } = claim;
+    const hadAccess = previous?.presence === "live" && (previous.identity === null || isMember(previous.identity));
+    const { answers } = item.origin.memory;
+    if (!hadAccess && previous?.errorKind === "sign-in" && answers.witness !== null) return OWN;
+
+    const witness = witnessFor(item);
+    let isOut = hadAccess || claim.seedId !== null;
+    if (witness !== null) {
+      const testimony = await this.#ask(item, witness);
+      isOut =
+        testimony === "sign-in" ||
+        (testimony === "guest" && (answers.isWitnessForMember || notes.isForMember === true));
+      if (testimony === "member" || (!isOut && !hadAccess)) return OWN;
+      // A page that a guest cannot have, and that we get, proves the sign-in.
+      if (!isOut && isGood(testimony) && !isGood(await this.#ask(item, witness, true))) return OWN;
+    } else if (!isOut) return OWN;
+    if (isOut) return this.#renew(item, generation, true);
+    if (this.#hasRenewedInDoubt && !session.isLost) return OWN;
+    this.#hasRenewedInDoubt = true;
+    return this.#renew(item, generation, false);
+  }
+
+  /** Takes note of a bot wall. Gives true if the whole site is behind it, and is to be left for this run. */
+  async isBlocked(item: FetchItem): Promise<boolean> {
+    const { answers } = item.origin.memory;
+    if (!answers.note("blocked")) return false;
+    const witness = witnessFor(item);
+    if (witness === null || (await this.#ask(item, witness)) === "blocked") return true;
+    answers.settle("blocked", "own");
+    return false;
+  }
+
+  /** Takes note of a 404 for a page that had content. */
+  async noteMissing(item: FetchItem): Promise<void> {
+    const { answers } = item.origin.memory;
+    if (!answers.note("missing")) return;
+    const witness = witnessFor(item);
+    const testimony = witness === null ? "unclear" : await this.#ask(item, witness);
+    // The page that it was found on may have been deleted along with it.
+    const isSiteWide = testimony === "missing" && witness === answers.witness;
+    answers.settle("missing", isGood(testimony) ? "own" : isSiteWide ? "site" : "open");
+  }
+
+  async #renew(item: FetchItem, generation: number, isCertain: boolean): Promise<Exclude<SignInVerdict, typeof OWN>> {
+    const { session } = this.parts;
+    const renewal = await this.#aside(item, (send) => session.renew(generation, this.#forLogin(item.origin, send)));
+    switch (renewal.kind) {
+      case "refused":
+        session.noteLost(item.origin, renewal.failure);
+        return { kind: "lost", failure: renewal.failure, isCertain };
+      case "unreachable":
+        return { kind: "ended", end: { kind: "turned-away", failure: renewal.failure, isOutage: true } };
+      default:
+        return { kind: "ended", end: { kind: renewal.kind === "stopped" ? "stopped" : "again" } };
+    }
+  }
+
+  #ask(item: FetchItem, url: string, asGuest = false): Promise<Testimony> {
+    const { origin } = item;
+    const key = `${origin.id} ${asGuest}`;
+    const asking =
+      this.#asking.get(key) ??
+      this.#aside(item, (send) => askWitness(origin, url, send, this.parts.active.rules.settings, asGuest)).finally(
+        () => this.#asking.delete(key),
+      );
+    this.#asking.set(key, asking);
+    return asking;
+  }
+
+  #aside<Value>(item: FetchItem, work: (send: Send) => Promise<Value>): Promise<Value> {
+    const { aside, downloader } = this.parts;
+    return aside(item, (inTurn) =>
+      work(async (request) => {
+        let result: FetchResult | null = null;
+        for (let sends = 0; sends === 0 || (sends <= FREE_RESENDS && result && wantsResend(result)); sends++) {
+          result = (await inTurn((turn) => downloader.download({ ...request, turn })))?.result ?? null;
+        }
+        return result;
+      }),
+    );
+  }
+
+  /** The user has named the login page, so its address may be private as a seed's may. */
+  #forLogin({ limits }: Origin, send: Send): SendLogin {
+    const { active, session } = this.parts;
+    return async ({ url, cookies, post }) => {
+      const { origin, host } = splitUrl(url);
+      const seeds = (await active.rules.hostSeedsFor([url]))(url);
+      const named = seeds.named || host === splitUrl(session.loginUrl ?? url).host;
+      return send({
+        url,
+        origin: { url: origin, domain: domainOf(host), cookies, limits },
+        hostSeeds: { named, trusts: (to) => seeds.trusts(to) },
+        bodyLimit: loginBodyLimit,
+        ...(post && { method: "POST", ...post }),
+      });
+    };
+  }
+}
+
+/** A page of the item's site that was good in this run, or else the page that it was found on. */
+function witnessFor({ origin, claim }: FetchItem): string | null {
+  const finder = claim.role === "page" ? claim.finder : null;
+  const isPage = finder?.kind === "other" && finder.family === null && finder.url.startsWith(`${origin.url}/`);
+  return (
+    origin.memory.answers.witness ??
+    (isPage && !origin.robotsRules?.blockedBy(splitUrl(finder.url).target) ? finder.url : null)
+  );
+}

@@ -1,0 +1,55 @@
+// Asks a page that is known to be good once more, to learn whether some trouble is one page's or its whole site's.
+import { CookieJar } from "../../../fetch/cookies.js";
+import type { FetchResult } from "../../../model/fetcher.js";
+import type { Settings } from "../../../model/settings.js";
+import { parsePage } from "../../../parse/html/page.js";
+import { declaredType, isHtml } from "../../../parse/http/media-type.js";
+import { isCommand } from "../../../policy/actions/links.js";
+import { isSuccess, redirectOf } from "../../../policy/outcome.js";
+import { wallInAnswer } from "../../../policy/walls/answer.js";
+import { wallOf } from "../../../policy/walls/page.js";
+import { audienceOf, leadsToSignIn } from "../../../policy/walls/sign-in.js";
+import type { Origin } from "../../origin.js";
+import type { DownloadRequest } from "../downloader.js";
+
+/** Makes a request beside those that the frontier hands out, as politely. Gives null if the run has stopped. */
+export type Send = (request: Omit<DownloadRequest, "turn">) => Promise<FetchResult | null>;
+
+/** `member`, `guest` and `served` are good answers, by whom they show that they were made for. */
+export type Testimony = "member" | "guest" | "served" | "blocked" | "sign-in" | "missing" | "unclear";
+
+export async function askWitness(
+  origin: Origin,
+  url: string,
+  send: Send,
+  { maxBodyBytes }: Settings,
+  asGuest = false,
+): Promise<Testimony> {
+  const { hostSeeds, domain, limits } = origin;
+  const guest = {
+    origin: { url: origin.url, domain, limits, cookies: new CookieJar(null, [], () => 0) },
+    hostSeeds: { named: hostSeeds.named, trusts: () => false },
+  };
+  const result = await send({
+    url,
+    ...(asGuest ? guest : { origin, hostSeeds }),
+    bodyLimit: (_, headers) => (isHtml(declaredType(headers) ?? "text/html") ? maxBodyBytes : 0),
+  });
+  return result ? testimonyOf(url, result) : "unclear";
+}
+
+function testimonyOf(url: string, result: FetchResult): Testimony {
+  if (result.kind === "failure") return "unclear";
+  const { status, headers, body } = result;
+  const wall = wallInAnswer(url, result, true)?.kind;
+  if (wall === "blocked") return wall;
+  const target = redirectOf(result, url);
+  if (wall === "sign-in" || status === 403 || (target !== null && leadsToSignIn(url, target, status, true)))
+    return "sign-in";
+  if (status === 404) return "missing";
+  if (wall || !isSuccess(status)) return "unclear";
+  if (!body) return "served";
+  const page = parsePage({ url, headers, agent: "", bytes: body, isCommand });
+  const audience = audienceOf(url, page, body);
+  return audience !== "member" && wallOf(url, page, body)?.kind === "sign-in" ? "sign-in" : (audience ?? "served");
+}

@@ -1,0 +1,57 @@
+import { MARK } from "../../model/link-marks.js";
+import type { Crawled } from "../../model/page.js";
+import type { PageClaim } from "../../model/work.js";
+import { readAddress } from "../../policy/roles/address.js";
+import { isTool, weightBefore } from "../../policy/roles/judge.js";
+import type { ScopeRules } from "../../policy/scope.js";
+import { namesSignIn } from "../../policy/walls/sign-in.js";
+import type { Origin } from "../origin.js";
+import type { ComparedPage, RoleHints } from "./page-state.js";
+
+export interface Judged {
+  /** Null if this visit says nothing of it. */
+  ownRole: Crawled["ownRole"];
+  /** To be stored if the page is a tool or a redirect, so that what it leads to can be credited to its family, or may be a view. */
+  family: string | null;
+}
+
+export function hintsFor({ memory }: Origin, { url, finder, marks, previous }: PageClaim): RoleHints {
+  const address = readAddress(url, finder?.url ?? null);
+  const site = {
+    noindexTells: memory.isIndexed,
+    hasNofollowLinks: (marks & MARK.rel) !== 0,
+    isFoundOnTool: finder?.kind === "tool",
+    isFromSitemap: finder?.kind === "sitemap",
+    hasToolFamily: memory.tools.hasTools(address.family),
+    wasContent: previous?.ownRole === "content",
+  };
+  return { address, site, areTelling: weightBefore(address, site) > 1 };
+}
+
+/** Says whether a page is a tool, and lets its site learn from that. */
+export function judgeRole(page: ComparedPage, scope: Pick<ScopeRules, "isContent">): Judged {
+  const { origin, claim, outcome, extracted, hints } = page;
+  const { url, previous, finder } = claim;
+  const { address, site } = hints;
+  const { tools } = origin.memory;
+  const noteTool = (): void => tools.noteTool(url, address, site.hasNofollowLinks);
+  if (outcome.kind === "redirect" || outcome.kind === "missing") {
+    // The site has said that there is nothing to follow here, and was right.
+    const isVain = outcome.kind === "redirect" ? outcome.to !== null && namesSignIn(outcome.to) : site.hasNofollowLinks;
+    if (isVain && !previous && address.isDerived) noteTool();
+    return { ownRole: null, family: outcome.kind === "redirect" ? address.family : null };
+  }
+  if (outcome.kind === "failed") return { ownRole: null, family: null };
+  const isExempt = scope.isContent(url) || (claim.seedId !== null && !page.isSignInForm);
+  if (!extracted) return { ownRole: isExempt ? "content" : null, family: null };
+
+  const { signs } = extracted;
+  if (signs && !signs.noindex) origin.memory.noteIndexed();
+  if (!isExempt && (page.isSignInForm || (signs !== null && isTool(address, site, signs)))) {
+    if (previous?.ownRole !== "tool") noteTool();
+    return { ownRole: "tool", family: address.family };
+  }
+  if (previous?.ownRole !== "content" && signs) tools.noteContent(address.family);
+  if (!previous && finder?.family) tools.noteContent(finder.family, finder.url);
+  return { ownRole: "content", family: address.mayBeView ? address.family : null };
+}

@@ -1,0 +1,78 @@
+import type { ParsedPage } from "../../parse/html/page.js";
+import type { AddressSigns } from "./address.js";
+
+/** What a page shows of being part of a site's machinery. */
+export interface PageSigns {
+  noindex: boolean;
+  namesItselfCanonical: boolean;
+  /** These are false if its text was not read. */
+  hasEditor: boolean;
+  hasPassword: boolean;
+  isMostlyForm: boolean;
+  isMostlyLinks: boolean;
+}
+
+/** What the rest of the crawl says of it. */
+export interface SiteSigns {
+  /** The site has pages without `noindex`. On a staging site that word tells nothing. */
+  noindexTells: boolean;
+  /** Every link to it has `rel=nofollow`. */
+  hasNofollowLinks: boolean;
+  isFoundOnTool: boolean;
+  isFromSitemap: boolean;
+  /** Other URLs of its family have been tools. */
+  hasToolFamily: boolean;
+  wasContent: boolean;
+}
+
+/** No weight reaches this, so no one sign decides. docs/roles.md lists them. */
+const TOOL = 6;
+const LITTLE_PROSE_BYTES = 600;
+
+export function readSigns(url: string, { noindex, canonical, makeup }: ParsedPage): PageSigns {
+  const { proseBytes, linkBytes, forms, passwords, editableBytes } = makeup;
+  const isBrief = proseBytes - editableBytes < LITTLE_PROSE_BYTES;
+  return {
+    noindex,
+    namesItselfCanonical: canonical === url,
+    hasEditor: 2 * editableBytes > proseBytes,
+    hasPassword: passwords > 0 && isBrief,
+    isMostlyForm: forms > 0 && isBrief,
+    isMostlyLinks: linkBytes > Math.max(proseBytes, 100),
+  };
+}
+
+/** What the address and the crawl alone say. Above 0, the page is worth reading with its text. */
+export function weightBefore(address: AddressSigns, site: SiteSigns): number {
+  const word = address.hasQuery ? 4 : 3;
+  return sum(
+    [address.namesTool, word],
+    [address.isDerived, 2],
+    [address.hasCommand && !address.namesTool, 2],
+    [address.hasHash && address.namesTool, 2],
+    [address.isPaging, -4],
+    [site.hasNofollowLinks, 3],
+    [site.isFoundOnTool, 2],
+    [site.hasToolFamily, 2],
+    // A wiki's feed lists its diffs.
+    [site.isFromSitemap && !address.namesTool, -4],
+  );
+}
+
+export function isTool(address: AddressSigns, site: SiteSigns, page: PageSigns): boolean {
+  const weight = sum(
+    [page.noindex && site.noindexTells, 4],
+    [page.noindex && !site.noindexTells && address.hasCommand, 2],
+    [page.hasEditor || page.hasPassword, 4],
+    [page.isMostlyForm || page.isMostlyLinks, 2],
+    [page.namesItselfCanonical, -4],
+    [site.wasContent, -2],
+  );
+  // The lesser signs can all come together on a short page of a shop.
+  const isDeclared = address.namesTool || page.noindex || site.hasNofollowLinks || page.hasEditor || page.hasPassword;
+  return isDeclared && weight + weightBefore(address, site) >= TOOL;
+}
+
+function sum(...signs: [isThere: boolean, weight: number][]): number {
+  return signs.reduce((total, [isThere, weight]) => total + (isThere ? weight : 0), 0);
+}

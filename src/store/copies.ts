@@ -1,0 +1,45 @@
+/** A crawled or queued page, as far as the search for copies needs it. */
+export interface Relative {
+  id: number;
+  url: string;
+  title: string | null;
+  /** 0 if it has had no content. */
+  version: number;
+  isLive: boolean;
+  isQueued: boolean;
+  isTool: boolean;
+  isRoot: boolean;
+  redirectTo: string | null;
+  /** The page that it is a copy of, or waits to be compared with. */
+  original: string | null;
+  isCopy: boolean;
+}
+
+/** A page that may be a copy. */
+export interface Suspect extends Relative {
+  canonical: string | null;
+  /** An earlier page of its origin that has the same bytes. */
+  twin: string | null;
+  /** Set if its address may be that of a view of another page, or it is a tool. */
+  family: string | null;
+}
+
+export interface CopyVerdict {
+  id: number;
+  wasCopy: boolean;
+  /** With version 0, it is to be compared once that page has been visited. Null if it is no copy. */
+  original: { id: number; version: number } | null;
+}
+
+/** Which pages say what another does. */
+export interface CopyStore {
+  /** The pages whose current version has an id in this range, and that something sets beside another page. */
+  suspects(afterVersionId: number, lastVersionId: number): Promise<Suspect[]>;
+  /** The copies whose original is gone, or has changed while they have since been seen not to. */
+  outdated(afterId: number, limit: number): Promise<Suspect[]>;
+  relatives(urls: readonly string[]): Promise<Relative[]>;
+  /** Also makes minor the changes of copies past `changeId`, and announces a page that is a copy no more. */
+  settle(verdicts: readonly CopyVerdict[], changeId: number, now: number): Promise<void>;
+  /** Makes minor the comings and goings of copies past `changeId`. */
+  quieten(changeId: number): Promise<void>;
+}
