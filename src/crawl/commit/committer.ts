@@ -70,14 +70,20 @@ export class Committer {
 
 /** A page that says nothing new may still lead to something new, which only the store can tell. */
 function creditDryPages(entries: readonly Entry[], batch: Batch, known: readonly KnownUrl[]): void {
-  let fresh: Set<string> | undefined;
+  let fresh: Map<string, boolean> | undefined;
   for (const { origin, result } of entries) {
-    if (result.kind !== "page" || !result.dry || !result.found) continue;
-    fresh ??= new Set(batch.found.flatMap(({ url, skip }, index) => (skip === null && known[index]?.isNew ? url : [])));
-    const unclaimed = fresh;
-    origin.memory.traps.credit(
-      result.claim.url,
-      result.found.links.filter((link) => unclaimed.delete(link)),
+    if (result.kind !== "page") continue;
+    const { traps } = origin.memory;
+    traps.noteAnswer(result.claim.url, result.status, result.dry, result.plan.crawled.lastCrawledAt);
+    if (!result.dry || !result.found) continue;
+    fresh ??= new Map(
+      batch.found.flatMap(({ url, skip }, index) => (known[index]?.isNew ? [[url, skip === null]] : [])),
     );
+    const [queued, skipped]: [string[], string[]] = [[], []];
+    for (const link of result.found.links) {
+      const isQueued = fresh.get(link);
+      if (fresh.delete(link)) (isQueued ? queued : skipped).push(link);
+    }
+    traps.credit(result.claim.url, queued, skipped);
   }
 }

@@ -1,7 +1,7 @@
 import { DAY } from "../../parse/units.js";
-import { wordsOf } from "./words.js";
+import { hashText, wordsOf } from "./words.js";
 
-const YEAR = "(?:1[89]|2[01])\\d\\d";
+export const YEAR = "(?:1[89]|2[01])\\d\\d";
 const MONTH_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
 const MONTH = `(?:0?[1-9]|1[0-2]|${MONTH_NAME})`;
 const DATE = new RegExp(
@@ -30,11 +30,20 @@ export function headsDate(title: string, target: string): boolean {
 }
 
 const LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el ru uk id ar he hi th vi ja zh ko".split(" ");
-let names: ReadonlySet<number> | undefined;
+let names: { all: ReadonlySet<number>; months: ReadonlyMap<number, number> } | undefined;
 
-/** The words that name months and weekdays. Loading their locales is slow, so it waits for the first date. */
+/** The words that name months and weekdays. */
 export function dateWords(): ReadonlySet<number> {
-  if (names) return names;
+  return (names ??= loadNames()).all;
+}
+
+/** The month that a word names, from 1 to 12. */
+export function monthNamed(word: string): number | undefined {
+  return (names ??= loadNames()).months.get(hashText(word));
+}
+
+/** Loading the locales is slow, so it waits for the first date. */
+function loadNames(): NonNullable<typeof names> {
   // Steps of 29 days from the 28th of January meet every month and every weekday.
   const days = Array.from({ length: 12 }, (_, n) => (27 + 29 * n) * DAY);
   const forms: Intl.DateTimeFormatOptions[] = [
@@ -42,8 +51,22 @@ export function dateWords(): ReadonlySet<number> {
     { month: "long", weekday: "long", day: "numeric" },
     { month: "short", weekday: "short", day: "numeric" },
   ];
-  const texts = LANGUAGES.flatMap((language) =>
+  const formats = LANGUAGES.flatMap((language) =>
     forms.map((form) => new Intl.DateTimeFormat(language, { ...form, timeZone: "UTC" })),
-  ).flatMap((format) => days.map((day) => format.format(day)));
-  return (names = wordsOf(texts.join(" ").toLowerCase()));
+  );
+  const texts: string[] = [];
+  const months = new Map<number, number>();
+  for (const format of formats) {
+    days.forEach((day, month) => {
+      for (const { type, value } of format.formatToParts(day)) {
+        const text = value.toLowerCase();
+        texts.push(text);
+        if (type !== "month") continue;
+        // Where languages disagree on a word, the first has it.
+        const word = hashText(text.replace(".", ""));
+        if (!months.has(word)) months.set(word, month + 1);
+      }
+    });
+  }
+  return { all: wordsOf(texts.join(" ")), months };
 }

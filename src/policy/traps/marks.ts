@@ -1,6 +1,8 @@
-import type { ParsedPage } from "../../parse/html/page.js";
 import { splitUrl } from "../../parse/url.js";
+import { decode } from "./addresses.js";
+import { type DatedSample, type MarkedPage, sampleDated } from "./dated-sample.js";
 import { dateWords, HAS_YEAR, headsDate, namesDate } from "./dates.js";
+import { findDate } from "./page-date.js";
 import { eachWord, hashText, MARK_BITS, wordsOf } from "./words.js";
 
 /** Hashes of a sample of what a page says, by which the guard tells whether it has seen that before. */
@@ -19,6 +21,8 @@ export interface PageMarks {
   dated: boolean;
   /** The sample is a small part of its text, and may well have missed what is new. */
   thinSample: boolean;
+  /** Null unless it is the page of some date. */
+  datedSample: DatedSample | null;
 }
 
 const PIECE_CHARS = 96;
@@ -35,7 +39,7 @@ const PRICE = /[$€£¥₹]|\b(?:price|preis|prix|precio|eur|usd|gbp|chf)\b/;
 const PAGING = /(?<![a-z])(?:page|paged|pg|seite|offset|start|skip)[=/_-]?\d/;
 const PICTURES = /(?<![a-z])(?:photo|foto|picture|pic|image|img|gallery|galerie|album)s?(?![a-z])/;
 
-export function readMarks(url: string, page: Pick<ParsedPage, "title" | "mainBlocks">): PageMarks {
+export function readMarks(url: string, page: MarkedPage): PageMarks {
   const target = decode(splitUrl(url).target.slice(-400)).toLowerCase();
   const title = (page.title ?? "").slice(0, 2 * PIECE_CHARS).toLowerCase();
   const heading = (page.mainBlocks[0] ?? "").slice(0, PIECE_CHARS / 2).toLowerCase();
@@ -44,15 +48,14 @@ export function readMarks(url: string, page: Pick<ParsedPage, "title" | "mainBlo
   const { pieces, stride } = sample(page.mainBlocks);
   reader.marks.thinSample = stride > 4;
   for (const piece of pieces) reader.read(piece, false);
+  if (reader.marks.dated || namesDay(title) || namesDay(heading))
+    reader.marks.datedSample = sampleDated(target, title, heading, page);
   return reader.marks;
 }
 
-function decode(target: string): string {
-  try {
-    return decodeURIComponent(target);
-  } catch {
-    return target;
-  }
+/** A page that is known by a number or a name may yet be that of a day, as `/strip/17` titled "2015-03-04" is. */
+function namesDay(title: string): boolean {
+  return HAS_YEAR.test(title) && /(?<!\d)\d\d?(?!\d)/.test(title) && findDate(title)?.span === "day";
 }
 
 /**
@@ -100,7 +103,16 @@ class MarkReader {
   readonly #ownNumbers: string[];
 
   constructor(target: string, dated: boolean) {
-    this.marks = { words: [], tokenless: [], figures: [], labels: [], item: false, dated, thinSample: false };
+    this.marks = {
+      words: [],
+      tokenless: [],
+      figures: [],
+      labels: [],
+      item: false,
+      dated,
+      thinSample: false,
+      datedSample: null,
+    };
     this.#target = target;
     this.#path = target.split("?", 1)[0] ?? "";
     this.#echoes = wordsOf(target);
@@ -155,7 +167,7 @@ class MarkReader {
     }
     if (data === "") return;
     marks.figures.push(hashText(data, words));
-    if (isTitle ? !marks.dated : PRICE.test(piece)) marks.labels.push(hashText(`label${data}`, words));
+    if (!marks.dated && (isTitle || PRICE.test(piece))) marks.labels.push(hashText(`label${data}`, words));
   }
 
   /** Numbers in a query count one by one, or else each combination of numeric filters would be a new page. */

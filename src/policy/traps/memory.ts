@@ -1,11 +1,11 @@
 import type { PageMarks } from "./marks.js";
 import { MARK_BITS } from "./words.js";
 
-/** What a page added to those before it: text or data, only a label such as "Item 17", or nothing. */
-type Yield = "content" | "label" | "nothing";
+/** What a page added to those before it: text, a table of figures, only a label such as "Item 17", or nothing. */
+type Yield = "text" | "figures" | "label" | "nothing";
 
 /** So many new figures on one page are data. */
-const DATA_FIGURES = 5;
+export const DATA_FIGURES = 5;
 
 /** A set that forgets what it has not met for a long time. */
 class RecentSet {
@@ -69,8 +69,19 @@ export class TextMemory {
     const newPage = this.#pages.add(whole);
     const newFigures = figures.filter((mark) => this.#pieces.add(mark)).length;
     const newLabels = labels.filter((mark) => this.#pieces.add(mark)).length;
-    if ((newWords && newPage) || newFigures >= DATA_FIGURES) return "content";
+    if (newWords && newPage) return "text";
+    if (newFigures >= DATA_FIGURES) return "figures";
     return newLabels > 0 ? "label" : "nothing";
+  }
+
+  /** Remembers a figure or an address, and gives whether it is new. */
+  addMark(mark: number): boolean {
+    return this.#pieces.add(mark);
+  }
+
+  /** The same for a mark of which a page has only one or two. */
+  addPage(mark: number): boolean {
+    return this.#pages.add(mark);
   }
 
   save(): number[] {

@@ -1,4 +1,5 @@
 import type { Family } from "../../model/origin.js";
+import type { DatedVerdict } from "./archive.js";
 import type { PageMarks } from "./marks.js";
 
 /** docs/traps.md gives these limits in words. */
@@ -16,6 +17,19 @@ const NO_CHAIN = -1;
 /** After so many pages with content in a row, one page in SPOT_CHECK is judged. */
 const TRUSTED_AFTER = 32;
 const SPOT_CHECK = 8;
+/** A calendar may make up a figure or a picture for any date, so only so many dated pages are believed. */
+const ALLOWANCE = 20_000;
+/** What a page takes of that if its own thing is only named for its date, and if its date lies ahead. */
+const NAMED_COST = 8;
+const AHEAD_COST = 400;
+/**
+ * Breadth first, all years, months and days are read before anything that they lead to. Dated pages that lead on cost
+ * next to nothing until the crawl is so many levels deeper.
+ */
+const WAITING_LEVELS = 2;
+const WAITING_PENALTY = 1 / 256;
+/** Opens the `marks` of a row that holds more than its columns do. No hash has this value. */
+export const EXTENDED = 2 ** 30;
 
 /** How a family of like URLs has done since it last yielded content. */
 export class FamilyRecord {
@@ -37,6 +51,13 @@ export class FamilyRecord {
   #saved: string;
   /** First visits in a row that had content, or were not looked at. */
   #contentRun = 0;
+  /** How much of `ALLOWANCE` its dated pages have taken since its last content. */
+  #spent = 0;
+  /** The depth of the first dated page since its last yield that led on. */
+  #waitingFrom = NO_CHAIN;
+  /** Its pages in a row that were empty or missing; null until a dated page has led to it. */
+  #letdowns: number | null = null;
+  #revivals = 0;
 
   constructor(shape: string, stored?: Family) {
     this.shape = shape;
@@ -44,7 +65,29 @@ export class FamilyRecord {
     this.#strikes = this.#dry;
     this.#labelled = stored?.numbered ?? 0;
     this.#chainFrom = stored?.fromDepth ?? NO_CHAIN;
+    if (stored?.marks[0] === EXTENDED) {
+      const [, strikes = 0, labelled = 0, spent = 0, waitingFrom = NO_CHAIN, letdowns = -1] = stored.marks;
+      this.#strikes = strikes;
+      this.#labelled = labelled;
+      this.#spent = spent;
+      this.#waitingFrom = waitingFrom;
+      this.#letdowns = letdowns < 0 ? null : letdowns;
+    }
     this.#saved = this.#state();
+  }
+
+  /** Rises whenever content starts its counts again, so that a late verdict on an earlier page can be told. */
+  get revivals(): number {
+    return this.#revivals;
+  }
+
+  /** A link into it is no longer a dated page's own. */
+  get disappoints(): boolean {
+    return (this.#letdowns ?? 0) >= PROMISE_VISITS;
+  }
+
+  isPromising(depth: number): boolean {
+    return this.#dry < PROMISE_VISITS && !this.cuts(depth);
   }
 
   /** No visit has come to nothing since its last yield. */
@@ -70,6 +113,8 @@ export class FamilyRecord {
 
   noteContent(): void {
     if (this.#contentRun < TRUSTED_AFTER) this.#contentRun++;
+    this.#spent = 0;
+    this.#revivals++;
     this.#clear();
     this.#reviveFeeders(() => true);
   }
@@ -92,9 +137,43 @@ export class FamilyRecord {
     this.#dry++;
     if (!marks) return;
     const penalty = marks.thinSample ? 0.5 : 1;
-    // Empty days count although they lead nowhere, as each month brings thirty.
-    if (marks.dated) this.#strikes += penalty;
+    // A dated page is charged by `noteEmptyDate`, once its links are known.
     this.#penalty = marks.dated ? 0 : penalty;
+  }
+
+  /** One of its URLs has answered: with something, or with an error or an empty page. */
+  noteAnswer(isLetdown: boolean): void {
+    if (this.#letdowns !== null) this.#letdowns = isLetdown ? Math.min(PROMISE_VISITS, this.#letdowns + 1) : 0;
+  }
+
+  /** From now on, it keeps count of how its URLs answer. */
+  watch(): void {
+    this.#letdowns ??= 0;
+  }
+
+  /** One of its dated pages has something of its own. Gives how many strikes that undoes. */
+  noteOwn({ own, isAhead }: DatedVerdict): number {
+    if (own === null || this.#spent >= ALLOWANCE) return 0;
+    this.#spent += isAhead ? AHEAD_COST : own === "named" ? NAMED_COST : 1;
+    const worth = own === "varies" ? LABEL_WORTH : Infinity;
+    const strikes = Math.max(0, this.#strikes - worth);
+    this.#clear();
+    this.#strikes = strikes;
+    this.#dry = Math.ceil(strikes);
+    if (strikes === 0) this.#reviveFeeders((feeder) => feeder !== this);
+    return worth;
+  }
+
+  /**
+   * One of its dated pages has nothing of its own. That counts although it may lead nowhere, as each month brings thirty
+   * days. Gives true if it is let off until what it leads to has been visited.
+   */
+  noteEmptyDate({ leadsOn }: DatedVerdict, depth: number, thinSample: boolean): boolean {
+    if (leadsOn && this.#waitingFrom === NO_CHAIN) this.#waitingFrom = depth;
+    const waits = leadsOn && depth <= this.#waitingFrom + WAITING_LEVELS;
+    this.#strikes += waits ? WAITING_PENALTY : thinSample ? 0.5 : 1;
+    this.#dry = Math.max(this.#dry, Math.ceil(this.#strikes));
+    return waits;
   }
 
   /** One of its dry pages has led to new URLs, of these families. */
@@ -104,7 +183,7 @@ export class FamilyRecord {
       target.#lastFeeder = this;
       if (target.#feeders.size < MAX_FEEDERS) target.#feeders.add(this);
     }
-    const promising = others.some((target) => target.#dry < PROMISE_VISITS && !target.cuts(this.#depth));
+    const promising = others.some((target) => target.isPromising(this.#depth));
     // Links are reported late, so the page may be from before the latest yield: hence the cap.
     this.#strikes = Math.min(this.#dry, this.#strikes + this.#penalty * (promising ? 0.25 : 1));
     if (this.#labelled === 0) return;
@@ -116,6 +195,8 @@ export class FamilyRecord {
   /** Makes room: its row is to be deleted, and it holds on to no other family. */
   forget(): void {
     this.#clear();
+    this.#spent = 0;
+    this.#letdowns = null;
     this.#feeders.clear();
     this.#lastFeeder = null;
   }
@@ -126,11 +207,19 @@ export class FamilyRecord {
     if (state === this.#saved) return null;
     this.#saved = state;
     const dry = Math.ceil(this.#strikes);
-    return { shape: this.shape, dry, numbered: this.#labelled, fromDepth: this.#chainFrom, marks: [] };
+    const marks = this.#extension();
+    // A row with neither count would be deleted.
+    const numbered = this.#labelled || Number(dry === 0 && marks.length > 0);
+    return { shape: this.shape, dry, numbered, fromDepth: this.#chainFrom, marks };
   }
 
   #state(): string {
-    return `${Math.ceil(this.#strikes)} ${this.#labelled} ${this.#chainFrom}`;
+    return `${Math.ceil(this.#strikes)} ${this.#labelled} ${this.#chainFrom} ${this.#extension().join()}`;
+  }
+
+  #extension(): number[] {
+    if (this.#spent === 0 && this.#waitingFrom === NO_CHAIN && !this.#letdowns) return [];
+    return [EXTENDED, this.#strikes, this.#labelled, this.#spent, this.#waitingFrom, this.#letdowns ?? -1];
   }
 
   #clear(): void {
@@ -138,6 +227,7 @@ export class FamilyRecord {
     this.#strikes = 0;
     this.#labelled = 0;
     this.#chainFrom = NO_CHAIN;
+    this.#waitingFrom = NO_CHAIN;
   }
 
   /** Whether it is that family, or was last reached from it in a few steps. */
@@ -152,6 +242,7 @@ export class FamilyRecord {
     const feeders = [...this.#feeders].filter(deserves);
     this.#feeders.clear();
     for (const feeder of feeders) {
+      feeder.#revivals++;
       feeder.#clear();
       feeder.#reviveFeeders(deserves);
     }

@@ -24,6 +24,18 @@ export const MANNERS: Manner[] = [
   { order: "dfs", perHost: 4, runPages: 50 },
 ];
 
+export const PLAIN: Manner = { order: "bfs", perHost: 1, runPages: Infinity };
+export const WIDE: Manner = { ...PLAIN, perHost: 16 };
+
+/** Crawls every site in every manner, and prints the figures for docs/traps.md. Otherwise the manners take turns. */
+export const IN_FULL = Boolean(process.env.TRAPS_IN_FULL);
+export const inManners = <T>(sites: Record<string, T>, isLarge = (_site: T) => false) =>
+  Object.entries(sites).flatMap(([name, site], n) => {
+    const manners = IN_FULL ? MANNERS : [isLarge(site) ? WIDE : MANNERS[n % MANNERS.length]!];
+    return manners.map((manner) => ({ name, site, ...manner }));
+  });
+export const HOW = "$order, $perHost at once, $runPages to a run";
+
 /** Crawls a site to its end, or until `limit` pages have been asked for. */
 export async function crawlSite(site: Site, { order, perHost, runPages }: Manner, limit: number, start = "/") {
   const fetched: string[] = [];

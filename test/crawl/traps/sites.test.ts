@@ -1,20 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
-import { crawlSite, MANNERS, type Manner, type Site } from "./crawl-site.js";
+import { crawlSite, HOW, IN_FULL, inManners, MANNERS, PLAIN, type Site, WIDE } from "./crawl-site.js";
 import { TRAPS } from "./endless-sites.js";
 import { REAL_SITES } from "./finite-sites.js";
-
-const PLAIN: Manner = { order: "bfs", perHost: 1, runPages: Infinity };
-const WIDE: Manner = { ...PLAIN, perHost: 16 };
-
-/** Crawls every site in every manner, and prints the figures for docs/traps.md. Otherwise the manners take turns. */
-const IN_FULL = Boolean(process.env.TRAPS_IN_FULL);
-const inManners = <T>(sites: Record<string, T>, isLarge = (_site: T) => false) =>
-  Object.entries(sites).flatMap(([name, site], n) => {
-    const manners = IN_FULL ? MANNERS : [isLarge(site) ? WIDE : MANNERS[n % MANNERS.length]!];
-    return manners.map((manner) => ({ name, site, ...manner }));
-  });
-const HOW = "$order, $perHost at once, $runPages to a run";
 
 test.each(inManners(REAL_SITES, ([pages]) => pages > 1200))(
   `loses nothing of $name (${HOW})`,
