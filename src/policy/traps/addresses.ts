@@ -18,9 +18,11 @@ export interface Address {
 const ADDRESS_CHARS = 400;
 const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|epub|djvu|csv|txt|zip|gz|mp[34]|m4a|ogg|jpe?g|png|gif|webp|tiff?)$/;
-/** Only these parameters say which thing is meant. Any other may be a cache buster or a session. */
-const NAMING =
-  /^(?:(?:doc|file|image|img|photo|item|article|story|issue|news)?[_-]?id|n[or]?|num|p|issue|doc|file|img|image|src|name|date|day)=/;
+const PICTURE = /\.(?:jpe?g|png|gif|webp|avif|svg)$/;
+/** Parameters that say which thing is meant, and those that may be a cache buster, a session or a campaign. */
+const NAMING = /^(?:id|n[or]?|num|p|file|img|src|url|name)=/;
+const PASSING =
+  /^(?:\w?\w|_\w*|\w*(?:sid|sess|token|nonce|clid|click|cache|bust|rand|rnd|stamp)\w*|(?:utm|ref|sig|exp|time)\w*|ver(?:sion)?|rev|ord|hash|key|[uc]id|seed)=|^[^=]*$/;
 const SHORT_DATE = /^\d\d(?:0[1-9]|1[0-2])[0-3]\d$/;
 /** A year and month, a whole date, or a timestamp. */
 const LONG_DATE = /^(?:(?:1[89]|2[01])\d\d[01]\d(?:\d\d)?|[12]\d{9}(?:\d{3})?)$/;
@@ -38,9 +40,7 @@ export function readAddress(address: string, isEcho: (value: number) => boolean)
   const text = decode(address.slice(0, ADDRESS_CHARS)).toLowerCase();
   // The port is no number of the thing's.
   const [path = "", query = ""] = text.replace(/^(\w+:\/\/[^/]*?):\d+/, "$1").split(/[?#]/, 2);
-  const parameters = query
-    .split(/&(?:amp;)?/)
-    .filter((pair) => NAMING.test(pair) || (path.endsWith("/watch") && pair.startsWith("v=")));
+  const parameters = query.split(/&(?:amp;)?/).filter((pair) => namesThing(pair, path));
   const name = [path.replace(/;.*/, ""), ...parameters].join(" ");
   const hostLength = /^\w+:\/\/[^/]*/.exec(name)?.[0].length ?? 0;
   const target = name.slice(hostLength);
@@ -70,8 +70,13 @@ export function readAddress(address: string, isEcho: (value: number) => boolean)
     mark,
     echoes,
     isNumbered: isNumbered && !hasToken,
-    isDocument: DOCUMENT.test(name.replace(/ .*/, "")) || DOCUMENT.test(name),
+    isDocument: [path, ...parameters].some((part) => DOCUMENT.test(part)),
   };
+}
+
+function namesThing(parameter: string, path: string): boolean {
+  if (NAMING.test(parameter) || (path.endsWith("/watch") && parameter.startsWith("v="))) return true;
+  return !PICTURE.test(path) && !PASSING.test(parameter);
 }
 
 function isDatePart(digits: string, hasDate: boolean): boolean {

@@ -18,8 +18,8 @@ export type Own = "new" | "varies" | "named";
 
 export interface DatedVerdict {
   own: Own | null;
-  /** Its date is too far ahead for an archive. */
-  isAhead: boolean;
+  /** `ahead` is too far in the future for an archive. */
+  when: "past" | "ahead" | "unknown";
   /** It has new links that may lead to content, which only their visits can show. */
   leadsOn: boolean;
 }
@@ -60,7 +60,7 @@ export class ArchiveJudge {
   hasTable(sample: DatedSample, now: number): boolean {
     const date = dateOf(sample);
     if (date && date.day > now / DAY + TABLES_AHEAD_DAYS) return false;
-    return readFigures(sample.figureLines.toLowerCase(), date).length >= DATA_FIGURES;
+    return readFigures(sample, date).length >= DATA_FIGURES;
   }
 
   /** `newLinks` are those that the page was the first to have. */
@@ -70,6 +70,8 @@ export class ArchiveJudge {
     const { origin } = splitUrl(url);
     const shape = shapeOf(url);
     const found = [this.#ownFigure(page), ...sample.pictures.map((src) => this.#ownPicture(src, page))];
+    // The numbered links of a month or of a calendar may be to more dates, so only their visits can vouch for them.
+    const trustsNumbers = page.date?.span === "day" && !page.isCalendar;
     let leadsOn = false;
     for (const link of newLinks.slice(0, MOST_LINKS)) {
       const address = readAddress(link, page.isEcho);
@@ -82,12 +84,13 @@ export class ArchiveJudge {
       const target = shapeOf(link);
       if (target !== shape && targets.disappoints(target)) continue;
       if (address.isDocument) found.push(this.#ownDocument(address, page));
-      else if (target !== shape && address.isNumbered && this.memory.addMark(address.mark)) found.push("new");
-      else if (target !== shape) leadsOn ||= targets.isPromising(target);
-      else leadsOn ||= isBelow(address, page);
+      else if (target === shape) leadsOn ||= isBelow(address, page);
+      else if (trustsNumbers && address.isNumbered && this.memory.addMark(address.mark)) found.push("new");
+      else leadsOn ||= targets.isPromising(target);
     }
     const own = (["new", "varies", "named"] as const).find((kind) => found.includes(kind)) ?? null;
-    return { own, isAhead, leadsOn: leadsOn && !isAhead && !page.saysEmpty };
+    const when = isAhead ? "ahead" : page.date ? "past" : "unknown";
+    return { own, when, leadsOn: leadsOn && !isAhead && !page.saysEmpty };
   }
 
   save(): number[] {
@@ -95,10 +98,11 @@ export class ArchiveJudge {
   }
 
   #ownFigure({ sample, date, saysEmpty }: Reading): Own | null {
-    const day = date?.day ?? 0;
+    // A calendar whose date cannot be read has a number in its place.
+    const day = date?.day ?? Number(sample.target.match(/(?:(?<=[=/])-)?\d{1,12}/g)?.at(-1) ?? 0);
     let own: Own | null = null;
     let whole = hashText(`${day}`);
-    for (const figure of readFigures(sample.figureLines.toLowerCase(), date)) {
+    for (const figure of readFigures(sample, date)) {
       if (saysEmpty && !figure.measured) continue;
       const mark = hashText(`${figure.value}`, figure.place);
       const isNew = this.memory.addMark(mark);

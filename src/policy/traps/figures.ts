@@ -1,3 +1,4 @@
+import type { DatedSample } from "./dated-sample.js";
 import { dateWords, YEAR } from "./dates.js";
 import { numbersOf, type PageDate } from "./page-date.js";
 import {
@@ -39,13 +40,14 @@ const NO_FIGURE = new RegExp(
 );
 const NUMBER = /((?<![\d\p{L}])[-−])?((?:[1-9]\d{0,2}(?:[.,' \u202f]\d{3})+(?!\d))|\d+)(?:[.,](\d+))?/gu;
 
-/** The figures in lower-case lines, less those that a calendar could print for any date. */
-export function readFigures(lines: string, date: PageDate | null): Figure[] {
+/** The figures of a page, less those that a calendar could print for any date. */
+export function readFigures({ figureLines, target }: DatedSample, date: PageDate | null): Figure[] {
   const isOfDate = numbersOf(date);
+  const inUrl = new Set(target.match(/\d+/g)?.map(Number));
   const turns = new Map<number, number>();
   const figures: (Figure & { alone: boolean })[] = [];
   let [last, run, hasGrid] = [Number.NaN, 0, false];
-  for (const line of lines.replace(NO_FIGURE, " ").split("\n")) {
+  for (const line of figureLines.toLowerCase().replace(NO_FIGURE, " ").split("\n")) {
     const words = markOf(line);
     for (const { 0: text, 1: minus, 2: digits = "", 3: fraction, index } of line.matchAll(NUMBER)) {
       const value = Number(`${minus ? "-" : ""}${digits.replace(/\D/g, "")}.${fraction ?? 0}`);
@@ -60,7 +62,9 @@ export function readFigures(lines: string, date: PageDate | null): Figure[] {
       const measured = UNIT_AFTER.test(after) || UNIT_BEFORE.test(before);
       if (!Number.isFinite(value) || (!measured && (NOISE_AFTER.test(after) || NOISE_BEFORE.test(before)))) continue;
       const isCount = !measured && fraction === undefined;
-      if (isCount && (isOfDate(value) || countsDays(value, before, after))) continue;
+      if (isCount && (isOfDate(value) || inUrl.has(Math.abs(value)) || countsDays(value, before, after))) continue;
+      // As in 24.12. and 12.2026.
+      if (!measured && !isCount && text.includes(".") && [digits, fraction].map(Number).every(isOfDate)) continue;
       figures.push({
         place: hashText(`${date?.span} ${turn}`, words),
         value,

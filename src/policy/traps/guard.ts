@@ -21,6 +21,7 @@ const MAX_UNSETTLED = 5000;
 /** A dry, dated page whose verdict waits for `credit`, since only the store knows which of its links are new. */
 interface Unsettled extends Pick<PageMarks, "dated" | "thinSample"> {
   sample: DatedSample;
+  hasLabel: boolean;
   depth: number;
   /** Those of its family when it was judged. */
   revivals: number;
@@ -82,7 +83,14 @@ export class TrapGuard {
     if (result === "figures" && dated && sample && !this.#archive.hasTable(sample, this.#now)) result = "nothing";
     if (sample && (result === "nothing" || result === "label")) {
       if (this.#unsettled.size >= MAX_UNSETTLED) this.#unsettled.clear();
-      this.#unsettled.set(url, { sample, depth, dated, thinSample, revivals: family.revivals });
+      this.#unsettled.set(url, {
+        sample,
+        hasLabel: result === "label",
+        depth,
+        dated,
+        thinSample,
+        revivals: family.revivals,
+      });
     } else family.noteAnswer(result === "nothing");
     this.#judgedPages++;
     if (result !== "label" && this.#alertPages > 0 && ++this.#unsavedPages >= PAGES_PER_SAVE)
@@ -182,12 +190,14 @@ export class TrapGuard {
       this.#family(shape).watch();
       this.#isWatching = true;
     }
-    // Its figures and pictures have to be known to the next run, or each run would find them new.
-    this.#setAlertPages(ALERT_PAGES);
-    this.#originChanged ||= verdict.own !== null;
+    if (verdict.own !== null) {
+      // Its figures and pictures have to be known to the next run, or each run would find them new.
+      this.#setAlertPages(ALERT_PAGES);
+      this.#originChanged = true;
+    }
 
     const worth = family.noteOwn(verdict);
-    if (worth > 0 || page.dated) family.noteAnswer(worth === 0);
+    family.noteAnswer(worth === 0 && !page.hasLabel);
     this.#undoStrikes(worth);
     if (worth > 0) return true;
     return (

@@ -63,17 +63,21 @@ function dateOf(year: string, monthText = "", dayText = ""): PageDate | null {
   return { day: Date.UTC(Number(year), month - 1, day ?? 1) / DAY, span: day === null ? "month" : "day" };
 }
 
-/** Tells the whole numbers that a calendar may print for a date: its year, day, week and so on, and their neighbours'. */
+/** Tells the whole numbers that a calendar may print for a date: its year, week and so on, and those beside them. */
 export function numbersOf(date: PageDate | null): (value: number) => boolean {
   if (!date) return (value) => IS_YEAR.test(`${value}`);
   const at = new Date(date.day * DAY);
   const year = at.getUTCFullYear();
   const dayOfYear = date.day - Date.UTC(year, 0, 0) / DAY;
-  const days = [-1, 0, 1].map((step) => new Date((date.day + step) * DAY).getUTCDate());
+  const beside = (steps: number[]): Date[] => steps.map((step) => new Date((date.day + step) * DAY));
+  const days = beside([-1, 0, 1]).map((day) => day.getUTCDate());
+  const months = beside(date.span === "day" ? [-1, 1] : [-1, 0, 31]).map((day) => day.getUTCMonth() + 1);
   // Weeks are numbered in several ways, and a month has up to six.
   const [week, weeks] = date.span === "day" ? [dayOfYear / 7 + 0.5, 2] : [dayOfYear / 7 + 2.5, 4];
   return (value) =>
     days.includes(value) ||
+    months.includes(value) ||
+    value === year % 100 ||
     [year, dayOfYear, 365 - dayOfYear].some((number) => Math.abs(value - number) <= 1) ||
     (value > 0 && value <= 53 && [-52, 0, 52].some((turn) => Math.abs(value + turn - week) <= weeks));
 }

@@ -9,6 +9,8 @@ const ITEM_RUN = 1000;
 const LABELLED_PAGES = 50_000;
 /** After so many visits in a row with no yield, a link into the family is no longer worth anything. */
 const PROMISE_VISITS = 8;
+/** A page that leads to where there may yet be content costs so much of a strike. */
+const PROMISING_SHARE = 0.25;
 const MAX_FEEDERS = 8;
 const LONGEST_CYCLE = 4;
 /** A label undoes only so many strikes, since a trap throws one up now and then by chance. */
@@ -19,9 +21,11 @@ const TRUSTED_AFTER = 32;
 const SPOT_CHECK = 8;
 /** A calendar may make up a figure or a picture for any date, so only so many dated pages are believed. */
 const ALLOWANCE = 20_000;
-/** What a page takes of that if its own thing is only named for its date, and if its date lies ahead. */
-const NAMED_COST = 8;
+/** What a page takes of that if its own thing is only named for its date, or its date cannot be read. */
+const UNSURE_COST = 8;
 const AHEAD_COST = 400;
+/** Depth first, the empty days on one side of an archive come before its other side, which gets so many more tries. */
+const OTHER_SIDE = 14;
 /**
  * Breadth first, all years, months and days are read before anything that they lead to. Dated pages that lead on cost
  * next to nothing until the crawl is so many levels deeper.
@@ -57,6 +61,8 @@ export class FamilyRecord {
   #waitingFrom = NO_CHAIN;
   /** Its pages in a row that were empty or missing; null until a dated page has led to it. */
   #letdowns: number | null = null;
+  /** The depth of its deepest empty date since its last yield. */
+  #emptyDepth = 0;
   #revivals = 0;
 
   constructor(shape: string, stored?: Family) {
@@ -66,7 +72,9 @@ export class FamilyRecord {
     this.#labelled = stored?.numbered ?? 0;
     this.#chainFrom = stored?.fromDepth ?? NO_CHAIN;
     if (stored?.marks[0] === EXTENDED) {
-      const [, strikes = 0, labelled = 0, spent = 0, waitingFrom = NO_CHAIN, letdowns = -1] = stored.marks;
+      const [, strikes = 0, labelled = 0, spent = 0, waitingFrom = NO_CHAIN, letdowns = -1, emptyDepth = 0] =
+        stored.marks;
+      this.#emptyDepth = emptyDepth;
       this.#strikes = strikes;
       this.#labelled = labelled;
       this.#spent = spent;
@@ -101,7 +109,8 @@ export class FamilyRecord {
   }
 
   cuts(depth: number): boolean {
-    if (this.#strikes >= STRIKES || this.#labelled >= LABELLED_PAGES) return true;
+    const limit = depth + OTHER_SIDE < this.#emptyDepth ? STRIKES + OTHER_SIDE : STRIKES;
+    if (this.#strikes >= limit || this.#labelled >= LABELLED_PAGES) return true;
     const run = this.#chainFrom === NO_CHAIN ? 0 : Math.min(depth - this.#chainFrom, this.#labelled);
     return run >= (this.#longRun ? ITEM_RUN : LIST_RUN);
   }
@@ -152,9 +161,9 @@ export class FamilyRecord {
   }
 
   /** One of its dated pages has something of its own. Gives how many strikes that undoes. */
-  noteOwn({ own, isAhead }: DatedVerdict): number {
+  noteOwn({ own, when }: DatedVerdict): number {
     if (own === null || this.#spent >= ALLOWANCE) return 0;
-    this.#spent += isAhead ? AHEAD_COST : own === "named" ? NAMED_COST : 1;
+    this.#spent += when === "ahead" ? AHEAD_COST : own === "named" || when === "unknown" ? UNSURE_COST : 1;
     const worth = own === "varies" ? LABEL_WORTH : Infinity;
     const strikes = Math.max(0, this.#strikes - worth);
     this.#clear();
@@ -170,8 +179,10 @@ export class FamilyRecord {
    */
   noteEmptyDate({ leadsOn }: DatedVerdict, depth: number, thinSample: boolean): boolean {
     if (leadsOn && this.#waitingFrom === NO_CHAIN) this.#waitingFrom = depth;
+    this.#emptyDepth = Math.max(this.#emptyDepth, depth);
     const waits = leadsOn && depth <= this.#waitingFrom + WAITING_LEVELS;
-    this.#strikes += waits ? WAITING_PENALTY : thinSample ? 0.5 : 1;
+    const penalty = (thinSample ? 0.5 : 1) * (leadsOn ? PROMISING_SHARE : 1);
+    this.#strikes += waits ? WAITING_PENALTY : penalty;
     this.#dry = Math.max(this.#dry, Math.ceil(this.#strikes));
     return waits;
   }
@@ -185,7 +196,7 @@ export class FamilyRecord {
     }
     const promising = others.some((target) => target.isPromising(this.#depth));
     // Links are reported late, so the page may be from before the latest yield: hence the cap.
-    this.#strikes = Math.min(this.#dry, this.#strikes + this.#penalty * (promising ? 0.25 : 1));
+    this.#strikes = Math.min(this.#dry, this.#strikes + this.#penalty * (promising ? PROMISING_SHARE : 1));
     if (this.#labelled === 0) return;
     this.#longRun ||= promising;
     if (this.#chainFrom === NO_CHAIN && targets.some((target) => this.#comesFrom(target)))
@@ -218,8 +229,16 @@ export class FamilyRecord {
   }
 
   #extension(): number[] {
-    if (this.#spent === 0 && this.#waitingFrom === NO_CHAIN && !this.#letdowns) return [];
-    return [EXTENDED, this.#strikes, this.#labelled, this.#spent, this.#waitingFrom, this.#letdowns ?? -1];
+    if (this.#spent === 0 && this.#emptyDepth === 0 && this.#waitingFrom === NO_CHAIN && !this.#letdowns) return [];
+    return [
+      EXTENDED,
+      this.#strikes,
+      this.#labelled,
+      this.#spent,
+      this.#waitingFrom,
+      this.#letdowns ?? -1,
+      this.#emptyDepth,
+    ];
   }
 
   #clear(): void {
@@ -228,6 +247,7 @@ export class FamilyRecord {
     this.#labelled = 0;
     this.#chainFrom = NO_CHAIN;
     this.#waitingFrom = NO_CHAIN;
+    this.#emptyDepth = 0;
   }
 
   /** Whether it is that family, or was last reached from it in a few steps. */

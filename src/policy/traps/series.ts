@@ -107,7 +107,8 @@ function testRules(series: Series, reading: Reading): boolean {
   RULES.forEach((rule, index) => {
     const trust = series.trust[index] ?? 0;
     const holds = rule(series, reading);
-    if (holds !== false && trust >= BELIEVED) isForeseen = true;
+    // A counter stays one while the dates go forwards, but a day of the cycle that is unseen foresees nothing.
+    if ((holds ?? rule === countsRequests) && trust >= BELIEVED) isForeseen = true;
     // Depth first, the date may go back only once.
     const gain = rule === countsRequests ? BELIEVED : 1;
     if (holds !== null) series.trust[index] = holds ? Math.min(MOST_TRUST, trust + gain) : Math.max(0, trust - MISS);

@@ -3,9 +3,16 @@
 
 const words = (list: string): string => `(?:${list.trim().split(/\s+/).join("|").replaceAll("~", " ")})`;
 const whole = (list: string): string => `(?<!\\p{L})${words(list)}(?!\\p{L})`;
-const pattern = (...forms: string[]): RegExp => new RegExp(forms.join("|"), "u");
 
-const NO = whole("no 0 keine? aucune? pas~d[e'’]? sin ningún nessun[ao]? non nenhum sem não geen inga ingen brak нет");
+/** Classes of letters are slow to compile and most runs need none of these, so each waits for its first use. */
+function pattern(...forms: string[]): Pick<RegExp, "test"> {
+  let compiled: RegExp | undefined;
+  return { test: (text) => (compiled ??= new RegExp(forms.join("|"), "u")).test(text) };
+}
+
+const NO = whole(
+  "no (?<!\\d)0 keine? aucune? pas~d[e'’]? sin ningún nessun[ao]? non nenhum sem não geen inga ingen brak нет",
+);
 const EVENTS = words(`events? entries appointments meetings bookings termine? veranstaltung einträge [ée]v[éè]nement
   event[oi] evenement händelser wydarzeń событий мероприятий`);
 
@@ -26,7 +33,7 @@ export const UNIT_AFTER = pattern(`^ ?(?:[°℃℉\\p{Sc}]|${MEASURES}(?!\\p{L})
 export const UNIT_BEFORE = pattern(`(?:\\p{Sc}|${whole("eur usd gbp chf jpy")}) ?$`);
 
 const SPANS = "days? weeks? months? years? tagen? wochen jours semaines días semanas giorni dagen дней дня";
-const TIMES = "m?s µs secs? seconds? second[eio]s? sek\\p{L}* segundos? сек\\p{L}* мс";
+const TIMES = "m?s µs secs? seconds? second[eio]s? sek\\p{L}* segundos? detik saniye másodperc сек\\p{L}* мс";
 const SKY = words(`sunrise sunset dawn dusk daylight day~length length~of~(?:the~)?day moon lunar sonnenaufgang
   sonnenuntergang tageslänge mond(?!ay) lever~du~soleil coucher~du~soleil amanecer восход закат`);
 
@@ -48,13 +55,16 @@ export const COUNT_BEFORE = pattern(
     "(?: number:?| no\\.| of (?:the )?year:?)? ?#?$",
 );
 /** A line that may hold a count of requests. A museum's visitors are told from those by how they change. */
-export const MAY_COUNT_REQUESTS = pattern(words("visit views? hits count besuch zugriff aufruf посе просмотр"));
+export const MAY_COUNT_REQUESTS = pattern(
+  words("visit views? hits count besuch zugriff aufruf bezoek besök odwiedz návštěv посе просмотр 访问 アクセス 방문"),
+);
 
 /** An address that does something with a date, and shows nothing of it. */
 export const ACTION = pattern(
-  whole(`add(?:event)? create new[-_]?event new(?![-_]) edit submit book(?:ing)? reserve rsvp print(?:able|view)? drucken imprimer export
-    [iv]cal(?:endar)? ics vcs webcal rss atom feed subscribe remind(?:er)? log[-_]?(?:in|on|out) sign[-_]?(?:in|up) register
-    auth cart sharer? sharearticle intent tweet click track(?:ing)? ads? validator`),
+  whole(`add(?:event)? create new[-_]?event new(?![-_]) edit submit booking reserve rsvp print(?:able|view)?(?![-_]edition)
+    drucken imprimer export
+    [iv]cal(?:endar)? ics vcs webcal rss atom feed subscribe remind(?:er)? log[-_]?(?:in|on|out) sign[-_]?(?:in|up)
+    auth cart sharer? sharearticle intent tweet click tracking ads? validator`),
   "[?&](?:return|redirect|back|next|continue|came_from|destination)\\w*=",
 );
 /** A picture that belongs to the site and not to the page. */

@@ -56,6 +56,16 @@ function indexed(years: number, days: number, body: Day): Site {
   };
 }
 
+/** An archive that is entered on its last day, a Monday, and whose link to the next day never runs out. */
+const openEnded: Site = (target) => {
+  const last = FIRST + 303;
+  if (target === "/") return story(1) + links(`/daily/${iso(last)}`);
+  const day = dayIn(target);
+  const main = day > last || isWeekend(day) ? "<p>Closed.</p>" : rate(day, 0);
+  return layout(iso(day), ABOUT + main + links(`/daily/${iso(day + 1)}`, day > FIRST && `/daily/${iso(day - 1)}`));
+};
+export const OPEN_ENDED = { site: openEnded, firstDay: `/daily/${iso(FIRST)}` };
+
 const rate: Day = (day) => `<p>1 GBP = 1.${2000 + roll(day, 900)} USD</p>${ABOUT}`;
 const timer: Day = (_, request) => `<p>Generated in 0.0${100 + roll(request, 900)} s</p>`;
 const seasonal = (day: number) => Math.round(10 + 9 * Math.sin(day / 58));
@@ -107,11 +117,21 @@ export const ARCHIVES: Record<string, [pages: number, site: Site]> = {
     DAYS + 1,
     walked(-1, (day) => `<img src="/up/${iso(day).replaceAll("-", "/")}/${word(day)}.jpg?v=3">${ABOUT}`),
   ],
+  "a numbered link to an outside site": [DAYS + 1, walked(1, (day) => links(`http://paper.test/read?story=${day}`))],
   "a link to an outside site": [DAYS + 1, walked(-1, (day) => links(`http://paper.test/${word(day)}`))],
   "a PDF named for its date": [2 * DAYS + 1, walked(-1, (day) => links(`/files/${iso(day)}.pdf`))],
   "a link to an issue named for its date": [2 * DAYS + 1, walked(1, (day) => links(`/issue/${iso(day)}`))],
   "numbered issues behind years, months and days": [686, indexed(1, 28, (day) => links(`/issue/${day}`))],
   "dated issues behind years, months and days": [1371, indexed(2, 28, (day) => links(`/issue?date=${iso(day)}`))],
+  "a rate behind months that link to the month before": [
+    421,
+    (target) => {
+      if (target === "/") return story(1) + links("/back/2022/8");
+      const [year = 0, month = 0, day] = (target.match(/\d+/g) ?? []).map(Number);
+      const before = month > 1 ? `/back/${year}/${month - 1}` : year > 2011 && `/back/${year - 1}/12`;
+      return links(!day && before) + indexed(0, 2, rate)(target);
+    },
+  ],
   "a rate behind twelve years of months": [445, indexed(12, 2, rate)],
 };
 
@@ -162,6 +182,22 @@ export const CALENDARS: Record<string, () => Site> = {
   ),
   "days with their week, day of the year and Julian day": endless(dateNumbers),
   "days with the grid of their month": endless(monthGrid),
+  "days that are known by a number": () => (target) =>
+    layout(`Calendar, sheet ${numberIn(target)}`, `<p>Next is ${numberIn(target) + 1}</p>`) +
+    links(`/calendar/${numberIn(target) + 1}`),
+  "months in figures": () => (target) => {
+    const [year = 2011, month = 1] = (target.match(/\d+/g) ?? []).map(Number);
+    const next = `/m?y=${year + Number(month === 12)}&m=${(month % 12) + 1}`;
+    return layout(`${month}.${year}`, `<p>Month ${month} of ${year}</p><a href="${next}">${(month % 12) + 1}</a>`);
+  },
+  "months that list their days, each with an echoing link": () => (target) => {
+    if (target.startsWith("/vorschlag")) return form(target);
+    const [year = 2011, month = 1, day] = (target.match(/\d+/g) ?? []).map(Number);
+    const at = (months: number, n: number) => iso(Date.UTC(year, month - 1 + months, n) / DAY_MS);
+    if (day) return layout(at(0, day), links(`/vorschlag/${at(0, day)}`));
+    const beside = [-1, 1].map((step) => `/e/${at(step, 1).slice(0, 7)}`);
+    return layout(at(0, 1).slice(0, 7), links(...beside, ...range(28).map((n) => `/e/${at(0, n + 1)}`)));
+  },
   "days with a timer": endless((day, n) => `${timer(day, n)}<p>Страница создана за 0,0${roll(n, 900)} сек</p>`),
   "days with a counter": endless((_, n) => `<p>Odwiedzin: ${(52_000 + 7 * n + roll(n, 7)).toLocaleString("en")}</p>`),
   "days with a cache buster": endless((_, request) => `<img src="/top.jpg?v=${roll(request, 1e6)}">`),
