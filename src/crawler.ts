@@ -3,6 +3,7 @@ import { requeue } from "./admin/requeue.js";
 import {
   addSeeds,
   isListElsewhere,
+  parseNewSeeds,
   parseSeedLines,
   plainSeed,
   readSeedList,
@@ -95,7 +96,7 @@ function crawlerOf(handle: CrawlerHandle): Crawler {
     ...overviewApi(parts),
     seeds: {
       async add(lines) {
-        const seeds = parseSeedLines(lines);
+        const seeds = parseNewSeeds(lines);
         return handle.edit((store, settings) => addSeeds(store, seeds, settings, clock.now()));
       },
       async remove(lines) {

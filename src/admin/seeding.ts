@@ -4,6 +4,7 @@ import { UsageError } from "../model/errors.js";
 import type { SeedSpec } from "../model/seed.js";
 import type { Settings } from "../model/settings.js";
 import { shortHash } from "../parse/hash.js";
+import { holdsPassword } from "../parse/passwords.js";
 import { parseSeedFile } from "../parse/seeds/seed-file.js";
 import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
@@ -39,12 +40,22 @@ interface ListState {
 const STATE = metaRecord<ListState>("seed-file", { edition: null, problems: [], removed: [] });
 
 /** Reads seeds as they are typed, each a URL with any `priority=` and `every=`. */
+export const WITHOUT_PASSWORD = `take it out, and give --header "Authorization: Basic $(printf %s 'USER:PASSWORD' | base64)"`;
+
 export function parseSeedLines(lines: readonly string[]): SeedSpec[] {
   return lines.map((line) => {
     const seed = parseSeedText(line);
     if ("problem" in seed) throw new UsageError(`bad seed: ${seed.problem}`);
     return seed;
   });
+}
+
+/** For seeds that are to be added. A password in one would have to be stored to work in the next run. */
+export function parseNewSeeds(lines: readonly string[]): SeedSpec[] {
+  const seeds = parseSeedLines(lines);
+  const seed = seeds.find((_, index) => holdsPassword(lines[index] ?? ""));
+  if (seed) throw new UsageError(`bad seed: ${seed.url} was given with a password; ${WITHOUT_PASSWORD}`);
+  return seeds;
 }
 
 /** A crawl that several machines share may remember the seed file of another. */

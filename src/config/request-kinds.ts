@@ -1,5 +1,6 @@
 import type { Ruled } from "../model/settings.js";
 import { parseProxyUrl } from "../parse/http/proxy-url.js";
+import { holdsPassword } from "../parse/passwords.js";
 import { parseSeedUrl } from "../parse/seeds/seed-url.js";
 import type { Kind } from "./kinds.js";
 import { not, type Problem, parsed } from "./schema.js";
@@ -59,7 +60,9 @@ export const webAddress: Kind<string, string> = {
   placeholder: "URL",
   schema: parsed((text) => {
     const address = parseSeedUrl(text);
-    return "url" in address ? address.url : { problem: "is not an http or https URL without a password in it" };
+    return "url" in address && !holdsPassword(text)
+      ? address.url
+      : { problem: "is not an http or https URL without a password in it" };
   }),
 };
 

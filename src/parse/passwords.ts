@@ -5,3 +5,8 @@ export function withoutPasswords(text: string): string {
     .replace(/(postgres(?:ql)?:\S*?[?&])password=[^&\s]*&?/gi, "$1")
     .replace(/(postgres(?:ql)?:\S*)[?&](?=\s|$)/gi, "$1");
 }
+
+/** Whether some web address in this text has `user:password@` in it. */
+export function holdsPassword(text: string): boolean {
+  return text.includes("@") && /(?:^|https?:\/\/)[^\s/@:]{0,200}:(?!\/\/)[^\s/@]{1,200}@/im.test(text);
+}

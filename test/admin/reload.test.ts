@@ -17,6 +17,7 @@ priority = 2`;
 const OF_ONE_RUN: SettingOptions = {
   watch: true,
   onChange: "cat",
+  loginCommand: "true",
   header: "X-Flag: 1",
   proxy: "http://127.0.0.1:9",
   maxPages: 5,
@@ -32,7 +33,8 @@ async function runWith(options: SettingOptions, file: string | null) {
   crawler.write("seed.txt", "a.test");
   if (file !== null) crawler.write("crawlite.toml", file);
   const { store } = await workerOn(crawler);
-  const config = await readRunConfig(store, checkOptions(options), { cwd, now: 0, isShared: false });
+  const cookies = options.loginCommand && "jar";
+  const config = await readRunConfig(store, checkOptions({ ...options, cookies }), { cwd, now: 0, isShared: false });
   await storeRunConfig(store, config, 0, { warn() {}, signal: undefined });
   return { crawler, settings: config.settings, reload: () => reloadSettings(store, cwd, config.settings) };
 }

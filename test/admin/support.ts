@@ -72,7 +72,7 @@ export async function changeLines(crawler: TestCrawler, options: ChangeOptions =
 
 /** Brings a mirror up to date, and gives the number of its files. */
 export async function mirrored(crawler: TestCrawler): Promise<number> {
-  await crawler.export({ format: "markdown", output: "mirror" });
+  await crawler.export({ format: "markdown", output: "mirror", allPages: true });
   return readdirSync(join(crawler.cwd, "mirror"), { recursive: true, encoding: "utf8" }).filter((name) =>
     name.endsWith(".md"),
   ).length;

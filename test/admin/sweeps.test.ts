@@ -30,11 +30,16 @@ test.each<[SettingOptions, string, SettingOptions?]>([
   [{ maxInterval: "9d" }, "times", { adaptive: true }],
   [{ maxPages: 5 }, "times", { adaptive: true }],
   [{ sitemaps: false }, "times"],
-  [{ feeds: false }, "times"],
+  [{ feeds: false }, "places times"],
   [{ watch: true }, "times"],
-  [{ checkExternal: true }, "times"],
-  [{ checkAssets: true }, "times"],
-  [{ delay: "9s", order: "dfs", store: "none", retries: 9, header: "A: b" }, ""],
+  [{ checkExternal: true }, "places times"],
+  [{ checkAssets: true }, "places times"],
+  [{ pdf: true }, "places"],
+  [{ store: "none" }, "places"],
+  [{ ignoreNofollow: true }, "places"],
+  [{ treatAsContent: "/a" }, "places"],
+  [{ header: "X-Key: b" }, "places"],
+  [{ delay: "9s", order: "dfs", retries: 9, header: "Accept-Language: de" }, ""],
 ])("%j needs the sweeps %j", (change, sweeps, base = {}) => {
   const [was, is] = [base, { ...base, ...change }].map((options) => new Project().crawl(options).settings);
   expect(SWEEPS.filter((sweep) => basisOf(sweep, was) !== basisOf(sweep, is)).join(" ")).toBe(sweeps);

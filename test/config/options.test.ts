@@ -26,6 +26,8 @@ test("the defaults", () => {
     loginUser: null,
     passwordFile: null,
     loginCommand: null,
+    hasCredentials: false,
+    allPages: false,
     scope: "host",
     include: [],
     exclude: [],

@@ -39,7 +39,9 @@ test.each(["/shut", "/"])("%s is crawled once it is allowed, although nothing el
   const site = await startSite({ ...PAGES, "/robots.txt": robots("User-agent: *", `Disallow: ${path}`) });
   const crawler = await startCrawler({ seeds: [site.url()], recrawlAfter: "never", sitemaps: false });
   const { notes } = await crawler.crawl();
-  expect(notes).toEqual(path === "/" ? [expect.stringContaining("robots.txt forbids 1 seed")] : []);
+  expect(notes).toEqual([
+    expect.stringMatching(`^robots.txt forbids 1 ${path === "/" ? "seed" : "URL"}.*--ignore-robots`),
+  ]);
   site.serve({ "/robots.txt": { status: 404 } });
   crawler.clock.skip(DAY);
   await crawler.crawl();

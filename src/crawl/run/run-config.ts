@@ -5,9 +5,10 @@ import {
   addSeeds,
   followSeedList,
   isListElsewhere,
-  parseSeedLines,
+  parseNewSeeds,
   readSeedList,
   type SeedList,
+  WITHOUT_PASSWORD,
 } from "../../admin/seeding.js";
 import { SETTINGS_KEY, storedSettings, swapSettings } from "../../admin/stored-settings.js";
 import { localSeedFile } from "../../admin/user-files.js";
@@ -19,6 +20,7 @@ import { findBrowser } from "../../fetch/browser/find-browser.js";
 import { UsageError } from "../../model/errors.js";
 import type { SeedSpec } from "../../model/seed.js";
 import type { Settings } from "../../model/settings.js";
+import { holdsPassword } from "../../parse/passwords.js";
 import { Rules } from "../../rules.js";
 import type { Waiting } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
@@ -49,7 +51,7 @@ export async function readRunConfig(
   given: Given,
   { cwd, now, isShared }: Place,
 ): Promise<RunConfig> {
-  const seeds = parseSeedLines(given.seedLines);
+  const seeds = parseNewSeeds(given.seedLines);
   const hasSeeds = seeds.length > 0 || (store !== null && (await store.seeds.list(0, 1)).length > 0);
   const resolve = (remembered: string | null) =>
     resolveSettings({ given, remembered, purpose: "crawl", cwd, isShared });
@@ -69,6 +71,7 @@ export async function readRunConfig(
   if (isElsewhere)
     warnings.push(`the seeds file ${settings.seedFile} is not on this machine, so the seeds stay as they are`);
   const list = isElsewhere ? null : readSeedList(settings);
+  if (list && holdsPassword(list.text)) warnings.push(`a password in ${list.path} is not sent; ${WITHOUT_PASSWORD}`);
   if (!hasSeeds && list?.isEmpty) throw noSeeds(list);
   return {
     settings,

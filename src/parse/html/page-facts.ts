@@ -127,7 +127,7 @@ export class PageFacts {
 
   private addPicture(attributes: Attributes): void {
     this.markups?.addPicture(attributes);
-    const src = attributes.raw(ATTRIBUTE.src);
+    const src = attributes.raw(ATTRIBUTE["data-src"]) ?? attributes.raw(ATTRIBUTE.src);
     if (src && this.pictures.length < MOST_PICTURES) this.pictures.push(src);
   }
 

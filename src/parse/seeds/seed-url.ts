@@ -13,9 +13,6 @@ const FILE_NAME = /\.(?:txt|csv|tsv|xlsx?|docx?|pdf|html?|php|xml|jsonl?|toml|js
 const INVISIBLE =
   /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]|[\u200c\u200d](?:(?<![\p{L}\p{M}].)|(?<=[ -~].)|(?!\p{L}))/gu;
 const WRAPPED = /^["'“”„‘’‚«»<`](.*)["'“”‘’«»>`]$/s;
-const HOLDS_PASSWORD =
-  "holds a password, which would be stored; take it out, and give " +
-  `--header "Authorization: Basic $(printf %s 'USER:PASSWORD' | base64)" or use --login-url`;
 
 export function withoutInvisibles(text: string): string {
   return text.replace(INVISIBLE, "");
@@ -40,9 +37,7 @@ export function parseSeedUrl(typed: string): SeedUrl {
 
   const problem = hasWebScheme(text) ? whyNotFull(text) : whyNotBare(text);
   if (problem) return { problem: `${quote(text)} ${problem}` };
-  const full = hasWebScheme(text) ? text : `https://${text.replace(/^\/\//, "")}`;
-  if (full.includes("@") && URL.parse(full)?.password) return { problem: `${quote(text)} ${HOLDS_PASSWORD}` };
-  const url = normalizeUrl(full);
+  const url = normalizeUrl(hasWebScheme(text) ? text : `https://${text.replace(/^\/\//, "")}`);
   // The URL standard lets commas, quotes and stars into a host name; DNS does not.
   if (url === null || !/^https?:\/\/(?:[\w-]+(?:\.[\w-]+)*\.?|\[[^\]]+\])(?::\d+)?\//.test(url)) {
     return { problem: `${quote(text)} has no valid host name and port` };

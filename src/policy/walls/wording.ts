@@ -51,7 +51,7 @@ export const WORDING = {
     ),
   ),
   notFound: wholeLine(
-    "404|(?:(?:page|file|article|product|post) )?not found|nothing (?:found|here)|no such page",
+    "404|(?:(?:page|file|article|product|post) )?not found|nothing found|no such page",
     "(?:this|that|the)(?: requested)? page (?:you(?: a|['’])re looking for |you requested )?(?:(?:does not|doesn['’]t|no longer) exists?|(?:cannot|can['’]t|could not|couldn['’]t) be found|was not found)",
     "we (?:cannot|can['’]t|could not|couldn['’]t) find (?:that|this|the) page(?: you(?: a|['’])re looking for)?",
     "(?:seite )?nicht gefunden|page (?:introuvable|non trouvee)|pagina (?:no encontrada|nao encontrada|non trovata|niet gevonden)",

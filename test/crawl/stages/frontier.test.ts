@@ -21,7 +21,7 @@ async function openFrontier(seeds: string[], settings: Partial<Settings> = {}) {
     ...run,
     budget: new Budget(run.active.rules.settings),
     network: new NetworkMonitor(() => undefined),
-    cookiesByDomain: new Map(),
+    cookiesFor: () => [],
     unrecordedAt: null,
     rankOrigins: async () => undefined,
     reconsider: async () => undefined,

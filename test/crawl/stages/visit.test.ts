@@ -3,6 +3,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { PdfExtractor } from "../../../src/crawl/extract/pdf.js";
 import { ExtractPool } from "../../../src/crawl/extract/pool.js";
 import type { FetchItem } from "../../../src/crawl/fetch-item.js";
+import { Access } from "../../../src/crawl/visit/access/access.js";
+import { Session } from "../../../src/crawl/visit/access/session.js";
 import { Downloader } from "../../../src/crawl/visit/downloader.js";
 import { Quarantine } from "../../../src/crawl/visit/quarantine.js";
 import { visit } from "../../../src/crawl/visit/visit.js";
@@ -14,7 +16,17 @@ import { links, redirect } from "../../support/crawl.js";
 import { type Route, startSite } from "../../support/site.js";
 import { beginRun } from "./parts.js";
 
-const PAGE = { role: "page", id: 1, originId: 1, depth: 1, hops: 0, seedId: null, previous: null };
+const PAGE = {
+  role: "page",
+  id: 1,
+  originId: 1,
+  depth: 1,
+  hops: 0,
+  seedId: null,
+  marks: 0,
+  finder: null,
+  previous: null,
+};
 const SITEMAP = { role: "sitemap", id: 2, originId: 1, source: "sitemap", nesting: 0, etag: null, lastModified: null };
 const CHECK = { role: "check", id: 3, kind: "asset", depth: 1, hops: 0 };
 const ROBOTS = { role: "robots" };
@@ -34,7 +46,16 @@ async function startVisits(route: Route) {
     backlog: () => null,
   });
   const events: string[] = [];
+  const nobody = { cookiesByDomain: new Map(), login: null, needsCookies: false, refreshCookies: null };
+  const session = new Session(nobody, active.rules.settings, clock);
   const parts = {
+    session,
+    access: new Access({
+      active,
+      downloader,
+      session,
+      aside: () => Promise.reject(new Error("no further request is due")),
+    }),
     active,
     clock,
     stopwatch,

@@ -46,7 +46,17 @@ export const urlOf = (path: string): string => (path.startsWith("/") ? A + path 
 export const pathsOf = (rows: readonly { url: string }[]): string[] => rows.map(({ url }) => url.replace(A, ""));
 
 export function found(path: string, depth = 1, rest: Partial<Found> = {}): Found {
-  return { url: urlOf(path), depth, foundOn: null, hops: 0, skip: null, doubtful: false, rule: "daily", ...rest };
+  return {
+    url: urlOf(path),
+    depth,
+    foundOn: null,
+    hops: 0,
+    skip: null,
+    marks: 0,
+    doubtful: false,
+    rule: "daily",
+    ...rest,
+  };
 }
 
 export function content(text: string): Content {
@@ -75,6 +85,7 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
     depth,
     content: text === null ? null : content(text),
     change: text === null ? null : previous ? "changed" : "added",
+    isMinor: false,
     formerVersion: previous?.version ?? 0,
     links: null,
     assets: [],
@@ -87,7 +98,10 @@ export function visit(claim: PageClaim, at: number, text: string | null, crawled
       errorKind: null,
       etag: '"1"',
       lastModified: null,
+      failingSince: null,
       presence: "live",
+      ownRole: "content",
+      identity: "",
       version: (previous?.version ?? 0) + Number(text !== null),
       capture: "html",
       visits: (previous?.visits ?? 0) + 1,

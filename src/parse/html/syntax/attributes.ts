@@ -30,13 +30,14 @@ export const ATTRIBUTE = {
   "xml:lang": 23,
   alt: 24,
   onclick: 25,
+  "data-src": 26,
   // Names that mean the same share a place.
-  title: 26,
-  "aria-label": 26,
-  "data-method": 27,
-  "data-turbo-method": 27,
-  "data-confirm": 28,
-  "data-turbo-confirm": 28,
+  title: 27,
+  "aria-label": 27,
+  "data-method": 28,
+  "data-turbo-method": 28,
+  "data-confirm": 29,
+  "data-turbo-confirm": 29,
 } as const;
 export type Attribute = (typeof ATTRIBUTE)[keyof typeof ATTRIBUTE];
 
