@@ -4,6 +4,8 @@ import { splitUrl } from "./url.js";
 
 /** The path and query of a URL, decoded and in the parts by which its meaning is judged. */
 export interface Address {
+  /** The first label of its host's name. */
+  subdomain: string;
   /** None is empty, and the last has no extension. */
   segments: string[];
   /** In lower case and without its dot; empty if there is none. */
@@ -15,7 +17,8 @@ export interface Address {
 const MOST_CHARS = 2000;
 
 export function addressOf(url: string): Address {
-  const target = splitUrl(url).target.slice(0, MOST_CHARS);
+  const { host, target: whole } = splitUrl(url);
+  const target = whole.slice(0, MOST_CHARS);
   const mark = target.indexOf("?");
   const path = mark < 0 ? target : target.slice(0, mark);
   const extension = /\.([a-z][a-z\d]{0,5})$/i.exec(path)?.[1] ?? "";
@@ -25,7 +28,7 @@ export function addressOf(url: string): Address {
     const [name = "", ...value] = pair.replaceAll("+", " ").split("=");
     return { name: decoded(name), value: decoded(value.join("=")) };
   });
-  return { segments, extension: extension.toLowerCase(), parameters };
+  return { subdomain: host.slice(0, host.indexOf(".")), segments, extension: extension.toLowerCase(), parameters };
 }
 
 function decoded(text: string): string {

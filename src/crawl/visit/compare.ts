@@ -92,6 +92,7 @@ async function compareVersions(
   const difference = delta && {
     likeness: { is: likeness(pageContent, now), was: likeness(before, at) },
     drastic: isDrastic(before, pageContent),
+    wasEmpty: before.text.length === 0,
     edits: editsOf(delta),
     example: delta.added[0] ?? delta.removed[0] ?? "",
   };

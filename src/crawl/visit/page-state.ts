@@ -40,6 +40,8 @@ export interface Difference {
   /** What the page is now and what it was; null if that is not known. */
   likeness: { is: string; was: string } | null;
   drastic: boolean;
+  /** The stored version has no text, as a page that only scripts fill has not. */
+  wasEmpty?: boolean;
   edits: Edit[] | null;
   /** One of the lines that differ. */
   example: string;

@@ -52,8 +52,8 @@ export function screenPage(page: ComparedPage, parts: ScreenParts): ComparedPage
     default:
       if (wall.kind === "not-found" && !isLive) return missing(page, outcome.status);
       // An empty page that never had more has lost nothing.
-      if (previous?.version ? !difference?.drastic : wall.kind === "empty") return page;
-      return { ...page, standIn: wall.kind };
+      if (wall.kind === "empty" && (!previous?.version || difference?.wasEmpty)) return page;
+      return previous?.version && !difference?.drastic ? page : { ...page, standIn: wall.kind };
   }
 }
 

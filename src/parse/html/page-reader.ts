@@ -27,6 +27,7 @@ const IN_UNSEEN = 1 << 1;
 const IN_PRE = 1 << 2;
 const IN_LINK = 1 << 3;
 const IN_SECTION = 1 << 4;
+const IN_HIDDEN_FORM = 1 << 5;
 
 const UNSEEN_FOREIGN = new Set(["annotation", "annotation-xml", "desc", "metadata", "script", "style", "title"]);
 
@@ -127,13 +128,18 @@ class PageReader implements TreeVisitor<number> {
     if (name === "h1") this.lines.owner.hasTopHeading = true;
   }
 
-  private openFormPart({ tag, state }: OpenElement<number>): void {
-    const isPassword = tag.name === "input" && this.attributes.raw(ATTRIBUTE.type)?.toLowerCase() === "password";
+  private openFormPart(element: OpenElement<number>): void {
+    const { name } = element.tag;
+    const { attributes } = this;
+    // Some sites keep a sign-in form on every page, for the browser to fill in.
+    if (/display\s*:\s*none/i.test(attributes.raw(ATTRIBUTE.style) ?? "")) element.state |= IN_HIDDEN_FORM;
+    if (element.state & IN_HIDDEN_FORM) return;
+    const isPassword = name === "input" && attributes.raw(ATTRIBUTE.type)?.toLowerCase() === "password";
     if (isPassword) this.facts.passwords++;
-    if (state & IN_UNSEEN) return;
+    if (element.state & IN_UNSEEN) return;
     if (isPassword) this.lines.owner.passwords++;
-    else if (tag.name === "form") this.lines.owner.forms++;
-    else if (tag.name === "textarea") this.lines.owner.textAreas++;
+    else if (name === "form") this.lines.owner.forms++;
+    else if (name === "textarea") this.lines.owner.textAreas++;
   }
 
   private openForeign(element: OpenElement<number>): void {

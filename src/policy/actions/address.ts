@@ -3,16 +3,19 @@ import { commandIn, type Verb, verbIn } from "./verbs.js";
 
 /** A site puts these into a link only because following it alters something. */
 const FORGERY_TOKEN =
-  /nonce$|[cx]srf|^(?:sectok|sesskey|_token|(?:form|security|request|authenticity|atl|anti_?forgery)_?(?:token|key|hash)|logouthash|__requestverificationtoken)$/i;
+  /nonce$|[cx]srf|^(?:sectok|sesskey|_token|(?:form|security|request|authenticity|atl|anti_?forgery)_?(?:token|key|hash)|logouthash|my_post_key|__requestverificationtoken)$/i;
 /** These also sign downloads and previews. */
-const TOKEN = /token$|^(?:hash|auth|sig|signature|key|sesc|t)$/i;
-const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=.:\\-]{8,}$/i;
+const TOKEN = /token$|^(?:hash|auth|sig|signature|sesc)$/i;
+/** And these name things too, so they count only beside a verb. */
+const KEY = /^(?:key|t|k|code)$/i;
+const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=.,:\\-]{8,}$/i;
 const COMMAND_NAME =
   /^_?(?:action\d?|act|do|op|operation|cmd|command|task|mode|method|func|function|fn|a|sa|aktion|accion|acao|azione|actie|akcja)$/i;
 /** Parameters whose value is a path within the site. */
 const ROUTE_NAME = /^(?:r|q|route|path|controller)$/i;
 /** Parameters whose value is what somebody typed, or where they came from. */
 const FREE_TEXT = /^(?:s|q|query|search|tags?|keywords?|term)$|return|redirect|next|from|back|ref|continue|dest/i;
+const FILLS_CART = /(?:cart|basket|wishlist|compare)(?:\/|\.\w+\?\w+=|\?\w+=)add[/?&]/i;
 const ID = /^(?:\d+|[\da-f-]{16,}|(?=.*\d.*\d)[\da-f]{7,})$/i;
 const DATED = /(?:^|\/)(?:19|20)\d\d\/[01]?\d\//;
 
@@ -24,7 +27,7 @@ const FILES =
 /** Under such a folder, "delete" is a subject. */
 const MANUALS =
   wordSet(`doc docs documentation reference ref manual man help guide guides tutorial tutorials howto kb faq
-  learn commands cli functions methods blog article articles news tag tags category topics glossary dictionary hilfe aide ayuda`);
+  learn developer developers support commands cli functions methods blog article articles news tag tags category topics glossary dictionary hilfe aide ayuda`);
 
 /**
  * Why a request for this URL would alter something or sign out, as the words of a rule; null if it would not.
@@ -34,7 +37,8 @@ export function actionIn(url: string, isStrict: boolean): string | null {
   // Most URLs of most sites end here.
   if (url.endsWith(".html") && !isStrict && !url.includes("?")) return null;
   const address = addressOf(url);
-  return ruleInQuery(address, isStrict) ?? ruleInPath(address, isStrict);
+  const rule = ruleInQuery(address, isStrict) ?? ruleInPath(address, isStrict);
+  return rule ?? (FILLS_CART.test(url) && !isDocument(address) ? "the word add" : null);
 }
 
 export function isCommandName(name: string): boolean {
@@ -60,11 +64,11 @@ export function namesTarget({ segments, parameters }: Address): boolean {
 }
 
 /** It looks like a page of a manual or a file, whatever its words. */
-export function isDocument({ segments, extension, parameters }: Address): boolean {
+export function isDocument({ subdomain, segments, extension, parameters }: Address): boolean {
   if (FILES.has(extension)) return true;
   if (parameters.length > 0 || SCRIPTS.has(extension)) return false;
   if (DOCUMENTS.has(extension) || DATED.test(`${segments.join("/")}/`)) return true;
-  const isInManual = segments.slice(0, -1).some((segment) => MANUALS.has(segment.toLowerCase()));
+  const isInManual = [subdomain, ...segments.slice(0, -1)].some((segment) => MANUALS.has(segment.toLowerCase()));
   return (isInManual && !segments.some(isId)) || /^(?:wiki|index\.php)$/i.test(segments.at(-2) ?? "");
 }
 
@@ -73,8 +77,9 @@ function ruleInQuery(address: Address, isStrict: boolean): string | null {
   const isHelp = MANUALS.has(segments.at(-1)?.toLowerCase() ?? "") && parameters.length === 1;
   for (const { name, value } of parameters) {
     if (FORGERY_TOKEN.test(name) && value !== "") return `the token ${name}`;
-    if (TOKEN.test(name) && RANDOM.test(value) && !FILES.has(extension)) {
-      if (isStrict || verbsOf(address).some((verb) => verb !== "edit")) return `the token ${name}`;
+    if ((TOKEN.test(name) || KEY.test(name)) && RANDOM.test(value) && !FILES.has(extension)) {
+      if ((isStrict && TOKEN.test(name)) || verbsOf(address).some((verb) => verb !== "edit"))
+        return `the token ${name}`;
     }
     if (isCommandName(name)) {
       const verb = isHelp ? null : verbIn(value);
@@ -89,7 +94,10 @@ function ruleInQuery(address: Address, isStrict: boolean): string | null {
     if (named === "sign-out" || named === "destroy" || alters) return `the parameter ${name}`;
     if (ROUTE_NAME.test(name) && value.includes("/")) {
       const others = parameters.filter((other) => other.name !== name);
-      const rule = ruleInPath({ segments: value.split("/"), extension: "", parameters: others }, isStrict);
+      const rule = ruleInPath(
+        { subdomain: "", segments: value.split("/"), extension: "", parameters: others },
+        isStrict,
+      );
       if (rule) return rule;
     }
     if (isStrict && !FREE_TEXT.test(name) && commandIn(lastName(value)) === "sign-out") return `the word ${value}`;
@@ -108,11 +116,13 @@ function ruleInPath(address: Address, isStrict: boolean): string | null {
     const isAimed = followsId || precedesId || (isLast && parameters.length > 0);
     if (!isLast && !isAimed) continue;
     // Articles are named with hyphens, and handlers in every other way.
-    const isName = isLast && isHandler ? true : precedesId && !segment.includes("-") && wordsIn(segment).length <= 3;
+    const isCode = /^[a-z]+(?:_[a-z]+|[A-Z][a-z]+){0,2}$/.test(segment);
+    const isName = (isLast && isHandler) || (isCode && (precedesId || (isStrict && isLast)));
     const verb = commandIn(lastName(segment)) ?? (isName ? verbIn(segment) : null);
     if (verb === null || verb === "edit") continue;
     if (verb === "sign-out" && isStrict) return `the word ${segment}`;
-    if (isDocument(address)) continue;
+    // A forum's topic may well be called "delete my account".
+    if (isDocument(address) || (isSlug(segment) && verb !== "sign-out" && !(isStrict && followsId))) continue;
     // `/watch/5` and `/archive?year=2015` show something, where `/issues/5/watch` does it.
     const isShown =
       verb === "alter" && !followsId && /^(?:watch|archive|set|run|star|flag|block|start|stop|pin)$/i.test(segment);
@@ -120,6 +130,11 @@ function ruleInPath(address: Address, isStrict: boolean): string | null {
       return `the word ${segment}`;
   }
   return null;
+}
+
+/** It is made of a title's words, where `add-to-cart` is one verb. */
+export function isSlug(segment: string): boolean {
+  return segment.includes("-") && commandIn(segment.replaceAll("-", "")) === null;
 }
 
 function isId(segment: string): boolean {

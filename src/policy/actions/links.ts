@@ -1,7 +1,7 @@
 import { ACTION_MARKS, MARK, UNMARKED } from "../../model/link-marks.js";
 import { addressOf, wordsIn } from "../../parse/address.js";
 import type { LinkMarkup } from "../../parse/html/link-markup.js";
-import { isDocument, namesTarget, verbsOf } from "./address.js";
+import { isDocument, isSlug, namesTarget, verbsOf } from "./address.js";
 import { commandIn } from "./verbs.js";
 
 export function isCommand(label: string): boolean {
@@ -36,8 +36,7 @@ function marksOfLabel(url: string, label: string): number {
   const subject = wordsIn(label).join();
   const [only, ...others] = address.parameters;
   if (only && others.length === 0 && wordsIn(only.value).join() === subject) return UNMARKED;
-  const agrees = verbsOf(address).includes(verb);
-  if (verb === "edit") return agrees ? MARK.risky : UNMARKED;
-  if (verb === "destroy") return namesTarget(address) ? ACTION_MARKS : MARK.risky;
-  return namesTarget(address) ? MARK.risky : UNMARKED;
+  const isTitle = address.segments.some((segment) => isSlug(segment) && wordsIn(segment).join() === subject);
+  if (verb === "destroy") return namesTarget(address) && !isTitle ? ACTION_MARKS : MARK.risky;
+  return namesTarget(address) && (verb === "alter" || verbsOf(address).includes(verb)) ? MARK.risky : UNMARKED;
 }
