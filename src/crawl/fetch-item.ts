@@ -48,7 +48,7 @@ export type Aside = <Value>(item: FetchItem, work: (inTurn: InTurn) => Promise<V
 /** What happened in a visit. `Held` is what the visit needs to carry on with a page that is in quarantine. */
 export type VisitEnd<Held = unknown> =
   /** There is nothing left to do but commit. With `turnedAway`, its origin is left for this run. */
-  | { kind: "done"; results: Result[]; turnedAway?: Failure }
+  | { kind: "done"; results: Result[]; turnedAway?: Failure | undefined }
   /** The page differs, and waits for other pages to show whether that is a change. */
   | { kind: "held"; results: Result[]; page: Held }
   /** The request failed in a way that may pass. The frontier decides who is at fault. */

@@ -62,7 +62,7 @@ export async function readPage(
     ? { kind: "failed", status, failure: wall }
     : outcomeOf(claim, result, isStored, settings);
   const isJudged = settings.trapGuard && !previous && outcome.kind !== "failed" && origin.memory.traps.wantsLook(url);
-  const hints = hintsFor(origin, claim);
+  const hints = hintsFor(origin, claim, outcome);
   const page: ReadPage = { origin, claim, extraction, status, outcome, extracted: null, isJudged, hints, actions };
   if (outcome.kind !== "content") return page;
 

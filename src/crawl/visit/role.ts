@@ -1,7 +1,8 @@
 import { MARK } from "../../model/link-marks.js";
 import type { Crawled } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
-import { readAddress } from "../../policy/roles/address.js";
+import type { Outcome } from "../../policy/outcome.js";
+import { NO_SIGNS, readAddress } from "../../policy/roles/address.js";
 import { isTool, weightBefore } from "../../policy/roles/judge.js";
 import type { ScopeRules } from "../../policy/scope.js";
 import { namesSignIn } from "../../policy/walls/sign-in.js";
@@ -15,8 +16,12 @@ export interface Judged {
   family: string | null;
 }
 
-export function hintsFor({ memory }: Origin, { url, finder, marks, previous }: PageClaim): RoleHints {
-  const address = readAddress(url, finder?.url ?? null);
+export function hintsFor(
+  { memory }: Origin,
+  { url, finder, marks, previous }: PageClaim,
+  { kind }: Outcome,
+): RoleHints {
+  const address = kind === "unmodified" ? NO_SIGNS : readAddress(url, finder?.url ?? null);
   const site = {
     noindexTells: memory.isIndexed,
     hasNofollowLinks: (marks & MARK.rel) !== 0,

@@ -92,7 +92,7 @@ async function visitPage(
   if ("end" in admitted) return admitted.end;
 
   // Find out whether it has changed. That may have to wait for other pages of the site.
-  const { page, ...leaving } = admitted;
+  const { page, turnedAway } = admitted;
   const verdict = parts.quarantine.examine(page);
   if (verdict === null) {
     // New pages that a seed leads to go before stale ones, and need not wait for the verdict.
@@ -101,7 +101,7 @@ async function visitPage(
     return { kind: "held", page, results: [...asSitemap, ...early] };
   }
   const end = await concludePage(page, verdict, parts);
-  return end.kind === "done" ? { ...done(...asSitemap, ...end.results), ...leaving } : end;
+  return end.kind === "done" ? { kind: "done", results: [...asSitemap, ...end.results], turnedAway } : end;
 }
 
 async function visitCheck(

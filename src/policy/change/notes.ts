@@ -29,9 +29,10 @@ export function readPageNotes(text: string | null | undefined): PageNotes {
   return text ? (JSON.parse(text) as PageNotes) : {};
 }
 
-export function writePageNotes({ noise = {}, ...others }: PageNotes): string | null {
-  const text = JSON.stringify({ noise: Object.keys(noise).length > 0 ? noise : undefined, ...others });
-  return text === "{}" ? null : text;
+export function writePageNotes({ noise = {}, standIn, awaySince, isForMember }: PageNotes): string | null {
+  const hasNoise = Object.keys(noise).length > 0;
+  if (!(hasNoise || standIn || awaySince || isForMember)) return null;
+  return JSON.stringify({ noise: hasNoise ? noise : undefined, standIn, awaySince, isForMember });
 }
 
 export function readSiteNotes(text: string | null): SiteNotes {

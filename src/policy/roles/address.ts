@@ -37,8 +37,21 @@ const HASH = /^(?=.*\d)(?=.*[a-f])[\da-f]{8,64}$/;
 const SCRIPT = /^(?:php|aspx?|jsp|cgi|pl|cfm)$/;
 const MOST_FAMILY_CHARS = 200;
 
+/** What most URLs show, and all that needs to be known of a page that is unchanged. */
+export const NO_SIGNS: AddressSigns = {
+  family: "/*",
+  isDerived: false,
+  namesTool: false,
+  hasCommand: false,
+  hasHash: false,
+  hasQuery: false,
+  isPaging: false,
+  mayBeView: false,
+};
+
 /** `foundOn` is the page that links to it. */
 export function readAddress(url: string, foundOn: string | null): AddressSigns {
+  if (isPlainDocument(url, foundOn)) return NO_SIGNS;
   const address = addressOf(url);
   const parameters = address.parameters.filter(({ name }) => !LANGUAGE.test(name));
   const subject = new Subject(foundOn === null ? null : addressOf(foundOn));
@@ -79,6 +92,11 @@ export function readAddress(url: string, foundOn: string | null): AddressSigns {
     isPaging: !namesTool && (parameters.some(({ name }) => PAGING.test(name)) || PAGING.test(segments.at(-2) ?? "")),
     mayBeView: hasHash && names.some((name) => isToolName(name, true)),
   };
+}
+
+function isPlainDocument(url: string, foundOn: string | null): boolean {
+  const name = url.slice(url.lastIndexOf("/"));
+  return name.endsWith(".html") && !name.includes(":") && !url.includes("?") && !foundOn?.endsWith(name);
 }
 
 function isToolName(name: string, evenVague: boolean): boolean {

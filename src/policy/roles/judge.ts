@@ -44,35 +44,33 @@ export function readSigns(url: string, { noindex, canonical, makeup }: ParsedPag
 
 /** What the address and the crawl alone say. Above 0, the page is worth reading with its text. */
 export function weightBefore(address: AddressSigns, site: SiteSigns): number {
-  const word = address.hasQuery ? 4 : 3;
-  return sum(
-    [address.namesTool, word],
-    [address.isDerived, 2],
-    [address.hasCommand && !address.namesTool, 2],
-    [address.hasHash && address.namesTool, 2],
-    [address.isPaging, -4],
-    [site.hasNofollowLinks, 3],
-    [site.isFoundOnTool, 2],
-    [site.hasToolFamily, 2],
+  const { namesTool } = address;
+  return (
+    weigh(namesTool, address.hasQuery ? 4 : 3) +
+    weigh(namesTool && address.hasHash, 2) +
+    weigh(!namesTool && address.hasCommand, 2) +
+    weigh(address.isDerived, 2) +
+    weigh(address.isPaging, -4) +
+    weigh(site.hasNofollowLinks, 3) +
+    weigh(site.isFoundOnTool, 2) +
+    weigh(site.hasToolFamily, 2) +
     // A wiki's feed lists its diffs.
-    [site.isFromSitemap && !address.namesTool, -4],
+    weigh(!namesTool && site.isFromSitemap, -4)
   );
 }
 
 export function isTool(address: AddressSigns, site: SiteSigns, page: PageSigns): boolean {
-  const weight = sum(
-    [page.noindex && site.noindexTells, 4],
-    [page.noindex && !site.noindexTells && address.hasCommand, 2],
-    [page.hasEditor || page.hasPassword, 4],
-    [page.isMostlyForm || page.isMostlyLinks, 2],
-    [page.namesItselfCanonical, -4],
-    [site.wasContent, -2],
-  );
   // The lesser signs can all come together on a short page of a shop.
-  const isDeclared = address.namesTool || page.noindex || site.hasNofollowLinks || page.hasEditor || page.hasPassword;
-  return isDeclared && weight + weightBefore(address, site) >= TOOL;
+  if (!(address.namesTool || page.noindex || site.hasNofollowLinks || page.hasEditor || page.hasPassword)) return false;
+  const weight =
+    weigh(page.noindex, site.noindexTells ? 4 : address.hasCommand ? 2 : 0) +
+    weigh(page.hasEditor || page.hasPassword, 4) +
+    weigh(page.isMostlyForm || page.isMostlyLinks, 2) +
+    weigh(page.namesItselfCanonical, -4) +
+    weigh(site.wasContent, -2);
+  return weight + weightBefore(address, site) >= TOOL;
 }
 
-function sum(...signs: [isThere: boolean, weight: number][]): number {
-  return signs.reduce((total, [isThere, weight]) => total + (isThere ? weight : 0), 0);
+function weigh(isThere: boolean, weight: number): number {
+  return isThere ? weight : 0;
 }
