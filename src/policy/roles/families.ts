@@ -1,3 +1,4 @@
+import { splitUrl } from "../../parse/url.js";
 import { hashText } from "../traps/words.js";
 import type { AddressSigns } from "./address.js";
 
@@ -50,7 +51,7 @@ export class ToolFamilies {
   skips(family: string, url: string): boolean {
     const record = this.records[family];
     if (!record || record.tools < record.needed) return false;
-    const hash = hashText(url);
+    const hash = hashOf(url);
     return hash % SPOT_CHECK !== 0 && !record.kept.includes(hash);
   }
 
@@ -58,7 +59,7 @@ export class ToolFamilies {
     const { family, isDerived } = address;
     if (!standsApart(address, hasNofollowLinks)) return;
     const needed = isDerived ? NEEDED.derived : NEEDED.other;
-    const record = (this.records[family] ??= { tools: 0, needed, kept: [hashText(url)] });
+    const record = (this.records[family] ??= { tools: 0, needed, kept: [hashOf(url)] });
     if (record.tools >= record.needed) return;
     record.tools++;
     this.#makeRoom(family);
@@ -72,7 +73,7 @@ export class ToolFamilies {
     if (record.tools >= record.needed) this.#reopened.add(family);
     if (record.tools > 0) record.needed = Math.min(record.needed * PATIENCE, Number.MAX_SAFE_INTEGER);
     record.tools = 0;
-    if (leader !== undefined) record.kept = [...new Set([...record.kept, hashText(leader)])].slice(-MOST_KEPT);
+    if (leader !== undefined) record.kept = [...new Set([...record.kept, hashOf(leader)])].slice(-MOST_KEPT);
     this.onChange();
   }
 
@@ -90,4 +91,8 @@ export class ToolFamilies {
     const [oldest = newest] = families.find(([, { tools, needed }]) => tools < needed) ?? [];
     delete this.records[oldest];
   }
+}
+
+function hashOf(url: string): number {
+  return hashText(splitUrl(url).target);
 }
