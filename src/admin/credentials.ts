@@ -38,8 +38,10 @@ export function readCredentials(settings: Settings, { cwd, now }: Place, warning
     cookiesByDomain,
     login: loginUrl === null ? null : { url: loginUrl, user: loginUser, password: passwordOf(passwordFile) },
     needsCookies: loginCommand !== null && cookiesByDomain.size === 0,
-    refreshCookies: (signal: AbortSignal | undefined) =>
-      cookieFile === null ? null : () => refreshCookies(cookieFile, loginCommand, { cwd, now }, signal),
+    refreshCookies:
+      cookieFile === null
+        ? null
+        : (signal: AbortSignal) => refreshCookies(cookieFile, loginCommand, { cwd, now }, signal),
   };
 }
 
@@ -72,7 +74,7 @@ async function refreshCookies(
   file: string,
   command: string | null,
   { cwd, now }: Place,
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
 ): Promise<Cookies | string> {
   try {
     if (command !== null) {

@@ -96,8 +96,7 @@ export class CrawlerHandle {
 
   async #runLocked(store: Store, config: RunConfig, fetcher: Fetcher, hooks: RunHooks): Promise<Summary> {
     const { clock, cwd } = this;
-    const { settings } = config;
-    const credentials = { ...config.credentials, refreshCookies: config.credentials.refreshCookies(hooks.signal) };
+    const { settings, credentials } = config;
     const { runCrawl } = await import("../crawl/run/run.js");
     const onChange = await startOnChange({ store, settings, clock, cwd, signal: hooks.signal });
     const warnOf = (problem: unknown): void => {

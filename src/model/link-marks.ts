@@ -20,5 +20,13 @@ export const UNMARKED = 0;
 /** It has every lesser mark too, so that it clears none that another link has set. */
 export const ACTION_MARKS = MARK.rel | MARK.nofollow | MARK.risky | MARK.action;
 
-/** For a link whose markup is no longer at hand. It clears no mark, and lifts no skip that a mark is the reason for. */
-export const MARKS_UNKNOWN = -1;
+/**
+ * For ways to a URL that have no markup, and so clear only some of the marks that its links have set. Like no link's marks, they
+ * are below 0. A new URL that is reached by one has none.
+ */
+export const CLEARS_NOTHING = -1;
+export const BY_REDIRECT = ~(MARK.rel | MARK.nofollow);
+
+export function ownMarks(marks: number): number {
+  return Math.max(UNMARKED, marks);
+}

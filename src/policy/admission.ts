@@ -32,8 +32,11 @@ export function refusalOf(claim: Claim, url: string, gatekeepers: Gatekeepers): 
   if (isPrivate) return { reason: "private-address" };
   const rule = robots?.blockedBy(splitUrl(url).target);
   if (rule) return { reason: "robots", rule };
-  // A check may have been noted before the crawl had credentials.
-  if (claim.role !== "page") return claim.role === "check" && scope.actionRule(url) ? { reason: "action" } : null;
+  // These pass no scope: a sitemap may have redirected, and a check be from before the crawl had credentials.
+  if (claim.role !== "page") {
+    const isSeed = claim.role === "sitemap" && claim.source === "seed" && url === claim.url;
+    return !isSeed && scope.actionRule(url) !== null ? { reason: "action" } : null;
+  }
   if (claim.doubtful && traps?.cuts(url, claim.depth)) return { reason: "trap" };
   if (tools.isEmpty || claim.seedId !== null || claim.previous?.ownRole === "content") return null;
   const address = readAddress(url, claim.finder?.url ?? null);

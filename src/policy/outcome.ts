@@ -20,6 +20,8 @@ export type Outcome =
       headers: Headers;
       html: Uint8Array | null;
       pdf?: Uint8Array;
+      /** The body, if it is so short and of such a type that it may be an error message. */
+      message?: string;
     }
   | { kind: "unmodified"; headers: Headers }
   /** With `wall`, it is followed like any other and yet is a failure. */
@@ -32,12 +34,18 @@ export const PDF = "application/pdf";
 type Reads = Pick<Settings, "maxBodyBytes" | "pdf">;
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
+const MESSAGE_BYTES = 1024;
 const REFUSALS = new Set([401, 403, 405, 429, 503]);
 /** A seed of any other type may be a sitemap or a feed. */
 const NEVER_A_SITEMAP = /^(?:image|video|audio|font)\/|^application\/(?:pdf|zip)$/;
 
 export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
+}
+
+/** What an error or a notice is sent as, where it is not HTML. */
+export function isMessageType(type: string | null): boolean {
+  return /^(?:text\/plain|application\/(?:problem\+)?json|(?:application|text)\/xml|)$/.test(type ?? "");
 }
 
 export function isPermanent(status: number | null): boolean {
@@ -79,7 +87,8 @@ export function pageBodyLimit(
   if (!isSuccess(status)) return refusalBodyLimit(status);
   const type = declaredType(headers);
   if (claim.seedId !== null && !NEVER_A_SITEMAP.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.sitemapBytes);
-  return type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url)) ? maxBodyBytes : 0;
+  if (type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url))) return maxBodyBytes;
+  return isMessageType(type) && Number(headerValue(headers, "content-length")) <= MESSAGE_BYTES ? MESSAGE_BYTES : 0;
 }
 
 /** The body of a refusal may show it to be a bot wall or a sign-in page. */
@@ -118,6 +127,15 @@ export function outcomeOf(
     const type = declaredType(headers) ?? (body?.length ? sniffType(body) : null);
     if (pdf && body && mayBePdf(type, claim.url))
       return { kind: "content", status: result.status, type: PDF, headers, html: null, pdf: body };
+    if (isMessageType(type) && body && body.length <= MESSAGE_BYTES)
+      return {
+        kind: "content",
+        status: result.status,
+        type,
+        headers,
+        html: null,
+        message: Buffer.from(body).toString(),
+      };
     const html = isHtml(type) ? body : null;
     return html && html.length > maxBodyBytes
       ? tooLarge()

@@ -8,6 +8,9 @@ import { ToolFamilies } from "./roles/families.js";
 import { TrapGuard } from "./traps/guard.js";
 import { Answers } from "./walls/answers.js";
 
+/** So many pages of the other kind turn the verdict on whether a site is indexed. */
+const MOST_INDEXING = 10;
+
 /** What visits have taught us of one origin: its traps, tools and template, how it answers and how often it changes. */
 export class SiteMemory {
   readonly traps: TrapGuard;
@@ -24,14 +27,16 @@ export class SiteMemory {
     this.tools = new ToolFamilies((this.#notes.tools ??= {}), () => (this.#notesChanged = true));
   }
 
-  /** It has a page that does not say `noindex`, so that word sets a page apart. */
+  /** Its content is mostly without `noindex`, so that word sets a page apart. */
   get isIndexed(): boolean {
-    return this.#notes.isIndexed === true;
+    return (this.#notes.indexing ?? 0) > 0;
   }
 
-  noteIndexed(): void {
-    this.#notesChanged ||= !this.isIndexed;
-    this.#notes.isIndexed = true;
+  /** Takes note of a page of content. */
+  noteIndexing(isIndexed: boolean): void {
+    const before = this.#notes.indexing ?? 0;
+    this.#notes.indexing = Math.max(-MOST_INDEXING, Math.min(MOST_INDEXING, before + (isIndexed ? 1 : -1)));
+    this.#notesChanged ||= this.#notes.indexing !== before;
   }
 
   /** How many of its pages have been compared with their stored versions since it was opened. */

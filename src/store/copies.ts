@@ -18,6 +18,8 @@ export interface Relative {
 /** A page that may be a copy. */
 export interface Suspect extends Relative {
   canonical: string | null;
+  /** The version of its original that it was last compared with. */
+  originalVersion: number | null;
   /** An earlier page of its origin that has the same bytes. */
   twin: string | null;
   /** Set if its address may be that of a view of another page, or it is a tool. */
@@ -27,7 +29,9 @@ export interface Suspect extends Relative {
 export interface CopyVerdict {
   id: number;
   wasCopy: boolean;
-  /** With version 0, it is to be compared once that page has been visited. Null if it is no copy. */
+  /** Its original has changed too, so a change of its own is no news. */
+  isEcho: boolean;
+  /** With a version of 0 or below it is no copy, and is to be compared once that page is past minus that version. */
   original: { id: number; version: number } | null;
 }
 

@@ -71,6 +71,8 @@ export interface PageStore {
   page(url: string): Promise<StoredPage | null>;
   /** Those of them that have been crawled. With `bodies` it may give only the first, as `pages` does. */
   pagesById(ids: readonly number[], bodies: boolean): Promise<StoredPage[]>;
+  /** The first few pages of an origin that have content, other than this one. */
+  livePages(originId: number, exceptId: number, limit: number): Promise<string[]>;
   /** The URL on which each of these was found. */
   foundOn(ids: readonly number[]): Promise<(string | null)[]>;
   links(pageId: number): Promise<string[]>;

@@ -16,6 +16,7 @@ const HARMFUL: [path: string, link: string, rule: string][] = [
   ["/x/6", a("/x/6", "x", `onclick="return confirm('Sure?')"`), "data-confirm"],
   ["/x?n=7", a("/x?n=7", "<b>Löschen</b>"), "the label of its links"],
   ["/x?n=8", a("/x?n=8", '<img src=/bin.png alt="Delete">') + a("/x?n=8", "<i></i>"), "the label of its links"],
+  ["/blog/first/remove", a("/blog/first/remove", "Remove"), "the label of its links"],
   ["/logout", a("/logout"), "the word logout"],
 ];
 const RISKY: [path: string, link: string][] = [
@@ -30,6 +31,7 @@ const ARTICLES: [path: string, link: string][] = [
   ["/blog/how-to-log-out", a("/blog/how-to-log-out", "How to log out")],
   ["/2024/05/remove/", a("/2024/05/remove/", "Remove")],
   ["/index.php?title=Delete", a("/index.php?title=Delete", "Delete")],
+  ["/posts/11", a("/posts/11", "Destroy", "data-method=delete") + a("/posts/11", "<img src=/11.png>")],
   ["/posts/10", a("/posts/10", "Destroy", "data-method=delete") + a("/posts/10", "The tenth post")],
 ];
 const pathsOf = (rows: readonly (readonly string[])[]): string[] => rows.map(([path]) => path ?? "");
@@ -43,7 +45,7 @@ onEachStore((start) => {
     expect(site.takePages()).toEqual(["/", ...pathsOf([...RISKY, ...ARTICLES])].sort());
     expect(summary).toMatchObject({
       actions: HARMFUL.length,
-      notes: [expect.stringMatching(/^9 links .*--treat-as-content/)],
+      notes: [expect.stringMatching(/^10 links .*--treat-as-content/)],
     });
     for (const [path, , rule] of HARMFUL)
       expect(await crawler.why(site.url(path))).toMatchObject({ reason: "action", rule });
@@ -85,6 +87,16 @@ test("no redirect, sitemap, feed, check or asset leads to an action", async () =
   expect(await crawler.crawl()).toMatchObject({ actions: 5 });
   expect([site.takePages(), other.takePages()]).toEqual([["/", "/hop", "/icons/5/delete.png"], ["/plain"]]);
   expect(await crawler.why(site.url("/pixel?action=unsubscribe"))).toMatchObject({ reason: "action" });
+});
+
+test("a redirect does not let in what only a button leads to, and a sitemap is not followed to an action", async () => {
+  const site = await startSite({
+    "/": a("/sortir.html", "Déconnexion") + a("/old"),
+    "/old": redirect("/sortir.html"),
+    "/sitemap.xml": redirect("/logout"),
+  });
+  await (await startCrawler({ seeds: [site.url()], ...SIGNED_IN })).crawl();
+  expect(site.takePages()).toEqual(["/", "/old"]);
 });
 
 test("a shorter route to a page does not let its buttons in", async () => {

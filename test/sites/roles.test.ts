@@ -120,7 +120,41 @@ test("a staging site that says noindex throughout keeps its articles", async () 
   expect(await mirrorOf(crawler)).toEqual(["/", ...ARTICLES, "/wiki/nba/history"].sort());
 });
 
+test("one page without noindex does not make tools of a staging site's lists and articles", async () => {
+  const site = await startSite({
+    "/": page("home", { head: NOINDEX, main: links("/imprint", "/list") }),
+    "/imprint": page("imprint"),
+    "/list": NOINDEX + links(...ARTICLES),
+    "*": ({ url }) => `${NOINDEX}<p>A short note on ${url}</p>`,
+  });
+  const crawler = await startCrawler({ seeds: [site.url()], perHost: 1 });
+  await crawler.crawl();
+  expect(await mirrorOf(crawler)).toHaveLength(63);
+});
+
+test("what a copy adds to its original is watched", async () => {
+  const variant = (status: string): string => page("shirt", { head: canonical("/shirt"), main: `<p>${status}</p>` });
+  const site = await startSite({
+    "/": links("/shirt", "/shirt?red"),
+    "/shirt": page("shirt"),
+    "/shirt?red": variant("In stock"),
+  });
+  const crawler = await startCrawler({ seeds: [site.url()], recrawlAfter: 0 });
+  await crawler.crawl();
+  await changeLines(crawler, { cursor: "test" });
+  site.serve({ "/shirt?red": variant("Sold out") });
+  await crawler.crawl();
+  expect(await changeLines(crawler, { cursor: "test" })).toEqual(["changed /shirt?red"]);
+});
+
 test.each<[string, Routes]>([
+  [
+    "a picture of its own",
+    {
+      "/a": page("comic", { main: "<img src=/1.png>" }),
+      "/b": page("comic", { main: "<img src=/2.png>", head: canonical("/a") }),
+    },
+  ],
   [
     "a wrong canonical",
     { "/a": page("auk", { head: canonical("/") }), "/b": page("bittern", { head: canonical("/") }) },

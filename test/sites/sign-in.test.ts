@@ -61,7 +61,7 @@ test("the command signs in by a form with its hidden fields, and neither stores 
   cli.env.CRAWLITE_PASSWORD = PASSWORD;
   const { code, stdout, stderr } = await cli.run("crawl", site.url(), FAST, login, "-v", "--on-change", "env");
   expect([code, posts]).toEqual([0, [{ token: "a&b", go: "1", user: "ann", pass: PASSWORD }]]);
-  expect((await cli.records()).map(({ title }) => title).sort()).toEqual(["/", ...PAGES].sort());
+  expect((await cli.records()).map(({ title }) => String(title)).sort()).toEqual(["/", ...PAGES].sort());
 
   cli.env.CRAWLITE_PASSWORD = "bowline the second";
   const wrong = await cli.run("crawl", FAST, "--recrawl-after", "0");
@@ -130,6 +130,34 @@ test.each(["", a("/logout")])(
     expect([members.posts.length, (await crawler.records(members.site))["/p3"]?.cause]).toEqual([2, "sign-in"]);
   },
 );
+
+test("a session that ends on a site that is partly public and has no menu is renewed", async () => {
+  const members = await club(
+    (path) =>
+      path === "/" ? page(path, { main: links(...PAGES) }) : PAGES.indexOf(path) % 2 ? LOGIN_PAGE : page(path),
+    "",
+  );
+  members.site.serve({ "/p4": () => (members.sessions.delete("secret-session-1"), page("/p4")) });
+  expect(await (await byForm(members)).crawl()).toMatchObject({ stoppedBy: "done", added: 13, failed: 0 });
+  expect(members.posts).toHaveLength(2);
+});
+
+test("a wrong password that is answered with a redirect to a public page is sent once", async () => {
+  const members = await club((path) => (path === "/" ? page(path, { main: links(...PAGES) }) : LOGIN_PAGE), "");
+  let posts = 0;
+  const form = { headers: { "set-cookie": "guest=1" }, body: LOGIN_PAGE };
+  members.site.serve({ "/login": ({ method }) => (method === "GET" ? form : (posts++, redirect("/"))) });
+  expect([await (await byForm(members, "wrong")).crawl(), posts]).toMatchObject([{ stoppedBy: "signed-out" }, 1]);
+});
+
+test("the password does not go to a form for registering", async () => {
+  const members = await club();
+  const register = "<form method=post action=/register><input name=user><input type=password name=new></form>";
+  members.site.serve({ "/both": { headers: { "set-cookie": "guest=1" }, body: register + LOGIN_PAGE } });
+  const { crawler } = await byForm(members);
+  expect(await crawler.crawl({ loginUrl: members.site.url("/both"), loginUser: "ann" })).toMatchObject({ added: 13 });
+  expect(members.site.pageRequests).not.toContain("/register");
+});
 
 test("a site that takes the password and still turns us away gets it once", async () => {
   const members = await club();

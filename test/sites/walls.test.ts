@@ -18,15 +18,19 @@ const WALLS: [string, Route, string, string | null][] = [
   ["a challenge as 200", '<title>Un instant…</title><script src="/c.js"></script>', "blocked", null],
   ["a sign-in page", `<title>Kirjaudu</title>${SIGN_IN_FORM}`, "sign-in", null],
   ["a sign-in page with no word that we know", `<title>Ingia</title>${SIGN_IN_FORM}`, "sign-in", null],
+  ["a sign-in page that asks for the name first", "<title>Sign in to Quay</title><form><input type=email></form>", "sign-in", null],
+  ["a script that sends us to sign in", '<script>location.href = "/login"</script>', "sign-in", null],
   ["a demand to sign in", `<h1>Login required</h1><p>Please ${a("/login", "log in")}.</p>`, "sign-in", null],
   ["a redirect to sign in", redirect("/login?next=/p1"), "sign-in", null],
   ["a 401", { status: 401 }, "sign-in", null],
   ["a parked domain", "<h1>This domain is for sale!</h1>", "placeholder", null],
   ["an error", "<h1>Fehler beim Aufbau einer Datenbankverbindung</h1>", "placeholder", null],
+  ["an error as JSON", { headers: { "content-type": "application/json", "content-length": 16 }, body: '{"error":"down"}' }, "placeholder", null],
   ["a 202", { status: 202, body: "Accepted" }, "placeholder", null],
   ["a 204", { status: 204 }, "placeholder", null],
   ["an empty answer", "", "placeholder", "changed"],
   ["a notice", "<title>We are down for maintenance</title><p>Back at six.</p>", "placeholder", "changed"],
+  ["a bare line in a language that we do not know", "<p>Hups, jokin meni vikaan.</p>", "placeholder", "changed"],
   ["plain text", { headers: { "content-type": "text/plain" }, body: "Oh dear" }, "placeholder", "changed"],
   ["a 200 that says not found", "<title>Quay</title><h1>404: Page not found</h1>", "placeholder", "gone"],
 ];
@@ -70,6 +74,11 @@ test.each([
     "a hidden login form",
     `<title>A topic</title><form style="display: none"><input type=password></form><div id=app>Hello</div>`,
   ],
+  [
+    "a short form and a captcha",
+    "<h1>Contact</h1><p>Please confirm you are not a robot</p><form><input name=mail></form>",
+  ],
+  ["a title about a domain", page("What to do when your domain has expired")],
   ["an article about an error", page("Error establishing a database connection")],
   [
     "a short page about being turned away",
@@ -90,6 +99,8 @@ test("--treat-as-content overrules a wall at once", async () => {
 
 test.each<[string, Routes]>([
   ["404", everywhere({ status: 404 })],
+  ["a message with a reference", everywhere(({ url = "" }) => `${a("/")}<p>Hups. Viite k3j9x0qz${url.slice(1)}</p>`)],
+  ["another type", everywhere({ headers: { "content-type": "image/png" }, body: "png" })],
   ["404 but for its home page", everywhere({ status: 404 }, PAGES)],
   [
     "one message under each page's own title",
@@ -103,6 +114,22 @@ test.each<[string, Routes]>([
   site.serve({ ...GOOD, "/": home });
   expect((await nextDay()).news).toEqual([]);
 });
+
+test("a run of one page asks others before it takes a 404 for the page's own", async () => {
+  const { site, nextDay } = await crawledSite(PAGES, GOOD);
+  site.serve(everywhere({ status: 404 }));
+  expect(await nextDay({ maxPages: 1 })).toMatchObject({ news: [], summary: { failed: 1 } });
+  site.serve(GOOD);
+  expect((await nextDay({ maxPages: 1 })).news).toEqual(["gone /"]);
+});
+
+test("markup that repeats the start of a pattern does not hold up a crawl", async () => {
+  const body = `<script>${"_Incapsula_Resource".repeat(26_000)}</script>`;
+  const link = `<a href=/a title="${"(".repeat(120_000)}" onclick="${"confirm".repeat(40_000)}"></a>`;
+  const site = await startSite({ "/": link, "/a": body });
+  const crawler = await startCrawler({ seeds: [site.url()] });
+  expect(await crawler.crawl()).toMatchObject({ added: 2 });
+}, 10_000);
 
 test("a site that turns to 404 halfway through a run loses no page, and after three days all are gone", async () => {
   const { site, nextDay } = await crawledSite(PAGES, GOOD, { perHost: 1 });

@@ -81,6 +81,7 @@ export const command = defineCommand({
       terminal.note(`There is no crawl at ${place} yet, so the job needs seeds.`);
     if (!isFile)
       terminal.note("The job will not have a password or this shell's PG variables. Put the password in ~/.pgpass.");
+    if (process.env.CRAWLITE_PASSWORD) terminal.note("The job will not have CRAWLITE_PASSWORD. Give --password-file.");
     if (Object.keys(process.env).some((key) => /^https?_proxy$/i.test(key)))
       terminal.note("The job will not have this shell's proxy variables.");
   },

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../model/limits.js";
-import { MARKS_UNKNOWN, UNMARKED } from "../../model/link-marks.js";
+import { BY_REDIRECT, CLEARS_NOTHING, UNMARKED } from "../../model/link-marks.js";
 import type { FoundSitemap, PageClaim } from "../../model/work.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
@@ -69,9 +69,9 @@ export class BatchBuilder {
   /** Passes the depth of a page, which has fallen, on to its links. */
   addLowered({ id, depth, links, redirectTo }: Lowered): void {
     // Doubtful and with every mark, because a shorter route says nothing about traps or about what its links are.
-    this.#addLinks({ id, depth }, { links, linkMarks: null, pageMarks: MARKS_UNKNOWN }, true);
+    this.#addLinks({ id, depth }, { links, linkMarks: null, pageMarks: CLEARS_NOTHING }, true);
     if (redirectTo !== null)
-      this.#outlinks.add(redirectTo, { depth, foundOn: id, hops: 0, doubtful: true, marks: UNMARKED });
+      this.#outlinks.add(redirectTo, { depth, foundOn: id, hops: 0, doubtful: true, marks: BY_REDIRECT });
     this.#batch.relaxed.push({ id, depth });
   }
 
@@ -89,7 +89,7 @@ export class BatchBuilder {
     const { crawled, content, change, isMinor } = plan;
     const { redirectTo } = crawled;
     if (redirectTo !== null && redirectTo !== url) {
-      const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful, marks: UNMARKED };
+      const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful, marks: BY_REDIRECT };
       const target = this.#outlinks.targetOf(url, redirectTo);
       if (seedId !== null && movesSeed(claim, crawled)) {
         this.#outlinks.addRoot(target, hop);
@@ -143,7 +143,7 @@ export class BatchBuilder {
     if (redirectTo === null || claim.hops >= LIMITS.redirectHops) return;
     const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
     if (claim.kind === "asset") this.#addAsset(redirectTo, hop);
-    else this.#outlinks.add(redirectTo, { ...hop, doubtful: false, marks: UNMARKED });
+    else this.#outlinks.add(redirectTo, { ...hop, doubtful: false, marks: BY_REDIRECT });
   }
 
   /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */

@@ -1,4 +1,4 @@
-import { MARKS_UNKNOWN, UNMARKED } from "../../model/link-marks.js";
+import { ownMarks } from "../../model/link-marks.js";
 import { dropParameters } from "../../parse/url.js";
 import { bucketOf } from "../../policy/schedule.js";
 import type { Rules } from "../../rules.js";
@@ -65,7 +65,7 @@ export class Outlinks {
     return Array.from(this.#seen, ([url, { depth, foundOn, hops, doubtful, marks }]) => {
       const hostSeeds = hostSeedsOf(url);
       const isRoot = this.#roots.has(url);
-      const refusal = rules.scope.skipFor(url, depth, hostSeeds, marks === MARKS_UNKNOWN ? UNMARKED : marks);
+      const refusal = rules.scope.skipFor(url, depth, hostSeeds, ownMarks(marks));
       const skip = isRoot && refusal !== "too-long" ? null : refusal;
       const rule = skip === null ? bucketOf(rules.recrawl.scheduleFor(url, isRoot, hostSeeds)) : "";
       return { url, depth, foundOn, hops, doubtful, marks, skip, rule };

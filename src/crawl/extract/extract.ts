@@ -78,10 +78,11 @@ export function extractHtml(job: ExtractJob): Extracted | null {
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
   if (digest === job.knownDigest) return null;
   const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: extraction !== null || wantsMarks };
+  const labels = { isCommand, allLabels: job.wantsAudience === true };
   let hasText = response.text || job.mayBeTool === true;
-  let page = parsePage({ ...response, text: hasText, isCommand });
+  let page = parsePage({ ...response, text: hasText, ...labels });
   if (!hasText && (hasText = page.noindex || mayBeWall(page, bytes.length)))
-    page = parsePage({ ...response, text: true, isCommand });
+    page = parsePage({ ...response, text: true, ...labels });
   let document: HTMLElement | undefined;
   const tree = (): HTMLElement => (document ??= documentOf(response));
   const lacksRequired = requireSelector !== null && tree().querySelector(requireSelector) === null;

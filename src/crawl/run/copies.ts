@@ -2,10 +2,18 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { metaRecord } from "../../admin/meta-record.js";
-import type { PageContent } from "../../parse/content/page-content.js";
+import { type ExtractionRules, pageContentOf } from "../../parse/content/page-content.js";
+import { parsePage } from "../../parse/html/page.js";
 import { Extractions } from "../../policy/extraction-rules.js";
 import { readAddress } from "../../policy/roles/address.js";
-import { type Kinship, mentions, plainerUrls, repeats, titlesAgree } from "../../policy/roles/copies.js";
+import {
+  type Kinship,
+  mentions,
+  plainerUrls,
+  repeats,
+  type Substance,
+  titlesAgree,
+} from "../../policy/roles/copies.js";
 import { ScopeRules } from "../../policy/scope.js";
 import { PageView } from "../../report/page-view.js";
 import type { Source } from "../../report/source.js";
@@ -40,7 +48,7 @@ export async function settleCopies(source: Source, signal: AbortSignal | undefin
 class CopyFinder {
   readonly #scope: ScopeRules;
   readonly #extractions: Extractions;
-  readonly #contents = new LRUCache<number, PageContent>({ max: 32 });
+  readonly #contents = new LRUCache<number, Substance>({ max: 32 });
   /** By URL. It is kept up with the verdicts of one step. */
   #known = new Map<string, Relative>();
 
@@ -65,7 +73,13 @@ class CopyFinder {
     const verdicts: CopyVerdict[] = [];
     for (const page of suspects) {
       const original = await this.#originalOf(page);
-      if (original || page.original !== null) verdicts.push({ id: page.id, wasCopy: page.isCopy, original });
+      const former = page.isCopy && !original ? this.#known.get(page.original ?? "") : undefined;
+      if (original || page.original !== null) {
+        // Under a budget, a copy may show an edit some runs before its original does.
+        const awaited = former?.isLive ? { id: former.id, version: -former.version } : null;
+        const isEcho = page.isCopy && original?.version !== page.originalVersion;
+        verdicts.push({ id: page.id, wasCopy: page.isCopy, isEcho, original: original ?? awaited });
+      }
       Object.assign(page, { original: original?.url ?? null, isCopy: (original?.version ?? 0) > 0 });
     }
     if (verdicts.length > 0) await store.copies.settle(verdicts, this.changeId, now);
@@ -110,13 +124,23 @@ class CopyFinder {
     return page;
   }
 
-  async #contentOf({ id, url }: Relative): Promise<PageContent | undefined> {
+  async #contentOf({ id, url }: Relative): Promise<Substance | undefined> {
     if (this.#contents.has(id)) return this.#contents.get(id);
     const [page] = await this.source.store.pages.pagesById([id], true);
-    const content = page && new PageView(page).pageContent({ ...this.#extractions.for(url), changeSelector: null });
-    if (content) this.#contents.set(id, content);
-    return content ?? undefined;
+    const substance = page && substanceOf(new PageView(page), { ...this.#extractions.for(url), changeSelector: null });
+    if (substance) this.#contents.set(id, substance);
+    return substance;
   }
+}
+
+function substanceOf(view: PageView, extraction: ExtractionRules): Substance | undefined {
+  const { response } = view;
+  if (!response) {
+    const content = view.pageContent(extraction);
+    return content ? { ...content, pictures: null } : undefined;
+  }
+  const page = parsePage({ ...response, agent: "" });
+  return { ...pageContentOf(response, page, extraction), pictures: page.pictures };
 }
 
 /** The pages that a page may be a copy of, the likeliest first. */

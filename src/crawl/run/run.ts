@@ -182,7 +182,12 @@ async function close(
     notes: [
       ...[diskProblem, session.note()].filter((note) => note !== null),
       ...stats.notes(network.notes(), settings.hasCredentials),
-      ...(stats.tally.visited > 0 ? await heldBackNotes(store, settings, kept.lastUrlId) : []),
+      ...(stats.tally.visited > 0
+        ? await heldBackNotes(store, settings, {
+            lastUrlId: kept.lastUrlId,
+            hasToldOfRobots: stats.hasSkippedForRobots,
+          })
+        : []),
     ],
   };
   try {

@@ -12,7 +12,7 @@ import { EXAMPLES, Sample } from "../sample.js";
 /** From here on, a site that is crawled at its own pace looks like a run that hangs. */
 const NOTABLE_DELAY_MS = 10 * SECOND;
 const OVERRULE = "; --treat-as-content PATTERN overrules that";
-const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts that";
+export const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts that";
 
 /** What has happened in a run, for its progress and its summary. */
 export class Stats {
@@ -39,6 +39,10 @@ export class Stats {
 
   get left(): number {
     return Math.max(0, this.#left);
+  }
+
+  get hasSkippedForRobots(): boolean {
+    return this.#forbidden.count + this.#blockedSeeds.count > 0;
   }
 
   counted(left: number): void {

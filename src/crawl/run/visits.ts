@@ -66,6 +66,8 @@ export class Visits {
       access: new Access({
         active,
         session,
+        stopped,
+        pages: store.pages,
         downloader: this.#downloader,
         aside: (item, work) => aside(item, work, stopped),
       }),

@@ -78,8 +78,10 @@ async function compareVersions(
   if (wasUnread && previous.contentType === PDF && previous.capture !== extraction.capture) return same();
   if (!before && !isComparable) return same();
   if (!before || !pageContent) {
-    const is = pageContent && { is: likeness(pageContent, now), was: previous.fingerprint ?? "" };
-    return { difference: { likeness: is, drastic: is !== null, edits: null, example: "" }, noise };
+    // Of a type that is not read, all answers are alike.
+    const is = pageContent ? likeness(pageContent, now) : UNREAD;
+    const was = before ? likeness(before, previous.lastCrawledAt) : (previous.fingerprint ?? "");
+    return { difference: { likeness: { is, was }, drastic: true, edits: null, example: "" }, noise };
   }
   if (fingerprintOf(before) === content.fingerprint) return same();
 
@@ -92,7 +94,7 @@ async function compareVersions(
   const difference = delta && {
     likeness: { is: likeness(pageContent, now), was: likeness(before, at) },
     drastic: isDrastic(before, pageContent),
-    wasEmpty: before.text.length === 0,
+    charsBefore: before.text.reduce((sum, line) => sum + line.length, 0),
     edits: editsOf(delta),
     example: delta.added[0] ?? delta.removed[0] ?? "",
   };

@@ -31,6 +31,8 @@ export interface ReadPage {
   /** The trap guard is to hear of it. */
   isJudged: boolean;
   hints: RoleHints;
+  /** It was asked for with credentials. */
+  isCovered: boolean;
   /** The requests of its scripts that were held back as actions. */
   actions: number;
 }
@@ -40,8 +42,8 @@ export interface Difference {
   /** What the page is now and what it was; null if that is not known. */
   likeness: { is: string; was: string } | null;
   drastic: boolean;
-  /** The stored version has no text, as a page that only scripts fill has not. */
-  wasEmpty?: boolean;
+  /** How much text the stored version has, if that is known. */
+  charsBefore?: number;
   edits: Edit[] | null;
   /** One of the lines that differ. */
   example: string;

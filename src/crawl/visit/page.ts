@@ -62,8 +62,20 @@ export async function readPage(
     ? { kind: "failed", status, failure: wall }
     : outcomeOf(claim, result, isStored, settings);
   const isJudged = settings.trapGuard && !previous && outcome.kind !== "failed" && origin.memory.traps.wantsLook(url);
+  const isCovered = settings.hasCredentials && parts.session.covers(origin);
   const hints = hintsFor(origin, claim, outcome);
-  const page: ReadPage = { origin, claim, extraction, status, outcome, extracted: null, isJudged, hints, actions };
+  const page: ReadPage = {
+    origin,
+    claim,
+    extraction,
+    status,
+    outcome,
+    extracted: null,
+    isJudged,
+    hints,
+    isCovered,
+    actions,
+  };
   if (outcome.kind !== "content") return page;
 
   const { headers, html } = outcome;
@@ -92,7 +104,7 @@ export async function readPage(
     wantsMarks: isJudged,
     wantsAssets: settings.checkAssets,
     mayBeTool: hints.areTelling,
-    wantsAudience: settings.hasCredentials && parts.session.covers(origin),
+    wantsAudience: isCovered,
     ignoreNofollow: settings.ignoreNofollow,
     extraction: wantsText ? extraction : null,
     store,
@@ -118,7 +130,7 @@ export async function concludePage(
   const before = outcome.kind === "failed" ? notes : {};
   const standIn = verdict.kind === "placeholder" ? verdict.note : before.standIn;
   const isForMember = extracted ? extracted.audience === "member" || undefined : notes.isForMember;
-  const { ownRole, family } = judgeRole(page, active.rules.scope);
+  const { ownRole, family } = judgeRole(page, active.rules);
   const now = parts.clock.now();
   const plan = planVisit({
     claim,

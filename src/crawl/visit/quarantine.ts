@@ -64,11 +64,12 @@ export class Quarantine<Ticket> {
     const isRevisit = (claim.previous?.version ?? 0) > 0;
     const likeness = likenessIn(page);
     const { standIn } = page;
+    // One that is known by its look counts too, since the same on a shorter page may not be.
+    if (isRevisit && difference?.likeness) this.#placeholders.note(difference.likeness.is, difference.likeness.was);
     if (standIn ? standIn !== "404" : difference && notes.standIn?.likeness === likeness)
       return this.#placeholder(page);
     if (!isRevisit) return this.#placeholders.has(likeness) ? this.#placeholder(page) : SAME;
 
-    if (difference?.likeness) this.#placeholders.note(difference.likeness.is, difference.likeness.was);
     origin.memory.noteRevisit(difference?.edits ?? [], now);
     return this.#verdictOn(page, origin.memory.revisits, this.#bytes >= MOST_BYTES);
   }
@@ -114,13 +115,14 @@ export class Quarantine<Ticket> {
     return isFinal || (whose === "own" && !mayBePlaceholder) ? CHANGED : null;
   }
 
-  /** Once a placeholder has lasted it is the page, but for an error in the place of content. */
+  /** Once a placeholder has lasted it is the page, but for an error, and for what may be a sign-in page that we do not know as one. */
   #placeholder(page: ComparedPage): Verdict {
     const { standIn = "shared", notes, claim } = page;
     const [likeness, now] = [likenessIn(page), this.clock.now()];
     const note = notes.standIn?.likeness === likeness ? notes.standIn : { likeness, since: now };
     const isRevisit = (claim.previous?.version ?? 0) > 0;
-    if (hasLasted(note.since, now) && !(standIn === "error" && isRevisit)) {
+    const maySignIn = page.isCovered && standIn !== "not-found";
+    if (hasLasted(note.since, now) && !(isRevisit && (standIn === "error" || maySignIn))) {
       if (standIn === "not-found") return { kind: "gone" };
       return isRevisit && page.difference ? CHANGED : SAME;
     }

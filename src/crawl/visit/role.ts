@@ -1,11 +1,11 @@
-import { MARK } from "../../model/link-marks.js";
+import { MARK, UNMARKED } from "../../model/link-marks.js";
 import type { Crawled } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
 import type { Outcome } from "../../policy/outcome.js";
 import { NO_SIGNS, readAddress } from "../../policy/roles/address.js";
 import { isTool, weightBefore } from "../../policy/roles/judge.js";
-import type { ScopeRules } from "../../policy/scope.js";
 import { namesSignIn } from "../../policy/walls/sign-in.js";
+import type { Rules } from "../../rules.js";
 import type { Origin } from "../origin.js";
 import type { ComparedPage, RoleHints } from "./page-state.js";
 
@@ -34,16 +34,15 @@ export function hintsFor(
 }
 
 /** Says whether a page is a tool, and lets its site learn from that. */
-export function judgeRole(page: ComparedPage, scope: Pick<ScopeRules, "isContent">): Judged {
+export function judgeRole(page: ComparedPage, { scope, settings }: Pick<Rules, "scope" | "settings">): Judged {
   const { origin, claim, outcome, extracted, hints } = page;
   const { url, previous, finder } = claim;
   const { address, site } = hints;
   const { tools } = origin.memory;
-  const noteTool = (): void => tools.noteTool(url, address, site.hasNofollowLinks);
   if (outcome.kind === "redirect" || outcome.kind === "missing") {
     // The site has said that there is nothing to follow here, and was right.
     const isVain = outcome.kind === "redirect" ? outcome.to !== null && namesSignIn(outcome.to) : site.hasNofollowLinks;
-    if (isVain && !previous && address.isDerived) noteTool();
+    if (isVain && !previous && address.isDerived) tools.noteTool(url, address, site.hasNofollowLinks);
     return { ownRole: null, family: outcome.kind === "redirect" ? address.family : null };
   }
   if (outcome.kind === "failed") return { ownRole: null, family: null };
@@ -51,11 +50,16 @@ export function judgeRole(page: ComparedPage, scope: Pick<ScopeRules, "isContent
   if (!extracted) return { ownRole: isExempt ? "content" : null, family: null };
 
   const { signs } = extracted;
-  if (signs && !signs.noindex) origin.memory.noteIndexed();
   if (!isExempt && (page.isSignInForm || (signs !== null && isTool(address, site, signs)))) {
-    if (previous?.ownRole !== "tool") noteTool();
+    const mayLead =
+      signs?.hasLinks === true &&
+      !signs.isMostlyForm &&
+      !signs.hasEditor &&
+      (extracted.pageMarks === UNMARKED || settings.ignoreNofollow);
+    if (previous?.ownRole !== "tool") tools.noteTool(url, address, site.hasNofollowLinks, mayLead);
     return { ownRole: "tool", family: address.family };
   }
+  if (signs) origin.memory.noteIndexing(!signs.noindex);
   if (previous?.ownRole !== "content" && signs) tools.noteContent(address.family);
   if (!previous && finder?.family) tools.noteContent(finder.family, finder.url);
   return { ownRole: "content", family: address.mayBeView ? address.family : null };

@@ -1,9 +1,10 @@
 // Tells a page from the walls that may stand in its place.
 import type { Clock } from "../../model/clock.js";
+import { isHtml } from "../../parse/http/media-type.js";
 import { hasLasted } from "../../policy/change/placeholders.js";
-import { failure, isPermanent, type Outcome } from "../../policy/outcome.js";
+import { failure, isMessageType, isPermanent, type Outcome } from "../../policy/outcome.js";
 import { failureAt } from "../../policy/walls/answer.js";
-import type { Wall } from "../../policy/walls/page.js";
+import { type Wall, wallInText } from "../../policy/walls/page.js";
 import { leadsToSignIn, namesSignIn } from "../../policy/walls/sign-in.js";
 import type { PageStore } from "../../store/pages.js";
 import type { CurrentRules } from "../active-rules.js";
@@ -14,12 +15,13 @@ export interface ScreenParts {
   active: Pick<CurrentRules, "rules">;
   clock: Pick<Clock, "now">;
   pages: Pick<PageStore, "page">;
-  session: Pick<Session, "covers" | "loginUrl">;
+  session: Pick<Session, "loginUrl">;
 }
 
-/** What an error or a notice is sent as, where it is not HTML. */
-const MESSAGE_TYPE = /^(?:text\/plain|application\/(?:problem\+)?json|(?:application|text)\/xml|)$/;
+/** A page that had this much has not been edited down to a bare line. */
+const LONG_CHARS = 400;
 const NOT_FOUND_PATH = /\/(?:404|(?:page-?)?not-?found)(?:\.\w+|\/)?(?:\?|$)/i;
+const BLANK_BYTES = 4;
 const MOST_HOPS = 5;
 
 /** Gives the page as a failure if it is a wall, and with a `standIn` if time has to tell. */
@@ -32,14 +34,19 @@ export function screenPage(page: ComparedPage, parts: ScreenParts): ComparedPage
   if (outcome.kind === "redirect") return screenRedirect(page, outcome, parts);
   if (outcome.kind === "missing") return isLive && outcome.status === 404 ? { ...page, standIn: "404" } : page;
   if (outcome.kind !== "content") return page;
-  if (isLive && !outcome.html && /html/.test(previous.contentType ?? "") && MESSAGE_TYPE.test(outcome.type ?? ""))
-    return { ...page, standIn: "type" };
+  if (!outcome.html) {
+    const wasHtml = isLive && isHtml(previous.contentType);
+    const notice = outcome.message === undefined ? null : wallInText(outcome.message);
+    // What a file said before is not kept, so it may always have been this.
+    if (notice && (wasHtml || !previous?.version)) return { ...page, standIn: notice.kind };
+    return wasHtml && isMessageType(outcome.type) ? { ...page, standIn: "type" } : page;
+  }
 
-  const wall = wallIn(page, parts);
+  const wall = wallIn(page);
   if (!wall) return page;
   switch (wall.kind) {
     case "sign-in":
-    case "password": {
+    case "maybe-sign-in": {
       const isOwnAddress =
         url === parts.session.loginUrl || namesSignIn(url) || (page.hints.address.namesTool && claim.seedId === null);
       if (isOwnAddress && previous?.ownRole !== "content") return { ...page, isSignInForm: true };
@@ -51,8 +58,13 @@ export function screenPage(page: ComparedPage, parts: ScreenParts): ComparedPage
       return failed(page, failureAt(wall));
     default:
       if (wall.kind === "not-found" && !isLive) return missing(page, outcome.status);
-      // An empty page that never had more has lost nothing.
-      if (wall.kind === "empty" && (!previous?.version || difference?.wasEmpty)) return page;
+      // A page that never had more has lost nothing, unless it has not even any markup.
+      if (wall.kind === "bare" && (difference?.charsBefore ?? 0) < LONG_CHARS) return page;
+      if (
+        wall.kind === "empty" &&
+        (previous?.version ? difference?.charsBefore === 0 : outcome.html.length > BLANK_BYTES)
+      )
+        return page;
       return previous?.version && !difference?.drastic ? page : { ...page, standIn: wall.kind };
   }
 }
@@ -63,11 +75,10 @@ export function missing<Page extends ComparedPage>(page: Page, status: number): 
 }
 
 /** In a language that we have no words for, a sign-in page is a short one that has pushed aside what a member saw. */
-function wallIn({ origin, extracted, difference }: ComparedPage, { session }: ScreenParts): Wall | null {
-  if (!extracted || extracted.wall) return extracted?.wall ?? null;
-  const isTurnedAway =
-    extracted.audience === "guest" && extracted.isBrief && difference?.drastic && session.covers(origin);
-  return isTurnedAway ? { kind: "sign-in" } : null;
+function wallIn({ extracted, difference }: ComparedPage): Wall | null {
+  const wall = extracted?.wall ?? null;
+  const isTurnedAway = extracted?.audience === "guest" && extracted.isBrief && difference?.drastic;
+  return wall ?? (isTurnedAway ? { kind: "sign-in" } : null);
 }
 
 async function screenRedirect(
@@ -75,10 +86,9 @@ async function screenRedirect(
   outcome: Extract<Outcome, { kind: "redirect" }>,
   parts: ScreenParts,
 ): Promise<ComparedPage> {
-  const { origin, claim, notes } = page;
+  const { claim, notes, isCovered } = page;
   const { to, status } = outcome;
   const isLive = claim.previous?.presence === "live";
-  const isCovered = parts.session.covers(origin);
   if (to === null) return page;
   // Most sites have an "account" link that leads a guest to sign in, and that is no failure.
   if ((isLive || isCovered || claim.seedId !== null) && leadsToSignIn(claim.url, to, status, isCovered)) {

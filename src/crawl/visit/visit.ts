@@ -78,7 +78,7 @@ async function visitPage(
     return done({ kind: "skip", claim, reason: "private-address", robotsRule: null });
   }
   if (result.status === 404 && claim.previous?.presence === "live" && !item.sawMissing) {
-    await parts.access.noteMissing(item);
+    await parts.access.noteMissing(item, claim);
     return { kind: "missing-once" };
   }
   const asSitemap =

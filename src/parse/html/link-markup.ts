@@ -15,8 +15,8 @@ export interface LinkMarkup {
 /** No command is longer, white space around it aside. */
 const LABEL_BYTES = 64;
 const PADDED_BYTES = 400;
-/** A link to a part of the page or to a plain document is no button, and most links are of these kinds. */
-const NO_BUTTON = /^#|^[^?]*\.html(?:#|$)/;
+/** Most links are of this kind, and few of those are buttons. */
+const TO_DOCUMENT = /^[^?]*\.html(?:#|$)/;
 
 /** Notes the few links of a page that say something of themselves. A link is known by its place among all links. */
 export class LinkMarkups {
@@ -27,7 +27,11 @@ export class LinkMarkups {
   #text = "";
   #hint: string | undefined;
 
-  constructor(private readonly isCommand: (label: string) => boolean) {}
+  /** Without `readsAll`, the labels of links to plain documents are passed over. */
+  constructor(
+    private readonly isCommand: (label: string) => boolean,
+    private readonly readsAll: boolean,
+  ) {}
 
   open(index: number, href: string, attributes: Attributes): void {
     this.close();
@@ -35,11 +39,12 @@ export class LinkMarkups {
       const isNofollow = /\bnofollow\b/i.test(attributes.raw(ATTRIBUTE.rel) ?? "");
       const hasMethod = /^\s*(?:post|put|patch|delete)\s*$/i.test(attributes.raw(ATTRIBUTE["data-method"]) ?? "");
       const asksToConfirm =
-        attributes.has(ATTRIBUTE["data-confirm"]) || /confirm\w*\s*\(/i.test(attributes.raw(ATTRIBUTE.onclick) ?? "");
+        attributes.has(ATTRIBUTE["data-confirm"]) ||
+        /confirm\w{0,20} ?\(/i.test(attributes.raw(ATTRIBUTE.onclick) ?? "");
       if (isNofollow || hasMethod || asksToConfirm)
         this.byIndex.set(index, { isNofollow, hasMethod, asksToConfirm, label: null });
     }
-    if (NO_BUTTON.test(href)) return;
+    if (href.startsWith("#") || (!this.readsAll && TO_DOCUMENT.test(href))) return;
     this.#index = index;
     this.#text = "";
     this.#hint = attributes.get(ATTRIBUTE.title);

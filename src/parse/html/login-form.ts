@@ -20,7 +20,7 @@ export function loginFormIn(document: HTMLElement, pageUrl: string): LoginForm |
   for (const form of forms) {
     const controls = controlsOf(document, form, forms.length === 1);
     const [password, ...others] = controls.filter((control) => typeOf(control) === "password");
-    if (!password || others.length > 0) continue;
+    if (!password || others.length > 0 || isForRegistering(form, password)) continue;
     const texts = controls
       .slice(0, controls.indexOf(password))
       .filter((control) => /^(?:text|email|tel)$/.test(typeOf(control)));
@@ -43,6 +43,16 @@ export function loginFormIn(document: HTMLElement, pageUrl: string): LoginForm |
     };
   }
   return null;
+}
+
+/** Some sign-in forms say `new-password` too, to keep a browser from filling them in. */
+function isForRegistering(form: HTMLElement, password: HTMLElement): boolean {
+  const names = ["action", "id", "name"].map((name) => form.getAttribute(name)?.replace(/\?.*/s, "")).join(" ");
+  if (/regist|sign[-_]?up|create|join/i.test(names) && !/log-?[io]n|sign[-_]?in/i.test(names)) return true;
+  const root = form.closest("html") ?? form;
+  return (
+    password.getAttribute("autocomplete") === "new-password" && root.querySelectorAll("input[type=password]").length > 1
+  );
 }
 
 /** A form that is opened between the rows of a table is empty in the tree, and yet owns the fields after it. */

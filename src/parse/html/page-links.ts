@@ -10,8 +10,8 @@ type IsCommand = (label: string) => boolean;
 export interface PageLinks {
   urls: string[];
   others: number;
-  /** The URLs that no plain link leads to, and what each of their links says of itself. */
-  marked: Map<string, LinkMarkup[]>;
+  /** The URLs that no plain link leads to, and what each of their links says of itself: null if it has no words. */
+  marked: Map<string, (LinkMarkup | null)[]>;
 }
 
 /** A page's distinct http(s) links, then those in the `srcdoc` of its frames; and how many had another scheme. */
@@ -25,7 +25,7 @@ export function pageLinks(facts: PageFacts, resolver: LinkResolver, isCommand?: 
   // The list grows as frames within frames are found.
   for (const [index, { html, outer, depth }] of frames.entries()) {
     if (index === LIMITS.srcdocFrames) break;
-    const framed = new PageFacts("", false, isCommand && new LinkMarkups(isCommand));
+    const framed = new PageFacts("", false, isCommand && new LinkMarkups(isCommand, true));
     readPage(sourceOf(html), false, framed, false);
     const inner = outer.forFrame(framed.base);
     const links = inner.resolveAll(framed.links, LIMITS.linksPerPage);
@@ -47,7 +47,9 @@ function markedLinks({ links, markups }: PageFacts, resolved: ResolvedLinks): Pa
   }
   if (marked.size === 0) return marked;
   links.forEach((href, index) => {
-    if (!markups.byIndex.has(index)) marked.delete(resolved.urlOf(href) ?? "");
+    const markup = markups.byIndex.get(index);
+    if (markup === undefined) marked.delete(resolved.urlOf(href) ?? "");
+    else if (markup === null) marked.get(resolved.urlOf(href) ?? "")?.push(null);
   });
   return marked;
 }

@@ -134,12 +134,13 @@ class PageReader implements TreeVisitor<number> {
     // Some sites keep a sign-in form on every page, for the browser to fill in.
     if (/display\s*:\s*none/i.test(attributes.raw(ATTRIBUTE.style) ?? "")) element.state |= IN_HIDDEN_FORM;
     if (element.state & IN_HIDDEN_FORM) return;
-    const isPassword = name === "input" && attributes.raw(ATTRIBUTE.type)?.toLowerCase() === "password";
+    const type = name === "input" ? (attributes.raw(ATTRIBUTE.type)?.toLowerCase() ?? "text") : name;
+    const isPassword = type === "password";
     if (isPassword) this.facts.passwords++;
     if (element.state & IN_UNSEEN) return;
     if (isPassword) this.lines.owner.passwords++;
     else if (name === "form") this.lines.owner.forms++;
-    else if (name === "textarea") this.lines.owner.textAreas++;
+    else if (type === "textarea" || type === "text" || type === "email") this.lines.owner.textFields++;
   }
 
   private openForeign(element: OpenElement<number>): void {

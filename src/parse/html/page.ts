@@ -28,6 +28,8 @@ export interface PageContext {
   text?: boolean;
   /** Picks the labels that are worth noting. Without it, no link is marked. */
   isCommand?: (label: string) => boolean;
+  /** Also the labels of links to `.html` files. */
+  allLabels?: boolean;
 }
 
 /** What one pass over a page finds. URLs are normalised and distinct. No string keeps the page's source in memory. */
@@ -69,7 +71,11 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
   const { url, headers, agent, bytes, isCommand } = context;
   const type = contentType(headers);
   const { source, encoding } = utf8Source(bytes, type);
-  const facts = new PageFacts(agent, context.assets === true, isCommand && new LinkMarkups(isCommand));
+  const facts = new PageFacts(
+    agent,
+    context.assets === true,
+    isCommand && new LinkMarkups(isCommand, context.allLabels === true),
+  );
   const { blocks, mainBlocks, makeup } = readPage(
     source,
     type?.essence === "application/xhtml+xml",

@@ -10,9 +10,9 @@ export class Region {
   /** Bytes of text outside and inside links. Those of nested regions are added by `mainLines`. */
   proseBytes = 0;
   linkBytes = 0;
-  /** Its own forms, password fields and text areas, and the bytes that those hold. */
+  /** Its own forms, password fields and fields for text, and the bytes that its text areas hold. */
   forms = 0;
-  textAreas = 0;
+  textFields = 0;
   passwords = 0;
   editableBytes = 0;
   hasTopHeading = false;
@@ -84,20 +84,20 @@ function isHeadedSection(tag: Tag, attributes: Attributes): boolean {
 }
 
 /** What the main content is made of. */
-export type Makeup = Pick<Region, "proseBytes" | "linkBytes" | "forms" | "textAreas" | "passwords" | "editableBytes">;
+export type Makeup = Pick<Region, "proseBytes" | "linkBytes" | "forms" | "textFields" | "passwords" | "editableBytes">;
 
 /** `mainLines` must have been called, which settles what is furniture and adds each region's bytes to its parent's. */
 export function makeupOf(owners: readonly Region[], regions: readonly Region[]): Makeup {
   const hasMain = owners.some((owner) => owner.inMain);
   const isMain = (region: Region | undefined): boolean => region?.furniture === false && region.inMain === hasMain;
-  const makeup = { proseBytes: 0, linkBytes: 0, forms: 0, textAreas: 0, passwords: 0, editableBytes: 0 };
+  const makeup = { proseBytes: 0, linkBytes: 0, forms: 0, textFields: 0, passwords: 0, editableBytes: 0 };
   for (const region of regions) {
     const sign = Number(isMain(region)) - Number(isMain(region.parent));
     makeup.proseBytes += sign * region.proseBytes;
     makeup.linkBytes += sign * region.linkBytes;
     if (!isMain(region)) continue;
     makeup.forms += region.forms;
-    makeup.textAreas += region.textAreas;
+    makeup.textFields += region.textFields;
     makeup.passwords += region.passwords;
     makeup.editableBytes += region.editableBytes;
   }

@@ -1,3 +1,5 @@
+import { basename } from "node:path/posix";
+import { wordSet, wordsIn } from "../../parse/address.js";
 import { actionIn } from "./address.js";
 
 /** A request that the scripts of a rendered page want to make. */
@@ -10,7 +12,7 @@ interface ScriptRequest {
 const READS = /^(?:GET|HEAD|OPTIONS)$/;
 const MOST_BODY_CHARS = 20_000;
 const GRAPHQL = /"query"\s*:\s*"(?:\s|\\[nrt])*(mutation\b|query\b|fragment\b|\{)/g;
-const ASKS = /(?<![a-z])(?:search|quer(?:y|ies)|list|get|fetch|load|find|lookup)/i;
+const ASKS = wordSet("search query queries list get fetch load find lookup");
 
 /** Why such a request would alter something; null if it would not. Many pages fetch their text with a POST. */
 export function actionInRequest({ url, method, body }: ScriptRequest, isStrict: boolean): string | null {
@@ -29,6 +31,6 @@ export function actionInRequest({ url, method, body }: ScriptRequest, isStrict: 
   const { origin, pathname } = new URL(url);
   return (
     actionIn(`${origin}${pathname}?${fields || "id"}`, isStrict) ??
-    (isStrict && !ASKS.test(pathname) ? "the method POST" : null)
+    (isStrict && !wordsIn(basename(pathname)).some((word) => ASKS.has(word)) ? "the method POST" : null)
   );
 }

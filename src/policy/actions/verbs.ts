@@ -17,7 +17,8 @@ const DESTROY = wordSet(`delete del remove destroy trash untrash purge erase wip
   apagar remover elimina cancella rimuovi verwijder verwijderen usuń smazat odstranit vymazať radera tabort slet slett
   poista törlés sil șterge διαγραφή удалить видалити отписаться hapus xóa 削除 删除 刪除 移除 삭제 حذف מחק ลบ`);
 
-const ALTER = wordSet(`approve reject accept decline confirm cancel activate enable disable publish restore reset clear
+const ALTER =
+  wordSet(`hide empty approve reject accept decline confirm cancel activate enable disable publish restore reset clear
   flush lock unlock ban unban block unblock protect unprotect subscribe follow watch like favorite favourite star unstar
   pin unpin flag mark dismiss install uninstall upgrade duplicate clone move merge close reopen archive send resend save
   update set switch impersonate join leave start stop restart reboot run sync import complete done pay buy
@@ -34,7 +35,7 @@ const OBJECTS =
   wordSet(`this the my me all as to from now it permanently selected item entry record row comment post page
   topic thread message account profile user member file photo image attachment order cart basket list link task read
   unread spam source session do perform customer saml sso auth confirm app
-  diese diesen dieses seite eintrag kommentar beitrag konto ce cette le la mon compte commentaire este esta el mi cuenta
+  diese diesen dieses seite eintrag kommentar beitrag konto endgültig définitivement ce cette le la mon compte commentaire este esta el mi cuenta
   comentario página pagina`);
 
 const KINDS = [
@@ -44,7 +45,13 @@ const KINDS = [
   ["edit", EDIT],
 ] as const;
 const VERBS = new Map(KINDS.toReversed().flatMap(([verb, words]) => [...words].map((word) => [word, verb] as const)));
+const NOUNS =
+  wordSet(`archive install upgrade update import start stop run set watch star flag block pin move merge complete
+  done pay buy join like switch sync clone save mark favorite favourite lock protect
+  spam vote trash purge wipe del toggle`);
 const MOST_WORDS = 5;
+const MOST_CHARS = 200;
+const NAMED = /\([^()]*\)|[“„«"][^“”„«»"]*[”“»"]|(?<=out): \S+\s*$/g;
 /** Handlers are also named with no break between their words, as in `trashcomment`. */
 const RUN_ON =
   /^(?:(delete|remove|destroy|trash|untrash|purge|unsubscribe|unapprove)|approve|activate|restore|cancel)(?!d$|s$|al|r$|l)/;
@@ -53,14 +60,20 @@ const UNSPACED_END = /^.{0,8}(削除|删除|刪除|삭제)(?:する|하기)?$|^(
 
 /** The verb of a name or label that is nothing but a command, such as "Log out" or `deleteComment`. */
 export function commandIn(text: string): Verb | null {
-  const words = wordsIn(text);
+  if (text.length > MOST_CHARS) return null;
+  // "Log out (anna)" and "Delete “Summer fair”" name what they are about.
+  const words = wordsIn(/[(“„«"]|: /.test(text) ? text.replace(NAMED, " ") : text);
   if (words.length === 0 || words.length > MOST_WORDS) return null;
   const whole = VERBS.get(words.join(""));
   if (whole || words.length === 1) return whole ?? (UNSPACED_END.test(text) ? "destroy" : null);
-  // "Log out (anna)" names the user.
-  if (/\(.*\)/.test(text) && SIGN_OUT.has(wordsIn(text.replace(/\(.*\)/, "")).join(""))) return "sign-out";
-  const rest = words.filter((word) => !OBJECTS.has(word));
-  return VERBS.get(rest.join("")) ?? null;
+  // "Sign out anna" and "Sign out of Acme" do so with no marks around the name.
+  if (/^\s*(?:log|sign) ?o(?:ut|ff) (?:of |from )?\S+\s*$/i.test(text)) return "sign-out";
+  return VERBS.get(words.filter((word) => !OBJECTS.has(word)).join("")) ?? null;
+}
+
+/** Whether a verb is as likely to head a page or to name a list. */
+export function isAlsoNoun(name: string): boolean {
+  return NOUNS.has(name.toLowerCase());
 }
 
 /** The gravest verb anywhere in the name of a handler, such as `bulk_delete_widgets`. */

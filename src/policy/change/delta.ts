@@ -22,6 +22,8 @@ const MOST_SCORE = MOST_PROOF + 2;
 const MOST_SCORES = 50;
 const FIGURE = /\d[\d.,]*/g;
 const YEAR = /\b(?:19|20)\d\d\b(?![.,]\d)/g;
+/** What an error page tells a visitor to quote. */
+const REFERENCE = /\b(?=[a-z]{0,40}\d)[a-z\d]{8,64}\b/gi;
 const PRICE = /\p{Sc}|\b(?:price|eur|euros?|usd|gbp|chf|dollars?)\b/iu;
 
 /** Gives null for no change, and the scores to keep either way. */
@@ -68,13 +70,13 @@ export function isDrastic(before: PageContent, after: PageContent): boolean {
   return 2 * length(surplus(old, linesOf(after))) >= length(old);
 }
 
-/** Is the same for pages that have one and the same message, though each may show the time, its own title or its path. */
+/** Is the same for pages that have one and the same message, though each may show the time, its own title, a reference or its path. */
 export function likenessOf({ title, main }: PageContent, path: string, at: number): string {
   const message = main.filter((line) => !title?.includes(line));
   const lines = (message.length > 0 ? message : [title ?? ""]).map((line) =>
     path.length > 1 ? line.replaceAll(path, "/") : line,
   );
-  const whole = lines.map((line) => masked(line, MOST_PROOF, at)).join("\n");
+  const whole = lines.map((line) => masked(line, MOST_PROOF, at).replace(REFERENCE, "")).join("\n");
   return `${hashText(whole)}-${hashText(whole, 1)}`;
 }
 

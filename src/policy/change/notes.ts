@@ -21,8 +21,8 @@ export interface SiteNotes {
   sections: Sections;
   dates?: DateRecord;
   tools?: Record<string, ToolRecord>;
-  /** It has a page that does not say `noindex`. */
-  isIndexed?: true;
+  /** Its latest pages of content without `noindex`, less those with it. */
+  indexing?: number;
 }
 
 export function readPageNotes(text: string | null | undefined): PageNotes {

@@ -4,10 +4,13 @@ import { splitUrl } from "../../parse/url.js";
 /** Why one page might be a copy of another: it names that as canonical, has nearly its address, has its bytes, or links to it from an address that may be a view of it. */
 export type Kinship = "canonical" | "address" | "bytes" | "view";
 
+/** What a page says and shows. `pictures` is null if only its text was kept. */
+export type Substance = PageContent & { pictures: readonly string[] | null };
+
 /** Two pages that share less than this, and have nothing else in common, may each be a stub of their own. */
 const LEAST_CHARS = 200;
 /** A print view adds "Back to the article". */
-const MOST_ADDED = { chars: 80, share: 0.1 };
+const MOST_ADDED = { chars: 30, share: 0.1 };
 const LEAST_SHARE = 0.7;
 const MOST_HEAD_LINES = 40;
 
@@ -38,7 +41,7 @@ export function titlesAgree(one: string | null, other: string | null, kinship: K
 }
 
 /** Whether `page` says what `original` does and no more. A canonical may be wrong, so it only allows a little more. */
-export function repeats(page: PageContent, original: PageContent, kinship: Kinship): boolean {
+export function repeats(page: Substance, original: Substance, kinship: Kinship): boolean {
   const [whole, own] = [new Set(original.text), new Set(page.text)];
   const added = page.main.filter((line) => !whole.has(line));
   const lost = original.main.filter((line) => !own.has(line));
@@ -46,7 +49,9 @@ export function repeats(page: PageContent, original: PageContent, kinship: Kinsh
   // A revision is shown under its date, its author and its hash.
   if (kinship === "view")
     return chars >= LEAST_CHARS && charsOf(lost) <= (1 - LEAST_SHARE) * chars && charsOf(added) <= chars / 2;
-  if (page.fields !== original.fields || chars < (kinship === "bytes" ? LEAST_CHARS : 1)) return false;
+  const isKnownWhole = page.pictures !== null && kinship !== "bytes";
+  if (page.fields !== original.fields || chars < (isKnownWhole ? 1 : LEAST_CHARS)) return false;
+  if (page.pictures?.some((picture) => !original.pictures?.includes(picture))) return false;
   if (kinship !== "canonical") return added.length + lost.length === 0;
   // One line in the place of another is a status or a price.
   if (added.length > 0 && (lost.length > 0 || added.some((line) => /\d/.test(line)))) return false;

@@ -22,10 +22,10 @@ const MOST_FAMILIES = 200;
 
 /** A URL that nothing sets apart may be an article, whatever others of its form have been, and is never skipped. */
 export function standsApart(
-  { isDerived, namesTool, hasQuery, isPaging }: AddressSigns,
+  { isDerived, namesTool, hasCommand, isPaging }: AddressSigns,
   hasNofollowLinks: boolean,
 ): boolean {
-  return !isPaging && (isDerived || namesTool || (hasQuery && hasNofollowLinks));
+  return !isPaging && (isDerived || namesTool || (hasCommand && hasNofollowLinks));
 }
 
 /** Learns which families of one origin's URLs are tools, and so are not worth further requests. */
@@ -55,10 +55,11 @@ export class ToolFamilies {
     return hash % SPOT_CHECK !== 0 && !record.kept.includes(hash);
   }
 
-  noteTool(url: string, address: AddressSigns, hasNofollowLinks: boolean): void {
+  /** `mayLead` is for a list of links that are followed, since the next of its kind may have others. */
+  noteTool(url: string, address: AddressSigns, hasNofollowLinks: boolean, mayLead = false): void {
     const { family, isDerived } = address;
     if (!standsApart(address, hasNofollowLinks)) return;
-    const needed = isDerived ? NEEDED.derived : NEEDED.other;
+    const needed = isDerived && !mayLead ? NEEDED.derived : NEEDED.other;
     const record = (this.records[family] ??= { tools: 0, needed, kept: [hashOf(url)] });
     if (record.tools >= record.needed) return;
     record.tools++;

@@ -10,11 +10,13 @@ export interface PageSigns {
   hasPassword: boolean;
   isMostlyForm: boolean;
   isMostlyLinks: boolean;
+  hasLinks: boolean;
+  hasProse: boolean;
 }
 
 /** What the rest of the crawl says of it. */
 export interface SiteSigns {
-  /** The site has pages without `noindex`. On a staging site that word tells nothing. */
+  /** The site's content is mostly without `noindex`. On a staging site that word tells nothing. */
   noindexTells: boolean;
   /** Every link to it has `rel=nofollow`. */
   hasNofollowLinks: boolean;
@@ -38,7 +40,9 @@ export function readSigns(url: string, { noindex, canonical, makeup }: ParsedPag
     hasEditor: 2 * editableBytes > proseBytes,
     hasPassword: passwords > 0 && isBrief,
     isMostlyForm: forms > 0 && isBrief,
-    isMostlyLinks: linkBytes > Math.max(proseBytes, 100),
+    isMostlyLinks: linkBytes > Math.max(2 * proseBytes, 100),
+    hasLinks: linkBytes > 0,
+    hasProse: !isBrief,
   };
 }
 
@@ -52,7 +56,7 @@ export function weightBefore(address: AddressSigns, site: SiteSigns): number {
     weigh(address.isDerived, 2) +
     weigh(address.isPaging, -4) +
     weigh(site.hasNofollowLinks, 3) +
-    weigh(site.isFoundOnTool, 2) +
+    weigh(site.isFoundOnTool, 1) +
     weigh(site.hasToolFamily, 2) +
     // A wiki's feed lists its diffs.
     weigh(!namesTool && site.isFromSitemap, -4)
@@ -60,12 +64,17 @@ export function weightBefore(address: AddressSigns, site: SiteSigns): number {
 }
 
 export function isTool(address: AddressSigns, site: SiteSigns, page: PageSigns): boolean {
-  // The lesser signs can all come together on a short page of a shop.
-  if (!(address.namesTool || page.noindex || site.hasNofollowLinks || page.hasEditor || page.hasPassword)) return false;
+  const isNamed = address.namesTool || address.hasCommand;
+  const hasFields = page.hasEditor || page.hasPassword;
+  const isDisowned = page.noindex || site.hasNofollowLinks;
+  // The lesser signs can all come together on a short page of a shop. And a site may hide its content from search engines.
+  if (!(address.namesTool || isDisowned || hasFields)) return false;
+  if (!(isNamed || address.isDerived || hasFields || page.isMostlyForm || page.isMostlyLinks)) return false;
   const weight =
-    weigh(page.noindex, site.noindexTells ? 4 : address.hasCommand ? 2 : 0) +
-    weigh(page.hasEditor || page.hasPassword, 4) +
-    weigh(page.isMostlyForm || page.isMostlyLinks, 2) +
+    weigh(page.noindex, site.noindexTells ? 4 : isNamed && address.hasQuery ? 2 : 0) +
+    weigh(hasFields, 4) +
+    weigh(page.isMostlyForm || (page.isMostlyLinks && (isDisowned || address.hasQuery)), 2) +
+    weigh(page.hasProse && !isNamed, -4) +
     weigh(page.namesItselfCanonical, -4) +
     weigh(site.wasContent, -2);
   return weight + weightBefore(address, site) >= TOOL;

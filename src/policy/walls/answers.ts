@@ -40,6 +40,11 @@ export class Answers {
     return ++this.#inARow[trouble] >= this.#doubtAt[trouble] && !(trouble === "missing" && this.#isAllMissing);
   }
 
+  /** Nothing has shown yet whether the site has any page. */
+  get isUnproven(): boolean {
+    return this.#good === 0 && !this.#isAllMissing && this.#doubtAt.missing === IN_A_ROW;
+  }
+
   /** The witness has shown whose the trouble is, or has left that open. */
   settle(trouble: Trouble, whose: "own" | "site" | "open"): void {
     if (trouble === "missing") this.#isAllMissing = whose === "site";

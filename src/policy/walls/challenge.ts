@@ -31,7 +31,7 @@ const BY_MARKUP: [vendor: string, markup: RegExp][] = [
   ["HUMAN", /id=["']px-captcha|_pxCaptchaSrc|captcha\.px-cdn\.net/],
   [
     "Imperva",
-    /Incapsula incident ID|<iframe[^>]{0,200}_Incapsula_Resource|_Incapsula_Resource[^>]*>\s*<\/script>\s*<body>\s*<\/body>/,
+    /Incapsula incident ID|<iframe[^>]{0,200}_Incapsula_Resource|_Incapsula_Resource[^>]{0,200}>\s{0,20}<\/script>\s{0,20}<body>\s{0,20}<\/body>/,
   ],
   ["AWS WAF", /window\.gokuProps|AwsWafIntegration\.(?:checkForceRefresh|saveReferrer)/],
   ["Akamai", /[?&]bm-verify=|id=["']sec-if-cpt-container|errors(?:\.|&#46;)edgesuite/],

@@ -47,7 +47,7 @@ export function leadsToSignIn(url: string, target: string, status: number, hasCr
 export type Audience = "member" | "guest" | null;
 
 export function audienceOf(url: string, page: ParsedPage, html: Uint8Array): Audience {
-  const labels = [...page.marked.values()].flat().flatMap(({ label }) => label ?? []);
+  const labels = [...page.marked.values()].flat().flatMap((link) => link?.label ?? []);
   const isMember =
     labels.some((label) => commandIn(label) === "sign-out") ||
     page.links.some((link) => MAY_SIGN_OUT.test(splitUrl(link).target) && signsOut(link)) ||

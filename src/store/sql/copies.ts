@@ -13,7 +13,7 @@ const JOINS = `LEFT JOIN crawled c ON c.url_id = u.id LEFT JOIN version v ON v.u
 
 /** Only the first version with these bytes is looked at, since there may be thousands. */
 const FIRST_TWIN = "(SELECT min(id) FROM version WHERE body_id = v.body_id)";
-const SUSPECT = `${RELATIVE}, v.canonical, u.family, (SELECT tu.url FROM version t JOIN url tu ON tu.id = t.url_id
+const SUSPECT = `${RELATIVE}, v.canonical, u.family, p.original_version AS "originalVersion", (SELECT tu.url FROM version t JOIN url tu ON tu.id = t.url_id
   WHERE t.id = ${FIRST_TWIN} AND tu.origin_id = u.origin_id AND tu.id <> u.id) AS twin`;
 
 const SUSPECTS = `SELECT ${SUSPECT} FROM version v JOIN url u ON u.id = v.url_id
@@ -25,6 +25,7 @@ const OUTDATED = `SELECT ${SUSPECT} FROM page_copy k JOIN url u ON u.id = k.url_
   JOIN url ou ON ou.id = k.original_id LEFT JOIN crawled o ON o.url_id = k.original_id
   WHERE k.url_id > ? AND CASE
     WHEN k.original_version = 0 THEN o.url_id IS NOT NULL
+    WHEN k.original_version < 0 THEN o.version <> -k.original_version
     WHEN o.presence = 'live' AND ou.role = 'page'
       THEN o.version <> k.original_version AND (c.run_id = o.run_id OR c.last_crawled_at >= o.last_changed_at)
     ELSE TRUE END
@@ -65,7 +66,7 @@ export function copyStore(database: Database): CopyStore {
 }
 
 async function settle(sql: Sql, verdicts: readonly CopyVerdict[], changeId: number, now: number): Promise<void> {
-  const related = verdicts.flatMap(({ id, wasCopy, original }) => (original ? { id, wasCopy, original } : []));
+  const related = verdicts.flatMap(({ id, isEcho, original }) => (original ? { id, isEcho, original } : []));
   const copies = related.filter(({ original }) => original.version > 0);
   await sql.runEach("DELETE FROM page_copy WHERE url_id = ?", byId(verdicts));
   await sql.runEach(
@@ -79,10 +80,10 @@ async function settle(sql: Sql, verdicts: readonly CopyVerdict[], changeId: numb
   // A page that has turned into a copy has changed, for those who knew it.
   await sql.runEach(
     "UPDATE change SET minor = 1 WHERE url_id = ? AND id > ? AND version > 0 AND (? = 1 OR kind = 'added')",
-    copies.map(({ id, wasCopy }) => [id, changeId, Number(wasCopy)]),
+    copies.map(({ id, isEcho }) => [id, changeId, Number(isEcho)]),
   );
   await sql.inOrder();
-  const freed = verdicts.filter(({ wasCopy, original }) => wasCopy && !original?.version);
+  const freed = verdicts.filter(({ wasCopy, original }) => wasCopy && (original?.version ?? 0) <= 0);
   await sql.runEach(
     ANNOUNCE,
     freed.map(({ id }) => [now, id, changeId]),

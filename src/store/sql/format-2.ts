@@ -41,6 +41,7 @@ ALTER TABLE crawled ADD identity TEXT;
 ALTER TABLE change ADD minor INTEGER NOT NULL DEFAULT 0;
 
 -- Pages that say what another does, and the version of that which they were compared with.
+-- With a version of 0 or below, a page is no copy, and waits for that page to have a later one.
 CREATE TABLE page_copy (url_id INTEGER PRIMARY KEY, original_id INTEGER NOT NULL, original_version INTEGER NOT NULL);
 -- The copies of a page.
 CREATE INDEX page_copy_original ON page_copy (original_id);

@@ -54,6 +54,8 @@ async function startVisits(route: Route) {
       active,
       downloader,
       session,
+      pages: store.pages,
+      stopped: new AbortController().signal,
       aside: () => Promise.reject(new Error("no further request is due")),
     }),
     active,
@@ -129,12 +131,12 @@ test("a failure that has had its tries is recorded with no request", async () =>
   expect(site.requests).toEqual([]);
 });
 
-test("a page that had content is gone only at its second 404", async () => {
+test("a page that had content takes a second 404, and then waits for other pages of its site", async () => {
   const { go } = await startVisits((_request, _response, nth) => (nth === 1 ? "Here" : { status: 404 }));
   const { results } = (await go(PAGE)) as never as { results: [{ plan: { crawled: object } }] };
   const known = { ...PAGE, previous: { ...results[0].plan.crawled, laps: 0 } };
   expect(await go(known)).toEqual({ kind: "missing-once" });
-  expect(await go(known, { sawMissing: true })).toMatchObject(done({ plan: { crawled: { presence: "gone" } } }));
+  expect(await go(known, { sawMissing: true })).toMatchObject({ kind: "held", page: { standIn: "404" } });
 });
 
 test.each([

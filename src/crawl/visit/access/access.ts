@@ -1,9 +1,11 @@
 import type { Failure } from "../../../model/failure.js";
 import type { FetchResult } from "../../../model/fetcher.js";
+import type { PageClaim } from "../../../model/work.js";
 import { domainOf } from "../../../parse/domain.js";
 import { splitUrl } from "../../../parse/url.js";
 import { FREE_RESENDS, wantsResend } from "../../../policy/failure.js";
 import { isMember } from "../../../policy/identity.js";
+import type { PageStore } from "../../../store/pages.js";
 import type { CurrentRules } from "../../active-rules.js";
 import type { Aside, FetchItem, VisitEnd } from "../../fetch-item.js";
 import type { Origin } from "../../origin.js";
@@ -16,7 +18,10 @@ import { askWitness, type Send, type Testimony } from "./witness.js";
 export interface AccessParts {
   active: Pick<CurrentRules, "rules">;
   downloader: Pick<Downloader, "download">;
+  pages: Pick<PageStore, "livePages">;
   session: Session;
+  /** Aborted once the run takes no further results. */
+  stopped: AbortSignal;
   aside: Aside;
 }
 
@@ -29,14 +34,19 @@ export type SignInVerdict =
   /** The visit ends, and the page is not recorded. */
   | { kind: "ended"; end: VisitEnd<never> };
 
+/** So many pages are asked where none has been good yet in this run. */
+const STORED_WITNESSES = 2;
 const OWN = { kind: "own" } as const;
+const AGAIN = { kind: "ended", end: { kind: "again" } } as const;
 const isGood = (testimony: Testimony): boolean => /^(?:member|guest|served)$/.test(testimony);
 
 /** Finds out whether a site still serves us: whether it has signed us out, blocks us, or has lost all its pages. */
 export class Access {
   /** The visits that run into one wall together share one request for the witness. */
   readonly #asking = new Map<string, Promise<Testimony>>();
-  #hasRenewedInDoubt = false;
+  /** The pages for which we have signed in again without knowing that we were signed out. */
+  readonly #renewedFor = new Set<string>();
+  #hasRenewedInVain = false;
 
   constructor(private readonly parts: AccessParts) {}
 
@@ -52,26 +62,35 @@ export class Access {
   /** For a page that a guest would get. `generation` is that of the session when it was asked for. */
   async judgeSignIn(item: FetchItem, { claim, notes }: ComparedPage, generation: number): Promise<SignInVerdict> {
     const { session } = this.parts;
-    if (generation !== session.generation) return { kind: "ended", end: { kind: "again" } };
+    if (generation !== session.generation) return AGAIN;
     const { previous } = claim;
     const hadAccess = previous?.presence === "live" && (previous.identity === null || isMember(previous.identity));
     const { answers } = item.origin.memory;
     if (!hadAccess && previous?.errorKind === "sign-in" && answers.witness !== null) return OWN;
 
     const witness = witnessFor(item);
-    let isOut = hadAccess || claim.seedId !== null;
+    if (witness === null && hadAccess) return this.#renew(item, generation, true);
+    // A new seed may be the one page that the account cannot see, so the others are still tried.
+    if (witness === null && claim.seedId !== null)
+      return session.isFresh && session.proof === "member" ? OWN : this.#renew(item, generation, false);
     if (witness !== null) {
       const testimony = await this.#ask(item, witness);
-      isOut =
-        testimony === "sign-in" ||
-        (testimony === "guest" && (answers.isWitnessForMember || notes.isForMember === true));
-      if (testimony === "member" || (!isOut && !hadAccess)) return OWN;
+      if (generation !== session.generation) return AGAIN;
+      if (testimony === "member") return OWN;
+      const wasForMember = answers.isWitnessForMember || notes.isForMember === true;
+      if (testimony === "sign-in" || (testimony === "guest" && wasForMember))
+        return this.#renew(item, generation, true);
       // A page that a guest cannot have, and that we get, proves the sign-in.
-      if (!isOut && isGood(testimony) && !isGood(await this.#ask(item, witness, true))) return OWN;
-    } else if (!isOut) return OWN;
-    if (isOut) return this.#renew(item, generation, true);
-    if (this.#hasRenewedInDoubt && !session.isLost) return OWN;
-    this.#hasRenewedInDoubt = true;
+      if (isGood(testimony) && (await this.#ask(item, witness, true)) === "sign-in") return OWN;
+    }
+
+    if (generation !== session.generation) return AGAIN;
+
+    // The witness is there for anybody, so only signing in again can tell. If that does not help one page, it is not tried for others.
+    this.#hasRenewedInVain ||= this.#renewedFor.has(claim.url);
+    if (!(hadAccess || session.canSignIn) || (this.#hasRenewedInVain && !session.isLost)) return OWN;
+    if (session.isFresh && session.proof !== "none") return OWN;
+    this.#renewedFor.add(claim.url);
     return this.#renew(item, generation, false);
   }
 
@@ -86,19 +105,26 @@ export class Access {
   }
 
   /** Takes note of a 404 for a page that had content. */
-  async noteMissing(item: FetchItem): Promise<void> {
-    const { answers } = item.origin.memory;
-    if (!answers.note("missing")) return;
-    const witness = witnessFor(item);
-    const testimony = witness === null ? "unclear" : await this.#ask(item, witness);
-    // The page that it was found on may have been deleted along with it.
-    const isSiteWide = testimony === "missing" && witness === answers.witness;
-    answers.settle("missing", isGood(testimony) ? "own" : isSiteWide ? "site" : "open");
+  async noteMissing(item: FetchItem, { id }: PageClaim): Promise<void> {
+    const { origin } = item;
+    const { answers } = origin.memory;
+    if (!answers.note("missing") && !answers.isUnproven) return;
+    const witnesses =
+      answers.witness === null ? await this.parts.pages.livePages(origin.id, id, STORED_WITNESSES) : [answers.witness];
+    let whose: "own" | "site" | "open" = "open";
+    for (const url of witnesses.filter((each) => !origin.robotsRules?.blockedBy(splitUrl(each).target))) {
+      const testimony = await this.#ask(item, url);
+      if (isGood(testimony)) return answers.settle("missing", "own");
+      if (testimony === "missing") whose = "site";
+    }
+    answers.settle("missing", whose);
   }
 
   async #renew(item: FetchItem, generation: number, isCertain: boolean): Promise<Exclude<SignInVerdict, typeof OWN>> {
     const { session } = this.parts;
-    const renewal = await this.#aside(item, (send) => session.renew(generation, this.#forLogin(item.origin, send)));
+    const renewal = await this.#aside(item, (send) =>
+      session.renew(generation, this.#forLogin(item.origin, send), this.parts.stopped),
+    );
     switch (renewal.kind) {
       case "refused":
         session.noteLost(item.origin, renewal.failure);
@@ -112,7 +138,7 @@ export class Access {
 
   #ask(item: FetchItem, url: string, asGuest = false): Promise<Testimony> {
     const { origin } = item;
-    const key = `${origin.id} ${asGuest}`;
+    const key = `${url} ${asGuest}`;
     const asking =
       this.#asking.get(key) ??
       this.#aside(item, (send) => askWitness(origin, url, send, this.parts.active.rules.settings, asGuest)).finally(

@@ -10,7 +10,7 @@ export type Admitted = { page: ComparedPage; turnedAway?: Failure } | { end: Vis
 
 interface AdmitParts {
   access: Pick<Access, "isBlocked" | "judgeSignIn">;
-  session: Pick<Session, "covers" | "noteServed">;
+  session: Pick<Session, "noteServed">;
 }
 
 /** What a page that has been screened says of our access to its whole site. */
@@ -26,7 +26,7 @@ export async function admitPage(
 
   const isRefused = failure?.kind === "sign-in" || (page.status === 403 && claim.previous?.presence === "live");
   const hasTurnedGuest = notes.isForMember === true && extracted?.audience === "guest";
-  if ((isRefused || hasTurnedGuest) && !page.isForMember && session.covers(origin)) {
+  if ((isRefused || hasTurnedGuest) && !page.isForMember && page.isCovered) {
     const verdict = await access.judgeSignIn(item, page, generation);
     if (verdict.kind === "ended") return verdict;
     if (verdict.kind === "lost") {
@@ -40,7 +40,7 @@ export async function admitPage(
   if ((outcome.kind === "content" || outcome.kind === "unmodified") && !standIn && !page.isSignInForm) {
     const isMember = extracted ? extracted.audience === "member" : notes.isForMember === true;
     origin.memory.answers.noteGood(claim.url, { isMember, differs: difference !== null });
-    if (extracted?.audience !== "guest" && session.covers(origin)) session.noteServed();
+    if (page.isCovered) session.noteServed(isMember);
   }
   return { page };
 }

@@ -9,7 +9,7 @@ import type { FileCookie } from "../../../parse/http/cookie-file.js";
 import { splitUrl } from "../../../parse/url.js";
 import { troubleOf } from "../../../policy/failure.js";
 import { errorOf, failure, failureOf, redirectOf } from "../../../policy/outcome.js";
-import { wallInAnswer } from "../../../policy/walls/answer.js";
+import { failureAt, lookAt, wallInAnswer } from "../../../policy/walls/answer.js";
 
 export interface Login {
   url: string;
@@ -24,8 +24,11 @@ export type SendLogin = (request: {
   post?: { body: Uint8Array; headers: Record<string, string> };
 }) => Promise<FetchResult | null>;
 
+/** What shows that a password was accepted: a page that offers to sign out, a new cookie, or nothing. */
+export type Proof = "member" | "cookie" | "none";
+
 export type LoginEnd =
-  | { kind: "signed-in"; cookiesByDomain: Map<string, FileCookie[]> }
+  | { kind: "signed-in"; cookiesByDomain: Map<string, FileCookie[]>; proof: Proof }
   /** The password has not been sent, and the site may answer later. */
   | { kind: "unreachable"; failure: Failure }
   | { kind: "refused"; failure: Failure }
@@ -51,6 +54,9 @@ export async function signInByForm(login: Login, send: SendLogin, now: () => num
   const wall = wallInAnswer(page.url, page.result, true);
   if (wall?.kind === "blocked") return refused(`the login page is ${wall.message}`);
   const form = formIn(page.url, page.result);
+  const standIn = form ? null : look(page).wall?.kind;
+  if (standIn === "error" || standIn === "maintenance" || standIn === "parked")
+    return { kind: "unreachable", failure: failureAt({ kind: standIn }) };
   if (!form)
     return refused(`the login page (${errorOf(page.result)}) has no form with one password field; ${OR_COMMAND}`);
   const problem = whyNotSent(login, page.url, form);
@@ -64,21 +70,34 @@ export async function signInByForm(login: Login, send: SendLogin, now: () => num
     origin: splitUrl(page.url).origin,
     referer: page.url,
   };
+  const before = browsing.cookieTexts();
   const landing = await browsing.open(form.action.replace(/#.*/s, ""), {
     body: Buffer.from(fields.toString()),
     headers,
   });
   if (!landing) return { kind: "stopped" };
   const { result } = landing;
-  const asksAgain = result.kind === "response" && formIn(landing.url, result)?.passwordField === form.passwordField;
-  if (asksAgain)
-    return refused(`the site did not accept the password${login.user === null ? "" : ` of ${login.user}`}`);
   // Where it leads after a good password may well be a page that this account cannot see.
-  if (landing.hops === 0 && (result.kind === "failure" || result.status >= 400))
+  if (landing.hops === 0 && (result.kind === "failure" || result.status >= 500))
     return refused(`its form was answered with ${result.kind === "failure" ? result.code : errorOf(result)}`);
-  const cookiesByDomain = browsing.cookies();
-  const hasCookie = [...cookiesByDomain.values()].some((cookies) => cookies.length > 0);
-  return hasCookie ? { kind: "signed-in", cookiesByDomain } : refused(`its form set no cookie; ${OR_COMMAND}`);
+  const isMember = look(landing).audience === "member";
+  const hasNewCookie = browsing.cookieTexts().some((cookie) => !before.includes(cookie));
+  const asksAgain = result.kind === "response" && formIn(landing.url, result)?.passwordField === form.passwordField;
+  const wentNowhere = landing.hops === 0 && (!hasNewCookie || (result.status ?? 0) >= 400);
+  if (!isMember && (asksAgain || wentNowhere))
+    return refused(`the site did not accept the password${login.user === null ? "" : ` of ${login.user}`}`);
+  if (before.length === 0 && !hasNewCookie) return refused(`its form set no cookie; ${OR_COMMAND}`);
+  return {
+    kind: "signed-in",
+    cookiesByDomain: browsing.cookies(),
+    proof: isMember ? "member" : hasNewCookie ? "cookie" : "none",
+  };
+}
+
+function look({ url, result }: NonNullable<Landing>): ReturnType<typeof lookAt> | { wall: null; audience: null } {
+  return result.kind === "response" && result.body
+    ? lookAt(url, result.headers, result.body)
+    : { wall: null, audience: null };
 }
 
 function formIn(url: string, { headers, body }: FetchResponse): LoginForm | null {
@@ -121,6 +140,10 @@ class Browsing {
 
   cookies(): Map<string, FileCookie[]> {
     return new Map(Array.from(this.#jars, ([domain, jar]) => [domain, jar.list()]));
+  }
+
+  cookieTexts(): string[] {
+    return [...this.cookies().values()].flat().map(({ name, value }) => `${name}=${value}`);
   }
 
   #jarFor(url: string): CookieJar {

@@ -10,7 +10,7 @@ import { headersPart, identityOf } from "../../../policy/identity.js";
 import { failure } from "../../../policy/outcome.js";
 import type { Origin } from "../../origin.js";
 import { Sample } from "../../sample.js";
-import { type Login, type LoginEnd, type SendLogin, signInByForm } from "./form-login.js";
+import { type Login, type LoginEnd, type Proof, type SendLogin, signInByForm } from "./form-login.js";
 
 export type CookiesByDomain = ReadonlyMap<string, readonly FileCookie[]>;
 
@@ -22,11 +22,11 @@ export interface Credentials {
   /** The cookie file is of no use as it is, and a command can write it. */
   needsCookies: boolean;
   /** Runs that command, if there is one, and reads the file again. Gives text if that went wrong. */
-  refreshCookies: (() => Promise<CookiesByDomain | string>) | null;
+  refreshCookies: ((signal: AbortSignal) => Promise<CookiesByDomain | string>) | null;
 }
 
 /** A sign-in by form has its cookies with it. */
-type Renewal = LoginEnd | { kind: "signed-in"; cookiesByDomain?: undefined };
+type Renewal = LoginEnd | { kind: "signed-in"; cookiesByDomain?: undefined; proof?: undefined };
 
 const USUAL_AGENT = /^crawlite\/[\d.]+$/;
 const SIGNED_IN = { kind: "signed-in" } as const;
@@ -38,8 +38,9 @@ export class Session {
   #generation = 0;
   #attempt: Promise<Renewal> | null = null;
   #refusal: Renewal | null = null;
-  /** A page has been served since the last sign-in, so its password was right. */
-  #isProven = true;
+  /** No page has been served since the last sign-in. */
+  #isFresh = false;
+  #proof: Proof = "cookie";
   readonly #equipped = new WeakMap<CookieJar, number>();
   readonly #headers: string[];
   readonly #loginDomain: string | null;
@@ -49,7 +50,7 @@ export class Session {
 
   constructor(
     private readonly credentials: Credentials,
-    private readonly settings: Pick<Settings, "headers">,
+    private readonly settings: Pick<Settings, "headers" | "loginCommand">,
     private readonly clock: Pick<Clock, "now">,
   ) {
     this.#fromFile = credentials.cookiesByDomain;
@@ -64,6 +65,19 @@ export class Session {
 
   get loginUrl(): string | null {
     return this.credentials.login?.url ?? null;
+  }
+
+  get isFresh(): boolean {
+    return this.#isFresh;
+  }
+
+  get proof(): Proof {
+    return this.#proof;
+  }
+
+  /** It has a form or a command to sign in by. */
+  get canSignIn(): boolean {
+    return this.credentials.login !== null || this.settings.loginCommand !== null;
   }
 
   get isLost(): boolean {
@@ -107,14 +121,15 @@ export class Session {
     return identityOf(parts, hasCredentials);
   }
 
-  noteServed(): void {
-    this.#isProven = true;
+  noteServed(isForMember: boolean): void {
+    this.#isFresh = false;
+    if (isForMember) this.#proof = "member";
   }
 
   /** Signs in, unless that has been done since `generation`. What has been refused once is not tried again. */
-  renew(generation: number, send: SendLogin): Promise<Renewal> {
+  renew(generation: number, send: SendLogin, stopped: AbortSignal): Promise<Renewal> {
     if (generation !== this.#generation) return Promise.resolve(SIGNED_IN);
-    return (this.#attempt ??= this.#signIn(send).finally(() => (this.#attempt = null)));
+    return (this.#attempt ??= this.#signIn(send, stopped).finally(() => (this.#attempt = null)));
   }
 
   noteLost({ url }: Pick<Origin, "url">, { message }: Failure): void {
@@ -129,25 +144,30 @@ export class Session {
 
   /** For the summary. */
   note(): string | null {
-    return this.isLost ? `not signed in to ${String(this.#lost)}. Nothing was replaced.` : null;
+    return this.isLost
+      ? `not signed in to ${String(this.#lost)}. The pages behind the sign-in stay as they were.`
+      : null;
   }
 
-  async #signIn(send: SendLogin): Promise<Renewal> {
+  async #signIn(send: SendLogin, stopped: AbortSignal): Promise<Renewal> {
     if (this.#refusal) return this.#refusal;
     const { login } = this.credentials;
-    let end = refusal("the site asks to sign in, although that was just done");
-    if (this.#isProven) end = await (login ? signInByForm(login, send, () => this.clock.now()) : this.#refresh());
+    let end = refusal(`the site asks to sign in, although that was done${login ? "; is the password right?" : ""}`);
+    if (!this.#isFresh && this.#proof !== "none")
+      end = await (login ? signInByForm(login, send, () => this.clock.now()) : this.#refresh(stopped));
     if (end.kind === "refused") this.#refusal = end;
     if (end.kind !== "signed-in") return end;
     this.#fromForm = end.cookiesByDomain ?? this.#fromForm;
     this.#generation++;
-    this.#isProven = false;
+    this.#isFresh = true;
+    this.#proof = end.proof ?? "cookie";
     return SIGNED_IN;
   }
 
-  async #refresh(): Promise<Renewal> {
+  async #refresh(stopped: AbortSignal): Promise<Renewal> {
     const cookies =
-      (await this.credentials.refreshCookies?.()) ?? "the site no longer accepts the --header that was given";
+      (await this.credentials.refreshCookies?.(stopped)) ?? "the site no longer accepts the --header that was given";
+    if (stopped.aborted) return { kind: "stopped" };
     if (typeof cookies === "string") return refusal(cookies);
     if (JSON.stringify([...cookies]) === JSON.stringify([...this.#fromFile]))
       return refusal(

@@ -2,13 +2,10 @@
 import { CookieJar } from "../../../fetch/cookies.js";
 import type { FetchResult } from "../../../model/fetcher.js";
 import type { Settings } from "../../../model/settings.js";
-import { parsePage } from "../../../parse/html/page.js";
 import { declaredType, isHtml } from "../../../parse/http/media-type.js";
-import { isCommand } from "../../../policy/actions/links.js";
 import { isSuccess, redirectOf } from "../../../policy/outcome.js";
-import { wallInAnswer } from "../../../policy/walls/answer.js";
-import { wallOf } from "../../../policy/walls/page.js";
-import { audienceOf, leadsToSignIn } from "../../../policy/walls/sign-in.js";
+import { lookAt, wallInAnswer } from "../../../policy/walls/answer.js";
+import { leadsToSignIn } from "../../../policy/walls/sign-in.js";
 import type { Origin } from "../../origin.js";
 import type { DownloadRequest } from "../downloader.js";
 
@@ -49,7 +46,6 @@ function testimonyOf(url: string, result: FetchResult): Testimony {
   if (status === 404) return "missing";
   if (wall || !isSuccess(status)) return "unclear";
   if (!body) return "served";
-  const page = parsePage({ url, headers, agent: "", bytes: body, isCommand });
-  const audience = audienceOf(url, page, body);
-  return audience !== "member" && wallOf(url, page, body)?.kind === "sign-in" ? "sign-in" : (audience ?? "served");
+  const { wall: look, audience } = lookAt(url, headers, body);
+  return audience !== "member" && look?.kind === "sign-in" ? "sign-in" : (audience ?? "served");
 }

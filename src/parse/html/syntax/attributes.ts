@@ -38,6 +38,7 @@ export const ATTRIBUTE = {
   "data-turbo-method": 28,
   "data-confirm": 29,
   "data-turbo-confirm": 29,
+  "hx-confirm": 29,
   style: 30,
 } as const;
 export type Attribute = (typeof ATTRIBUTE)[keyof typeof ATTRIBUTE];

@@ -72,7 +72,7 @@ function skipAfter({ skip, doubtful, marks }: Found, row: UrlRow): SkipReason | 
   if (row.skip === "trap") return skip === null && !doubtful ? null : row.skip;
   const isHeld = (reason: SkipReason | null): boolean => reason === "action" || reason === "nofollow";
   if (row.skip === "too-deep") return skip === null || isHeld(skip) ? skip : row.skip;
-  if (!isHeld(row.skip) || (row.marks & marks) === row.marks) return row.skip;
+  if (!isHeld(row.skip) || (row.marks & marks) === row.marks || (marks < 0 && row.skip === "action")) return row.skip;
   if (skip === "nofollow") return row.marks & MARK.nofollow ? skip : null;
   return skip === null || skip === "out-of-scope" ? skip : row.skip;
 }

@@ -1,4 +1,4 @@
-import { UNMARKED } from "../../../model/link-marks.js";
+import { ownMarks, UNMARKED } from "../../../model/link-marks.js";
 import type { SkipReason } from "../../../model/page.js";
 import { domainOf } from "../../../parse/domain.js";
 import { shortHash } from "../../../parse/hash.js";
@@ -32,7 +32,7 @@ export async function internUrls(sql: Sql, urls: readonly GivenUrl[], role: Role
   const keys = urls.map(({ url }) => urlKey(url));
   const rows = await sql.getEach<UrlRow>(FIND_URL, singles(keys));
   const absent = urls.flatMap(({ url, depth = 0, foundOn = null, hops = 0, skip = null, marks = UNMARKED }, index) =>
-    rows[index] ? [] : { index, url, depth, foundOn, hops, skip, marks, origin: splitUrl(url).origin },
+    rows[index] ? [] : { index, url, depth, foundOn, hops, skip, marks: ownMarks(marks), origin: splitUrl(url).origin },
   );
   const idOf = await internOrigins(sql, [...new Set(absent.map(({ origin }) => origin))]);
   const ids = await sql.insertEach(

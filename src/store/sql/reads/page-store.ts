@@ -12,6 +12,8 @@ const TOTALS = COUNTED.map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) 
 const AGES = `SELECT g.rule, o.priority, g.run_at AS "runAt", CAST(sum(g.pages) AS BIGINT) AS pages
   FROM (SELECT origin_id, rule, run_at, count(*) AS pages FROM crawled WHERE rule IS NOT NULL GROUP BY origin_id, rule, run_at) g
   JOIN origin o ON o.id = g.origin_id GROUP BY g.rule, o.priority, g.run_at`;
+const LIVE = `SELECT u.url FROM url u WHERE u.origin_id = ? AND u.id <> ? AND u.skip IS NULL
+  AND EXISTS (SELECT 1 FROM crawled WHERE url_id = u.id AND presence = 'live') ORDER BY u.id LIMIT ?`;
 const FOUND_ON = "SELECT url FROM url WHERE id = (SELECT found_on FROM url WHERE id = ?)";
 
 export function pageStore(database: Database): PageStore {
@@ -22,6 +24,9 @@ export function pageStore(database: Database): PageStore {
     ages: reads(database, (sql) => sql.all(AGES)),
     foundOn: reads(database, (sql, ids) => scalars(sql, FOUND_ON, singles(ids))),
     links: reads(database, linksOf),
+    livePages: reads(database, async (sql, ...params) =>
+      (await sql.all<{ url: string }>(LIVE, params)).map(({ url }) => url),
+    ),
 
     due: reads(database, async (sql, timetable, everywhere = true) => {
       const query = "SELECT id FROM origin WHERE crawled > 0 AND (? = 1 OR work_at <= ?)";
