@@ -132,6 +132,41 @@ test("one page without noindex does not make tools of a staging site's lists and
   expect(await mirrorOf(crawler)).toHaveLength(63);
 });
 
+test("a wordy form for moving a page is a tool, and a hidden chapter under a page is not", async () => {
+  const names = NAMES.slice(0, 4);
+  const hidden = names.map((name) => `/wiki/${name}/install`);
+  const site = await startSite({
+    "/": page("home", { main: links(...names.map((name) => `/wiki/${name}`)) }),
+    ...Object.fromEntries(
+      names.flatMap((name) => [
+        [`/wiki/${name}`, page(name, { nav: links(`/wiki/Do:MovePage/${name}`, `/wiki/${name}/install`) })],
+        [`/wiki/Do:MovePage/${name}`, page(`moving ${name}`, { head: NOINDEX })],
+        [`/wiki/${name}/install`, page(`installing ${name}`, { head: NOINDEX })],
+      ]),
+    ),
+  });
+  const crawler = await startCrawler({ seeds: [site.url()], perHost: 1 });
+  await crawler.crawl();
+  expect(await mirrorOf(crawler)).toEqual(["/", ...ARTICLES.slice(0, 4), ...hidden].sort());
+});
+
+test("a tool's list of links is a tool too, with a few words above it on a site that is noindex throughout", async () => {
+  const branch = (name: string): string => `/w?branch=${name}`;
+  const articles = ARTICLES.slice(0, 12);
+  const list = (name: string): string =>
+    `${NOINDEX}<p>${prose(name, 1).join("")}</p>${articles.map((path) => a(path, `The article ${path}`)).join("")}`;
+  const site = await startSite({
+    "/": page("home", { head: NOINDEX, nav: a("/w?do=index", "Index", "rel=nofollow") }),
+    "/w?do=index": NOINDEX + ["auks", "terns"].map((name) => a(branch(name), name, "rel=nofollow")).join(""),
+    [branch("auks")]: list("auks"),
+    [branch("terns")]: list("terns"),
+    "*": ({ url = "" }) => page(url, { head: NOINDEX }),
+  });
+  const crawler = await startCrawler({ seeds: [site.url()], perHost: 1 });
+  await crawler.crawl();
+  expect(await mirrorOf(crawler)).toEqual(["/", ...articles].sort());
+});
+
 test("what a copy adds to its original is watched", async () => {
   const variant = (status: string): string => page("shirt", { head: canonical("/shirt"), main: `<p>${status}</p>` });
   const site = await startSite({

@@ -59,7 +59,8 @@ export function judgeRole(page: ComparedPage, { scope, settings }: Pick<Rules, "
     if (previous?.ownRole !== "tool") tools.noteTool(url, address, site.hasNofollowLinks, mayLead);
     return { ownRole: "tool", family: address.family };
   }
-  if (signs) origin.memory.noteIndexing(!signs.noindex);
+  // A tool that has passed for content must not make its site look like a staging site.
+  if (signs && !(signs.noindex && hints.areTelling)) origin.memory.noteIndexing(!signs.noindex);
   if (previous?.ownRole !== "content" && signs) tools.noteContent(address.family);
   if (!previous && finder?.family) tools.noteContent(finder.family, finder.url);
   return { ownRole: "content", family: address.mayBeView ? address.family : null };

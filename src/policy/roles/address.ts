@@ -1,5 +1,6 @@
 import { type Address, addressOf, wordSet, wordsIn } from "../../parse/address.js";
 import { isCommandName, isDocument } from "../actions/address.js";
+import { commandIn } from "../actions/verbs.js";
 
 /** What a URL shows of being part of a site's machinery. */
 export interface AddressSigns {
@@ -9,7 +10,7 @@ export interface AddressSigns {
   isDerived: boolean;
   /** It has one of the words that tools are named by. */
   namesTool: boolean;
-  /** It has a parameter such as `action` or `do`, with a value in any language. */
+  /** It has a parameter such as `action` or `do`, with a value in any language, or a verb before the page that it is about. */
   hasCommand: boolean;
   hasHash: boolean;
   hasQuery: boolean;
@@ -86,7 +87,8 @@ export function readAddress(url: string, foundOn: string | null): AddressSigns {
     family: family.replace(/\p{C}/gu, "").slice(0, MOST_FAMILY_CHARS),
     isDerived: subject.isNamed && (namesTool || !namesAnother),
     namesTool,
-    hasCommand: parameters.some(({ name, value }) => isCommandName(name) && !SHOWS.test(value)),
+    hasCommand:
+      isAimedAtPage(segments) || parameters.some(({ name, value }) => isCommandName(name) && !SHOWS.test(value)),
     hasHash,
     hasQuery,
     isPaging: !namesTool && (parameters.some(({ name }) => PAGING.test(name)) || PAGING.test(segments.at(-2) ?? "")),
@@ -99,8 +101,18 @@ function isPlainDocument(url: string, foundOn: string | null): boolean {
   return name.endsWith(".html") && !name.includes(":") && !url.includes("?") && !foundOn?.endsWith(name);
 }
 
+/** As in `/move/~`. Under a page, as in `/~/install`, a verb is as likely to head a chapter. */
+function isAimedAtPage(segments: readonly string[]): boolean {
+  const handler = segments.at(-1) === "~" ? segments.at(-2) : undefined;
+  return handler !== undefined && commandIn(withoutNamespace(handler)) !== null;
+}
+
+function withoutNamespace(name: string): string {
+  return name.slice(name.lastIndexOf(":") + 1);
+}
+
 function isToolName(name: string, evenVague: boolean): boolean {
-  const words = wordsIn(name.slice(name.lastIndexOf(":") + 1));
+  const words = wordsIn(withoutNamespace(name));
   if (words.length > 3 || (words.length > 1 && name.includes("-"))) return false;
   const whole = words.join("");
   return (evenVague && VAGUE.has(whole)) || [whole, ...words].some((word) => TOOLS.has(word) || RUN_ON.test(word));

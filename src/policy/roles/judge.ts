@@ -40,7 +40,7 @@ export function readSigns(url: string, { noindex, canonical, makeup }: ParsedPag
     hasEditor: 2 * editableBytes > proseBytes,
     hasPassword: passwords > 0 && isBrief,
     isMostlyForm: forms > 0 && isBrief,
-    isMostlyLinks: linkBytes > Math.max(2 * proseBytes, 100),
+    isMostlyLinks: linkBytes > Math.max(proseBytes, 100),
     hasLinks: linkBytes > 0,
     hasProse: !isBrief,
   };
