@@ -1,3 +1,4 @@
+import { isWall } from "./model/failure.js";
 import type { Root, SeedReach } from "./model/seed.js";
 import type { Settings } from "./model/settings.js";
 import type { Placement, UrlFacts } from "./model/work.js";
@@ -97,8 +98,7 @@ export class Rules {
 
   /** Whether a setting that was added since its last visit would make another turn out otherwise. */
   #needsVisit(url: string, last: NonNullable<UrlFacts["lastVisit"]>): boolean {
-    const isWalled = last.errorKind === "sign-in" || last.errorKind === "blocked" || last.errorKind === "placeholder";
-    if (this.scope.isContent(url) && (isWalled || last.ownRole === "tool")) return true;
+    if (this.scope.isContent(url) && (isWall(last.errorKind) || last.ownRole === "tool")) return true;
     const wasGuest = last.identity !== null && !isMember(last.identity);
     if (this.settings.hasCredentials && (wasGuest || last.errorKind === "sign-in")) return true;
     return this.extractions.wantsMore(url, last);

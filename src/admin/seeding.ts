@@ -39,9 +39,9 @@ interface ListState {
 
 const STATE = metaRecord<ListState>("seed-file", { edition: null, problems: [], removed: [] });
 
-/** Reads seeds as they are typed, each a URL with any `priority=` and `every=`. */
 export const WITHOUT_PASSWORD = `take it out, and give --header "Authorization: Basic $(printf %s 'USER:PASSWORD' | base64)"`;
 
+/** Reads seeds as they are typed, each a URL with any `priority=` and `every=`. */
 export function parseSeedLines(lines: readonly string[]): SeedSpec[] {
   return lines.map((line) => {
     const seed = parseSeedText(line);

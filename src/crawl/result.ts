@@ -19,7 +19,7 @@ export interface PageResult {
   body: Body | null;
   /** Null if the page was not read, so that its stored links stay. */
   found: (FoundLinks & Pick<Extracted, "feeds" | "assets" | "otherLinks">) | null;
-  /** The family of its URL, if it is a tool or a redirect. */
+  /** The family of its URL, if it is a tool, redirects, or may be a view of another page. */
   family: string | null;
   /** The requests of its scripts that were held back as actions. */
   actions: number;

@@ -51,6 +51,11 @@ const CAUSES: Record<FailureKind, Cause> = {
   "require-selector": "selector",
 };
 
+/** Whether something has stood in the page's place. */
+export function isWall(kind: FailureKind | null): kind is "placeholder" | "blocked" | "sign-in" {
+  return kind === "placeholder" || kind === "blocked" || kind === "sign-in";
+}
+
 export function causeOf(kind: FailureKind | null): Cause | null {
   return kind && CAUSES[kind];
 }

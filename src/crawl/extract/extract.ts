@@ -81,8 +81,10 @@ export function extractHtml(job: ExtractJob): Extracted | null {
   const labels = { isCommand, allLabels: job.wantsAudience === true };
   let hasText = response.text || job.mayBeTool === true;
   let page = parsePage({ ...response, text: hasText, ...labels });
-  if (!hasText && (hasText = page.noindex || mayBeWall(page, bytes.length)))
+  if (!hasText && (page.noindex || mayBeWall(page, bytes.length))) {
+    hasText = true;
     page = parsePage({ ...response, text: true, ...labels });
+  }
   let document: HTMLElement | undefined;
   const tree = (): HTMLElement => (document ??= documentOf(response));
   const lacksRequired = requireSelector !== null && tree().querySelector(requireSelector) === null;

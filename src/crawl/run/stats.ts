@@ -1,3 +1,4 @@
+import { isWall } from "../../model/failure.js";
 import type { Hooks } from "../../model/hooks.js";
 import type { Fields } from "../../model/page.js";
 import { emptyTally, type Tally } from "../../model/run.js";
@@ -124,8 +125,7 @@ export class Stats {
     this.#texts.read += Number(isShell !== null);
     this.#texts.shells += Number(isShell);
     this.#tally.actions += actions;
-    if (errorKind === "placeholder" || errorKind === "blocked" || errorKind === "sign-in")
-      this.#walls[errorKind].add(claim.url);
+    if (isWall(errorKind)) this.#walls[errorKind].add(claim.url);
     if (templateLine !== null && this.#templated.pages++ === 0) {
       this.#templated.example = `"${templateLine.slice(0, 80)}" on ${origin.url}`;
     }

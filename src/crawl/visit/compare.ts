@@ -8,6 +8,7 @@ import {
   fingerprintOf,
   type PageContent,
 } from "../../parse/content/page-content.js";
+import { charsOf } from "../../parse/content/words.js";
 import { splitUrl } from "../../parse/url.js";
 import { editOf, editsOf } from "../../policy/change/shared-edits.js";
 import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../../policy/change/delta.js";
@@ -94,7 +95,7 @@ async function compareVersions(
   const difference = delta && {
     likeness: { is: likeness(pageContent, now), was: likeness(before, at) },
     drastic: isDrastic(before, pageContent),
-    charsBefore: before.text.reduce((sum, line) => sum + line.length, 0),
+    charsBefore: charsOf(before.text),
     edits: editsOf(delta),
     example: delta.added[0] ?? delta.removed[0] ?? "",
   };

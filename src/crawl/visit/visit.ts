@@ -112,8 +112,7 @@ async function visitCheck(
 ): Promise<VisitEnd<never>> {
   const status = result.status ?? null;
   const wall = wallInAnswer(claim.url, result);
-  let failure: Failure | null =
-    status === null || result.kind === "failure" || status >= 400 ? failureOf(result) : null;
+  let failure: Failure | null = result.kind === "failure" || result.status >= 400 ? failureOf(result) : null;
   if (wall?.kind === "blocked") failure = wall;
   else if (claim.kind === "external" && isSuccess(status ?? 0))
     item.origin.memory.answers.noteGood(claim.url, { isMember: false, differs: false });

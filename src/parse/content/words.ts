@@ -53,3 +53,7 @@ export function phrasesOf(query: string): string[][] {
   const pieces = forSearch(query).match(/"[^"]*"|“[^”]*”|[^\s"“]+/g) ?? [];
   return pieces.map((piece) => Array.from(termsIn(piece), ({ term }) => term)).filter((terms) => terms.length > 0);
 }
+
+export function charsOf(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + line.length, 0);
+}

@@ -1,4 +1,5 @@
 import type { PageContent } from "../../parse/content/page-content.js";
+import { charsOf } from "../../parse/content/words.js";
 import { hashText } from "../traps/words.js";
 import { masked, MOST_PROOF } from "./noise.js";
 
@@ -65,9 +66,8 @@ export function rescored(scores: NoiseScores, ticking: readonly string[]): Noise
 
 /** Less than half of the old text is left. */
 export function isDrastic(before: PageContent, after: PageContent): boolean {
-  const length = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
   const old = linesOf(before);
-  return 2 * length(surplus(old, linesOf(after))) >= length(old);
+  return 2 * charsOf(surplus(old, linesOf(after))) >= charsOf(old);
 }
 
 /** Is the same for pages that have one and the same message, though each may show the time, its own title, a reference or its path. */

@@ -1,4 +1,5 @@
 import type { PageContent } from "../../parse/content/page-content.js";
+import { charsOf } from "../../parse/content/words.js";
 import { splitUrl } from "../../parse/url.js";
 
 /** Why one page might be a copy of another: it names that as canonical, has nearly its address, has its bytes, or links to it from an address that may be a view of it. */
@@ -58,8 +59,4 @@ export function repeats(page: Substance, original: Substance, kinship: Kinship):
   return (
     charsOf(added) <= Math.min(MOST_ADDED.chars, MOST_ADDED.share * chars) && charsOf(lost) <= (1 - LEAST_SHARE) * chars
   );
-}
-
-function charsOf(lines: readonly string[]): number {
-  return lines.reduce((sum, line) => sum + line.length, 0);
 }

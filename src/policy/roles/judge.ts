@@ -46,7 +46,7 @@ export function readSigns(url: string, { noindex, canonical, makeup }: ParsedPag
   };
 }
 
-/** What the address and the crawl alone say. Above 0, the page is worth reading with its text. */
+/** What the address and the crawl alone say. Above 1, the page is worth reading with its text. */
 export function weightBefore(address: AddressSigns, site: SiteSigns): number {
   const { namesTool } = address;
   return (

@@ -1,5 +1,6 @@
-import { folded } from "../../parse/content/words.js";
+import { charsOf, folded } from "../../parse/content/words.js";
 import type { ParsedPage } from "../../parse/html/page.js";
+import { sourceOf } from "../../parse/html/syntax/source.js";
 import { splitUrl } from "../../parse/url.js";
 import { vendorInMarkup } from "./challenge.js";
 import { namesSignIn, offersSignIn } from "./sign-in.js";
@@ -50,7 +51,7 @@ export function wallOf(url: string, page: ParsedPage, html: Uint8Array): Wall | 
   const headlines = headlinesOf(title, mainBlocks);
   const says = (wording: RegExp): boolean => headlines.some((line) => wording.test(line));
   const [standsAlone, isMessage] = [links.length <= FEW_LINKS, chars <= MOST_CHARS.message];
-  const markup = standsAlone ? Buffer.from(html.buffer, html.byteOffset, html.length).toString("latin1") : "";
+  const markup = standsAlone ? sourceOf(html).chars : "";
 
   if (standsAlone && charsOf(blocks) <= MOST_CHARS.challenge) {
     const vendor = vendorInMarkup(markup);
@@ -114,8 +115,4 @@ function signInWall(url: string, page: ParsedPage, chars: number, markup: string
   if (denial && !isSubject && (namesSignIn(url) || offersSignIn(url, page))) return SIGN_IN;
   const onlyLeadsThere = links.length > 0 ? links.every(namesSignIn) : SENDS_TO_SIGN_IN.test(markup);
   return onlyLeadsThere && chars <= MOST_CHARS.form ? MAYBE_SIGN_IN : null;
-}
-
-function charsOf(lines: readonly string[]): number {
-  return lines.reduce((sum, line) => sum + line.length, 0);
 }

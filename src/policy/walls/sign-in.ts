@@ -1,5 +1,6 @@
 import { addressOf, wordSet, wordsIn } from "../../parse/address.js";
 import type { ParsedPage } from "../../parse/html/page.js";
+import { sourceOf } from "../../parse/html/syntax/source.js";
 import { splitUrl } from "../../parse/url.js";
 import { isCommandName, signsOut } from "../actions/address.js";
 import { commandIn } from "../actions/verbs.js";
@@ -51,7 +52,7 @@ export function audienceOf(url: string, page: ParsedPage, html: Uint8Array): Aud
   const isMember =
     labels.some((label) => commandIn(label) === "sign-out") ||
     page.links.some((link) => MAY_SIGN_OUT.test(splitUrl(link).target) && signsOut(link)) ||
-    SIGN_OUT_FORM.test(Buffer.from(html.buffer, html.byteOffset, html.length).toString("latin1"));
+    SIGN_OUT_FORM.test(sourceOf(html).chars);
   if (isMember) return "member";
   return page.passwords > 0 || offersSignIn(url, page) ? "guest" : null;
 }

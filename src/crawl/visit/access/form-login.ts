@@ -45,7 +45,6 @@ const OR_COMMAND = "use --login-command for such a site";
  * site wrote, since a site may echo what it was sent.
  */
 export async function signInByForm(login: Login, send: SendLogin, now: () => number): Promise<LoginEnd> {
-  const refused = (why: string): LoginEnd => ({ kind: "refused", failure: failure("sign-in", why) });
   const browsing = new Browsing(send, now);
   const page = await browsing.open(login.url);
   if (!page) return { kind: "stopped" };
@@ -92,6 +91,10 @@ export async function signInByForm(login: Login, send: SendLogin, now: () => num
     cookiesByDomain: browsing.cookies(),
     proof: isMember ? "member" : hasNewCookie ? "cookie" : "none",
   };
+}
+
+export function refused(why: string): LoginEnd {
+  return { kind: "refused", failure: failure("sign-in", why) };
 }
 
 function look({ url, result }: NonNullable<Landing>): ReturnType<typeof lookAt> | { wall: null; audience: null } {

@@ -7,10 +7,9 @@ import type { FileCookie } from "../../../parse/http/cookie-file.js";
 import { mayHoldSecret } from "../../../parse/http/headers.js";
 import { splitUrl } from "../../../parse/url.js";
 import { headersPart, identityOf } from "../../../policy/identity.js";
-import { failure } from "../../../policy/outcome.js";
 import type { Origin } from "../../origin.js";
 import { Sample } from "../../sample.js";
-import { type Login, type LoginEnd, type Proof, type SendLogin, signInByForm } from "./form-login.js";
+import { type Login, type LoginEnd, type Proof, refused, type SendLogin, signInByForm } from "./form-login.js";
 
 export type CookiesByDomain = ReadonlyMap<string, readonly FileCookie[]>;
 
@@ -152,7 +151,9 @@ export class Session {
   async #signIn(send: SendLogin, stopped: AbortSignal): Promise<Renewal> {
     if (this.#refusal) return this.#refusal;
     const { login } = this.credentials;
-    let end = refusal(`the site asks to sign in, although that was done${login ? "; is the password right?" : ""}`);
+    let end: Renewal = refused(
+      `the site asks to sign in, although that was done${login ? "; is the password right?" : ""}`,
+    );
     if (!this.#isFresh && this.#proof !== "none")
       end = await (login ? signInByForm(login, send, () => this.clock.now()) : this.#refresh(stopped));
     if (end.kind === "refused") this.#refusal = end;
@@ -168,16 +169,12 @@ export class Session {
     const cookies =
       (await this.credentials.refreshCookies?.(stopped)) ?? "the site no longer accepts the --header that was given";
     if (stopped.aborted) return { kind: "stopped" };
-    if (typeof cookies === "string") return refusal(cookies);
+    if (typeof cookies === "string") return refused(cookies);
     if (JSON.stringify([...cookies]) === JSON.stringify([...this.#fromFile]))
-      return refusal(
+      return refused(
         "the cookies no longer work; renew the --cookies file, or have --login-url or --login-command do that",
       );
     this.#fromFile = cookies;
     return SIGNED_IN;
   }
-}
-
-function refusal(why: string): Renewal {
-  return { kind: "refused", failure: failure("sign-in", why) };
 }
