@@ -1,4 +1,4 @@
-import type { FieldSetting } from "../model/settings.js";
+import type { FieldSetting, SelectorSetting } from "../model/settings.js";
 import { selectorProblem } from "../parse/html/selectors.js";
 import { type Kind, word } from "./kinds.js";
 import { pattern } from "./rule-kinds.js";
@@ -13,6 +13,20 @@ function whyUnusable(text: string): string | null {
 }
 
 export const selector: Kind<string, string> = { ...word, placeholder: "CSS", problemOf: whyUnusable };
+
+/** `* p` and `div.post p` are selectors, so a pattern must hold a `/` to be told from one. */
+const PATTERN_FIRST = /^((?:[/*]|https?:|[\w-]+\.)[^\s["']*)\s+(.+)$/su;
+
+export const patternSelector: Kind<SelectorSetting, string> = {
+  placeholder: "[PATTERN ]CSS",
+  idOf: (rule) => rule.pattern ?? "",
+  problemOf: (rule) => whyUnusable(rule.selector),
+  schema: parsed<SelectorSetting>((text) => {
+    const [, where = "", rest = ""] = PATTERN_FIRST.exec(text) ?? [];
+    if (!where.includes("/") || where.startsWith("//")) return { pattern: null, selector: text };
+    return problemIn(pattern.schema, where) ?? { pattern: where, selector: rest };
+  }),
+};
 
 export const field: Kind<FieldSetting, string | Readonly<Record<string, string>>> = {
   placeholder: "NAME=SELECTOR[@attr]",

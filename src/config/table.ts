@@ -19,7 +19,7 @@ import {
 } from "./kinds.js";
 import { header, proxy, userAgent, userName, webAddress } from "./request-kinds.js";
 import { hostPriority, parameterName, pattern, ruledInterval } from "./rule-kinds.js";
-import { field, selector } from "./selector-kinds.js";
+import { field, patternSelector, selector } from "./selector-kinds.js";
 import { VERSION } from "./version.js";
 
 const WHAT = "What to crawl";
@@ -93,6 +93,8 @@ export const TABLE = {
     help: "Read the title and text of PDFs" },
   render: { kind: pattern, remembered: true, repeatable: true, group: WHAT, sweeps: { places: true },
     help: "Load pages that match in a headless browser" },
+  waitFor: { kind: selector, remembered: true, group: WHAT,
+    help: "A rendered page is done once this element is there" },
 
   priority: { kind: hostPriority, field: "priorities", remembered: true, repeatable: true, byHost: true, group: WHEN,
     sweeps: { ranks: true },
@@ -122,6 +124,9 @@ export const TABLE = {
   extract: { kind: field, remembered: true, repeatable: true, group: KEEP,
     sweeps: { places: (s) => s.store !== "html" && s.extract },
     help: "A field to take from each page; NAME[] collects all matches" },
+  contentSelector: { kind: patternSelector, field: "contentSelectors", remembered: true, repeatable: true, group: KEEP,
+    sweeps: { places: (s) => s.store !== "html" && s.contentSelectors },
+    help: "This part of a page is its main content" },
 
   changeSelector: { kind: selector, remembered: true, group: CHANGES,
     help: "Only this part of a page counts as a change" },

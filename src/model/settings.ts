@@ -29,6 +29,12 @@ export interface FieldSetting extends FieldRule {
   pattern: string | null;
 }
 
+export interface SelectorSetting {
+  selector: string;
+  /** The URLs that it is for; null for all. */
+  pattern: string | null;
+}
+
 /** Every setting of a run, checked and with its default filled in. "None" and "never" are Infinity. */
 export interface Settings extends HostSettings {
   /** Absolute, as are all paths here. */
@@ -50,6 +56,7 @@ export interface Settings extends HostSettings {
   store: "html" | "text" | "none";
   keepVersions: number;
   extract: FieldSetting[];
+  contentSelectors: SelectorSetting[];
   changeSelector: string | null;
   ignoreSelector: string | null;
   requireSelector: string | null;
@@ -74,6 +81,7 @@ export interface Settings extends HostSettings {
   checkAssets: boolean;
   pdf: boolean;
   render: string[];
+  waitFor: string | null;
   minFreeBytes: number;
   cookieFile: string | null;
   /** Normalised. */

@@ -2,6 +2,7 @@ import type { HTMLElement } from "node-html-parser";
 import { causeOf } from "../model/failure.js";
 import { type Fields, type Headers, type PageRecord, roleOf } from "../model/page.js";
 import { unpackBody } from "../parse/body.js";
+import { contentOf, contentOfLines, type ContentRules, type MainContent } from "../parse/content/content.js";
 import {
   decodePageContent,
   documentOf,
@@ -51,6 +52,14 @@ export class PageView {
     if (response) return pageContentOf(response, parsePage({ ...response, agent: "" }), extraction);
     const body = this.page.content?.body;
     return body ? decodePageContent(unpackBody(body)) : null;
+  }
+
+  /** Its main content, judged anew at each call. */
+  mainContent(rules: ContentRules): MainContent | null {
+    const { response } = this;
+    if (response) return contentOf(response, rules);
+    const lines = this.pageContent()?.main;
+    return lines ? contentOfLines(lines, this.page.url) : null;
   }
 
   fields(extraction: ExtractionRules): Fields | null {

@@ -7,7 +7,7 @@ import { PageView } from "../../report/page-view.js";
 import type { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import type { CurrentRules } from "../active-rules.js";
-import type { PageHook } from "../visit/page.js";
+import type { PageHook } from "../visit/conclude.js";
 
 /** Calls the user's `onPage`, one page at a time, and no more once it has thrown. */
 export function pageHook(

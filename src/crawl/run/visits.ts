@@ -13,7 +13,7 @@ import type { Stopwatch } from "../stopwatch.js";
 import { Access } from "../visit/access/access.js";
 import type { Session } from "../visit/access/session.js";
 import { Downloader } from "../visit/downloader.js";
-import { concludePage } from "../visit/page.js";
+import { concludePage } from "../visit/conclude.js";
 import { Quarantine } from "../visit/quarantine.js";
 import { visit, type VisitParts } from "../visit/visit.js";
 import type { MemoryGate } from "./memory-gate.js";

@@ -1,21 +1,18 @@
 import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
-import { writePageNotes } from "../../policy/change/notes.js";
 import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
-import { isReusable, planVisit, type VisitPlan } from "../../policy/visit.js";
+import { isReusable } from "../../policy/visit.js";
 import type { CurrentRules } from "../active-rules.js";
-import { type Extracted, extractOther } from "../extract/extract.js";
+import { extractOther } from "../extract/extract.js";
 import type { PdfExtractor } from "../extract/pdf.js";
-import type { VisitEnd } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
-import type { PageResult } from "../result.js";
 import type { Session } from "./access/session.js";
 import type { CompareParts } from "./compare.js";
-import { type ComparedPage, failed, type ReadPage } from "./page-state.js";
-import type { Quarantine, Verdict } from "./quarantine.js";
-import { hintsFor, judgeRole } from "./role.js";
-import { missing } from "./screen.js";
+import type { ConcludeParts } from "./conclude.js";
+import { failed, type ReadPage } from "./page-state.js";
+import type { Quarantine } from "./quarantine.js";
+import { hintsFor } from "./role.js";
 
 /** What the last try at a page has brought. */
 export interface Answer {
@@ -26,21 +23,11 @@ export interface Answer {
   actions: number;
 }
 
-/** Hands a page to the user. Gives false if the run is ending, and the page then stays due. */
-export type PageHook = (
-  claim: PageClaim,
-  plan: VisitPlan,
-  outcome: Outcome,
-  read: Extracted | null,
-) => Promise<boolean>;
-
-export interface PageParts extends CompareParts {
+export interface PageParts extends CompareParts, Omit<ConcludeParts, "clock" | "session"> {
   active: Pick<CurrentRules, "rules" | "runAt">;
   pdfs: Pick<PdfExtractor, "read">;
   quarantine: Pick<Quarantine<unknown>, "examine" | "knowsPlaceholders">;
   session: Pick<Session, "covers" | "identityAt">;
-  /** Null if the user gave no `onPage`. */
-  onPage: PageHook | null;
   /** Aborted once the run takes no further results. */
   stopped: AbortSignal;
 }
@@ -113,62 +100,4 @@ export async function readPage(
   const isHardWall = page.extracted?.wall?.kind === "challenge" || page.extracted?.wall?.kind === "sign-in";
   if (!page.extracted?.lacksRequired || isHardWall) return page;
   return failed(page, failure("require-selector", `the page has no ${requireSelector}`));
-}
-
-/** Plans what the verdict changes in the page's record, and hands the page to the user. */
-export async function concludePage(
-  compared: ComparedPage,
-  verdict: Verdict,
-  parts: PageParts,
-): Promise<VisitEnd<never>> {
-  const { origin, claim, status, extraction, difference } = compared;
-  const { session, active } = parts;
-  let page = verdict.kind === "placeholder" ? failed(compared, verdict.failure) : compared;
-  if (verdict.kind === "gone") page = missing(page, status ?? 404);
-  const { outcome, extracted, isJudged, notes } = page;
-  // A failure of another kind says nothing about a placeholder or a redirect that was seen before.
-  const before = outcome.kind === "failed" ? notes : {};
-  const standIn = verdict.kind === "placeholder" ? verdict.note : before.standIn;
-  const isForMember = extracted ? extracted.audience === "member" || undefined : notes.isForMember;
-  const { ownRole, family } = judgeRole(page, active.rules);
-  const now = parts.clock.now();
-  const plan = planVisit({
-    claim,
-    outcome,
-    content: extracted?.content ?? null,
-    differs: verdict.kind === "changed",
-    notes: writePageNotes({ noise: notes.noise, standIn, awaySince: page.awaySince ?? before.awaySince, isForMember }),
-    identity: session.identityAt(origin, active.rules.settings),
-    ownRole,
-    capture: extraction.capture,
-    now,
-    runAt: parts.active.runAt(now),
-  });
-  if (parts.onPage && !(await parts.onPage(claim, plan, outcome, extracted))) return { kind: "stopped" };
-
-  const bytes = extracted?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
-  const isShell = extracted?.isShell ?? null;
-  const result: PageResult = {
-    kind: "page",
-    claim,
-    status,
-    plan,
-    body: extracted?.body && bytes ? { hash: extracted.body.hash, kind: extracted.body.kind, bytes } : null,
-    found: extracted && {
-      links: extracted.links,
-      linkMarks: extracted.linkMarks,
-      pageMarks: extracted.pageMarks,
-      feeds: extracted.feeds,
-      assets: extracted.assets,
-      otherLinks: extracted.otherLinks,
-    },
-    family,
-    actions: page.actions,
-    isShell: isShell && !extraction.renders,
-    dry: isJudged && origin.memory.traps.judge(claim.url, claim.depth, extracted?.marks ?? null),
-    isInDoubt: standIn !== undefined,
-    isSignedOut: page.isSignedOut === true,
-    templateLine: verdict.kind === "template" ? (difference?.example ?? "") : null,
-  };
-  return { kind: "done", results: [result] };
 }

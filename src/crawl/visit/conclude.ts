@@ -1,0 +1,88 @@
+import type { Clock } from "../../model/clock.js";
+import type { PageClaim } from "../../model/work.js";
+import { writePageNotes } from "../../policy/change/notes.js";
+import type { Outcome } from "../../policy/outcome.js";
+import { planVisit, type VisitPlan } from "../../policy/visit.js";
+import type { CurrentRules } from "../active-rules.js";
+import type { Extracted } from "../extract/extract.js";
+import type { VisitEnd } from "../fetch-item.js";
+import type { PageResult } from "../result.js";
+import type { Session } from "./access/session.js";
+import { type ComparedPage, failed } from "./page-state.js";
+import type { Verdict } from "./quarantine.js";
+import { judgeRole } from "./role.js";
+import { missing } from "./screen.js";
+
+/** Hands a page to the user. Gives false if the run is ending, and the page then stays due. */
+export type PageHook = (
+  claim: PageClaim,
+  plan: VisitPlan,
+  outcome: Outcome,
+  read: Extracted | null,
+) => Promise<boolean>;
+
+export interface ConcludeParts {
+  active: Pick<CurrentRules, "rules" | "runAt">;
+  clock: Pick<Clock, "now">;
+  session: Pick<Session, "identityAt">;
+  /** Null if the user gave no `onPage`. */
+  onPage: PageHook | null;
+}
+
+/** Plans what the verdict changes in the page's record, and hands the page to the user. */
+export async function concludePage(
+  compared: ComparedPage,
+  verdict: Verdict,
+  parts: ConcludeParts,
+): Promise<VisitEnd<never>> {
+  const { origin, claim, status, extraction, difference } = compared;
+  const { session, active } = parts;
+  let page = verdict.kind === "placeholder" ? failed(compared, verdict.failure) : compared;
+  if (verdict.kind === "gone") page = missing(page, status ?? 404);
+  const { outcome, extracted, isJudged, notes } = page;
+  // A failure of another kind says nothing about a placeholder or a redirect that was seen before.
+  const before = outcome.kind === "failed" ? notes : {};
+  const standIn = verdict.kind === "placeholder" ? verdict.note : before.standIn;
+  const isForMember = extracted ? extracted.audience === "member" || undefined : notes.isForMember;
+  const { ownRole, family } = judgeRole(page, active.rules);
+  const now = parts.clock.now();
+  const plan = planVisit({
+    claim,
+    outcome,
+    content: extracted?.content ?? null,
+    differs: verdict.kind === "changed",
+    notes: writePageNotes({ noise: notes.noise, standIn, awaySince: page.awaySince ?? before.awaySince, isForMember }),
+    identity: session.identityAt(origin, active.rules.settings),
+    ownRole,
+    capture: extraction.capture,
+    now,
+    runAt: parts.active.runAt(now),
+  });
+  if (parts.onPage && !(await parts.onPage(claim, plan, outcome, extracted))) return { kind: "stopped" };
+
+  const bytes = extracted?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
+  const isShell = extracted?.isShell ?? null;
+  const result: PageResult = {
+    kind: "page",
+    claim,
+    status,
+    plan,
+    body: extracted?.body && bytes ? { hash: extracted.body.hash, kind: extracted.body.kind, bytes } : null,
+    found: extracted && {
+      links: extracted.links,
+      linkMarks: extracted.linkMarks,
+      pageMarks: extracted.pageMarks,
+      feeds: extracted.feeds,
+      assets: extracted.assets,
+      otherLinks: extracted.otherLinks,
+    },
+    family,
+    actions: page.actions,
+    isShell: isShell && !extraction.renders,
+    dry: isJudged && origin.memory.traps.judge(claim.url, claim.depth, extracted?.marks ?? null),
+    isInDoubt: standIn !== undefined,
+    isSignedOut: page.isSignedOut === true,
+    templateLine: verdict.kind === "template" ? (difference?.example ?? "") : null,
+  };
+  return { kind: "done", results: [result] };
+}
