@@ -2,10 +2,9 @@ import { type SearchHit, UsageError, writeOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { ALL_PAGES_FLAG, listingFlags, listingFormat, value, WORDS } from "../args/options.js";
 import { withCrawler } from "../open.js";
+import { progressLine } from "../progress-line.js";
 import type { Terminal } from "../terminal.js";
 
-/** Where there is no live line, progress is told this often. */
-const NOTE_MS = 5000;
 const NO_QUERY = "say what to look for: crawlite search QUERY";
 
 export const command = defineCommand({
@@ -18,14 +17,7 @@ export const command = defineCommand({
     const query = args.query.join(" ");
     if (query.trim() === "") throw new UsageError(NO_QUERY);
     const format = listingFormat(args);
-    let notedAt = Date.now();
-    const onProgress = (share: number): void => {
-      const line = `Indexing new pages: ${Math.floor(100 * share)}%`;
-      if (process.stderr.isTTY) return terminal.live([line]);
-      if (Date.now() - notedAt < NOTE_MS) return;
-      notedAt = Date.now();
-      terminal.note(line);
-    };
+    const onProgress = progressLine(terminal, "Indexing new pages");
     const hits = await withCrawler(args, (crawler) =>
       crawler.search(query, { limit: args.limit, allPages: args["all-pages"], onProgress }),
     );
