@@ -1,5 +1,5 @@
 export type { Forgotten } from "./admin/forget.js";
-export type { CrawledPage, VisitEvent } from "./model/hooks.js";
+export type { CrawledPage, Follow, VisitEvent } from "./model/hooks.js";
 export type { Crawler, CrawlerOptions, CrawlOptions } from "./api/types.js";
 export type { Clock } from "./model/clock.js";
 export { suggestion } from "./config/names.js";

@@ -3,15 +3,14 @@ import { firstSettings, SETTINGS_KEY, storedSettings } from "../admin/stored-set
 import { checkOptions, type Given, mergeGiven } from "../config/options.js";
 import { type RunConfig, readRunConfig, reloadSettings, storeRunConfig } from "../crawl/run/run-config.js";
 import type { Clock } from "../model/clock.js";
-import { CrawliteError, LockedError, messageOf } from "../model/errors.js";
+import { CrawliteError, LockedError, messageOf, UsageError } from "../model/errors.js";
 import type { Fetcher } from "../model/fetcher.js";
+import type { Hooks } from "../model/hooks.js";
 import type { Summary } from "../model/run.js";
 import type { Settings } from "../model/settings.js";
 import type { Location, Store } from "../store/store.js";
 import { startOnChange } from "./on-change.js";
 import type { CrawlOptions } from "./types.js";
-
-type RunHooks = Pick<CrawlOptions, "signal" | "onPage" | "onVisit" | "onProgress" | "onWarning">;
 
 /** Owns the store and the run in progress. */
 export class CrawlerHandle {
@@ -72,10 +71,12 @@ export class CrawlerHandle {
     }
   }
 
-  async #run({ signal, onPage, onVisit, onProgress, onWarning, ...options }: CrawlOptions): Promise<Summary> {
+  async #run({ signal, follow, onPage, onVisit, onProgress, onWarning, ...options }: CrawlOptions): Promise<Summary> {
     const { clock, cwd, location } = this;
     const given = mergeGiven(this.given, checkOptions(options));
-    const hooks = { signal, onPage, onVisit, onProgress, onWarning };
+    if (follow !== undefined && typeof follow !== "function")
+      throw new UsageError("follow takes a function. To choose links by a pattern, give include or exclude.");
+    const hooks = { signal, follow, onPage, onVisit, onProgress, onWarning };
     const warn = (message: string): void => onWarning?.(message);
     // Input is checked before a database is made or locked. If settings are edited meanwhile, it is read again.
     for (;;) {
@@ -94,7 +95,7 @@ export class CrawlerHandle {
     }
   }
 
-  async #runLocked(store: Store, config: RunConfig, fetcher: Fetcher, hooks: RunHooks): Promise<Summary> {
+  async #runLocked(store: Store, config: RunConfig, fetcher: Fetcher, hooks: Hooks): Promise<Summary> {
     const { clock, cwd } = this;
     const { settings, credentials } = config;
     const { runCrawl } = await import("../crawl/run/run.js");

@@ -2,7 +2,7 @@ import type { Forgotten } from "../admin/forget.js";
 import type { SettingOptions, SettingRow } from "../config/options.js";
 import type { Clock } from "../model/clock.js";
 import type { Fetcher } from "../model/fetcher.js";
-import type { CrawledPage, VisitEvent } from "../model/hooks.js";
+import type { CrawledPage, Follow, VisitEvent } from "../model/hooks.js";
 import type { Progress, Summary } from "../model/run.js";
 import type { SeedRow } from "../report/status/seeds.js";
 import type { Copied, CopyOptions } from "../store/copy.js";
@@ -26,7 +26,12 @@ export interface CrawlerOptions extends SettingOptions {
 export interface CrawlOptions extends SettingOptions {
   /** Stops the run cleanly, with `stoppedBy: "signal"`. */
   signal?: AbortSignal | undefined;
-  /** Awaited before its page commits. If it throws, the run stops with that error and the page stays due. */
+  /** Decides on each link. It can keep a URL out, and cannot let in one that the settings or robots.txt keep out. */
+  follow?: Follow | undefined;
+  /**
+   * Awaited before its page commits. It may return `{ fields }`, with no other key, to store them with the page. If it
+   * throws, the run stops with that error and the page stays due.
+   */
   onPage?: ((page: CrawledPage) => unknown) | undefined;
   onVisit?: ((visit: VisitEvent) => void) | undefined;
   /** Called about four times a second. */

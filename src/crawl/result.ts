@@ -1,6 +1,6 @@
 // What a run has found out and has yet to commit. The frontier and the visit make results, and the commit stores them.
 import type { Failure } from "../model/failure.js";
-import type { Body, SkipReason } from "../model/page.js";
+import type { Body, Returned, SkipReason } from "../model/page.js";
 import type { CheckClaim, Claim, FoundSitemap, PageClaim, SitemapClaim, SitemapRead } from "../model/work.js";
 import type { SitemapEntry } from "../parse/sitemaps/builder.js";
 import type { VisitPlan } from "../policy/visit.js";
@@ -9,7 +9,7 @@ import type { Origin } from "./origin.js";
 
 export type FoundLinks = Pick<Extracted, "links" | "linkMarks" | "pageMarks">;
 
-export interface PageResult {
+export interface PageResult extends Verdicts {
   kind: "page";
   claim: PageClaim;
   /** As answered: 304 where the record says 200. */
@@ -33,6 +33,12 @@ export interface PageResult {
   isSignedOut: boolean;
   /** A line in which it differed only as its whole site did. */
   templateLine: string | null;
+  /** What `onPage` gave to `page.enqueue`. */
+  enqueued?: readonly string[] | undefined;
+  /** Those of its stored links that `follow` accepts, if it was not read. */
+  accepted?: readonly string[] | undefined;
+  /** To be stored with its version. */
+  returned?: Returned | undefined;
 }
 
 export interface SitemapResult {
@@ -47,7 +53,14 @@ export interface SitemapResult {
   problems: string[];
 }
 
-export type Result =
+export interface Verdicts {
+  /** Those of a result's URLs that `follow` has refused; undefined if it was not asked. */
+  refused?: ReadonlySet<string> | undefined;
+}
+
+export type Result = Finding & Verdicts;
+
+type Finding =
   | PageResult
   | SitemapResult
   /** Some entries of a sitemap that is too large for one batch. */

@@ -5,7 +5,22 @@ import type { Progress, VisitOutcome } from "./run.js";
 export interface CrawledPage extends PageRecord {
   /** The page's node-html-parser tree, built on first use. It is empty if the page has no HTML. */
   readonly document: HTMLElement;
+  /**
+   * The response as text, which after a 304 is the stored one. It is null unless `state` is `ok`, for a type that is not
+   * text, and after a 304 if responses are not stored.
+   */
+  readonly body: string | null;
+  /**
+   * Adds links to the page, which commit with it. They may be relative, and `follow` is not asked about them. Null and
+   * undefined are passed over. It throws once `onPage` has finished with the page.
+   */
+  readonly enqueue: (urls: Link | Iterable<Link>) => void;
 }
+
+type Link = string | URL | null | undefined;
+
+/** Whether the link to `url` is followed. `from` is the URL of its page, sitemap, feed or redirect. */
+export type Follow = (url: string, from: string) => boolean | PromiseLike<boolean>;
 
 /** One visit, once it is stored. */
 export interface VisitEvent {
@@ -19,9 +34,10 @@ export interface VisitEvent {
   error: string | null;
 }
 
-/** How a program follows, and stops, a run. */
+/** How a program watches, steers and stops a run. */
 export interface Hooks {
   signal?: AbortSignal | undefined;
+  follow?: Follow | undefined;
   onPage?: ((page: CrawledPage) => unknown) | undefined;
   onVisit?: ((visit: VisitEvent) => void) | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

@@ -4,6 +4,7 @@ export const LIMITS = {
   hostLength: 254,
   urlLength: 8192,
   linksPerPage: 100_000,
+  returnedFieldNames: 10_000,
   srcdocFrames: 100,
   srcdocNesting: 3,
   resolvedLinkBytes: 32 * 1024 * 1024,

@@ -13,6 +13,8 @@ export const MARK = {
   action: 8,
   method: 16,
   confirm: 32,
+  /** The program's `follow` has turned it down. */
+  refused: 64,
 } as const;
 
 export const UNMARKED = 0;
@@ -27,6 +29,19 @@ export const ACTION_MARKS = MARK.rel | MARK.nofollow | MARK.risky | MARK.action;
 export const CLEARS_NOTHING = -1;
 export const BY_REDIRECT = ~(MARK.rel | MARK.nofollow);
 
+export const BY_ENQUEUE = BY_REDIRECT & ~MARK.refused;
+/** For a stored link that `follow` has been asked about again. */
+export const ACCEPTED_AGAIN = ~MARK.refused;
+
+/** For a link that no `follow` was asked about. It clears no refusal, and its further bit, which is never stored, says that it is none. */
+export const UNASKED = MARK.refused | 128;
+
+/** The marks of a way to `url`, with what `follow` said of it. `refused` is undefined if that was not asked. */
+export function withVerdict(marks: number, url: string, refused: ReadonlySet<string> | undefined): number {
+  return refused ? (marks & ~UNASKED) | (refused.has(url) ? MARK.refused : 0) : marks | UNASKED;
+}
+
+/** What a new URL has of the marks of the way to it. */
 export function ownMarks(marks: number): number {
-  return Math.max(UNMARKED, marks);
+  return (Math.max(UNMARKED, marks) & ~UNASKED) | ((marks & UNASKED) === MARK.refused ? MARK.refused : 0);
 }

@@ -16,7 +16,8 @@ export type SkipReason =
   | "private-address"
   | "action"
   | "tool"
-  | "nofollow";
+  | "nofollow"
+  | "refused";
 
 /** What a page is to its site. A `tool` is machinery, such as an edit form, and a `copy` says what another page does. */
 export type Role = "content" | "copy" | "tool";
@@ -28,6 +29,19 @@ export type ChangeKind = (typeof CHANGE_KINDS)[number];
 export type Presence = "live" | "gone" | "moved";
 
 export type Fields = Record<string, string | string[] | null>;
+
+/** What `onPage` returned for a page. */
+export interface Returned {
+  /** As JSON. */
+  fields: string | null;
+  /** The version that it saw. A run with no `onPage` passes the fields on to later ones. */
+  version: number;
+}
+
+/** The fields that selectors took, with those that `onPage` returned over them. */
+export function withReturned(extracted: Fields | null, returned: string | null | undefined): Fields | null {
+  return returned ? { ...extracted, ...(JSON.parse(returned) as Fields) } : extracted;
+}
 
 /** A crawled URL as users get it. Times are ISO 8601 in UTC. */
 export interface PageRecord {
@@ -92,6 +106,8 @@ export interface Content {
   canonical: string | null;
   /** As JSON; null if no selector applied. */
   fields: string | null;
+  /** What `onPage` returned, as JSON. Only content that is read from the store has it. */
+  returnedFields?: string | undefined;
   /** Of the title, main content and fields. Empty, like `extraction`, if it was not taken: the body can give it. */
   fingerprint: string;
   /** Names the way the fingerprint was made; two that were made differently cannot be compared. */

@@ -1,11 +1,13 @@
 // What a run is handed to do, and when it falls due.
-import type { Crawled, SkipReason, Validators } from "./page.js";
+import type { Crawled, Returned, SkipReason, Validators } from "./page.js";
 
 /** What a revisit needs to know of the visits before it. */
 export interface Previous extends Crawled {
   fingerprint: string | null;
   extraction: string | null;
   digest: string | null;
+  /** Absent unless its version has such fields. */
+  returned?: Returned | undefined;
   /** Steps taken so far round a redirect loop. */
   laps: number;
 }

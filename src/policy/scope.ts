@@ -59,10 +59,12 @@ export class ScopeRules {
     return this.coversOrigin(owner, hostSeeds);
   }
 
-  #holdOn(url: string, marks: number): "action" | "nofollow" | null {
+  #holdOn(url: string, marks: number): "action" | "nofollow" | "refused" | null {
     if (this.actionRule(url, marks) !== null) return "action";
     const saysNofollow = (marks & (MARK.nofollow | MARK.action)) === MARK.nofollow;
-    return saysNofollow && !this.#settings.ignoreNofollow ? "nofollow" : null;
+    if (saysNofollow && !this.#settings.ignoreNofollow) return "nofollow";
+    // Last, so that the store can tell from this skip that nothing else keeps the URL out.
+    return marks & MARK.refused ? "refused" : null;
   }
 
   #isExcluded(url: string): boolean {

@@ -1,6 +1,6 @@
 import type { Failure } from "../model/failure.js";
 import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js";
-import type { ChangeKind, Content, Crawled, SkipReason } from "../model/page.js";
+import type { ChangeKind, Content, Crawled, Returned, SkipReason } from "../model/page.js";
 import type { FoundSitemap, Placement, SitemapRead } from "../model/work.js";
 
 /** A URL that was seen, and the way to it. */
@@ -38,6 +38,8 @@ export interface Visit {
   links: readonly (number | string)[] | null;
   /** Stored with `links`. Each is in the batch's `assets`. */
   assets: readonly string[];
+  /** Stored with version `crawled.version`. */
+  returned?: Returned | undefined;
 }
 
 /** The answer of a URL that was asked for its status only. */

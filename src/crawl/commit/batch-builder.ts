@@ -1,5 +1,13 @@
 import { LIMITS } from "../../model/limits.js";
-import { BY_REDIRECT, CLEARS_NOTHING, UNMARKED } from "../../model/link-marks.js";
+import {
+  ACCEPTED_AGAIN,
+  BY_ENQUEUE,
+  BY_REDIRECT,
+  CLEARS_NOTHING,
+  UNASKED,
+  UNMARKED,
+  withVerdict,
+} from "../../model/link-marks.js";
 import type { FoundSitemap, PageClaim } from "../../model/work.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
@@ -13,7 +21,7 @@ import { type Batch, emptyBatch } from "../../store/batch.js";
 import type { FrontierStore } from "../../store/frontier.js";
 import type { CurrentRules } from "../active-rules.js";
 import type { Origin } from "../origin.js";
-import type { Entry, FoundLinks, PageResult, Result } from "../result.js";
+import type { Entry, FoundLinks, PageResult, Result, Verdicts } from "../result.js";
 import { Outlinks, type Route } from "./outlinks.js";
 import type { SeenCache } from "./seen-cache.js";
 
@@ -46,13 +54,13 @@ export class BatchBuilder {
         if (loop) this.#addLoop(result, loop);
         return this.#addPage(origin, result);
       case "links":
-        return void this.#addLinks(result.page, result.found, false);
+        return void this.#addLinks(result.page, result.found, false, result);
       case "sitemap":
         if (result.read) this.#batch.sitemapReads.push(result.read);
         for (const sitemap of result.named) this.#sitemaps.set(sitemap.url, sitemap);
-        return this.#addEntries(result.entries, result.read?.id ?? null);
+        return this.#addEntries(result.entries, result.read?.id ?? null, result);
       case "entries":
-        return this.#addEntries(result.entries, result.sitemapId);
+        return this.#addEntries(result.entries, result.sitemapId, result);
       case "check":
         return this.#addCheck(result);
       case "skip":
@@ -69,7 +77,7 @@ export class BatchBuilder {
   /** Passes the depth of a page, which has fallen, on to its links. */
   addLowered({ id, depth, links, redirectTo }: Lowered): void {
     // Doubtful and with every mark, because a shorter route says nothing about traps or about what its links are.
-    this.#addLinks({ id, depth }, { links, linkMarks: null, pageMarks: CLEARS_NOTHING }, true);
+    this.#addLinks({ id, depth }, { links, linkMarks: null, pageMarks: CLEARS_NOTHING }, true, {});
     if (redirectTo !== null)
       this.#outlinks.add(redirectTo, { depth, foundOn: id, hops: 0, doubtful: true, marks: BY_REDIRECT });
     this.#batch.relaxed.push({ id, depth });
@@ -84,12 +92,13 @@ export class BatchBuilder {
   }
 
   #addPage(origin: Origin, page: PageResult): void {
-    const { claim, plan, found, dry } = page;
+    const { claim, plan, found, dry, returned } = page;
     const { id, originId, url, depth, seedId } = claim;
     const { crawled, content, change, isMinor } = plan;
     const { redirectTo } = crawled;
     if (redirectTo !== null && redirectTo !== url) {
-      const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful, marks: BY_REDIRECT };
+      const marks = withVerdict(BY_REDIRECT, redirectTo, page.refused);
+      const hop = { depth, foundOn: id, hops: claim.hops + 1, doubtful: claim.doubtful, marks };
       const target = this.#outlinks.targetOf(url, redirectTo);
       if (seedId !== null && movesSeed(claim, crawled)) {
         this.#outlinks.addRoot(target, hop);
@@ -98,7 +107,9 @@ export class BatchBuilder {
         this.#outlinks.addTarget(target, hop);
       }
     }
-    const links = found && this.#addLinks(claim, found, dry);
+    const own = found && this.#addLinks(claim, found, dry, page);
+    const enqueued = this.#addSteered(page);
+    const links = own && enqueued.length > 0 ? [...new Set([...own, ...enqueued])] : own;
     const assets =
       found?.assets.filter((asset) => this.#addAsset(asset, { depth: depth + 1, foundOn: id, hops: 0 })) ?? [];
     if (page.family !== null) this.#batch.urlFamilies.push({ id, family: page.family });
@@ -108,42 +119,68 @@ export class BatchBuilder {
     }
     crawled.rule = bucketOf(this.#scheduleFor(origin, page));
     const formerVersion = claim.previous?.version ?? 0;
-    this.#batch.visits.push({ id, originId, depth, links, assets, crawled, content, change, isMinor, formerVersion });
+    this.#batch.visits.push({
+      id,
+      originId,
+      depth,
+      links,
+      assets,
+      crawled,
+      content,
+      change,
+      isMinor,
+      formerVersion,
+      returned,
+    });
   }
 
-  #addLinks(page: Pick<PageClaim, "id" | "depth">, found: FoundLinks, doubtful: boolean): (number | string)[] {
-    const route = { depth: page.depth + 1, foundOn: page.id, hops: 0, doubtful, marks: found.pageMarks };
+  #addLinks(
+    page: Pick<PageClaim, "id" | "depth">,
+    found: FoundLinks,
+    doubtful: boolean,
+    { refused }: Verdicts,
+  ): (number | string)[] {
+    const route = { depth: page.depth + 1, foundOn: page.id, hops: 0, doubtful, marks: found.pageMarks | UNASKED };
     return found.links.map((link) => {
-      const marks = found.linkMarks?.get(link);
-      return this.#outlinks.add(link, marks ? { ...route, marks: marks | route.marks } : route);
+      const marks = withVerdict((found.linkMarks?.get(link) ?? UNMARKED) | found.pageMarks, link, refused);
+      return this.#outlinks.add(link, marks === route.marks ? route : { ...route, marks });
     });
+  }
+
+  /** Adds the links that the program has asked for, and gives those that are to be stored as the page's. */
+  #addSteered({ claim, accepted = [], enqueued = [] }: PageResult): (number | string)[] {
+    const route = { depth: claim.depth + 1, foundOn: claim.id, hops: 0 };
+    // Doubtful, because being accepted says nothing about traps.
+    for (const url of accepted) this.#outlinks.add(url, { ...route, doubtful: true, marks: ACCEPTED_AGAIN });
+    return enqueued.map((url) => this.#outlinks.add(url, { ...route, doubtful: false, marks: BY_ENQUEUE }));
   }
 
   /** Gives false if it is not to be checked. An action is recorded as a link would be, so that `why` can explain it. */
   #addAsset(url: string, route: Omit<Route, "doubtful" | "marks">): boolean {
     if (url.length > LIMITS.urlLength) return false;
     const isAction = this.#rules.scope.actionRule(url) !== null;
-    if (isAction) this.#outlinks.add(url, { ...route, doubtful: false, marks: UNMARKED });
+    if (isAction) this.#outlinks.add(url, { ...route, doubtful: false, marks: UNASKED });
     else this.#batch.assets.push({ url, ...route });
     return !isAction;
   }
 
-  #addEntries(entries: readonly SitemapEntry[], sitemapId: number | null): void {
+  #addEntries(entries: readonly SitemapEntry[], sitemapId: number | null, { refused }: Verdicts): void {
     const { hints } = this.#batch;
     const { dropParams } = this.#rules.settings;
-    const route = { depth: 1, foundOn: sitemapId, hops: 0, doubtful: false, marks: UNMARKED };
+    const route = { depth: 1, foundOn: sitemapId, hops: 0, doubtful: false };
     for (const { url, modifiedAt } of entries) {
-      this.#outlinks.add(url, route);
+      this.#outlinks.add(url, { ...route, marks: withVerdict(UNMARKED, url, refused) });
       if (isPlausible(modifiedAt, hints.now)) hints.pages.push({ url: dropParameters(url, dropParams), modifiedAt });
     }
   }
 
-  #addCheck({ claim, status, redirectTo, failure }: Extract<Result, { kind: "check" }>): void {
+  #addCheck({ claim, status, redirectTo, failure, refused }: Extract<Result, { kind: "check" }>): void {
     this.#batch.checks.push({ id: claim.id, at: this.#runAt, status, redirectTo, failure });
     if (redirectTo === null || claim.hops >= LIMITS.redirectHops) return;
     const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
     if (claim.kind === "asset") this.#addAsset(redirectTo, hop);
-    else this.#outlinks.add(redirectTo, { ...hop, doubtful: false, marks: BY_REDIRECT });
+    else
+      this.#outlinks.add(redirectTo, { ...hop, doubtful: false, marks: withVerdict(BY_REDIRECT, redirectTo, refused) });
   }
 
   /** A loop may be a gate that sets a cookie and sends us back, so it is gone round once more before it is a failure. */

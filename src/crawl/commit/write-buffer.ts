@@ -97,6 +97,7 @@ function inParts(result: Result): Result[] {
     claim: null,
     sitemapId: result.read?.id ?? null,
     entries: result.entries.slice(0, URLS_PER_BATCH),
+    refused: result.refused,
   };
   return [first, ...inParts({ ...result, entries: result.entries.slice(URLS_PER_BATCH) })];
 }
@@ -104,9 +105,10 @@ function inParts(result: Result): Result[] {
 function bytesOf(result: Result): number {
   switch (result.kind) {
     case "page": {
-      const { body, found } = result;
-      const urls = found ? Math.max(0, found.links.length - USUAL_LINKS) + found.assets.length : 0;
-      return (body?.bytes.length ?? 0) + urls * BYTES_PER_URL;
+      const { body, found, accepted, enqueued, returned } = result;
+      const links = (found?.links ?? accepted ?? []).length + (enqueued?.length ?? 0);
+      const urls = Math.max(0, links - USUAL_LINKS) + (found?.assets.length ?? 0);
+      return (body?.bytes.length ?? 0) + (returned?.fields?.length ?? 0) + urls * BYTES_PER_URL;
     }
     case "sitemap":
       return (result.entries.length + result.named.length) * BYTES_PER_URL;

@@ -24,11 +24,12 @@ export async function heldBackNotes(
   const isSmall = crawled <= SMALL && queued === 0;
   const nofollow = await store.urls.heldByNofollow(isSmall ? 0 : lastUrlId);
   const skipped = isSmall && settings.maxDepth > 0 ? await store.urls.list("skipped", 0, MOST_SKIPS) : [];
-  const [forbidden = [], excluded = [], outside = [], hidden = []] = [
+  const [forbidden = [], excluded = [], outside = [], hidden = [], refused = []] = [
     "robots",
     "excluded",
     "out-of-scope",
     "private-address",
+    "refused",
   ].map((reason) => skipped.filter(({ skip }) => skip === reason));
   return [
     nofollow &&
@@ -38,6 +39,9 @@ export async function heldBackNotes(
       `robots.txt forbids ${counted(forbidden.length, "URL")}${IGNORE_ROBOTS}`,
     hidden.length >= crawled && `${hidden[0]?.url} has a private address; give it as a seed, or --allow-private`,
     scopeNote(outside, crawled, settings),
+    crawled <= TINY &&
+      refused.length >= crawled &&
+      `${counted(refused.length, "URL")} refused by the program's follow function, such as ${refused[0]?.url}`,
     crawled <= TINY &&
       excluded.length >= crawled &&
       settings.include.length > 0 &&

@@ -141,7 +141,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
     gate,
     session,
     aside: (...call) => frontier.aside(...call),
-    onPage: hooks.onPage,
+    hooks,
     onAnswer,
   });
   const commits = new Commits({ clock, writes, committer: new Committer(store, active, clock), frontier, stats, gate });

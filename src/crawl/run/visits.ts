@@ -1,7 +1,6 @@
 import { Browser } from "../../fetch/browser/browser.js";
 import type { Clock } from "../../model/clock.js";
 import type { Fetcher } from "../../model/fetcher.js";
-import type { Hooks } from "../../model/hooks.js";
 import type { Store } from "../../store/store.js";
 import type { CurrentRules } from "../active-rules.js";
 import { PdfExtractor } from "../extract/pdf.js";
@@ -16,10 +15,10 @@ import { Downloader } from "../visit/downloader.js";
 import { concludePage } from "../visit/conclude.js";
 import { Quarantine } from "../visit/quarantine.js";
 import { visit, type VisitParts } from "../visit/visit.js";
+import { Steering, type SteeringParts } from "./hooks/steering.js";
 import type { MemoryGate } from "./memory-gate.js";
-import { pageHook } from "./on-page.js";
 
-export interface VisitsParts extends Pick<Hooks, "onPage"> {
+export interface VisitsParts extends Pick<SteeringParts, "hooks"> {
   store: Pick<Store, "pages" | "frontier">;
   active: CurrentRules;
   clock: Clock;
@@ -40,9 +39,10 @@ export class Visits {
   readonly #pdfs: PdfExtractor;
   readonly #quarantine: Quarantine<FetchItem>;
   readonly #gate: MemoryGate;
+  readonly #steering: Steering | null;
   readonly #parts: VisitParts;
 
-  constructor({ store, active, clock, stopwatch, fetcher, pool, gate, session, aside, onPage, onAnswer }: VisitsParts) {
+  constructor({ store, active, clock, stopwatch, fetcher, pool, gate, session, aside, hooks, onAnswer }: VisitsParts) {
     const stopped = this.#stopped.signal;
     const holdsLeases = (): boolean => store.frontier.holdsLeases();
     this.#downloader = new Downloader({
@@ -56,6 +56,8 @@ export class Visits {
     this.#pdfs = new PdfExtractor(stopwatch);
     this.#quarantine = new Quarantine(clock, stopwatch);
     this.#gate = gate;
+    const steering = hooks.onPage || hooks.follow ? new Steering({ hooks, store, active, stopped }) : null;
+    this.#steering = steering;
     this.#parts = {
       active,
       clock,
@@ -76,7 +78,8 @@ export class Visits {
       browser: this.#browser,
       pdfs: this.#pdfs,
       quarantine: this.#quarantine,
-      onPage: onPage ? pageHook(onPage, store, active, stopped) : null,
+      onPage: hooks.onPage || null,
+      steer: steering ? (page) => steering.page(page) : undefined,
       onAnswer(item, download) {
         onAnswer(item, download);
         return gate.enter(item, download.result.kind === "response" ? download.result.body : null);
@@ -97,13 +100,17 @@ export class Visits {
   /** Whether another visit may start, as far as those under way are concerned. */
   get hasMemory(): boolean {
     const { concurrency, pdf, render } = this.#parts.active.rules.settings;
-    // What waits for a slow `onPage`, PDF or browser would all be fetched again after a kill.
-    const isSlow = this.#parts.onPage !== null || pdf || render.length > 0;
+    // What waits for a slow hook, PDF or browser would all be fetched again after a kill.
+    const isSlow = this.#steering !== null || pdf || render.length > 0;
     return this.#gate.mayRequest(isSlow ? Math.min(concurrency, 8) : 128);
   }
 
   async start(item: FetchItem): Promise<VisitEnd> {
-    const end = await visit(item, this.#parts);
+    let end = await visit(item, this.#parts);
+    if (this.#steering && "results" in end) {
+      const results = await this.#steering.results(item, end.results);
+      end = results ? { ...end, results } : { kind: "stopped" };
+    }
     if (end.kind === "held") this.#quarantine.hold(item, end.page);
     return end;
   }

@@ -1,4 +1,5 @@
 import type { Clock } from "../../model/clock.js";
+import type { Hooks } from "../../model/hooks.js";
 import type { PageClaim } from "../../model/work.js";
 import { writePageNotes } from "../../policy/change/notes.js";
 import type { Outcome } from "../../policy/outcome.js";
@@ -10,23 +11,32 @@ import type { PageResult } from "../result.js";
 import type { Session } from "./access/session.js";
 import { type ComparedPage, failed } from "./page-state.js";
 import type { Verdict } from "./quarantine.js";
+import { returnedAfter } from "./returned-fields.js";
 import { judgeRole } from "./role.js";
 import { missing } from "./screen.js";
 
-/** Hands a page to the user. Gives false if the run is ending, and the page then stays due. */
-export type PageHook = (
-  claim: PageClaim,
-  plan: VisitPlan,
-  outcome: Outcome,
-  read: Extracted | null,
-) => Promise<boolean>;
+/** A visit whose record is planned, and not yet stored. */
+export interface Concluded {
+  claim: PageClaim;
+  plan: VisitPlan;
+  outcome: Outcome;
+  extracted: Extracted | null;
+}
+
+/** What the program's hooks have decided on a page. */
+export interface Steered extends Pick<PageResult, "enqueued" | "refused" | "accepted"> {
+  /** What `onPage` returned, as JSON; undefined if it said nothing of fields. */
+  fields?: string | null | undefined;
+}
 
 export interface ConcludeParts {
   active: Pick<CurrentRules, "rules" | "runAt">;
   clock: Pick<Clock, "now">;
   session: Pick<Session, "identityAt">;
-  /** Null if the user gave no `onPage`. */
-  onPage: PageHook | null;
+  /** Null if the program gave no `onPage`. */
+  onPage: Exclude<Hooks["onPage"], undefined> | null;
+  /** Hands a page to the program's hooks, if it gave any. Gives null if the run is ending, and the page then stays due. */
+  steer?: ((visit: Concluded) => Promise<Steered | null>) | undefined;
 }
 
 /** Plans what the verdict changes in the page's record, and hands the page to the user. */
@@ -58,7 +68,10 @@ export async function concludePage(
     now,
     runAt: parts.active.runAt(now),
   });
-  if (parts.onPage && !(await parts.onPage(claim, plan, outcome, extracted))) return { kind: "stopped" };
+  const steered = parts.steer ? await parts.steer({ claim, plan, outcome, extracted }) : {};
+  if (!steered) return { kind: "stopped" };
+  const { fields, enqueued, refused, accepted } = steered;
+  const hasHook = parts.onPage !== null;
 
   const bytes = extracted?.body?.bytes ?? (outcome.kind === "content" ? outcome.html : null);
   const isShell = extracted?.isShell ?? null;
@@ -83,6 +96,10 @@ export async function concludePage(
     isInDoubt: standIn !== undefined,
     isSignedOut: page.isSignedOut === true,
     templateLine: verdict.kind === "template" ? (difference?.example ?? "") : null,
+    enqueued,
+    refused,
+    accepted,
+    returned: returnedAfter({ previous: claim.previous, plan, fields, hasHook, selectors: extraction.fields }),
   };
   return { kind: "done", results: [result] };
 }

@@ -174,6 +174,12 @@ async function explainSkip(
         rule: "nofollow",
         explanation: "Only pages that say nofollow link to it. --ignore-nofollow follows their links.",
       };
+    case "refused":
+      return {
+        rule: "follow",
+        explanation:
+          "The follow function of the program that ran the crawl refused every link to it that it was asked about. To crawl it, give it as a seed, or have follow accept a link to it.",
+      };
     case "too-long":
       return by("urlLength", `It has more than ${withCommas(LIMITS.urlLength)} characters.`);
     case "private-address":

@@ -40,6 +40,10 @@ ALTER TABLE crawled ADD identity TEXT;
 -- The change of a tool or a copy.
 ALTER TABLE change ADD minor INTEGER NOT NULL DEFAULT 0;
 
+-- The fields that a program returned, as JSON, and the number of the version that it saw.
+ALTER TABLE version ADD returned_fields TEXT;
+ALTER TABLE version ADD returned_for INTEGER;
+
 -- Pages that say what another does, and the version of that which they were compared with.
 -- With a version of 0 or below, a page is no copy, and waits for that page to have a later one.
 CREATE TABLE page_copy (url_id INTEGER PRIMARY KEY, original_id INTEGER NOT NULL, original_version INTEGER NOT NULL);

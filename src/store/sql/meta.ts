@@ -7,12 +7,12 @@ function get(sql: Sql, key: string): Promise<string | null> {
   return scalar(sql, "SELECT value FROM meta WHERE key = ?", [key]);
 }
 
-async function update(sql: Sql, key: string, change: (value: string | null) => string): Promise<void> {
+export async function updateMeta(sql: Sql, key: string, change: (value: string | null) => string): Promise<void> {
   await sql.run(upsert("meta", "key", ["value"]), [key, change(await get(sql, key))]);
 }
 
 export function metaStore(database: Database): MetaStore {
-  return { get: reads(database, get), update: writes(database, update) };
+  return { get: reads(database, get), update: writes(database, updateMeta) };
 }
 
 export async function scopeVersion(sql: Sql): Promise<number> {
@@ -20,5 +20,5 @@ export async function scopeVersion(sql: Sql): Promise<number> {
 }
 
 export function raiseScopeVersion(sql: Sql): Promise<void> {
-  return update(sql, SCOPE_VERSION, (scopeVersion) => String(Number(scopeVersion) + 1));
+  return updateMeta(sql, SCOPE_VERSION, (scopeVersion) => String(Number(scopeVersion) + 1));
 }

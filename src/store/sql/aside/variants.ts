@@ -1,4 +1,5 @@
 import { groupBy } from "../../../model/group-by.js";
+import { CLEARS_NOTHING } from "../../../model/link-marks.js";
 import type { Presence, SkipReason } from "../../../model/page.js";
 import type { Variant } from "../../aside.js";
 import { addChecks } from "../commit/checks.js";
@@ -14,6 +15,7 @@ interface Facts extends Variant {
   foundOn: number | null;
   hops: number;
   skip: SkipReason | null;
+  marks: number;
   /** Null unless it is crawled. */
   version: number | null;
   presence: Presence | null;
@@ -29,7 +31,7 @@ interface Merger {
   nearest: Facts;
 }
 
-const FACTS = `SELECT u.depth, u.found_on AS "foundOn", u.hops, u.skip, c.version, c.presence, q.doubtful
+const FACTS = `SELECT u.depth, u.found_on AS "foundOn", u.hops, u.skip, u.marks, c.version, c.presence, q.doubtful
   FROM url u LEFT JOIN crawled c ON c.url_id = u.id LEFT JOIN queue q ON q.url_id = u.id WHERE u.id = ? AND u.role = 'page'`;
 
 export async function merge(sql: Sql, given: readonly Variant[], at: number): Promise<void> {
@@ -122,6 +124,13 @@ async function passOnPlaces(sql: Sql, mergers: readonly Merger[]): Promise<void>
   const pages = mergers.filter(({ row }) => row.role === "page" || row.role === "asset");
   const rows = pages.map(({ row }) => row);
   await sql.runEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'asset'", byId(rows));
+  await sql.runEach(
+    "UPDATE url SET marks = ? WHERE id = ?",
+    pages.map(({ row, variants }) => [
+      variants.reduce((shared, { marks }) => shared & marks, row.role === "asset" ? CLEARS_NOTHING : row.marks),
+      row.id,
+    ]),
+  );
   const nearer = pages.filter(({ row, nearest }) => nearest.depth < row.depth);
   await sql.runEach(
     "UPDATE url SET depth = ?, found_on = ? WHERE id = ?",

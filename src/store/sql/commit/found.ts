@@ -1,4 +1,4 @@
-import { MARK } from "../../../model/link-marks.js";
+import { MARK, ownMarks } from "../../../model/link-marks.js";
 import type { SkipReason } from "../../../model/page.js";
 import type { Placement } from "../../../model/work.js";
 import type { Committed, Found } from "../../batch.js";
@@ -18,7 +18,7 @@ export async function recordFound(sql: Sql, found: readonly Found[], result: Com
   found.forEach((outlink, index) => {
     const row = sure(rows[index]);
     const depth = Math.min(row.depth, outlink.depth);
-    const marks = row.marks & outlink.marks;
+    const marks = marksAfter(outlink, row);
     result.found.push({ id: row.id, depth, marks, settled: !outlink.doubtful, isNew: row.isNew === true });
     if (!row.isNew) {
       if (row.role !== "listing") known.push({ id: row.id, outlink, row });
@@ -46,10 +46,10 @@ async function improve(sql: Sql, known: readonly Known[], result: Committed): Pr
   const marked = await sql.countEach(MARK_LOWERED, byId(nearer));
   result.lowered ||= marked.includes(1);
 
-  const cleared = known.filter(({ outlink, row }) => (row.marks & outlink.marks) !== row.marks);
+  const cleared = known.filter(({ outlink, row }) => marksAfter(outlink, row) !== row.marks);
   await sql.runEach(
     "UPDATE url SET marks = ? WHERE id = ?",
-    cleared.map(({ id, outlink, row }) => [row.marks & outlink.marks, id]),
+    cleared.map(({ id, outlink, row }) => [marksAfter(outlink, row), id]),
   );
   const trusted = known.filter(({ outlink }) => outlink.skip === null && !outlink.doubtful);
   await sql.runEach("UPDATE queue SET doubtful = 0 WHERE url_id = ? AND doubtful = 1", byId(trusted));
@@ -67,8 +67,21 @@ async function improve(sql: Sql, known: readonly Known[], result: Committed): Pr
   result.queued += joined.length;
 }
 
-/** The skip of a known URL once this link to it has been seen too. */
-function skipAfter({ skip, doubtful, marks }: Found, row: UrlRow): SkipReason | null {
+/** An asset has had no link before this one. */
+function marksAfter({ marks }: Found, row: UrlRow): number {
+  return row.role === "asset" ? ownMarks(marks) : row.marks & marks;
+}
+
+/** The skip of a known URL once this link to it has been seen too. A refusal is the skip only where there is no other. */
+function skipAfter(outlink: Found, row: UrlRow): SkipReason | null {
+  const isRefused = (marksAfter(outlink, row) & MARK.refused) !== 0;
+  if (row.skip === "refused") return isRefused ? row.skip : outlink.skip === "out-of-scope" ? outlink.skip : null;
+  const skip = outlink.skip === "refused" ? null : outlink.skip;
+  const other = otherSkipAfter({ ...outlink, skip, marks: outlink.marks | MARK.refused }, row);
+  return other === null && row.skip !== null && isRefused ? "refused" : other;
+}
+
+function otherSkipAfter({ skip, doubtful, marks }: Found, row: UrlRow): SkipReason | null {
   if (row.skip === "trap") return skip === null && !doubtful ? null : row.skip;
   const isHeld = (reason: SkipReason | null): boolean => reason === "action" || reason === "nofollow";
   if (row.skip === "too-deep") return skip === null || isHeld(skip) ? skip : row.skip;

@@ -3,6 +3,7 @@ import type { Batch, Committed, Visit } from "../../batch.js";
 import { byId, type Sql, sure, upsert } from "../database.js";
 import { packIds } from "../link-codec.js";
 import { CRAWLED_COLUMNS } from "../rows.js";
+import { saveReturnedFields } from "./returned-fields.js";
 import { saveVersions } from "./versions.js";
 
 const FIELDS = Object.keys(CRAWLED_COLUMNS) as (keyof Crawled)[];
@@ -55,9 +56,10 @@ export async function recordVisits(
 
 /** Stores the content and the change of each visit. It comes last in a commit, since other writers wait for it. */
 export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVersions: number): Promise<void> {
-  if (visits.every(({ content, change }) => content === null && change === null)) return;
+  if (visits.every(({ content, change, returned }) => content === null && change === null && !returned)) return;
   await sql.inOrder();
   await saveVersions(sql, visits, keepVersions);
+  await saveReturnedFields(sql, visits);
   await sql.runEach(
     `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, minor, baseline)
      VALUES (?, ?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,

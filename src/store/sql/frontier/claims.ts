@@ -20,10 +20,12 @@ const QUEUED = `SELECT ${URL_ROW}, q.place, q.doubtful
 const STALE_IDS = `SELECT c.url_id AS id, c.rule FROM crawled c
   WHERE ${IS_DUE} ORDER BY c.run_at, c.last_crawled_at, c.run_id, c.url_id LIMIT ?`;
 
-const STALE = `SELECT ${URL_ROW}, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest
+const STALE = `SELECT ${URL_ROW}, ${CRAWLED}, c.laps, v.fingerprint, v.recipe AS extraction, v.digest,
+    v.returned_fields, v.returned_for
   FROM crawled c JOIN url u ON u.id = c.url_id ${FINDER}
   LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
   WHERE c.url_id = ?`;
+type StaleRow = UrlRow & Previous & { returned_fields: string | null; returned_for: number };
 
 const SITEMAPS = `SELECT 'sitemap' AS role, u.id, u.url, l.origin_id AS "originId", l.source, l.owner, l.nesting, l.etag,
     l.last_modified AS "lastModified"
@@ -82,9 +84,16 @@ async function claimStale(sql: Sql, request: ClaimRequest, timetable: Timetable,
   const due = await sql.allEach<{ id: number; rule: string }>(STALE_IDS, buckets);
   const free = due.filter(({ id }) => !request.held.has(id));
   const ids = byId(firstOfEach(free, ({ rule }) => rule, request.limit));
-  return (await sql.getEach<UrlRow & Previous>(STALE, ids))
+  return (await sql.getEach<StaleRow>(STALE, ids))
     .map(sure)
-    .map((row) => pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: row }));
+    .map((row) =>
+      pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: previousOf(row) }),
+    );
+}
+
+function previousOf(row: StaleRow): Previous {
+  const { returned_fields: fields, returned_for: version } = row;
+  return fields === null ? row : { ...row, returned: { fields, version } };
 }
 
 function pageClaim(row: UrlRow, rest: Pick<PageClaim, "leads" | "doubtful" | "previous">): PageClaim {

@@ -1,0 +1,62 @@
+import type { HTMLElement } from "node-html-parser";
+import type { CrawledPage } from "../../../model/hooks.js";
+import { type Fields, withReturned } from "../../../model/page.js";
+import { decodeHtml } from "../../../parse/html/charset.js";
+import { parseDocument } from "../../../parse/html/document.js";
+import { PageView } from "../../../report/page-view.js";
+import type { Rules } from "../../../rules.js";
+import type { Store } from "../../../store/store.js";
+import type { Concluded } from "../../visit/conclude.js";
+import { ownFields } from "../../visit/returned-fields.js";
+
+export interface HandedPage {
+  page: CrawledPage;
+  /** Those of its fields that selectors took. */
+  extractedFields: Fields | null;
+}
+
+/** The page as `onPage` gets it. */
+export async function pageFor(
+  store: Pick<Store, "pages">,
+  rules: Rules,
+  { claim, plan: { crawled, content }, outcome, extracted }: Concluded,
+  enqueue: CrawledPage["enqueue"],
+): Promise<HandedPage> {
+  const { id, url, depth, previous } = claim;
+  const [foundOn = null] = await store.pages.foundOn([id]);
+  const stored = content ? null : await store.pages.page(url);
+  const version = content ? { ...content, number: crawled.version, at: crawled.lastCrawledAt } : stored?.content;
+  const view = new PageView({
+    ...crawled,
+    id,
+    url,
+    depth,
+    foundOn,
+    copyOf: stored?.copyOf ?? null,
+    content: version ? { ...version, returnedFields: undefined } : null,
+  });
+  const text = extracted ? (extracted.pageContent?.text.join("\n") ?? null) : view.text;
+  const extractedFields = view.fields(rules.extractions.for(url));
+  const fields = withReturned(structuredClone(extractedFields), ownFields(previous, crawled.version));
+  const html = once((): string | null =>
+    outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : view.html,
+  );
+  const body = once((): string | null => {
+    if (crawled.state !== "ok") return null;
+    return html() ?? (outcome.kind === "content" ? (outcome.message ?? null) : null);
+  });
+  const document = once(
+    (): HTMLElement => parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" }),
+  );
+  // Not enumerable, so that a page prints, copies and serialises as its record, and builds nothing for that.
+  const page = Object.defineProperties(
+    { ...view.record, text, fields },
+    { document: { get: document }, body: { get: body }, enqueue: { value: enqueue } },
+  ) as CrawledPage;
+  return { page, extractedFields };
+}
+
+function once<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
