@@ -1,6 +1,5 @@
 import { UsageError } from "../model/errors.js";
 import type { PageRecord } from "../model/page.js";
-import type { FieldRule } from "../model/settings.js";
 
 /** Programs read CSV by position, so its default columns are these, less `text`, and no later ones. */
 export const FIRST_COLUMNS = [
@@ -62,7 +61,7 @@ export function checkColumns(names: readonly string[]): Column[] {
 }
 
 /** Refuses a field that no selector gives. With `flat`, as for CSV, `fields` becomes a column for each. */
-export function withFields(columns: readonly Column[], rules: readonly FieldRule[], flat: boolean): Column[] {
+export function withFields(columns: readonly Column[], rules: readonly { name: string }[], flat: boolean): Column[] {
   const fields = rules.map(({ name }): Column => `${FIELD_PREFIX}${name}`);
   const unknown = columns.find((name) => name.startsWith(FIELD_PREFIX) && !fields.includes(name));
   if (unknown)

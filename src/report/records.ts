@@ -44,13 +44,13 @@ export class Recorder {
 
   constructor({ store, settings }: Source, columns: readonly Column[]) {
     this.extractions = new Extractions(settings);
-    const wantsFields = settings.extract.length > 0 && columns.some((name) => /^fields(?:\.|$)/.test(name));
+    const wantsFields = columns.some((name) => /^fields(?:\.|$)/.test(name));
     const all: Record<string, Derive> = {
       ...FROM_BODY,
       links: ({ page }) => store.pages.links(page.id),
       version: ({ page }) => page.content?.number ?? null,
     };
-    this.needsBodies = wantsFields || columns.some((name) => name in FROM_BODY);
+    this.needsBodies = (wantsFields && settings.extract.length > 0) || columns.some((name) => name in FROM_BODY);
     this.#derived = Object.entries(all).filter(([name]) => columns.includes(name as Column));
     if (wantsFields) this.#derived.push(["fields", (view) => view.fields(this.extractions.for(view.page.url))]);
     this.#fieldColumns = columns.filter((name) => name.startsWith(FIELD_PREFIX));
@@ -61,7 +61,8 @@ export class Recorder {
     const { record } = view;
     for (const [name, derive] of this.#derived) Object.assign(record, { [name]: await derive(view) });
     for (const name of this.#fieldColumns) {
-      Object.assign(record, { [name]: record.fields?.[name.slice(FIELD_PREFIX.length)] ?? null });
+      const key = name.slice(FIELD_PREFIX.length);
+      Object.assign(record, { [name]: record.fields && Object.hasOwn(record.fields, key) ? record.fields[key] : null });
     }
     return record;
   }

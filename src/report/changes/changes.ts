@@ -5,6 +5,7 @@ import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { batchesOf } from "../../store/paging.js";
 import { checkColumns, type Column, type FullRecord, withFields } from "../columns.js";
+import { knownFields } from "../field-names.js";
 import { asThen, PageView } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
 import { checkCount, checkTime, isoOf, type Source, type Time } from "../source.js";
@@ -72,7 +73,7 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   const since = checkTime("--since", options.since, source.now);
   const minor = options.allPages ?? source.settings.allPages;
   const filter = { since, kinds: checkKinds(options.kind), baseline, minor, urlPart, cursor };
-  const columns = withFields(checkColumns(options.columns ?? []), source.settings.extract, false);
+  const columns = withFields(checkColumns(options.columns ?? []), await knownFields(source), false);
   const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
   const end = options.before ?? (await history.lastChangeId()) + 1;
   const newestFirst = cursor === undefined && Number.isFinite(left);
