@@ -1,0 +1,219 @@
+import type { MainContent } from "../../content/content.js";
+import { Element, isHeading, type Node } from "../../content/tree.js";
+import { hasSectionTerm } from "./anchors.js";
+import { type Block, type Cell, type Definition, type ListItem, type Table, targetsAmong } from "./block.js";
+import { isCallout, isLabel, isTooMuchForCallout, missingTitle } from "./callouts.js";
+import { around, isBlank, itemsOf, linkBlocks, rowGroupsOf, termNodes, unfoldedItems } from "./shapes.js";
+import { cellOf, headerRowsOf, isLayout } from "./tables.js";
+
+/** Quotes, lists, definitions and tables deeper than this are read as plain blocks, since each level indents every line. */
+const MOST_NESTING = 12;
+const STYLES = new Set(["b", "strong", "i", "em", "del", "s", "strike"]);
+
+export function readBlocks({ root, heading }: MainContent): Block[] {
+  return new BlockReader().read(heading ? [heading, root] : [root]);
+}
+
+class BlockReader {
+  #blocks: Block[] = [];
+  /** The inline nodes since the last block. */
+  #run: Node[] = [];
+  #targets: Element[] = [];
+  /** The names of inline elements, such as `b`, that are open around blocks. */
+  readonly #styles: string[] = [];
+  #isLabel = false;
+  #depth = 0;
+  readonly #holdersOfBlocks = new Set<Element>();
+
+  read(nodes: readonly Node[]): Block[] {
+    const blocks = this.#within(nodes);
+    const last = blocks.at(-1);
+    if (last) last.targets = [...last.targets, ...this.#targets];
+    return blocks;
+  }
+
+  /** The blocks of some nodes, apart from those read so far. */
+  #within(nodes: readonly Node[]): Block[] {
+    const outer = this.#blocks;
+    const blocks: Block[] = (this.#blocks = []);
+    this.#depth++;
+    this.#nodes(nodes);
+    this.#endParagraph();
+    this.#depth--;
+    this.#blocks = outer;
+    if (blocks.at(-1)?.kind === "rule") blocks.pop();
+    return blocks;
+  }
+
+  #nodes(nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      if (typeof node === "string") {
+        if (this.#run.length > 0 || node.trim() !== "") this.#run.push(node);
+      } else if (node.isBlock || node.role === "heading" || this.#holdsBlock(node)) this.#element(node);
+      else this.#run.push(node);
+    }
+  }
+
+  #holdsBlock(element: Element): boolean {
+    if (this.#holdersOfBlocks.size > 0 && this.#holdersOfBlocks.has(element)) return true;
+    for (const child of element.children) {
+      if (typeof child === "string" || !(child.isBlock || this.#holdsBlock(child))) continue;
+      this.#holdersOfBlocks.add(element);
+      return true;
+    }
+    return false;
+  }
+
+  #add(blocks: readonly Block[]): void {
+    for (const block of blocks) this.#blocks.push(block);
+  }
+
+  #takeTargets(): Element[] {
+    const targets = this.#targets;
+    this.#targets = [];
+    return targets;
+  }
+
+  #skip(nodes: readonly Node[]): void {
+    for (const target of targetsAmong(nodes)) this.#targets.push(target);
+  }
+
+  #endParagraph(): void {
+    const run = this.#run;
+    if (run.length === 0) return;
+    this.#run = [];
+    // An empty anchor at the end is there for what follows.
+    const after = run.splice(run.findLastIndex((node) => !isBlank(node)) + 1);
+    if (run.length > 0) {
+      const nodes = this.#styles.reduce((inner, name) => [around(name, inner)], run);
+      this.#blocks.push({ kind: "paragraph", nodes, isStrong: this.#isLabel, targets: this.#takeTargets() });
+    }
+    this.#skip(after);
+  }
+
+  #element(element: Element): void {
+    this.#endParagraph();
+    if (element.id !== "") this.#targets.push(element);
+    if (this.#depth <= MOST_NESTING && (element.name === "blockquote" || isCallout(element))) this.#quote(element);
+    else this.#shape(element);
+  }
+
+  #shape(element: Element): void {
+    const { name } = element;
+    if (isHeading(element) || element.role === "heading") return this.#heading(element);
+    if (name === "pre" || name === "math") {
+      if (isBlank(element)) this.#skip(element.children);
+      else this.#blocks.push({ kind: name === "pre" ? "code" : "formula", element, targets: this.#takeTargets() });
+    } else if (name === "hr") {
+      if ((this.#blocks.at(-1)?.kind ?? "rule") !== "rule") this.#blocks.push({ kind: "rule", targets: [] });
+    } else if (this.#depth > MOST_NESTING) this.#container(element);
+    else if (name === "ul" || name === "ol" || name === "menu") this.#list(element);
+    else if (name === "dl") this.#definitions(element);
+    else if (name === "table" || name === "tbody" || element.role === "table") this.#table(element);
+    else this.#container(element);
+  }
+
+  #container(element: Element): void {
+    const { name, href } = element;
+    const [start, wasLabel] = [this.#blocks.length, this.#isLabel];
+    const isStyle = !element.isBlock && STYLES.has(name) && !this.#styles.includes(name);
+    if (isStyle) this.#styles.push(name);
+    this.#isLabel ||= isLabel(element);
+    this.#nodes(element.children);
+    this.#endParagraph();
+    this.#isLabel = wasLabel;
+    if (isStyle) this.#styles.pop();
+    if (name === "a" && href !== null) linkBlocks(this.#blocks.slice(start), href);
+  }
+
+  #heading(element: Element): void {
+    const { name, children } = element;
+    // A heading whose end tag is missing holds the rest of its section.
+    const end = children.findIndex(
+      (node, at) => at > 0 && typeof node !== "string" && /^(?:p|pre|table|[uod]l)$/.test(node.name),
+    );
+    const isCut = end > 0 && !children.slice(0, end).every(isBlank);
+    const nodes = isCut ? children.slice(0, end) : children;
+    const level = Number(isHeading(element) ? name[1] : element.attribute("aria-level"));
+    if (nodes.every((node) => isBlank(node))) this.#skip(nodes);
+    else {
+      const targets = this.#takeTargets();
+      this.#blocks.push({ kind: "heading", level: level >= 1 ? Math.min(level, 6) : 2, nodes, element, targets });
+    }
+    if (isCut) this.#nodes(children.slice(end));
+    this.#endParagraph();
+  }
+
+  #quote(element: Element): void {
+    const outer = this.#blocks;
+    const blocks: Block[] = (this.#blocks = []);
+    this.#depth++;
+    this.#shape(element);
+    this.#depth--;
+    this.#blocks = outer;
+    const isQuote = element.name === "blockquote";
+    const isOwnQuote = !isQuote && blocks.length === 1 && blocks[0]?.kind === "quote";
+    if (blocks.length === 0 || isOwnQuote || blocks.some(hasSectionTerm) || isTooMuchForCallout(blocks))
+      return this.#add(blocks);
+    const title = missingTitle(element, blocks);
+    if (title !== null) blocks.unshift({ kind: "paragraph", nodes: [title], isStrong: true, targets: [] });
+    outer.push({ kind: "quote", blocks, targets: [] });
+  }
+
+  #list(list: Element): void {
+    const items: ListItem[] = [];
+    for (const { number, isDone, nodes } of itemsOf(list)) {
+      const blocks = this.#within(nodes);
+      if (blocks.length > 0) items.push({ number, isDone, blocks });
+    }
+    const startsSection = (block: Block): boolean => block.kind === "heading" || hasSectionTerm(block);
+    if (items.some(({ blocks }) => blocks.some(startsSection))) this.#add(unfoldedItems(items));
+    else if (items.length > 0) this.#blocks.push({ kind: "list", items, targets: [] });
+  }
+
+  #definitions({ children }: Element): void {
+    let open: Definition | null = null;
+    for (const node of children) {
+      if (typeof node !== "string" && node.name === "div" && node.children.some(isTerm)) {
+        if (node.id !== "") this.#targets.push(node);
+        this.#depth++;
+        if (this.#depth > MOST_NESTING) this.#container(node);
+        else this.#definitions(node);
+        this.#depth--;
+        open = null;
+      } else if (isTerm(node) && !isBlank(node) && !node.children.some((n) => typeof n !== "string" && isHeading(n))) {
+        if (open === null || open.blocks.length > 0)
+          this.#blocks.push((open = { kind: "definition", terms: [], blocks: [], targets: [] }));
+        if (node.id !== "") this.#targets.push(node);
+        open.terms.push({ kind: "term", nodes: termNodes(node), element: node, targets: this.#takeTargets() });
+      } else if (typeof node !== "string" || node.trim() !== "") {
+        if (isTerm(node)) open = null;
+        for (const block of this.#within([node])) (open?.blocks ?? this.#blocks).push(block);
+      }
+    }
+  }
+
+  #table(element: Element): void {
+    const { groups, others } = rowGroupsOf(element);
+    this.#add(this.#within(others));
+    const rows: Cell[][] = [];
+    let headerRows = 0;
+    for (const group of groups) {
+      for (const [at, { targets, cells }] of group.rows.entries()) {
+        for (const target of targets) this.#targets.push(target);
+        rows.push(cells.map((cell) => cellOf(cell, this.#within([cell]), group.rows.length - at)));
+      }
+      if (group.isHeader && rows.length === group.rows.length) headerRows = rows.length;
+    }
+    // Some pages put all their rows in the `thead`.
+    if (headerRows === 0 || (headerRows === rows.length && headerRows > 1)) headerRows = headerRowsOf(rows);
+    const table: Table = { kind: "table", rows, headerRows, targets: [] };
+    const blocks = rows.flat().flatMap((cell) => cell.blocks);
+    const isFrame = element.parent !== null && element.parent.className.includes("admonitionblock");
+    this.#add(blocks.length === 0 || isFrame || isLayout(element, table) ? blocks : [table]);
+  }
+}
+
+function isTerm(node: Node): node is Element & { name: "dt" } {
+  return node instanceof Element && node.name === "dt";
+}
