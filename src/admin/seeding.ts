@@ -5,6 +5,7 @@ import type { SeedSpec } from "../model/seed.js";
 import type { Settings } from "../model/settings.js";
 import { shortHash } from "../parse/hash.js";
 import { holdsPassword } from "../parse/passwords.js";
+import { Routes } from "../parse/routes.js";
 import { parseSeedFile } from "../parse/seeds/seed-file.js";
 import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
@@ -64,13 +65,16 @@ export function isListElsewhere({ seedFile }: Settings, isShared: boolean): bool
 }
 
 /** Throws if the seed file cannot be read, or has only bad lines. */
-export function readSeedList({ seedFile: path, configSeeds }: Settings): SeedList {
+export function readSeedList({ seedFile: path, configSeeds, render }: Settings): SeedList {
   const bytes = path === null ? Buffer.alloc(0) : readUserFile(path, "seeds");
+  const text = decodeTextFile(bytes);
+  // Which pages its routes stand for depends on what is rendered.
+  const hasRoutes = render.length > 0 && [text, ...configSeeds].some((each) => /\S#!?\//.test(each));
   const list = {
     path,
-    text: decodeTextFile(bytes),
+    text,
     configSeeds,
-    fileHash: shortHash(shortHash(bytes) + configSeeds.join(" ")),
+    fileHash: shortHash(shortHash(bytes) + [...configSeeds, ...(hasRoutes ? render : [])].join(" ")),
   };
   let problem: string | undefined;
   for (const line of parseSeedFile(list.text)) {
@@ -152,7 +156,7 @@ export async function addSeeds(
 
 /** A seed from the file stays removed for as long as its line stays in the file. */
 export async function removeSeeds(store: Store, urls: readonly string[], settings: Settings): Promise<string[]> {
-  const named = urls.flatMap((url) => [url, dropParameters(url, settings.dropParams)]);
+  const named = urls.flatMap((url) => [url, plainUrl(url, settings)]);
   const removed = (await store.seeds.remove(named, reachOf(settings))).map(({ url }) => url);
   const hasList = settings.seedFile !== null || settings.configSeeds.length > 0;
   if (!hasList) return removed;
@@ -166,8 +170,14 @@ export function seedsIn(list: SeedList): SeedSpec[] {
   return [...linesOf(list)].filter((line) => "url" in line);
 }
 
-export function plainSeed(seed: SeedSpec, { dropParams }: Settings): SeedSpec {
-  return dropParams.length === 0 ? seed : { ...seed, url: dropParameters(seed.url, dropParams) };
+export function plainSeed(seed: SeedSpec, settings: Settings): SeedSpec {
+  const url = plainUrl(seed.url, settings);
+  return url === seed.url ? seed : { ...seed, url };
+}
+
+/** Less its dropped parameters, and its route if it is not rendered. */
+function plainUrl(url: string, { dropParams, render }: Settings): string {
+  return dropParameters(url.includes("#") ? new Routes(render).pageOf(url) : url, dropParams);
 }
 
 function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line: number; problem: string }> {

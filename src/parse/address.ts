@@ -18,7 +18,7 @@ const MOST_CHARS = 2000;
 
 export function addressOf(url: string): Address {
   const { host, target: whole } = splitUrl(url);
-  const target = whole.slice(0, MOST_CHARS);
+  const target = routeAsPath(whole.slice(0, MOST_CHARS));
   const mark = target.indexOf("?");
   const path = mark < 0 ? target : target.slice(0, mark);
   const extension = /\.([a-z][a-z\d]{0,5})$/i.exec(path)?.[1] ?? "";
@@ -29,6 +29,16 @@ export function addressOf(url: string): Address {
     return { name: decoded(name), value: decoded(value.join("=")) };
   });
   return { subdomain: host.slice(0, host.indexOf(".")), segments, extension: extension.toLowerCase(), parameters };
+}
+
+/** `/app?lang=en#/users?id=1` says what `/app/users?id=1&lang=en` does. */
+function routeAsPath(target: string): string {
+  if (!target.includes("#")) return target;
+  const [[path = "", ...query] = [], [route = "", ...routeQuery] = []] = target
+    .split(/#!?/)
+    .map((part) => part.split("?"));
+  const parameters = [...routeQuery, ...query].join("&");
+  return path + route + (parameters && `?${parameters}`);
 }
 
 function decoded(text: string): string {

@@ -1,5 +1,5 @@
 import { domainToASCII } from "node:url";
-import { splitUrl } from "./url.js";
+import { splitUrl, withoutRoute } from "./url.js";
 
 const NEEDS_RESPELLING = /[^\w\-.~:/?#@!&()+,;=]/;
 const RESPELLED = /%[\da-fA-F]{2}|[^\w\-.~:/?#@!&()+,;=%]+/g;
@@ -65,8 +65,17 @@ export function compilePattern(pattern: string): (text: string) => boolean {
   return (text) => parsed.matches(comparable(text));
 }
 
-/** A user's pattern, for normalised URLs: against path and query if it starts with `/`, else against the whole. */
+/**
+ * A user's pattern, for normalised URLs: against path and query if it starts with `/`, else against the whole. One that
+ * matches a page also matches its hash routes.
+ */
 export function compileUrlPattern(pattern: string): (url: string) => boolean {
+  const matches = compileExactly(pattern);
+  // Any other matches the routes as it is.
+  return pattern.endsWith("$") ? (url) => matches(url) || (url.includes("#") && matches(withoutRoute(url))) : matches;
+}
+
+function compileExactly(pattern: string): (url: string) => boolean {
   if (pattern.startsWith("/")) {
     const matches = compilePattern(pattern);
     return (url) => matches(splitUrl(url).target);

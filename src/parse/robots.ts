@@ -4,7 +4,7 @@ import { detach } from "./detach.js";
 import { comparable, parsePattern, type Pattern } from "./pattern.js";
 import { decodeTextFile, evidentEncoding } from "./text-file.js";
 import { SECOND } from "./units.js";
-import { escapeHeaderBytes } from "./url.js";
+import { escapeHeaderBytes, withoutRoute } from "./url.js";
 
 /** What one robots.txt asks of one crawler. */
 export interface Robots {
@@ -160,7 +160,7 @@ function indexRules(rules: Rule[]): Robots["blockedBy"] {
   const lengths = [...new Set([...byPrefix.keys()].map((prefix) => prefix.length))].sort((a, b) => a - b);
   return (target) => {
     if (lengths.length === 0 || target === "/robots.txt") return null;
-    const text = comparable(target || "/");
+    const text = comparable(withoutRoute(target) || "/");
     let best: Rule | undefined;
     for (const length of lengths) {
       if (length > text.length) break;

@@ -43,7 +43,25 @@ export function normalizeParsed(url: URL): string {
   return dropNoiseParameters(hash < 0 ? href : href.slice(0, hash));
 }
 
-/** Takes tracking and session parameters out of a URL that has no fragment, and leaves the rest as written. */
+/**
+ * The hash route in a link, such as `#/guide` or `#!/guide?page=2`, as a browser spells it; empty if it has none. An
+ * anchor after it is no part of it, and a bare `#/` is where a page starts anyway.
+ */
+export function routeIn(href: string): string {
+  const mark = href.indexOf("#");
+  if (mark < 0 || !(href.startsWith("#/", mark) || href.startsWith("#!/", mark))) return "";
+  const [, path = ""] = (URL.parse(href.slice(mark), "http://host/")?.hash ?? "").split("#", 2);
+  const route = dropNoiseParameters(`#${path}`);
+  return route === "#/" || route === "#!/" ? "" : route;
+}
+
+/** What a server knows of a normalised URL, or of its target. */
+export function withoutRoute(url: string): string {
+  const mark = url.indexOf("#");
+  return mark < 0 ? url : url.slice(0, mark);
+}
+
+/** Takes tracking and session parameters out of a URL, and leaves the rest as written. */
 export function dropNoiseParameters(url: string): string {
   if (!url.includes("?") || !NOISE_IN_QUERY.test(url)) return url;
   return withoutParameters(url, (parameter) => NOISE_PARAMETER.test(parameter));
@@ -59,7 +77,12 @@ export function dropParameters(url: string, names: readonly string[]): string {
 }
 
 function withoutParameters(url: string, isDropped: (parameter: string) => boolean): string {
+  // A route may have a query of its own.
+  const route = url.indexOf("#");
+  if (route > 0)
+    return [url.slice(0, route), url.slice(route)].map((part) => withoutParameters(part, isDropped)).join("");
   const mark = url.indexOf("?");
+  if (mark < 0) return url;
   const parameters = url.slice(mark + 1).split("&");
   const kept = parameters.filter((parameter) => !isDropped(parameter));
   if (kept.length === parameters.length) return url;
@@ -67,7 +90,7 @@ function withoutParameters(url: string, isDropped: (parameter: string) => boolea
   return query === "" ? url.slice(0, mark) : `${url.slice(0, mark)}?${query}`;
 }
 
-/** Splits a normalised URL. `host` has no port (an IPv6 address keeps its brackets); `target` is path and query. */
+/** Splits a normalised URL. `host` has no port (an IPv6 address keeps its brackets); `target` is path, query and any route. */
 export function splitUrl(url: string): { origin: string; host: string; target: string } {
   const hostStart = url.indexOf(":") + 3;
   const pathStart = url.indexOf("/", hostStart);

@@ -1,7 +1,7 @@
 import type { Root } from "../model/seed.js";
 import type { Scope } from "../model/settings.js";
 import { domainOf } from "../parse/domain.js";
-import { splitUrl } from "../parse/url.js";
+import { splitUrl, withoutRoute } from "../parse/url.js";
 import { siteOf } from "./host-rules.js";
 
 /** The host names whose roots bear on this one. */
@@ -80,7 +80,7 @@ function portOf(url: string): string {
 
 /** The port and the path up to its last slash. */
 function folderOf(url: string): string {
-  const { target } = splitUrl(url);
+  const { target } = splitUrl(withoutRoute(url));
   const query = target.indexOf("?");
   return portOf(url) + target.slice(0, target.lastIndexOf("/", query < 0 ? target.length : query) + 1);
 }
@@ -104,5 +104,5 @@ function foldersOf(roots: readonly Root[]): string[] {
 }
 
 function isFolderFor(target: string, seed: string): boolean {
-  return splitUrl(target).target.startsWith(`${splitUrl(seed).target}/`);
+  return splitUrl(target).target.startsWith(`${splitUrl(withoutRoute(seed)).target}/`);
 }

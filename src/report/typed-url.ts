@@ -1,9 +1,18 @@
-import { dropParameters } from "../parse/url.js";
+import { Routes } from "../parse/routes.js";
+import { dropParameters, routeIn } from "../parse/url.js";
 import { checkUrl, type Source } from "./source.js";
 
+/** A typed URL as it would be stored. It keeps a hash route if that is a page, or has been one. */
+export async function typedUrl({ store, settings }: Source, typed: string): Promise<string> {
+  const url = checkUrl(typed) + routeIn(typed);
+  const page = new Routes(settings.render).pageOf(url);
+  return page === url || (await store.urls.url(url)) ? url : page;
+}
+
 /** The URL that stands for a typed one in this crawl: without its dropped parameters, unless it is in use with them. */
-export async function standingFor({ store, settings }: Source, typed: string): Promise<string> {
-  const url = checkUrl(typed);
+export async function standingFor(source: Source, typed: string): Promise<string> {
+  const { store, settings } = source;
+  const url = await typedUrl(source, typed);
   const plain = dropParameters(url, settings.dropParams);
   const record = plain === url ? null : await store.urls.url(url);
   return record && record.role !== "variant" ? url : plain;

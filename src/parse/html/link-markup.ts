@@ -1,4 +1,5 @@
 import { decodeHTML } from "entities/decode";
+import { routeIn } from "../url.js";
 import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
 import type { Source } from "./syntax/source.js";
 
@@ -44,7 +45,7 @@ export class LinkMarkups {
       if (isNofollow || hasMethod || asksToConfirm)
         this.byIndex.set(index, { isNofollow, hasMethod, asksToConfirm, label: null });
     }
-    if (href.startsWith("#") || (!this.readsAll && TO_DOCUMENT.test(href))) return;
+    if ((href.startsWith("#") && routeIn(href) === "") || (!this.readsAll && TO_DOCUMENT.test(href))) return;
     this.#index = index;
     this.#text = "";
     this.#hint = attributes.get(ATTRIBUTE.title);

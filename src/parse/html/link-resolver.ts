@@ -1,6 +1,7 @@
 import { LIMITS } from "../../model/limits.js";
 import { encodeQuery, encodesQueries } from "../encodings.js";
-import { dropNoiseParameters, isHttp, normalizeParsed } from "../url.js";
+import { Routes } from "../routes.js";
+import { dropNoiseParameters, isHttp, normalizeParsed, routeIn } from "../url.js";
 
 /**
  * A path and query that the URL parser would leave as they are: no character that it escapes or rewrites, no `;` or
@@ -32,6 +33,7 @@ export class LinkResolver {
     pageUrl: string,
     baseHref: string | undefined,
     private readonly encoding: string,
+    private readonly routes = Routes.NONE,
     private readonly resolved = { chars: 0 },
   ) {
     const declared = baseHref === undefined ? null : URL.parse(this.withEncodedQuery(baseHref), pageUrl);
@@ -46,12 +48,12 @@ export class LinkResolver {
 
   /** For a `srcdoc`, which inherits the base of the page around it and is always in UTF-8. */
   forFrame(baseHref: string | undefined): LinkResolver {
-    return new LinkResolver(this.base, baseHref, "utf-8", this.resolved);
+    return new LinkResolver(this.base, baseHref, "utf-8", this.routes, this.resolved);
   }
 
   /** The normalised URL, or null if it is invalid or not http(s). */
   resolve(href: string): string | null {
-    return this.classify(withoutFragment(href)) || null;
+    return this.classify(this.withoutAnchor(href)) || null;
   }
 
   /** The first `limit` distinct http(s) URLs in order, and how many links had another scheme. */
@@ -60,7 +62,7 @@ export class LinkResolver {
     const seen = new Map<string, string | null>();
     let others = 0;
     for (const written of hrefs) {
-      const href = withoutFragment(written);
+      const href = this.withoutAnchor(written);
       let url = seen.get(href);
       if (url === undefined) {
         // A long base multiplies with every link, so the characters are bounded as well as the count.
@@ -72,10 +74,20 @@ export class LinkResolver {
       }
       if (url === OTHER_SCHEME) others++;
     }
-    return { urls: [...urls], others, urlOf: (href) => seen.get(withoutFragment(href)) || null };
+    return { urls: [...urls], others, urlOf: (href) => seen.get(this.withoutAnchor(href)) || null };
+  }
+
+  private withoutAnchor(href: string): string {
+    return this.routes.isEmpty || routeIn(href) === "" ? withoutFragment(href) : href;
   }
 
   private classify(href: string): string | null {
+    if (this.routes.isEmpty) return this.documentOf(href);
+    const url = this.documentOf(withoutFragment(href));
+    return url && this.routes.pageOf(url + routeIn(href));
+  }
+
+  private documentOf(href: string): string | null {
     const plain = this.resolvePlain(href);
     if (plain !== null) return plain;
     const url = URL.parse(this.withEncodedQuery(href), this.base);

@@ -1,6 +1,6 @@
 import type { PageContent } from "../../parse/content/page-content.js";
 import { charsOf } from "../../parse/content/words.js";
-import { splitUrl } from "../../parse/url.js";
+import { splitUrl, withoutRoute } from "../../parse/url.js";
 
 /** Why one page might be a copy of another: it names that as canonical, has nearly its address, has its bytes, or links to it from an address that may be a view of it. */
 export type Kinship = "canonical" | "address" | "bytes" | "view";
@@ -15,8 +15,10 @@ const MOST_ADDED = { chars: 30, share: 0.1 };
 const LEAST_SHARE = 0.7;
 const MOST_HEAD_LINES = 40;
 
-/** The plainer addresses that may be the same page: less its last parameter, its query, or `index.html`. */
+/** The plainer addresses that may be the same page: less its last parameter, its query, `index.html`, or its route. */
 export function plainerUrls(url: string): string[] {
+  if (url.includes("#"))
+    return [...new Set([url.replace(/[?&][^?&#]*$/, ""), withoutRoute(url)])].filter((other) => other !== url);
   const { origin, target } = splitUrl(url);
   const [path = "", query] = target.split("?", 2);
   if (query !== undefined) return [...new Set([url.replace(/[?&][^?&]*$/, ""), origin + path])];

@@ -1,4 +1,5 @@
 import { UsageError } from "../../model/errors.js";
+import { routeIn } from "../../parse/url.js";
 import { batchesOf } from "../../store/paging.js";
 import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
@@ -31,7 +32,8 @@ export async function urlRows(
 
 /** Links are stored by the page that has them, so this reads those of all pages. */
 export async function* linksTo(store: Store, url: string, signal: AbortSignal | undefined): AsyncGenerator<string> {
-  const target = await store.urls.url(checkUrl(url));
+  const plain = checkUrl(url);
+  const target = (await store.urls.url(plain + routeIn(url))) ?? (await store.urls.url(plain));
   if (!target) return;
   for await (const pages of batchesOf((afterId) => store.urls.links(afterId, 2000))) {
     signal?.throwIfAborted();

@@ -4,13 +4,15 @@ import { roleOf, type SkipReason } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import { compileUrlPattern } from "../../parse/pattern.js";
 import { formatDuration, withCommas } from "../../parse/units.js";
+import { Routes } from "../../parse/routes.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Schedule, scheduleOf } from "../../policy/schedule.js";
 import { ScopeRules } from "../../policy/scope.js";
 import { shapeOf } from "../../policy/traps/shape.js";
 import { Rules } from "../../rules.js";
 import type { UrlRecord } from "../../store/urls.js";
-import { checkUrl, isoOf, type Source, storedRobots } from "../source.js";
+import { isoOf, type Source, storedRobots } from "../source.js";
+import { typedUrl } from "../typed-url.js";
 
 export interface Why {
   url: string;
@@ -33,7 +35,7 @@ const LONGEST_PATH = 10_000;
 
 export async function why(source: Source, typed: string): Promise<Why> {
   const { store, settings, now } = source;
-  const url = checkUrl(typed);
+  const url = await typedUrl(source, typed);
   const rules = new Rules(store, settings);
   const record = await store.urls.url(url);
   if (!record) {
@@ -142,6 +144,8 @@ async function explainSkip(
       return by(`--scope ${settings.scope}`, SCOPES[settings.scope]);
     case "excluded": {
       const pattern = settings.exclude.find((each) => compileUrlPattern(each)(url));
+      if (new Routes(settings.render).pageOf(url) !== url)
+        return by("--render", "It is a hash route of a page that is no longer rendered.");
       if (pattern !== undefined) return by(`--exclude ${pattern}`, "It matches a pattern that is left out.");
       const includes = settings.include.map((each) => `--include ${each}`).join(" ");
       return by(includes || "--exclude", "It is not among the URLs to include.");
