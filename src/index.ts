@@ -1,3 +1,5 @@
+// The types name those of Node, which a compiler does not load unless it is told to.
+/// <reference types="node" preserve="true" />
 export type { Forgotten } from "./admin/forget.js";
 export type { CrawledPage, Follow, VisitEvent } from "./model/hooks.js";
 export type { Crawler, CrawlerOptions, CrawlOptions } from "./api/types.js";
