@@ -36,6 +36,8 @@ export interface Visit {
   formerVersion: number;
   /** Each an id, or a URL that is in the batch's `found`; null keeps the links that are stored. */
   links: readonly (number | string)[] | null;
+  /** As `links`, but joins them, or those that are stored. */
+  moreLinks?: readonly (number | string)[] | undefined;
   /** Stored with `links`. Each is in the batch's `assets`. */
   assets: readonly string[];
   /** Stored with version `crawled.version`. */

@@ -107,9 +107,8 @@ export class BatchBuilder {
         this.#outlinks.addTarget(target, hop);
       }
     }
-    const own = found && this.#addLinks(claim, found, dry, page);
-    const enqueued = this.#addSteered(page);
-    const links = own && enqueued.length > 0 ? [...new Set([...own, ...enqueued])] : own;
+    const links = found && this.#addLinks(claim, found, dry, page);
+    const moreLinks = this.#addSteered(page);
     const assets =
       found?.assets.filter((asset) => this.#addAsset(asset, { depth: depth + 1, foundOn: id, hops: 0 })) ?? [];
     if (page.family !== null) this.#batch.urlFamilies.push({ id, family: page.family });
@@ -124,6 +123,7 @@ export class BatchBuilder {
       originId,
       depth,
       links,
+      moreLinks,
       assets,
       crawled,
       content,

@@ -61,7 +61,7 @@ export async function concludePage(
     outcome,
     content: extracted?.content ?? null,
     differs: verdict.kind === "changed",
-    notes: writePageNotes({ noise: notes.noise, standIn, awaySince: page.awaySince ?? before.awaySince, isForMember }),
+    notes: writePageNotes({ ...notes, standIn, awaySince: page.awaySince ?? before.awaySince, isForMember }),
     identity: session.identityAt(origin, active.rules.settings),
     ownRole,
     capture: extraction.capture,

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { UsageError } from "../../../model/errors.js";
 import type { CrawledPage } from "../../../model/hooks.js";
 import { LIMITS } from "../../../model/limits.js";
+import { Routes } from "../../../parse/routes.js";
 import { withCommas } from "../../../parse/units.js";
 import { normalizeUrl } from "../../../parse/url.js";
 
@@ -35,10 +36,11 @@ export class Enqueued {
   }
 
   /** Resolves them as links of the page. `problem` tells of what is left out. */
-  resolve(page: CrawledPage): { urls: string[]; problem: string | null } {
+  resolve(page: CrawledPage, render: readonly string[]): { urls: string[]; problem: string | null } {
     const given = this.#given.slice(0, LIMITS.linksPerPage);
     const base = given.every((url) => URL.canParse(url)) ? this.pageUrl : this.#baseOf(page);
-    const urls = given.map((url) => normalizeUrl(url, base));
+    const routes = new Routes(render);
+    const urls = given.map((url) => routes.normalize(url, base));
     const bad = given[urls.indexOf(null)];
     let leftOut = bad === undefined ? null : `${JSON.stringify(bad.slice(0, 100))}, which is no http or https URL`;
     if (this.#given.length > given.length) leftOut = `all but the first ${withCommas(given.length)} URLs`;

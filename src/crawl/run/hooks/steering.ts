@@ -36,7 +36,7 @@ export class Steering {
   page(visit: Concluded): Promise<Steered | null> {
     return this.#call(async () => {
       const handed = await this.#handOver(visit);
-      const followed = await this.#followPage(visit);
+      const followed = await this.#followPage(visit, new Set(handed.enqueued));
       return followed && { ...handed, ...followed };
     });
   }
@@ -82,18 +82,22 @@ export class Steering {
     } finally {
       enqueued.close();
     }
-    const { urls, problem } = enqueued.resolve(handed.page);
+    const { urls, problem } = enqueued.resolve(handed.page, active.rules.settings.render);
     if (problem !== null) this.#warn(problem);
     if (hasFieldsAmongOthers(returned, handed))
       this.#warn(`the fields that onPage returned for ${url} are not stored; return { fields } with no other key`);
     return { enqueued: urls, fields: fieldsIn(returned, handed) };
   }
 
-  async #followPage({ claim, plan, extracted }: Concluded): Promise<Pick<Steered, "refused" | "accepted"> | null> {
+  async #followPage(
+    { claim, plan, extracted }: Concluded,
+    enqueued: ReadonlySet<string>,
+  ): Promise<Pick<Steered, "refused" | "accepted"> | null> {
     if (!this.parts.hooks.follow) return {};
     const { state, redirectTo } = plan.crawled;
     // A page that has not changed is not read, but the program may have changed its mind.
-    const stored = state === "ok" && !extracted ? await this.parts.store.pages.links(claim.id) : [];
+    const links = state === "ok" && !extracted ? await this.parts.store.pages.links(claim.id) : [];
+    const stored = links.filter((url) => !enqueued.has(url));
     const isHop = redirectTo !== null && redirectTo !== claim.url && !movesSeed(claim, plan.crawled);
     const refused = await this.#refusedOf(isHop ? [redirectTo] : (extracted?.links ?? stored), claim.url);
     return refused && { refused, accepted: stored.filter((url) => !refused.has(url)) };

@@ -1,7 +1,7 @@
 import type { Crawled } from "../../../model/page.js";
 import type { Batch, Committed, Visit } from "../../batch.js";
-import { byId, type Sql, sure, upsert } from "../database.js";
-import { packIds } from "../link-codec.js";
+import { byId, scalars, type Sql, sure, upsert } from "../database.js";
+import { packIds, unpackIds } from "../link-codec.js";
 import { CRAWLED_COLUMNS } from "../rows.js";
 import { saveReturnedFields } from "./returned-fields.js";
 import { saveVersions } from "./versions.js";
@@ -41,17 +41,35 @@ export async function recordVisits(
     }),
   );
   const pageIds = new Map<string, number>();
-  if (visits.some(({ links }) => links !== null))
+  if (visits.some(({ links, moreLinks }) => links !== null || moreLinks?.length))
     batch.found.forEach(({ url }, index) => void pageIds.set(url, sure(result.found[index]).id));
-  const packed = (urls: readonly (number | string)[], ids: typeof assetIds): Uint8Array =>
-    packIds(urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url)))));
+  const packed = (urls: readonly (number | string)[], ids: typeof assetIds): Uint8Array => packIds(idsOf(urls, ids));
   await sql.runEach(
     upsert("link", "url_id", ["targets", "assets"]),
     visits.flatMap(({ id, links, assets }) =>
       links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
     ),
   );
+  await addLinks(
+    sql,
+    visits.flatMap(({ id, moreLinks }) => (moreLinks?.length ? { id, targets: idsOf(moreLinks, pageIds) } : [])),
+  );
   return visits;
+}
+
+function idsOf(urls: readonly (number | string)[], ids: ReadonlyMap<string, number>): number[] {
+  return urls.map((url) => (typeof url === "number" ? url : sure(ids.get(url))));
+}
+
+async function addLinks(sql: Sql, pages: readonly { id: number; targets: number[] }[]): Promise<void> {
+  const stored = await scalars<Uint8Array>(sql, "SELECT targets FROM link WHERE url_id = ?", byId(pages));
+  await sql.runEach(
+    upsert("link", "url_id", ["targets"]),
+    pages.map(({ id, targets }, index) => {
+      const before = unpackIds(stored[index] ?? new Uint8Array());
+      return [id, packIds([...new Set([...before, ...targets])])];
+    }),
+  );
 }
 
 /** Stores the content and the change of each visit. It comes last in a commit, since other writers wait for it. */
