@@ -98,8 +98,15 @@ storeBytecode(path.join(outdir, "crawlite.cjs"));
 
 await bundle({
   ...FOR_NODE,
-  entryPoints: { "extract-worker": "src/crawl/extract/worker.ts", "pdf-worker": "src/crawl/extract/pdf-worker.ts" },
+  entryPoints: {
+    "extract-worker": "src/crawl/extract/worker.ts",
+    "pdf-worker": "src/crawl/extract/pdf-worker.ts",
+    "report-worker": "src/report/threads/worker.ts",
+  },
 });
+
+// Adobe's tables of character codes, without which many PDFs in Chinese, Japanese and Korean have no text.
+fs.cpSync("node_modules/pdfjs-cmaps/cmaps", path.join(outdir, "cmaps"), { recursive: true });
 
 // The library too is spared loading the parts of zod that it has no use for.
 await bundle({ entryPoints: { "config/zod": "src/config/zod.ts" }, format: "esm", target: "node20.19" });

@@ -9,6 +9,7 @@ import { compileUrlPattern } from "../parse/pattern.js";
 import { dropParameters, splitUrl } from "../parse/url.js";
 import { rulesForHost } from "../policy/host-rules.js";
 import type { KnownRow } from "../store/aside.js";
+import { deleteMirrorIndex } from "../store/mirror-index.js";
 import { deleteIndex } from "../store/search-index.js";
 import type { Store } from "../store/store.js";
 import { countEdit } from "./edit-count.js";
@@ -110,6 +111,7 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     for await (const urls of matching(store, settings, target)) await store.aside.forget(urls, place.now);
     await store.aside.finishForgetting();
     deleteIndex(store.upkeep.indexPath);
+    deleteMirrorIndex(store.upkeep.mirrorIndexPath);
     await store.upkeep.erase();
     return found;
   } finally {

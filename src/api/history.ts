@@ -21,6 +21,8 @@ export interface HistoryApi {
   /** Moves a cursor past the change with this id. */
   ack(cursor: string, id: number | string): Promise<void>;
   show(url: string, options?: ShowOptions): Promise<ShownPage>;
+  /** A page's main content or, if the URL has a fragment, the section that this leads into, with its subsections. */
+  markdown(url: string, options?: Pick<ShowOptions, "at">): Promise<string>;
   /** Drops old versions, but never a page's current one. Gives their number, and the bytes given back. */
   prune(options?: PruneOptions): Promise<{ versions: number; bytes: number }>;
   /** What `crawl` would do with these settings, in runs that are `every` apart. Sends nothing and writes nothing. */
@@ -58,6 +60,9 @@ export function historyApi(parts: Parts): HistoryApi {
 
     show: async (url, options = {}) =>
       (await import("../report/changes/show.js")).showPage(await parts.source(), url, options),
+
+    markdown: async (url, options = {}) =>
+      (await import("../report/changes/show.js")).showMarkdown(await parts.source(), url, options),
 
     async prune({ keepVersions, olderThan } = {}) {
       const { store, settings, now } = await parts.source();

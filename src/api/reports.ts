@@ -3,8 +3,8 @@ import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow } from "../report/lin
 import type { Why } from "../report/links/why.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
 import type { SearchHit, SearchOptions } from "../report/search/search.js";
-import { checkUrl, type Source } from "../report/source.js";
-import { standingFor } from "../report/typed-url.js";
+import type { Source } from "../report/source.js";
+import { standingFor, typedUrl } from "../report/typed-url.js";
 import type { Parts } from "./parts.js";
 
 export interface ReportRows {
@@ -70,7 +70,7 @@ export function reportsApi(parts: Parts): ReportsApi {
       const source = await parts.source();
       const url = await standingFor(source, typed);
       const why = await (await import("../report/links/why.js")).why(source, url);
-      if (url === checkUrl(typed)) return why;
+      if (url === (await typedUrl(source, typed))) return why;
       return { ...why, explanation: `It is known without some of its parameters (--drop-param). ${why.explanation}` };
     },
   };

@@ -1,4 +1,4 @@
-import { type Change, type DiffPart, printable, wordDiff } from "../index.js";
+import { type Change, counted, type DiffPart, printable, wordDiff } from "../index.js";
 import type { Terminal } from "./terminal.js";
 
 /** How much of a long stretch without change is shown on either side of one. */
@@ -15,6 +15,9 @@ export function changeText(change: Change, terminal: Terminal, byWord: boolean):
     .map((name) => terminal.styled(`  ${name}: ${shown(before[name])} -> ${shown(after[name])}`));
   const head = terminal.styled(`${kind} ${url}${redirectTo ? ` -> ${redirectTo}` : ""}`, "strong");
   const lines = [`${head} ${terminal.styled(at, "faint")}`, ...fields];
+  for (const { headings } of change.upserted ?? [])
+    lines.push(terminal.styled(`  section: ${headings.join(" › ") || "(the top)"}`));
+  if (change.deleted?.length) lines.push(`  ${counted(change.deleted.length, "section")} deleted`);
   if (diff && !byWord) lines.push(printable(diff).trimEnd());
   else if (diff)
     lines.push(

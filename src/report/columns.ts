@@ -1,5 +1,6 @@
 import { UsageError } from "../model/errors.js";
 import type { PageRecord } from "../model/page.js";
+import type { PageSection } from "../parse/markdown/markdown.js";
 
 /** Programs read CSV by position, so its default columns are these, less `text`, and no later ones. */
 export const FIRST_COLUMNS = [
@@ -34,6 +35,7 @@ export const COLUMNS = [
   "jsonLd",
   "openGraph",
   "version",
+  "sections",
 ] as const;
 export const FIELD_PREFIX = "fields.";
 export type Column = (typeof COLUMNS)[number] | `fields.${string}`;
@@ -47,6 +49,7 @@ export interface FullRecord extends PageRecord {
   jsonLd?: unknown[] | null;
   openGraph?: Record<string, string | string[]> | null;
   version?: number | null;
+  sections?: PageSection[] | null;
 }
 
 /** The named columns, each once. `last_crawled_at`, as SQL has it, is `lastCrawledAt`. */

@@ -1,34 +1,38 @@
 import type { HTMLElement } from "node-html-parser";
-import { mainContentOf } from "../parse/content/main-content.js";
+import type { MainContent } from "../parse/content/content.js";
 import { jsonLdOf, openGraphOf } from "../parse/content/metadata.js";
-import { linesOf } from "../parse/html/selectors.js";
+import { linesIn } from "../parse/content/tree.js";
+import { markdownOf, sectionsOf } from "../parse/markdown/markdown.js";
 import { Extractions } from "../policy/extraction-rules.js";
 import type { VersionKey } from "../store/history.js";
 import type { StoredPage } from "../store/pages.js";
 import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { checkColumns, type Column, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
-import { markdownOf } from "./markdown.js";
 import { checkFilter, type PageFilter } from "./filter.js";
 import { asThen, PageView } from "./page-view.js";
+import { SiteRules } from "./site-rules.js";
 import type { Source } from "./source.js";
 
 const PAGES_PER_READ = 500;
 
 type Derive = (view: PageView) => unknown;
+type FromContent = (content: MainContent, url: string) => unknown;
 
 /** The columns that are read from a body, which is done only if they are asked for. */
 const FROM_BODY = {
   text: (view) => view.text,
   html: (view) => view.html,
-  mainText: (view) =>
-    fromTree(view, (document) => linesOf(mainContentOf(document).root).join("\n")) ??
-    view.pageContent()?.main.join("\n") ??
-    null,
-  markdown: (view) => markdownOf(view),
   jsonLd: (view) => fromTree(view, jsonLdOf),
   openGraph: (view) => fromTree(view, openGraphOf),
 } satisfies Partial<Record<Column, Derive>>;
+
+/** The columns that are read from the main content, which is judged once for all of them. */
+const FROM_CONTENT = {
+  mainText: ({ root }) => linesIn(root).join("\n"),
+  markdown: (content) => markdownOf(content),
+  sections: sectionsOf,
+} satisfies Partial<Record<Column, FromContent>>;
 
 function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value): Value | null {
   const document = view.document();
@@ -39,26 +43,40 @@ function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value)
 export class Recorder {
   readonly needsBodies: boolean;
   readonly extractions: Extractions;
+  readonly #rules: SiteRules;
+  readonly #fromContent: [string, FromContent][];
   readonly #derived: [string, Derive][];
   readonly #fieldColumns: string[];
 
   constructor({ store, settings }: Source, columns: readonly Column[]) {
     this.extractions = new Extractions(settings);
+    this.#rules = new SiteRules({ store, settings });
+    this.#fromContent = Object.entries(FROM_CONTENT).filter(([name]) => columns.includes(name as Column));
     const wantsFields = columns.some((name) => /^fields(?:\.|$)/.test(name));
     const all: Record<string, Derive> = {
       ...FROM_BODY,
       links: ({ page }) => store.pages.links(page.id),
       version: ({ page }) => page.content?.number ?? null,
     };
-    this.needsBodies = (wantsFields && settings.extract.length > 0) || columns.some((name) => name in FROM_BODY);
+    this.needsBodies =
+      (wantsFields && settings.extract.length > 0) || columns.some((name) => name in FROM_BODY || name in FROM_CONTENT);
     this.#derived = Object.entries(all).filter(([name]) => columns.includes(name as Column));
     if (wantsFields) this.#derived.push(["fields", (view) => view.fields(this.extractions.for(view.page.url))]);
     this.#fieldColumns = columns.filter((name) => name.startsWith(FIELD_PREFIX));
   }
 
-  async recordOf(page: StoredPage): Promise<FullRecord> {
+  /** Null if the page's body was not kept. */
+  async contentOf(page: StoredPage): Promise<MainContent | null> {
+    return page.content?.body ? new PageView(page).mainContent(await this.#rules.for(page.url)) : null;
+  }
+
+  /** `judged` is the page's content, if the caller has that already. */
+  async recordOf(page: StoredPage, judged?: MainContent | null): Promise<FullRecord> {
     const view = new PageView(page);
     const { record } = view;
+    const content = this.#fromContent.length > 0 ? (judged ?? (await this.contentOf(page))) : null;
+    for (const [name, derive] of this.#fromContent)
+      Object.assign(record, { [name]: content && derive(content, page.url) });
     for (const [name, derive] of this.#derived) Object.assign(record, { [name]: await derive(view) });
     for (const name of this.#fieldColumns) {
       const key = name.slice(FIELD_PREFIX.length);
@@ -117,5 +135,16 @@ export async function* pagesAt(
     if (pages.length === 0) return;
     done += pages.length;
     yield* pages;
+  }
+}
+
+/** Those of these pages that have been crawled, with their bodies, a few at a time. */
+export async function* pagesById(store: Store, ids: readonly number[]): AsyncGenerator<StoredPage[]> {
+  for (let done = 0; done < ids.length; ) {
+    const asked = ids.slice(done, done + PAGES_PER_READ);
+    const pages = await store.pages.pagesById(asked, true);
+    const last = pages.at(-1);
+    done += last ? asked.indexOf(last.id) + 1 : asked.length;
+    if (last) yield pages;
   }
 }

@@ -4,15 +4,18 @@ import { codeOf, StoreError } from "../model/errors.js";
 import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
 
 /** Changes whenever pages are indexed in another way, and then the file is made anew. */
-const FORMAT_VERSION = 1;
-/** Ranking costs time for each match, so of a word that is on most pages only so many are ranked. */
-const MOST_RANKED = 1000;
-/** What a page gains by having the words of a query side by side. */
-const TOGETHER = 2;
+const FORMAT_VERSION = 2;
 
 const SCHEMA = `
-CREATE TABLE IF NOT EXISTS state (version_id INTEGER, change_id INTEGER, run_id INTEGER, run_at INTEGER);
-CREATE TABLE IF NOT EXISTS page (id INTEGER PRIMARY KEY, url TEXT NOT NULL, title TEXT, text BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS state (version_id INTEGER, change_id INTEGER, run_id INTEGER, run_at INTEGER, rules TEXT);
+CREATE TABLE IF NOT EXISTS site (origin TEXT PRIMARY KEY, template TEXT NOT NULL, learned TEXT, is_stale INTEGER NOT NULL);
+CREATE INDEX IF NOT EXISTS site_stale ON site (origin) WHERE is_stale;
+CREATE TABLE IF NOT EXISTS page (id INTEGER PRIMARY KEY, url TEXT NOT NULL, origin TEXT NOT NULL, template TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS page_site ON page (origin, template);
+CREATE TABLE IF NOT EXISTS text (id INTEGER PRIMARY KEY, title TEXT, sections BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS name (
+  terms TEXT, weight INTEGER, id INTEGER, name TEXT, section INTEGER, PRIMARY KEY (terms, weight, id, name)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS name_page ON name (id);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, body, content='', contentless_delete=1, tokenize='ascii');
 CREATE VIRTUAL TABLE IF NOT EXISTS titles USING fts5(title, content='', contentless_delete=1, tokenize='ascii');
 PRAGMA user_version = ${FORMAT_VERSION};`;
@@ -23,19 +26,51 @@ export interface IndexState {
   changeId: number;
   runId: number;
   runAt: number;
+  /** Stands for all that the content of every page was judged by. */
+  rules: string;
 }
 
-interface IndexedPage {
-  id: number;
-  url: string;
-  title: string | null;
+export interface IndexedSection {
+  anchor: string | null;
+  headings: string[];
   text: string;
 }
 
-interface Hit {
+/** A name that a section defines, or bears as its heading. */
+export interface IndexedName {
+  name: string;
+  /** Its terms, with a space between. */
+  terms: string;
+  weight: number;
+  section: number;
+}
+
+/** A page as it goes into the index. One that has no `words` is noted only so that a new template brings it back. */
+export interface IndexEntry {
+  id: number;
+  url: string;
+  origin: string;
+  /** The digest of the template that it was judged with. */
+  template: string;
+  words: {
+    title: string | null;
+    sections: Uint8Array;
+    terms: [title: string, body: string];
+    names: IndexedName[];
+  } | null;
+}
+
+export interface Match {
   id: number;
   /** Below 0, and the lower the better. */
   rank: number;
+}
+
+/** What a query is to be looked for in, and how it is ranked there. */
+const RANKS = { titles: "bm25(titles)", words: "bm25(words, 8, 1)" };
+
+export function packSections(sections: readonly IndexedSection[]): Uint8Array {
+  return deflateRawSync(JSON.stringify(sections), { level: 1 });
 }
 
 export function deleteIndex(path: string): void {
@@ -46,6 +81,7 @@ export function deleteIndex(path: string): void {
 export class SearchIndex {
   readonly #path: string;
   #db: Connection;
+  #isFiltered = false;
 
   constructor(path: string) {
     this.#path = path;
@@ -61,7 +97,7 @@ export class SearchIndex {
 
   state(): IndexState | null {
     const query =
-      'SELECT version_id AS "versionId", change_id AS "changeId", run_id AS "runId", run_at AS "runAt" FROM state';
+      'SELECT version_id AS "versionId", change_id AS "changeId", run_id AS "runId", run_at AS "runAt", rules FROM state';
     return this.#guarded(() => this.#db.prepare<[], IndexState>(query).get() ?? null);
   }
 
@@ -70,63 +106,116 @@ export class SearchIndex {
     this.#db = this.#guarded(() => this.#openAnew());
   }
 
-  /** Takes `ids` out and puts `pages` in, each with its terms, and notes the new state, all at once. */
-  update(
-    ids: readonly number[],
-    pages: readonly (IndexedPage & { terms: [title: string, body: string] })[],
-    state: IndexState,
-  ): void {
+  /** Takes `ids` out and puts `entries` in, all at once. */
+  update(ids: readonly number[], entries: readonly IndexEntry[]): void {
     const db = this.#db;
-    const write = db.transaction(() => {
-      const dropPage = db.prepare("DELETE FROM page WHERE id = ?");
-      const dropTerms = ["words", "titles"].map((table) => db.prepare(`DELETE FROM ${table} WHERE rowid = ?`));
-      for (const id of ids) if (dropPage.run(id).changes > 0) for (const drop of dropTerms) drop.run(id);
-      const addTitle = db.prepare("INSERT INTO titles (rowid, title) VALUES (?, ?)");
-      const addPage = db.prepare("INSERT INTO page VALUES (?, ?, ?, ?)");
-      const addWords = db.prepare("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)");
-      for (const { id, url, title, text, terms } of pages) {
-        addPage.run(id, url, title, deflateRawSync(text, { level: 1 }));
-        addWords.run(id, ...terms);
-        addTitle.run(id, terms[0]);
-      }
-      db.exec("DELETE FROM state");
-      db.prepare("INSERT INTO state VALUES (@versionId, @changeId, @runId, @runAt)").run(state);
-    });
-    this.#guarded(() => write.immediate());
-  }
-
-  /** The pages that have all the phrases, best first, and at least `limit` of them if there are so many. Terms hold no ASCII but letters and digits. */
-  find(phrases: readonly (readonly string[])[], limit: number): number[] {
-    const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
-    const most = Math.max(MOST_RANKED, limit);
-    return this.#guarded(() => {
-      const matches = (table: string, rank: string, query: string): Hit[] => {
-        const text = `SELECT rowid AS id, ${rank} AS rank FROM ${table} WHERE ${table} MATCH ? LIMIT ?`;
-        return this.#db.prepare<[string, number], Hit>(text).all(query, most);
-      };
-      const best = (hits: Hit[]): number[] => hits.sort((a, b) => a.rank - b.rank).map(({ id }) => id);
-      const inTitles = best(matches("titles", "bm25(titles)", all));
-      const hits = inTitles.length < most ? matches("words", "bm25(words, 8, 1)", all) : [];
-      const areAll = inTitles.length < most && hits.length < most;
-      if (areAll && phrases.length > 1) {
-        const together = new Set(matches("words", "0", `"${phrases.flat().join(" ")}"`).map(({ id }) => id));
-        for (const hit of hits) if (together.has(hit.id)) hit.rank *= TOGETHER;
-      }
-      return [...new Set([...(areAll ? [] : inTitles), ...best(hits)])];
-    });
-  }
-
-  pages(ids: readonly number[]): IndexedPage[] {
-    return this.#guarded(() => {
-      const page = this.#db.prepare<[number], Omit<IndexedPage, "text"> & { text: Buffer }>(
-        "SELECT * FROM page WHERE id = ?",
+    this.#write(() => {
+      const [dropPage, dropText] = [
+        db.prepare("DELETE FROM page WHERE id = ?"),
+        db.prepare("DELETE FROM text WHERE id = ?"),
+      ];
+      const drops = ["words WHERE rowid", "titles WHERE rowid", "name WHERE id"].map((rows) =>
+        db.prepare(`DELETE FROM ${rows} = ?`),
       );
-      return ids.flatMap((id) => page.all(id)).map((row) => ({ ...row, text: inflateRawSync(row.text).toString() }));
+      for (const id of ids)
+        if (dropPage.run(id).changes > 0 && dropText.run(id).changes > 0) for (const drop of drops) drop.run(id);
+      const addPage = db.prepare("INSERT INTO page VALUES (?, ?, ?, ?)");
+      const addText = db.prepare("INSERT INTO text VALUES (?, ?, ?)");
+      const addTitle = db.prepare("INSERT INTO titles (rowid, title) VALUES (?, ?)");
+      const addWords = db.prepare("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)");
+      const addName = db.prepare("INSERT OR IGNORE INTO name VALUES (?, ?, ?, ?, ?)");
+      // The table of words is slow to take ids that fall.
+      for (const { id, url, origin, template, words } of entries.toSorted((a, b) => a.id - b.id)) {
+        addPage.run(id, url, origin, template);
+        if (!words) continue;
+        addText.run(id, words.title, words.sections);
+        addWords.run(id, ...words.terms);
+        addTitle.run(id, words.terms[0]);
+        for (const { terms, weight, name, section } of words.names) addName.run(terms, weight, id, name, section);
+      }
+    });
+  }
+
+  setState(state: IndexState): void {
+    this.#write(() => {
+      this.#db.exec("DELETE FROM state");
+      this.#db.prepare("INSERT INTO state VALUES (@versionId, @changeId, @runId, @runAt, @rules)").run(state);
+    });
+  }
+
+  /** What has been learned of these sites' templates, as JSON. */
+  learned(origins: readonly string[]): string[] {
+    const query = "SELECT learned FROM site WHERE origin = ? AND learned IS NOT NULL";
+    return this.#guarded(() => {
+      const learned = this.#db.prepare<[string], string>(query).pluck();
+      return origins.flatMap((origin) => learned.all(origin));
+    });
+  }
+
+  /** A site whose template is not the one that it had is stale, until `stalePages` finds no page of it. */
+  setSites(sites: readonly { origin: string; template: string; learned: string | null }[]): void {
+    const query = `INSERT INTO site VALUES (@origin, @template, @learned, 0) ON CONFLICT DO UPDATE
+      SET template = @template, learned = @learned, is_stale = is_stale OR template <> @template`;
+    this.#write(() => {
+      const set = this.#db.prepare(query);
+      for (const site of sites) set.run(site);
+    });
+  }
+
+  hasStaleSites(): boolean {
+    return this.#guarded(() => this.#db.prepare("SELECT 1 FROM site WHERE is_stale").get() !== undefined);
+  }
+
+  /** The first pages that were judged with another template than their site has now, and how many there are. */
+  stalePages(limit: number): { ids: number[]; count: number } {
+    const stale = "FROM site s JOIN page p ON p.origin = s.origin AND p.template <> s.template WHERE s.is_stale";
+    return this.#write(() => {
+      const ids = this.#db.prepare<[number], number>(`SELECT id ${stale} LIMIT ?`).pluck().all(limit);
+      if (ids.length === 0) this.#db.exec("UPDATE site SET is_stale = 0 WHERE is_stale");
+      return { ids, count: this.#db.prepare<[], number>(`SELECT count(*) ${stale}`).pluck().get() ?? 0 };
+    });
+  }
+
+  /** Up to `limit` pages that have all the phrases. Terms hold no ASCII but letters and digits. */
+  matches(table: keyof typeof RANKS, phrases: readonly (readonly string[])[], limit: number): Match[] {
+    const query = `SELECT rowid AS id, ${RANKS[table]} AS rank FROM ${table}
+      WHERE ${table} MATCH ? ${this.#wanted(`${table}.rowid`)} LIMIT ?`;
+    const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
+    return this.#guarded(() => this.#db.prepare<[string, number], Match>(query).all(all, limit));
+  }
+
+  /** The names that have just these terms, the weightiest first. */
+  names(terms: readonly string[], limit: number): (IndexedName & { id: number })[] {
+    const query = `SELECT * FROM name WHERE terms = ? ${this.#wanted("name.id")} ORDER BY weight DESC LIMIT ?`;
+    return this.#guarded(() =>
+      this.#db.prepare<[string, number], IndexedName & { id: number }>(query).all(terms.join(" "), limit),
+    );
+  }
+
+  /** From now on, `matches` and `names` pass over the other pages, before their limit counts. */
+  keepTo(isWanted: (url: string) => boolean): void {
+    this.#db.function("is_wanted", (url) => Number(isWanted(String(url))));
+    this.#isFiltered = true;
+  }
+
+  page(id: number): { url: string; title: string | null; sections: IndexedSection[] } | undefined {
+    const query = "SELECT url, title, sections FROM page JOIN text USING (id) WHERE id = ?";
+    return this.#guarded(() => {
+      const row = this.#db.prepare<[number], { url: string; title: string | null; sections: Buffer }>(query).get(id);
+      return row && { ...row, sections: JSON.parse(inflateRawSync(row.sections).toString()) as IndexedSection[] };
     });
   }
 
   close(): void {
     this.#db.close();
+  }
+
+  #wanted(id: string): string {
+    return this.#isFiltered ? `AND (SELECT is_wanted(url) FROM page WHERE page.id = ${id})` : "";
+  }
+
+  #write<Result>(work: () => Result): Result {
+    return this.#guarded(() => this.#db.transaction(work).immediate());
   }
 
   #open(): Connection {

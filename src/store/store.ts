@@ -54,6 +54,8 @@ export interface MetaStore {
 export interface Upkeep {
   /** Where this machine keeps the crawl's search index, which can be deleted at any time. */
   readonly indexPath: string;
+  /** The same for what it knows of the files of Markdown mirrors. */
+  readonly mirrorIndexPath: string;
   /** Null where the store cannot tell. */
   freeBytes(): Promise<number | null>;
   /** What is wrong with the store's own structures, a line each. */

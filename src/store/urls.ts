@@ -42,6 +42,15 @@ export interface UrlRecord {
   isChecked: boolean;
 }
 
+/** What can be told of a crawled page without reading its body. */
+export interface PageOutline extends Pick<UrlRecord, "id" | "url" | "ownRole" | "copyOf"> {
+  /** It is live, and its body is stored. */
+  isHeld: boolean;
+  lastChangedAt: number | null;
+  /** Differs whenever its body does, or anything that was read from that. */
+  version: string;
+}
+
 /** `troubled` is what failed, is missing or is on an origin with an outage. */
 export type UrlKind = "troubled" | "redirect" | "skipped" | "trap";
 
@@ -49,6 +58,7 @@ export interface UrlStore {
   url(url: string): Promise<UrlRecord | null>;
   urls(ids: readonly number[]): Promise<UrlRecord[]>;
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
+  outlines(afterId: number, limit: number): Promise<PageOutline[]>;
   /** What the pages that are live link to and embed. */
   links(afterId: number, limit: number): Promise<{ id: number; targets: number[] }[]>;
   /** How many URLs past that id only `nofollow` keeps out, those on tools aside, and a page that links to one. */

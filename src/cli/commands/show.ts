@@ -1,6 +1,6 @@
 import { printableLine } from "../../index.js";
 import { defineCommand } from "../args/command.js";
-import { JSON_FLAG, value, word } from "../args/options.js";
+import { JSON_FLAG, oneOf, value, word } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import { labelled } from "../wording.js";
 
@@ -9,14 +9,21 @@ export const command = defineCommand({
   flags: {
     at: value("TIME", "As it was then: 2025-01-31T09:00Z, or 7d"),
     columns: value("A,B", "With --json, add these columns"),
+    format: oneOf(["text", "json", "markdown"], value("FORMAT", "Show as text, json or markdown", "text")),
     json: JSON_FLAG,
   },
-  examples: [["show https://example.com/prices --at 7d", "A week ago"]],
+  examples: [
+    ["show https://example.com/prices --at 7d", "A week ago"],
+    ["show https://example.com/guide#setup --format markdown", "One section"],
+  ],
 
   async run(args, terminal) {
+    const format = args.format ?? (args.json ? "json" : "text");
+    if (format === "markdown")
+      return terminal.print(await withCrawler(args, (crawler) => crawler.markdown(args.url, { at: args.at })));
     const options = { at: args.at, columns: args.columns?.split(",") };
     const page = await withCrawler(args, (crawler) => crawler.show(args.url, options));
-    if (args.json) return terminal.printJson(page);
+    if (format === "json") return terminal.printJson(page);
     const facts = labelled([
       ["URL", page.url],
       ["Title", page.title],

@@ -10,6 +10,7 @@ import { asThen, PageView } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
 import { checkCount, checkTime, isoOf, type Source, type Time } from "../source.js";
 import { unifiedDiff } from "./diff.js";
+import { type SectionChanges, sectionChanges } from "./section-changes.js";
 
 export interface ChangeOptions {
   since?: Time | undefined;
@@ -20,6 +21,8 @@ export interface ChangeOptions {
   allPages?: boolean | undefined;
   /** Adds `diff`, `fieldsBefore` and `fieldsAfter`. */
   diff?: boolean | undefined;
+  /** Adds `upserted` and `deleted`. */
+  sections?: boolean | undefined;
   /** Columns of the page, as of the version that the change brought. */
   columns?: readonly string[] | undefined;
   /** Gives only what is past this cursor, and advances it once all has been taken, unless `peek` is set. */
@@ -33,7 +36,7 @@ export interface ChangeOptions {
   urlPart?: string | undefined;
 }
 
-export interface Change extends Partial<FullRecord> {
+export interface Change extends Partial<FullRecord>, Partial<SectionChanges> {
   id: number;
   url: string;
   kind: ChangeKind;
@@ -81,11 +84,13 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
     const range = newestFirst ? { afterId: 0, beforeId: id } : { afterId: id, beforeId: end };
     return history.changes({ ...filter, ...range, newestFirst, limit: Math.min(left, CHANGES_PER_READ) });
   };
+  const wanted = { columns, diff: options.diff === true, sections: options.sections === true };
+  const recorder = new Recorder(source, columns);
   let lastId = from;
   for await (const changes of batchesOf(next, newestFirst ? end : from)) {
     const isLast = changes.length < Math.min(left, CHANGES_PER_READ);
     left -= changes.length;
-    yield* described(source, changes, columns, options.diff === true);
+    yield* described(source, changes, recorder, wanted);
     lastId = changes.at(-1)?.id ?? lastId;
     // Asking again would only pass over the same rows that the filter has refused.
     if (isLast) break;
@@ -93,34 +98,48 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   if (cursor !== undefined && !options.peek) await history.advance(cursor, lastId);
 }
 
+/** What is to be told beside a change itself. */
+interface Wanted {
+  columns: readonly Column[];
+  diff: boolean;
+  sections: boolean;
+}
+
 async function* described(
-  source: Source,
+  { store }: Source,
   changes: readonly StoredChange[],
-  columns: readonly Column[],
-  diff: boolean,
+  recorder: Recorder,
+  wanted: Wanted,
 ): AsyncGenerator<Change> {
-  const recorder = new Recorder(source, columns);
+  const { columns, diff, sections } = wanted;
+  const compares = diff || sections;
   const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> => {
     const keys = changes
       .filter(({ version }) => version > 0)
       .map((change) => ({ pageId: change.pageId, number: change[key] }));
-    return pagesAt(source.store, keys, diff || recorder.needsBodies);
+    return pagesAt(store, keys, compares || recorder.needsBodies);
   };
   const [afters, befores] = [at("version"), at("formerVersion")];
   for (const change of changes) {
     const { id, url, kind, baseline } = change;
     const row: Change = { id, url, kind, at: isoOf(change.at), baseline };
     if (change.version === 0) {
-      yield { ...row, ...withoutRecord(change, columns, diff), url };
+      yield { ...row, ...withoutRecord(change, wanted), url };
       continue;
     }
-    const after = diff || columns.length > 0 ? await nextOf(afters, change) : undefined;
+    const after = compares || columns.length > 0 ? await nextOf(afters, change) : undefined;
+    const before = compares ? await nextOf(befores, change) : undefined;
+    const content = after && sections ? await recorder.contentOf(after) : null;
     if (after && columns.length > 0) {
-      const record: Record<string, unknown> = { ...(await recorder.recordOf(asAfter(after, change))) };
+      const record: Record<string, unknown> = { ...(await recorder.recordOf(asAfter(after, change), content)) };
       for (const name of columns) Object.assign(row, { [name]: record[name] });
     }
-    const before = diff ? await nextOf(befores, change) : undefined;
-    yield after && before ? { ...row, ...differences(change, before, after, recorder.extractions.for(url)) } : row;
+    if (diff && after && before) Object.assign(row, differences(change, before, after, recorder.extractions.for(url)));
+    if (sections) {
+      const former = before && kind === "changed" ? await recorder.contentOf(before) : null;
+      Object.assign(row, sectionChanges(change, former, content));
+    }
+    yield row;
   }
 }
 
@@ -134,10 +153,11 @@ async function nextOf(
 }
 
 /** All that can be said of a page that was forgotten, or has handed its record over. */
-function withoutRecord({ kind, movedTo }: StoredChange, columns: readonly Column[], diff: boolean): Partial<Change> {
+function withoutRecord({ kind, movedTo }: StoredChange, { columns, diff, sections }: Wanted): Partial<Change> {
   const known: Record<string, unknown> = { state: kind === "moved" ? "redirect" : "missing", redirectTo: movedTo };
   const record = Object.fromEntries(columns.map((name) => [name, known[name] ?? null]));
-  return diff ? { ...record, diff: null, fieldsBefore: null, fieldsAfter: null } : record;
+  const differences = diff && { diff: null, fieldsBefore: null, fieldsAfter: null };
+  return { ...record, ...differences, ...(sections && { upserted: [], deleted: null }) };
 }
 
 /** A page as a change left it. */

@@ -1,10 +1,12 @@
 import { UsageError } from "../../model/errors.js";
 import type { ChangeKind } from "../../model/page.js";
+import { markdownOf, sectionAt, textSectionsOf } from "../../parse/markdown/markdown.js";
+import type { StoredPage } from "../../store/pages.js";
 import { checkColumns, type FullRecord, RECORD_COLUMNS } from "../columns.js";
 import { asThen } from "../page-view.js";
 import { Recorder } from "../records.js";
-import { checkTime, checkUrl, isoOf, type Source, type Time } from "../source.js";
-import { standingFor } from "../typed-url.js";
+import { checkTime, isoOf, type Source, type Time } from "../source.js";
+import { standingFor, typedUrl } from "../typed-url.js";
 import { asAfter } from "./changes.js";
 
 export interface ShowOptions {
@@ -20,12 +22,50 @@ export interface ShownPage extends FullRecord {
   history: { id: number; kind: ChangeKind; at: string; version: number; kept: boolean }[];
 }
 
+/** So many of a page's anchors are named when it has not the one that was asked for. */
+const ANCHORS_NAMED = 8;
+
 export async function showPage(source: Source, typed: string, options: ShowOptions): Promise<ShownPage> {
-  const { store, now } = source;
-  const at = checkTime("--at", options.at, now);
   const recorder = new Recorder(source, checkColumns([...RECORD_COLUMNS, ...(options.columns ?? [])]));
+  const { page, history } = await findPage(source, typed, options.at);
+  return { ...(await recorder.recordOf(page)), version: page.content?.number ?? null, history };
+}
+
+/** The main content of a page or, if the URL has a fragment, the section that this leads into. */
+export async function showMarkdown(source: Source, typed: string, options: Pick<ShowOptions, "at">): Promise<string> {
+  const { page } = await findPage(source, typed, options.at);
+  const content = await new Recorder(source, []).contentOf(page);
+  if (!content) {
+    const reason = page.content
+      ? "its body was not stored"
+      : `it is ${page.state === "redirect" ? `a redirect to ${page.redirectTo}` : page.state}`;
+    throw new UsageError(`${page.url} has no text to show: ${reason}.`);
+  }
+  // A hash route names the page, and an anchor may follow it.
+  const fragment = typed
+    .split("#")
+    .slice(page.url.includes("#") ? 2 : 1)
+    .join("#");
+  const section = fragment === "" ? null : sectionAt(content, fragment);
+  if (section !== null) return section;
+  // To a browser, these are the top of any page, or where its routes start.
+  if (/^(?:top|!?\/)?$/i.test(fragment)) return markdownOf(content);
+  const anchors = textSectionsOf(content, page.url).flatMap(({ anchor }) => anchor ?? []);
+  const near = anchors.filter((anchor) => anchor.toLowerCase().includes(fragment.toLowerCase()));
+  const named = (near.length > 0 ? near : anchors).slice(0, ANCHORS_NAMED).map((anchor) => `#${anchor}`);
+  const advice = named.length > 0 ? `Try ${named.join(", ")}.` : "None of its sections has one.";
+  throw new UsageError(`the main content of ${page.url} has no anchor #${fragment}. ${advice}`);
+}
+
+async function findPage(
+  source: Source,
+  typed: string,
+  time: Time | undefined,
+): Promise<{ page: StoredPage; history: ShownPage["history"] }> {
+  const { store, now } = source;
+  const at = checkTime("--at", time, now);
   // A URL that has given way to one without a dropped parameter may have a past of its own.
-  const past = at === undefined ? null : await store.pages.page(checkUrl(typed));
+  const past = at === undefined ? null : await store.pages.page(await typedUrl(source, typed));
   const url = past?.url ?? (await standingFor(source, typed));
   let page = past ?? (await store.pages.page(url));
   if (!page) {
@@ -48,5 +88,5 @@ export async function showPage(source: Source, typed: string, options: ShowOptio
   const history = changes.map(({ id, kind, at, version }) => {
     return { id, kind, at: isoOf(at), version, kept: numbers.has(version) };
   });
-  return { ...(await recorder.recordOf(page)), version: page.content?.number ?? null, history };
+  return { page, history };
 }

@@ -10,7 +10,7 @@ const LONGEST_FOLDER = 140;
 
 function nameFor(text: string, isTaken: boolean): string {
   if (PLAIN.test(text) && !DEVICE.test(text) && !isTaken) return text;
-  const legible = unescape(text)
+  const legible = unescape(text.replace(/#!?/, "-route"))
     .normalize("NFC")
     .replace(/[^\p{L}\p{N}_-]+/gu, "-")
     .replace(/^-|-$/g, "");

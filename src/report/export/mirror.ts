@@ -1,147 +1,182 @@
-import { lstat, mkdir, open, opendir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
-import { join, posix } from "node:path";
-import { LRUCache } from "lru-cache";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { VERSION } from "../../config/version.js";
 import { CrawliteError } from "../../model/errors.js";
-import { roleOf } from "../../model/page.js";
+import { CONTENT_VERSION } from "../../parse/content/content.js";
+import { shortHash } from "../../parse/hash.js";
 import { counted } from "../../parse/units.js";
-import { dropParameters, normalizeUrl } from "../../parse/url.js";
 import { Extractions } from "../../policy/extraction-rules.js";
-import type { StoredPage } from "../../store/pages.js";
-import { checkFilter, type PageFilter } from "../filter.js";
+import { type KnownFile, type MirrorIndex, type PlacedPage, withMirrorIndex } from "../../store/mirror-index.js";
+import type { PageFilter } from "../filter.js";
 import { explainWrite } from "../output/output.js";
-import { printable, printableJson } from "../output/printable.js";
-import { PageView } from "../page-view.js";
-import { storedPages } from "../records.js";
-import { isoOf, type Source } from "../source.js";
-import { markdownOf } from "../markdown.js";
-import { mirrorPath } from "./mirror-path.js";
+import { pagesById } from "../records.js";
+import { type KeptTemplate, SiteRules } from "../site-rules.js";
+import type { Source } from "../source.js";
+import { PagePool, WORKER_FILE } from "../threads/pool.js";
+import { areSamePage, type FileJob, type MadeFile, MIRROR_FILE, targetsHash } from "./mirror-file.js";
+import { MirrorFolder, type Stamp } from "./mirror-folder.js";
+import { MirrorLayout } from "./mirror-layout.js";
 
-/** How a mirror knows its own files, with no list of them that a kill could leave behind the times. */
-const HEAD = /^---\r?\ngenerator: crawlite\r?\nurl: "([^\n]*)"\r?\n/;
-const MOST_CACHED = 50_000;
+export interface MirrorOptions extends PageFilter {
+  onProgress?: ((share: number) => void) | undefined;
+}
 
-/** Whether a page's role is one that the mirror holds. */
-type Belongs = (page: Parameters<typeof roleOf>[0]) => boolean;
+/** A kill loses the record of so many files at most, and they are made again. */
+const FILES_PER_SAVE = 200;
 
 /** Brings a folder of Markdown up to date. Gives the number of pages that it holds of those that pass the filter. */
-export async function writeMirror(source: Source, filter: PageFilter, folder: string): Promise<number> {
-  const extractions = new Extractions(source.settings);
-  const hasAll = filter.allPages ?? source.settings.allPages;
-  const belongs: Belongs = (page) => hasAll || roleOf(page) === "content";
-  const relink = linker(source, filter, belongs);
-  const inTheWay: string[] = [];
-  let pages = 0;
+export async function writeMirror(source: Source, options: MirrorOptions, folder: string): Promise<number> {
   try {
-    await mkdir(folder, { recursive: true });
-    for await (const page of storedPages(source, filter, true)) {
-      if (page.presence !== "live" || !belongs(page)) continue;
-      const view = new PageView(page);
-      const path = mirrorPath(page.url);
-      const markdown = await markdownOf(view, (links) => relink(links, path));
-      if (markdown === null) continue;
-      const text = `${frontMatter(page, view.fields(extractions.for(page.url)))}\n${printable(markdown)}\n`;
-      if (await put(folder, path, text)) pages++;
-      else inTheWay.push(path);
-    }
-    await removeGone(source, belongs, folder, "");
+    return await withMirrorIndex(source.store.upkeep.mirrorIndexPath, (index) =>
+      new MirrorUpdate(source, options, new MirrorFolder(folder), index).run(),
+    );
   } catch (error) {
     throw explainWrite(error, folder);
   }
-  if (inTheWay.length === 0) return pages;
-  const what = `${counted(inTheWay.length, "page")} not written, since a file that is not crawlite's is in the way`;
-  throw new CrawliteError(`${what}, as of ${join(folder, inTheWay[0] ?? "")}. Move that, and export again.`);
 }
 
-/** Nothing in it changes with a mere revisit. */
-function frontMatter({ url, content }: StoredPage, fields: object | null): string {
-  const { title, description, language, at = 0 } = content ?? {};
-  const facts = Object.entries({ url, title, description, language, changed: isoOf(at), fields });
-  // JSON is YAML too.
-  const lines = facts.flatMap(([name, value]) => (value ? `${name}: ${printableJson(value)}\n` : []));
-  return `---\ngenerator: crawlite\n${lines.join("")}---\n`;
-}
+/** All that is needed to make a page's file but the page, and a hash of that and of the page. */
+type Plan = Omit<FileJob, "page"> & { id: number };
 
-/** Links to pages of the mirror, even through redirects and copies, become relative. */
-function linker(
-  { store, settings, now }: Source,
-  filter: PageFilter,
-  belongs: Belongs,
-): (links: string[], from: string) => Promise<Map<string, string>> {
-  const { matches } = checkFilter(filter, now);
-  const cache = new LRUCache<string, string>({ max: MOST_CACHED });
-  const pathOf = async (start: string): Promise<string | null> => {
-    let url: string | null = start;
-    for (let hops = 0; url !== null && hops < 10; hops++) {
-      const record = await store.urls.url(url);
-      if (record?.isLive && record.hasBody && belongs(record)) return matches(url) ? mirrorPath(url) : null;
-      const plain = dropParameters(url, settings.dropParams);
-      url = record?.redirectTo ?? record?.copyOf ?? (plain === url ? null : plain);
-    }
-    return null;
-  };
-  return async (links, from) => {
-    const replacements = new Map<string, string>();
-    for (const link of links) {
-      const url = normalizeUrl(link);
-      if (url === null) continue;
-      if (!cache.has(url)) cache.set(url, (await pathOf(url)) ?? "");
-      const path = cache.get(url);
-      if (!path) continue;
-      const { hash } = new URL(link);
-      const relative = encodeURI(posix.relative(posix.dirname(`/${from}`), `/${path}`));
-      replacements.set(link, path === from && hash ? hash : relative + hash);
-    }
-    return replacements;
-  };
-}
+/** One export. A file is made only if what goes into it has changed, or it is not on the disk as it was made. */
+class MirrorUpdate {
+  readonly #layout: MirrorLayout;
+  readonly #rules: SiteRules;
+  readonly #extractions: Extractions;
+  /** Two builds of one version may write differently, as they do when crawlite is installed from git. */
+  readonly #release = [VERSION, CONTENT_VERSION, statSync(WORKER_FILE, { throwIfNoEntry: false })?.mtimeMs].join();
+  readonly #inTheWay = { pages: 0, path: "" };
+  #held = 0;
+  #unsaved: (Omit<KnownFile, "stamp"> & { stamp: Stamp })[] = [];
 
-/** Gives false if something that is not the mirror's is in the way, such as a link that would lead out of the folder. */
-async function put(folder: string, path: string, text: string): Promise<boolean> {
-  let at = folder;
-  for (const name of path.split("/").slice(0, -1)) {
-    at = join(at, name);
-    const found = await lstat(at).catch(() => null);
-    if (!found) await mkdir(at);
-    else if (!found.isDirectory()) return false;
+  constructor(
+    private readonly source: Source,
+    private readonly options: MirrorOptions,
+    private readonly folder: MirrorFolder,
+    private readonly index: MirrorIndex,
+  ) {
+    this.#layout = new MirrorLayout(source, options, index);
+    this.#rules = new SiteRules(source, index.facts<KeptTemplate>("template"));
+    this.#extractions = new Extractions(source.settings);
   }
-  const file = join(folder, path);
-  const found = await lstat(file).catch(() => null);
-  const old = found?.isFile() ? await readFile(file, "utf8") : "";
-  if (old === text) return true;
-  if (found && !HEAD.test(old)) return false;
-  const partial = join(at, ".crawlite.partial");
-  await rm(partial, { force: true });
-  await writeFile(partial, text, { flag: "wx" });
-  await rename(partial, file);
-  return true;
-}
 
-/** Removes the files of this crawl's pages that are gone, moved, forgotten or no longer content. Says whether it removed any. */
-async function removeGone(source: Source, belongs: Belongs, folder: string, prefix: string): Promise<boolean> {
-  let removed = false;
-  for await (const entry of await opendir(join(folder, prefix))) {
-    const path = prefix + entry.name;
-    const file = join(folder, path);
-    if (entry.isDirectory() && !entry.name.startsWith(".") && (await removeGone(source, belongs, folder, `${path}/`))) {
-      removed = true;
-      // It stays if anything is left in it.
-      await rmdir(file).catch(() => undefined);
-    } else if (entry.isFile() && path.endsWith(".md")) {
-      const url = await urlIn(file);
-      const record =
-        url !== null && mirrorPath(url) === path.normalize("NFC") ? await source.store.urls.url(url) : null;
-      if (!record || (record.isLive && belongs(record))) continue;
-      // A page that has lost its record still has the change that says so.
-      if (!record.hadContent && (await source.store.history.changesOf(record.id)).length === 0) continue;
-      await rm(file);
-      removed = true;
+  async run(): Promise<number> {
+    const layout = this.#layout;
+    await layout.take((folder, index) => this.#areSame(folder, index));
+    const pool = new PagePool(MIRROR_FILE, (urls) => layout.pathsOf(urls));
+    try {
+      for await (const files of pool.results(this.#jobs())) {
+        for (const file of files) if (file) this.#write(file);
+        if (this.#unsaved.length >= FILES_PER_SAVE) this.#save();
+        this.options.onProgress?.((this.#held + this.#inTheWay.pages) / layout.due);
+      }
+    } finally {
+      await pool.close();
+    }
+    await this.folder.sweep(
+      (path) => this.index.hasPath(path),
+      (url) => layout.isGone(url),
+    );
+    this.#save();
+    this.index.saveFacts(
+      "template",
+      this.#rules.learned.map((template) => [template.origin, template]),
+    );
+    this.index.tidy();
+    const { pages, path } = this.#inTheWay;
+    if (pages === 0) return this.#held;
+    const what = `${counted(pages, "page")} not written, since a file that is not crawlite's is in the way`;
+    throw new CrawliteError(`${what}, as of ${join(this.folder.root, path)}. Move that, and export again.`);
+  }
+
+  /** The pages whose files have to be made, with their bodies. */
+  async *#jobs(): AsyncGenerator<FileJob[]> {
+    for await (const pages of this.#layout.pages()) {
+      const plans: Plan[] = [];
+      for (const page of pages) if (page.isDue) plans.push(await this.#planOf(page));
+      yield* this.#jobsOf(this.#outdated(plans));
     }
   }
-  return removed;
+
+  async #planOf({ id, url, path, version }: PlacedPage): Promise<Plan> {
+    const [rules, extraction] = [await this.#rules.for(url), this.#extractions.for(url)];
+    const { render } = this.source.settings;
+    const parts = [
+      this.#release,
+      render,
+      version,
+      extraction.name,
+      extraction.fields,
+      rules.selector,
+      rules.template.digest,
+    ];
+    return { id, url, path, rules, extraction, render, inputs: shortHash(JSON.stringify(parts)) };
+  }
+
+  async *#jobsOf(plans: readonly Plan[]): AsyncGenerator<FileJob[]> {
+    const byId = new Map(plans.map((plan) => [plan.id, plan]));
+    for await (const pages of pagesById(this.source.store, [...byId.keys()])) {
+      yield pages.flatMap((page) => {
+        const plan = byId.get(page.id);
+        return plan ? { ...plan, page } : [];
+      });
+    }
+  }
+
+  #outdated(plans: readonly Plan[]): Plan[] {
+    const { digest: layout } = this.#layout;
+    const files = this.index.files(plans.map(({ url }) => url));
+    const confirmed: Omit<KnownFile, "links">[] = [];
+    const outdated = plans.filter(({ inputs, path }, n) => {
+      const known = files[n];
+      const isRight = known?.inputs === inputs && (known.layout === layout || this.#linksHold(known));
+      const found = isRight && this.folder.check(path, known);
+      if (!found) return true;
+      const stamp = found.text === known.stamp ? known.stamp : trusted(found);
+      if (stamp !== known.stamp || layout !== known.layout) confirmed.push({ ...known, layout, stamp });
+      return false;
+    });
+    this.index.confirmFiles(confirmed);
+    this.#held += plans.length - outdated.length;
+    return outdated;
+  }
+
+  #linksHold(known: Omit<KnownFile, "links">): boolean {
+    const links = this.index.linksOf(known);
+    return links !== undefined && targetsHash(this.#layout.pathsOf(links ? links.split("\n") : [])) === known.targets;
+  }
+
+  #write({ bytes, path, ...file }: MadeFile): void {
+    const stamp = this.folder.put(path, bytes);
+    if (stamp) {
+      this.#held++;
+      this.#unsaved.push({ ...file, layout: this.#layout.digest, stamp });
+    } else {
+      this.#inTheWay.pages++;
+      this.#inTheWay.path ||= path;
+    }
+  }
+
+  #save(): void {
+    this.index.saveFiles(this.#unsaved.map((file) => ({ ...file, stamp: trusted(file.stamp) })));
+    this.#unsaved = [];
+  }
+
+  async #areSame(folder: PlacedPage, index: PlacedPage): Promise<boolean> {
+    const plans = [await this.#planOf(folder), await this.#planOf(index)];
+    const inputs = plans.map((plan) => plan.inputs).join();
+    const known = this.index.fact<{ inputs: string; areSame: boolean }>("namesake", index.url);
+    if (known?.inputs === inputs) return known.areSame;
+    const jobs: FileJob[] = [];
+    for await (const some of this.#jobsOf(plans)) jobs.push(...some);
+    const [one, other] = jobs;
+    const areSame = one !== undefined && other !== undefined && areSamePage(one, other);
+    this.index.saveFacts("namesake", [[index.url, { inputs, areSame }]]);
+    return areSame;
+  }
 }
 
-async function urlIn(path: string): Promise<string | null> {
-  const file = await open(path);
-  const { buffer, bytesRead } = await file.read().finally(() => file.close());
-  return normalizeUrl(HEAD.exec(buffer.toString("utf8", 0, bytesRead))?.[1]?.replaceAll("\\\\", "\\") ?? "");
+/** A file with a stamp that is too new is read next time. */
+function trusted({ text, settledAt }: Stamp): string {
+  return settledAt <= Date.now() ? text : "";
 }

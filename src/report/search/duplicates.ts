@@ -1,9 +1,11 @@
+import { mainLinesOf } from "../../parse/content/content.js";
 import { bandsOf, signatureOf, similarity } from "../../parse/content/minhash.js";
 import { forSearch, termsIn } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
 import { DuplicateGroups } from "../../store/duplicate-groups.js";
 import { PageView } from "../page-view.js";
 import { storedPages } from "../records.js";
+import { SiteRules } from "../site-rules.js";
 import type { Source } from "../source.js";
 
 export interface DuplicateRow {
@@ -16,10 +18,12 @@ const LEAST_SIMILARITY = 0.8;
 
 /** Each page is compared with the few groups that it shares a band of its signature with, never with all. */
 export async function* duplicateRows(source: Source): AsyncGenerator<DuplicateRow> {
+  const rules = new SiteRules(source);
   const table = new DuplicateGroups();
   try {
     for await (const stored of storedPages(source, {}, true)) {
-      const text = stored.state === "ok" ? new PageView(stored).pageContent()?.main.join("\n") : undefined;
+      const content = stored.state === "ok" ? new PageView(stored).mainContent(await rules.for(stored.url)) : null;
+      const text = content && mainLinesOf(content).join("\n");
       if (!text) continue;
       const page = { id: stored.id, url: stored.url, digest: shortHash(text) };
       const same = table.groupWithText(page.digest);

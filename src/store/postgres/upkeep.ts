@@ -24,6 +24,7 @@ export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"
   const size = (): Promise<number> => database.read((sql) => count(sql, SIZE));
   return {
     indexPath: join(cache, "crawlite", `search-${id}`),
+    mirrorIndexPath: join(cache, "crawlite", `mirror-${id}`),
     freeBytes: async () => null,
     check: () => database.read(checkRows),
     tidy: () => repack(database, false),

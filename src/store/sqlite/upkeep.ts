@@ -24,6 +24,7 @@ export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep
   };
   return {
     indexPath: `${realPath}-search`,
+    mirrorIndexPath: `${realPath}-mirror`,
 
     async freeBytes() {
       const disk = await statfs(dirname(realPath)).catch(() => null);

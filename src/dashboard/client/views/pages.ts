@@ -50,12 +50,14 @@ export function pagesView({ query, signal }: ViewInput): Child {
   ];
 }
 
-function hit({ url, title, snippet, highlights }: SearchHit): HTMLElement {
+function hit({ url, title, snippet, highlights, anchor, headings }: SearchHit): HTMLElement {
   const edges = [0, ...highlights.flat(), snippet.length];
   const parts = edges
     .slice(1)
     .map((end, n) => h(n % 2 === 0 ? "span" : "mark", {}, plain(snippet.slice(edges[n], end))));
-  return h("li", {}, titled(url, title), h("p", "note", parts));
+  const below = headings.filter((name, n) => n > 0 || !title?.replace(/\s+/g, " ").includes(name));
+  const place = [below.join(" › "), anchor !== null && `#${anchor}`].filter(Boolean).join("  ");
+  return h("li", {}, titled(url, title), place !== "" && h("p", "faint note", plain(place)), h("p", "note", parts));
 }
 
 function hits({ done, value }: Answer<"search">): Child {

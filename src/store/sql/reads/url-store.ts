@@ -1,4 +1,5 @@
-import type { UrlKind, UrlStore, UrlRecord } from "../../urls.js";
+import type { Presence } from "../../../model/page.js";
+import type { PageOutline, UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
@@ -43,6 +44,19 @@ const HELD_BY_NOFOLLOW = `SELECT urls, (SELECT url FROM url WHERE id = finder) A
   SELECT count(*) AS urls, min(found_on) AS finder FROM url u WHERE id > ? AND skip = 'nofollow'
     AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = u.found_on AND own_role = 'tool')) held`;
 
+const OUTLINES = `SELECT u.id, u.url, c.own_role AS "ownRole", ${COPY_OF} AS "copyOf", c.last_changed_at AS "lastChangedAt",
+    c.presence, b.hash, v.digest, v.at, v.title, v.description, v.language, v.fields, v.recipe,
+    v.returned_fields
+  FROM crawled c JOIN url u ON u.id = c.url_id LEFT JOIN version v ON v.url_id = c.url_id AND v.number = c.version
+  LEFT JOIN body b ON b.id = v.body_id WHERE c.url_id > ? AND u.role <> 'variant' ORDER BY c.url_id LIMIT ?`;
+
+type OutlineRow = Omit<PageOutline, "isHeld" | "version"> & { presence: Presence | null; hash: string | null };
+
+function outlineOf({ id, url, ownRole, copyOf, lastChangedAt, presence, ...read }: OutlineRow): PageOutline {
+  const isHeld = presence === "live" && read.hash !== null;
+  return { id, url, ownRole, copyOf, lastChangedAt, isHeld, version: JSON.stringify(Object.values(read)) };
+}
+
 async function recordsWhere(sql: Sql, condition: string, rows: readonly Param[][]): Promise<UrlRecord[]> {
   const records = await sql.allEach<UrlRecord>(`${RECORD} WHERE ${condition}`, rows);
   for (const record of records) {
@@ -56,6 +70,7 @@ export function urlStore(database: Database): UrlStore {
   return {
     url: reads(database, async (sql, url) => (await recordsWhere(sql, "u.key = ?", [[urlKey(url)]]))[0] ?? null),
     urls: reads(database, (sql, ids) => recordsWhere(sql, "u.id = ?", singles(ids))),
+    outlines: reads(database, async (sql, ...params) => (await sql.all<OutlineRow>(OUTLINES, params)).map(outlineOf)),
     startOfRun: reads(database, (sql, runId) => scalar(sql, "SELECT started_at FROM run WHERE id = ?", [runId])),
 
     heldByNofollow: reads(database, async (sql, afterId) => {

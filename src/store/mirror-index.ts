@@ -1,0 +1,217 @@
+import { rmSync } from "node:fs";
+import { codeOf } from "../model/errors.js";
+import { shortHash } from "../parse/hash.js";
+import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
+
+/** Changes whenever the tables do, and then the file is made anew. */
+const FORMAT_VERSION = 1;
+
+const SCHEMA = `
+CREATE TABLE IF NOT EXISTS file (url TEXT PRIMARY KEY, inputs TEXT, layout TEXT, targets TEXT, hash TEXT, stamp TEXT, links TEXT);
+CREATE TABLE IF NOT EXISTS fact (kind TEXT, key TEXT, value TEXT, hash TEXT, PRIMARY KEY (kind, key));
+PRAGMA user_version = ${FORMAT_VERSION};`;
+
+/** Temporary tables are on disk too, so memory stays flat. */
+const LAYOUT = `
+PRAGMA synchronous = OFF;
+CREATE TEMP TABLE page (id INTEGER PRIMARY KEY, url TEXT UNIQUE, path TEXT, version TEXT, is_wanted INTEGER, is_due INTEGER);
+CREATE INDEX page_path ON page (path);
+CREATE TEMP TABLE alias (url TEXT PRIMARY KEY, target TEXT);`;
+
+/** A page that has a file in a whole mirror. */
+export interface PlacedPage {
+  id: number;
+  url: string;
+  path: string;
+  /** Differs whenever what is stored of the page does. */
+  version: string;
+  /** It passes the filter's patterns, so links lead to its file. 1 or 0. */
+  isWanted: number;
+  /** It passes the whole filter, so this export answers for its file. 1 or 0. */
+  isDue: number;
+}
+
+/** What a page's file was last made of, and what came of that. It holds for any folder. */
+export interface KnownFile {
+  url: string;
+  /** A hash of all that went into it, but for where its links lead. */
+  inputs: string;
+  /** The pages that it links to, a line each. */
+  links: string;
+  /** A hash of the paths that those had, and the layout in which they were last seen to have them. */
+  targets: string;
+  layout: string;
+  /** Of its bytes. */
+  hash: string;
+  /** What the disk said of a file with those bytes. Empty if that is too new to trust. */
+  stamp: string;
+}
+
+/** A site's template, or whether `/index.html` is the same page as `/`. */
+type FactKind = "template" | "namesake";
+
+interface Fact {
+  value: string;
+  hash: string;
+}
+
+const PLACED = 'id, url, path, version, is_wanted AS "isWanted", is_due AS "isDue"';
+
+export function deleteMirrorIndex(path: string): void {
+  for (const suffix of ["-journal", ""]) rmSync(path + suffix, { force: true });
+}
+
+/**
+ * The index only saves time. If it is damaged, `use` starts again with a new one, and if that cannot be written either,
+ * with one that is not kept.
+ */
+export async function withMirrorIndex<Result>(
+  path: string,
+  use: (index: MirrorIndex) => Promise<Result>,
+): Promise<Result> {
+  const useAt = async (place: string): Promise<Result> => {
+    const index = new MirrorIndex(place);
+    try {
+      return await use(index);
+    } finally {
+      index.close();
+    }
+  };
+  for (const isAnew of [false, true]) {
+    try {
+      if (isAnew) deleteMirrorIndex(path);
+      createFile(path);
+    } catch {
+      break;
+    }
+    try {
+      return await useAt(path);
+    } catch (error) {
+      if (!codeOf(error).startsWith("SQLITE_")) throw error;
+    }
+  }
+  return useAt("").catch((error: unknown) => {
+    throw codeOf(error).startsWith("SQLITE_") ? explain(error, "a temporary file") : error;
+  });
+}
+
+/** What spares a mirror its work, in a SQLite file that can be deleted at any time, and the layout of one export. */
+export class MirrorIndex {
+  readonly #db: Connection;
+  readonly #statements = new Map<string, ReturnType<Connection["prepare"]>>();
+
+  /** With an empty path, it lasts only until it is closed. */
+  constructor(path: string) {
+    this.#db = connect(path, { timeout: 60_000 });
+    try {
+      if (this.#db.exec(LAYOUT).pragma("user_version", { simple: true }) !== FORMAT_VERSION)
+        this.#db.exec(`BEGIN IMMEDIATE; DROP TABLE IF EXISTS file; DROP TABLE IF EXISTS fact; ${SCHEMA} COMMIT`);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  place(pages: readonly PlacedPage[]): void {
+    this.#runEach("INSERT OR REPLACE INTO page VALUES (@id, @url, @path, @version, @isWanted, @isDue)", pages);
+  }
+
+  unplace(url: string): void {
+    this.#runEach("DELETE FROM page WHERE url = ?", [url]);
+  }
+
+  /** Notes URLs that stand for others. Of two for one URL, the later holds. */
+  addAliases(aliases: readonly { url: string; target: string }[]): void {
+    this.#runEach("INSERT OR REPLACE INTO alias VALUES (@url, @target)", aliases);
+  }
+
+  page(url: string): PlacedPage | undefined {
+    return this.#get(`SELECT ${PLACED} FROM page WHERE url = ?`, url);
+  }
+
+  pages(afterId: number, limit: number): PlacedPage[] {
+    const query = this.#statement(`SELECT ${PLACED} FROM page WHERE id > ? ORDER BY id LIMIT ?`);
+    return query.all([afterId, limit]) as PlacedPage[];
+  }
+
+  hasPath(path: string): boolean {
+    return this.#get("SELECT 1 FROM page WHERE path = ?", path) !== undefined;
+  }
+
+  targetOf(url: string): string | undefined {
+    return this.#get<{ target: string }>("SELECT target FROM alias WHERE url = ?", url)?.target;
+  }
+
+  /** Less their links, which are long and seldom needed. */
+  files(urls: readonly string[]): (Omit<KnownFile, "links"> | undefined)[] {
+    const query = "SELECT url, inputs, layout, targets, hash, stamp FROM file WHERE url = ?";
+    return this.#db.transaction(() => urls.map((url) => this.#get<KnownFile>(query, url)))();
+  }
+
+  /** Those of the file that was made of these inputs. */
+  linksOf({ url, inputs }: Pick<KnownFile, "url" | "inputs">): string | undefined {
+    return this.#get<KnownFile>("SELECT links FROM file WHERE url = ? AND inputs = ?", url, inputs)?.links;
+  }
+
+  saveFiles(files: readonly KnownFile[]): void {
+    const query = "INSERT OR REPLACE INTO file VALUES (@url, @inputs, @layout, @targets, @hash, @stamp, @links)";
+    this.#runEach(query, files);
+  }
+
+  /** Notes that files are still right, unless another export has made them anew meanwhile. */
+  confirmFiles(files: readonly Omit<KnownFile, "links">[]): void {
+    this.#runEach("UPDATE file SET layout = @layout, stamp = @stamp WHERE url = @url AND hash = @hash", files);
+  }
+
+  /** Forgets the files of pages that have none now. */
+  tidy(): void {
+    this.#db.exec("DELETE FROM file WHERE url NOT IN (SELECT url FROM page)");
+  }
+
+  fact<Value>(kind: FactKind, key: string): Value | undefined {
+    const row = this.#get<Fact>("SELECT value, hash FROM fact WHERE kind = ? AND key = ?", kind, key);
+    return row && valueOf<Value>(row);
+  }
+
+  facts<Value>(kind: FactKind): Value[] {
+    const rows = this.#statement("SELECT value, hash FROM fact WHERE kind = ?").all([kind]) as Fact[];
+    return rows.flatMap((row) => valueOf<Value>(row) ?? []);
+  }
+
+  saveFacts(kind: FactKind, facts: readonly (readonly [key: string, value: object])[]): void {
+    const query = `INSERT INTO fact VALUES (?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET value = excluded.value, hash = excluded.hash WHERE (value, hash) <> (excluded.value, excluded.hash)`;
+    const texts = facts.map(([key, value]) => [key, JSON.stringify(value)] as const);
+    this.#runEach(
+      query,
+      texts.map(([key, text]) => [kind, key, text, shortHash(text)]),
+    );
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #statement(text: string): ReturnType<Connection["prepare"]> {
+    const statement = this.#statements.get(text) ?? this.#db.prepare(text);
+    this.#statements.set(text, statement);
+    return statement;
+  }
+
+  #get<Row>(text: string, ...params: string[]): Row | undefined {
+    return this.#statement(text).get(params) as Row | undefined;
+  }
+
+  #runEach(text: string, rows: readonly (object | string)[]): void {
+    if (rows.length === 0) return;
+    const statement = this.#statement(text);
+    this.#db.transaction(() => {
+      for (const row of rows) statement.run(row);
+    })();
+  }
+}
+
+/** SQLite does not notice damage within a value. */
+function valueOf<Value>({ value, hash }: Fact): Value | undefined {
+  return shortHash(String(value)) === hash ? (JSON.parse(value) as Value) : undefined;
+}
