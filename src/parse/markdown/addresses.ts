@@ -3,12 +3,27 @@ import { unescape } from "node:querystring";
 /** Gives what to write in place of a link's absolute URL, or nothing to leave it. */
 export type Relink = (absoluteUrl: string) => string | undefined;
 
+const PLAIN_FRAGMENT = /^#[\w.:-]*$/;
 const FOLLOWABLE = /^(?:https?|ftp|mailto|tel):/;
 
-/** The absolute URL of a link or an image, or null if it is a script, inline data or no URL at all. */
-export function absoluteUrl(reference: string, base: string): string | null {
-  const url = URL.parse(reference, base)?.href;
-  return url !== undefined && FOLLOWABLE.test(url) ? url : null;
+/** Resolves the references of one page. A manual links to the same few pages over and over, with other fragments. */
+export class Addresses {
+  readonly #urls = new Map<string, string | null>();
+
+  constructor(private readonly base: string) {}
+
+  /** The absolute URL of a link or an image, or null if it is a script, inline data or no URL at all. */
+  absolute(reference: string): string | null {
+    const hash = reference.indexOf("#");
+    const end = hash >= 0 && PLAIN_FRAGMENT.test(reference.slice(hash)) ? hash + 1 : reference.length;
+    const start = reference.slice(0, end);
+    let url = this.#urls.get(start);
+    if (url === undefined) {
+      const href = URL.parse(start, this.base)?.href;
+      this.#urls.set(start, (url = href !== undefined && FOLLOWABLE.test(href) ? href : null));
+    }
+    return url === null ? null : url + reference.slice(end);
+  }
 }
 
 /** An address as it may stand between the parentheses of a link. */

@@ -1,7 +1,7 @@
 import type { MainContent } from "../content/content.js";
 import { findAll, linesIn } from "../content/tree.js";
 import { shortHash } from "../hash.js";
-import { absoluteUrl, idsNamedBy, type Relink } from "./addresses.js";
+import { Addresses, idsNamedBy, type Relink } from "./addresses.js";
 import { readBlocks } from "./blocks/block-reader.js";
 import { type Block, blocksWithin, idsOf } from "./blocks/block.js";
 import { headingsOf, outlineOf, plainText, type Section } from "./sections/outline.js";
@@ -44,7 +44,8 @@ export function linksOf({ root, heading, markdown, base }: MainContent): string[
   if (markdown !== null) relinkedSource(markdown, base, (url) => void urls.add(url));
   else {
     const links = findAll(around("body", heading ? [heading, root] : [root]), ({ name }) => name === "a");
-    for (const href of new Set(links.map((link) => link.href))) if (href !== null) urls.add(absoluteUrl(href, base));
+    const addresses = new Addresses(base);
+    for (const { href } of links) if (href !== null) urls.add(addresses.absolute(href));
   }
   return [...urls].filter((url) => url !== null);
 }

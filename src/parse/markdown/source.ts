@@ -1,6 +1,6 @@
 import { decodeHTML } from "entities/decode";
 import { Element } from "../content/tree.js";
-import { absoluteUrl, destination, type Relink } from "./addresses.js";
+import { Addresses, destination, type Relink } from "./addresses.js";
 import type { Block } from "./blocks/block.js";
 
 /** Pages that were written in Markdown are kept as they are. This finds just their headings and their links. */
@@ -113,7 +113,7 @@ export function relinkedSource(markdown: string, base: string, relink: Relink): 
   const replace = (all: string, lead?: string, written?: string): string => {
     if (lead === undefined || written === undefined || written.startsWith("#")) return all;
     const reference = written.replace(/^<(.*)>$/, "$1").replaceAll("&amp;", "&");
-    const url = absoluteUrl(reference, base);
+    const url = new Addresses(base).absolute(reference);
     const target = url === null ? undefined : (relink(url) ?? (URL.canParse(reference) ? undefined : url));
     return target === undefined ? all : lead + destination(target);
   };

@@ -1,6 +1,6 @@
 // oxlint-disable no-control-regex
 import { type Element, find, textOf } from "../content/tree.js";
-import type { Relink } from "./addresses.js";
+import { Addresses, type Relink } from "./addresses.js";
 import { isMadeUp } from "./blocks/anchors.js";
 import { type Block, blocksWithin, type Heading, idsOf, type List, type Term } from "./blocks/block.js";
 import { longestBackticks } from "./inline/escape.js";
@@ -21,7 +21,7 @@ export class BlockWriter {
   readonly #anchored: Set<string> | null;
 
   constructor(base: string, relink?: Relink, { anchors = false }: WriterOptions = {}) {
-    this.#inline = new InlineWriter(base, relink);
+    this.#inline = new InlineWriter(new Addresses(base), relink);
     this.#anchored = anchors ? new Set() : null;
   }
 

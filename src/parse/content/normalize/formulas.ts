@@ -84,7 +84,7 @@ export function splitAtFormulas(text: string, isCertain: boolean): Node[] | null
   let done = 0;
   for (const { 0: all, 1: round, 2: square, 3: double, 4: single, index } of text.matchAll(DELIMITED)) {
     const tex = round ?? square ?? double ?? single ?? "";
-    const isAlgebra = single === undefined && /[A-Za-z]/.test(tex) && !/[A-Za-z]{3}|[*$]|\w-\w\]/.test(tex);
+    const isAlgebra = single === undefined && /\b[A-Za-z]\b/.test(tex) && !/[A-Za-z]{3}|[*$]|\w-\w\]/.test(tex);
     if (tex.trim() === "" || !(isCertain || isAlgebra || LOOKS_LIKE_TEX.test(tex))) continue;
     if (index > done) nodes.push(text.slice(done, index));
     nodes.push(formula(tex, (square ?? double) !== undefined));

@@ -2,8 +2,17 @@ import type { MainContent } from "../../content/content.js";
 import { Element, isHeading, type Node } from "../../content/tree.js";
 import { hasSectionTerm } from "./anchors.js";
 import { type Block, type Cell, type Definition, type ListItem, type Table, targetsAmong } from "./block.js";
-import { isCallout, isLabel, isTooMuchForCallout, missingTitle } from "./callouts.js";
-import { around, isBlank, itemsOf, linkBlocks, rowGroupsOf, termNodes, unfoldedItems } from "./shapes.js";
+import { isCallout, isLabel, isToggle, isTooMuchForCallout, missingTitle } from "./callouts.js";
+import {
+  around,
+  isBlank,
+  itemsOf,
+  linkBlocks,
+  rowGroupsOf,
+  termNodes,
+  unfoldedItems,
+  withLabelJoined,
+} from "./shapes.js";
 import { cellOf, headerRowsOf, isLayout } from "./tables.js";
 
 /** Quotes, lists, definitions and tables deeper than this are read as plain blocks, since each level indents every line. */
@@ -11,7 +20,8 @@ const MOST_NESTING = 12;
 const STYLES = new Set(["b", "strong", "i", "em", "del", "s", "strike"]);
 
 export function readBlocks({ root, heading }: MainContent): Block[] {
-  return new BlockReader().read(heading ? [heading, root] : [root]);
+  const parts = heading ? [heading, root] : [root];
+  return new BlockReader().read(parts, parts.flatMap(wrappersOf));
 }
 
 class BlockReader {
@@ -25,7 +35,8 @@ class BlockReader {
   #depth = 0;
   readonly #holdersOfBlocks = new Set<Element>();
 
-  read(nodes: readonly Node[]): Block[] {
+  read(nodes: readonly Node[], wrappers: Element[]): Block[] {
+    this.#targets = wrappers;
     const blocks = this.#within(nodes);
     const last = blocks.at(-1);
     if (last) last.targets = [...last.targets, ...this.#targets];
@@ -86,7 +97,8 @@ class BlockReader {
     const after = run.splice(run.findLastIndex((node) => !isBlank(node)) + 1);
     if (run.length > 0) {
       const nodes = this.#styles.reduce((inner, name) => [around(name, inner)], run);
-      this.#blocks.push({ kind: "paragraph", nodes, isStrong: this.#isLabel, targets: this.#takeTargets() });
+      const isStrong = this.#isLabel || isToggle(run);
+      this.#blocks.push({ kind: "paragraph", nodes, isStrong, targets: this.#takeTargets() });
     }
     this.#skip(after);
   }
@@ -114,12 +126,12 @@ class BlockReader {
   }
 
   #container(element: Element): void {
-    const { name, href } = element;
+    const { name, href, className } = element;
     const [start, wasLabel] = [this.#blocks.length, this.#isLabel];
     const isStyle = !element.isBlock && STYLES.has(name) && !this.#styles.includes(name);
     if (isStyle) this.#styles.push(name);
     this.#isLabel ||= isLabel(element);
-    this.#nodes(element.children);
+    this.#nodes(className.includes("footnote") ? withLabelJoined(element.children) : element.children);
     this.#endParagraph();
     this.#isLabel = wasLabel;
     if (isStyle) this.#styles.pop();
@@ -212,6 +224,11 @@ class BlockReader {
     const isFrame = element.parent !== null && element.parent.className.includes("admonitionblock");
     this.#add(blocks.length === 0 || isFrame || isLayout(element, table) ? blocks : [table]);
   }
+}
+
+/** The elements with an id around a part of the page, outermost first. */
+function wrappersOf({ parent }: Element): Element[] {
+  return parent === null ? [] : parent.id === "" ? wrappersOf(parent) : [...wrappersOf(parent), parent];
 }
 
 function isTerm(node: Node): node is Element & { name: "dt" } {

@@ -1,5 +1,6 @@
-import { type Element, textOf } from "../../content/tree.js";
+import { type Element, type Node, textOf } from "../../content/tree.js";
 import type { Block } from "./block.js";
+import { isBlank } from "./shapes.js";
 
 const CALLOUT =
   /(?:^|\s)(?:(?:[a-z]+-){0,2}(?:admonition|callout|alert)|admonitionblock|note|notecard|notice|tip|hint|important|attention|warning|caution|danger|custom-block|starlight-aside|(?:note|tip|info|warning)-?box)(?:\s|$)/i;
@@ -17,6 +18,15 @@ export function isCallout({ name, className, role }: Element): boolean {
 /** A line that names what follows it, and is no heading. */
 export function isLabel({ name, className }: Element): boolean {
   return name === "summary" || name === "legend" || name === "caption" || (className !== "" && TITLE.test(className));
+}
+
+/** Whether a line is just the button or label that unfolds what follows it. */
+export function isToggle(nodes: readonly Node[]): boolean {
+  const only = nodes.at(-1) ?? "";
+  if (typeof only === "string" || (only.name !== "button" && only.name !== "label" && only.role !== "button"))
+    return false;
+  const unfolds = only.attribute("aria-expanded") !== undefined || /tab|accordion|faq/i.test(only.className);
+  return unfolds && nodes.slice(0, -1).every(isBlank);
 }
 
 /** Whether so much is within a supposed callout that its class must mean something else, as on a page that is a note. */

@@ -30,6 +30,15 @@ export function termNodes(term: Element): Node[] {
   return [...marks, around("code", [textOf(term)])];
 }
 
+/** A footnote's nodes, with its number on the first line of its text and not above it. */
+export function withLabelJoined(nodes: Node[]): Node[] {
+  const at = nodes.findIndex((node) => typeof node !== "string" && node.isBlock);
+  const text = nodes[at];
+  if (typeof text !== "object" || text.name !== "p") return nodes;
+  const joined = Object.assign(around("p", [...nodes.slice(0, at), " ", ...text.children]), { id: text.id });
+  return [joined, ...nodes.slice(at + 1)];
+}
+
 type ItemNodes = Omit<ListItem, "blocks"> & { nodes: Node[] };
 
 /** The items of a list. A list that stands directly in another belongs to the item before it. */

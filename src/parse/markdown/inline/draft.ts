@@ -25,6 +25,8 @@ export const VERBATIM = "\x0f";
 export const FORMULA = "\x17";
 export const LINK_START = "\x18";
 export const LINK_END = "\x19";
+/** A line break in a cell, where it is a tag and so no white space. */
+export const BREAK_TAG = "\x10";
 /** The next character is to be escaped. */
 export const ESCAPE = "\x1a";
 

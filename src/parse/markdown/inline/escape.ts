@@ -1,5 +1,5 @@
 // oxlint-disable no-control-regex
-import { CODE, type Draft, ESCAPE, FORMULA, LINK_END, LINK_START, type Place, VERBATIM } from "./draft.js";
+import { BREAK_TAG, CODE, type Draft, ESCAPE, FORMULA, LINK_END, LINK_START, type Place, VERBATIM } from "./draft.js";
 import { mayPair, settleEmphasis, sidesOf } from "./emphasis.js";
 import { inlineFormula } from "./formulas.js";
 
@@ -17,6 +17,7 @@ const MARKUP: Readonly<Record<string, string>> = {
   "\x15": "<del>",
   "\x16": "</del>",
   [LINK_START]: "[",
+  [BREAK_TAG]: "<br>",
 };
 
 /** Markup, and the text that could be taken for it. */
@@ -35,8 +36,8 @@ const TOKEN = new RegExp(
 /** What would start a heading, quote, list, fence, task or alert, or be a rule or the line under a heading or a table's header. */
 const BLOCK_START =
   /^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*](?: |$)|~~~|\$\$|\[[ xX]\](?: |$)|\[!|=+$|[-|:][-|: ]*$|[*_][*_ ]+$))/gm;
-const LINK_OR_BARE_URL = /\x18[^\x19]*|(?::\/\/|www\.)[^\x18 \n]*\x18?/gi;
-const PLAIN_URL = /^(?:[^\x01-\x1a\\`<*~$_\]&]|(?<=[\dA-Za-z])_+(?=[\dA-Za-z])|&(?!#?\w+;))*[\x02\x04\x06.,:!?]*$/;
+const LINK_OR_BARE_URL = /\x18[^\x19]*|(?::\/\/|www\.)[^\x10\x18 \n]*\x18?/gi;
+const PLAIN_URL = /^(?:[^\x01-\x1a\\`<*~$_|\]&]|(?<=[\dA-Za-z])_+(?=[\dA-Za-z])|&(?!#?\w+;))*[\x02\x04\x06.,:!?]*$/;
 
 /** The Markdown of a draft. Text is escaped only where a parser of CommonMark or GFM could take it for markup. */
 export function finish({ text: draft, parts }: Draft, place: Place): string {
@@ -71,7 +72,7 @@ export function finish({ text: draft, parts }: Draft, place: Place): string {
       case ESCAPE:
         return token.length === 1 ? "\\" : token.slice(1).replace(/./g, "\\$&");
       case "\n":
-        return place === "cell" ? "<br>" : token.length === 1 ? "  \n" : "\n\n";
+        return token.length === 1 ? "  \n" : "\n\n";
       case "]":
         return "]\\(";
       case "*":
@@ -92,6 +93,7 @@ function spaced(draft: string, place: Place): string {
   const text = draft.trim();
   if (!text.includes("\n")) return text.replace(/ {2,}/g, " ");
   const lines = text.split("\n").map((line) => line.trim());
+  if (place === "cell") return lines.filter(Boolean).join(BREAK_TAG).replace(/ {2,}/g, " ");
   return lines.join(place === "heading" ? " " : "\n").replace(/ {2,}/g, " ");
 }
 

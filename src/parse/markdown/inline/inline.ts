@@ -1,5 +1,5 @@
 import { type Element, find, isBoxed, type Node, textOf } from "../../content/tree.js";
-import { absoluteUrl, destination, type Relink } from "../addresses.js";
+import { type Addresses, destination, type Relink } from "../addresses.js";
 import {
   CODE,
   DELETED,
@@ -23,10 +23,9 @@ const NEEDS_NO_RAISING = /^(?:\[.*\]|\(.*\)|[®™©*†‡°$€£]+|st|nd|rd|t
 /** Writes the nodes of one paragraph, heading or cell at a time. */
 export class InlineWriter {
   #parts: string[] = [];
-  readonly #urls = new Map<string, string | null>();
 
   constructor(
-    private readonly base: string,
+    private readonly addresses: Addresses,
     private readonly relink?: Relink,
   ) {}
 
@@ -110,7 +109,7 @@ export class InlineWriter {
   }
 
   #link({ href, children }: Element, within: number): string {
-    const url = href === null || within & IN_LINK ? null : this.#url(href);
+    const url = href === null || within & IN_LINK ? null : this.addresses.absolute(href);
     if (url === null) return this.#draft(children, within);
     const text = this.#draft(children, within | IN_LINK);
     if (text.trim() === "") return text;
@@ -123,7 +122,7 @@ export class InlineWriter {
   #image(image: Element): string {
     const alt = tidied(image.attribute("alt") ?? "").trim();
     const source = image.attribute("src")?.trim();
-    const url = source ? this.#url(source) : null;
+    const url = source ? this.addresses.absolute(source) : null;
     if (url === null) return "";
     const text = finish({ text: withPairedBrackets(alt), parts: [] }, "heading");
     return this.#part(VERBATIM, `![${text}](${destination(url)})`);
@@ -136,12 +135,6 @@ export class InlineWriter {
       return this.#draft(children, within | IN_SCRIPT);
     const start = this.#part(VERBATIM, `<${name}>`);
     return start + this.#draft(children, within | IN_SCRIPT) + this.#part(VERBATIM, `</${name}>`);
-  }
-
-  #url(reference: string): string | null {
-    let url = this.#urls.get(reference);
-    if (url === undefined) this.#urls.set(reference, (url = absoluteUrl(reference, this.base)));
-    return url;
   }
 }
 
