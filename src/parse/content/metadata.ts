@@ -2,17 +2,24 @@ import type { HTMLElement } from "node-html-parser";
 
 /** Every JSON-LD item of a page. A block that is not valid JSON is left out. */
 export function jsonLdOf(document: HTMLElement): unknown[] {
-  return document.querySelectorAll("script[type]").flatMap((script): unknown => {
-    if (!/^\s*application\/ld\+json/i.test(script.getAttribute("type") ?? "")) return [];
-    // Sites wrap it in comments, and leave line breaks bare in its strings.
-    const text = script.rawText
-      .replace(/^[^[{]*(?:\[CDATA\[[^[{]*)?/, "")
-      .replace(/\s*(?:\/\/|\/\*)?\s*(?:\]\]>|-->)[\s*/]*$|;\s*$/, "");
+  return jsonLdTexts(document).flatMap((text): unknown => {
     try {
-      return JSON.parse(text.replace(/[\t\r\n]/g, " "));
+      return JSON.parse(text);
     } catch {
       return [];
     }
+  });
+}
+
+/** The JSON of each block. Sites wrap it in comments, and leave line breaks bare in its strings. */
+export function jsonLdTexts(document: HTMLElement): string[] {
+  return document.querySelectorAll("script[type]").flatMap((script) => {
+    if (!/^\s*application\/ld\+json/i.test(script.getAttribute("type") ?? "")) return [];
+    const text = script.rawText.replace(/^[^[{]*(?:\[CDATA\[[^[{]*)?/, "");
+    const closing = text.lastIndexOf("]]>");
+    const isWrapped = closing >= 0 && /^[\s*/]*$/.test(text.slice(closing + "]]>".length));
+    const inner = isWrapped ? text.slice(0, closing) : text;
+    return inner.slice(0, Math.max(inner.lastIndexOf("}"), inner.lastIndexOf("]")) + 1).replace(/[\t\r\n]/g, " ");
   });
 }
 
