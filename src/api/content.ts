@@ -14,10 +14,10 @@ export interface ContentApi {
 export function contentApi(parts: Parts): ContentApi {
   return {
     async *pages(filter = {}) {
-      yield* (await import("../report/records.js")).pageRecords(
-        await parts.source({ extract: filter.extract }),
-        filter,
-      );
+      const { each, extract } = filter;
+      const source = await parts.source({ extract });
+      if (each === undefined) yield* (await import("../report/records.js")).pageRecords(source, filter);
+      else yield* (await import("../report/each.js")).matchRecords(source, { ...filter, each });
     },
     async export(options = {}) {
       const { output, extract } = options;

@@ -5,6 +5,7 @@ import { LIMITS } from "../model/limits.js";
 import type { Headers, Validators } from "../model/page.js";
 import type { Settings } from "../model/settings.js";
 import type { PageClaim } from "../model/work.js";
+import { formatOf } from "../parse/files/format.js";
 import { headerValue } from "../parse/http/headers.js";
 import { declaredType, isHtml, sniffType } from "../parse/http/media-type.js";
 import { formatSize } from "../parse/units.js";
@@ -12,7 +13,7 @@ import { escapeHeaderBytes, redirectTarget } from "../parse/url.js";
 
 /** What the last try at a page came to. */
 export type Outcome =
-  /** `html` is null for any other type, whose body is not kept; `pdf` is set if that is to be read. */
+  /** `html` is null for any other type; `pdf` or `file` is then set if that is to be read. */
   | {
       kind: "content";
       status: number;
@@ -20,7 +21,8 @@ export type Outcome =
       headers: Headers;
       html: Uint8Array | null;
       pdf?: Uint8Array;
-      /** The body, if it is so short and of such a type that it may be an error message. */
+      /** The body, if its type is that of a text file and it is within `--max-body`. `fileOf` reads it. */
+      file?: Uint8Array;
       message?: string;
     }
   | { kind: "unmodified"; headers: Headers }
@@ -34,7 +36,6 @@ export const PDF = "application/pdf";
 type Reads = Pick<Settings, "maxBodyBytes" | "pdf">;
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
-const MESSAGE_BYTES = 1024;
 const REFUSALS = new Set([401, 403, 405, 429, 503]);
 /** A seed of any other type may be a sitemap or a feed. */
 const NEVER_A_SITEMAP = /^(?:image|video|audio|font)\/|^application\/(?:pdf|zip)$/;
@@ -87,8 +88,8 @@ export function pageBodyLimit(
   if (!isSuccess(status)) return refusalBodyLimit(status);
   const type = declaredType(headers);
   if (claim.seedId !== null && !NEVER_A_SITEMAP.test(type ?? "")) return Math.max(maxBodyBytes, LIMITS.sitemapBytes);
-  if (type === null || isHtml(type) || (pdf && mayBePdf(type, claim.url))) return maxBodyBytes;
-  return isMessageType(type) && Number(headerValue(headers, "content-length")) <= MESSAGE_BYTES ? MESSAGE_BYTES : 0;
+  const isRead = type === null || isHtml(type) || formatOf(type, claim.url) || (pdf && mayBePdf(type, claim.url));
+  return isRead ? maxBodyBytes : 0;
 }
 
 /** The body of a refusal may show it to be a bot wall or a sign-in page. */
@@ -127,15 +128,8 @@ export function outcomeOf(
     const type = declaredType(headers) ?? (body?.length ? sniffType(body) : null);
     if (pdf && body && mayBePdf(type, claim.url))
       return { kind: "content", status: result.status, type: PDF, headers, html: null, pdf: body };
-    if (isMessageType(type) && body && body.length <= MESSAGE_BYTES)
-      return {
-        kind: "content",
-        status: result.status,
-        type,
-        headers,
-        html: null,
-        message: Buffer.from(body).toString(),
-      };
+    if (body && body.length <= maxBodyBytes && formatOf(type, claim.url))
+      return { kind: "content", status: result.status, type, headers, html: null, file: body };
     const html = isHtml(type) ? body : null;
     return html && html.length > maxBodyBytes
       ? tooLarge()

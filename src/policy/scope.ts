@@ -3,7 +3,9 @@ import { MARK, UNMARKED } from "../model/link-marks.js";
 import type { SkipReason } from "../model/page.js";
 import type { Settings } from "../model/settings.js";
 import type { SitemapClaim } from "../model/work.js";
+import { isLlmsTxt } from "../parse/files/format.js";
 import { compileUrlPattern } from "../parse/pattern.js";
+import { Routes } from "../parse/routes.js";
 import { actionIn } from "./actions/address.js";
 import { actionByMarks } from "./actions/links.js";
 import type { HostSeeds } from "./host-seeds.js";
@@ -13,12 +15,14 @@ export class ScopeRules {
   readonly #settings: Settings;
   readonly #include: ((url: string) => boolean)[];
   readonly #exclude: ((url: string) => boolean)[];
+  readonly #routes: Routes;
   readonly #content: ((url: string) => boolean)[];
 
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#include = settings.include.map(compileUrlPattern);
     this.#exclude = settings.exclude.map(compileUrlPattern);
+    this.#routes = new Routes(settings.render);
     this.#content = settings.treatAsContent.map(compileUrlPattern);
   }
 
@@ -55,7 +59,7 @@ export class ScopeRules {
   /** `hostSeeds` is that of the sitemap's owner, since a site may keep its sitemaps on another host. */
   wantsSitemap({ url, source, owner }: Pick<SitemapClaim, "url" | "source" | "owner">, hostSeeds: HostSeeds): boolean {
     if (source === "seed") return true;
-    if (url.length > LIMITS.urlLength || (source === "feed" && this.#isExcluded(url))) return false;
+    if (url.length > LIMITS.urlLength || ((source === "feed" || isLlmsTxt(url)) && this.#isExcluded(url))) return false;
     return this.coversOrigin(owner, hostSeeds);
   }
 
@@ -68,6 +72,6 @@ export class ScopeRules {
   }
 
   #isExcluded(url: string): boolean {
-    return this.#exclude.some((matches) => matches(url));
+    return this.#exclude.some((matches) => matches(url)) || this.#routes.pageOf(url) !== url;
   }
 }

@@ -1,6 +1,6 @@
 import type { HTMLElement } from "node-html-parser";
 import { causeOf } from "../model/failure.js";
-import { type Fields, type Headers, type PageRecord, roleOf } from "../model/page.js";
+import { type Fields, type Headers, type PageRecord, roleOf, withReturned } from "../model/page.js";
 import { unpackBody } from "../parse/body.js";
 import { contentOf, contentOfLines, type ContentRules, type MainContent } from "../parse/content/content.js";
 import {
@@ -11,29 +11,51 @@ import {
   type ExtractionRules,
   type Response,
 } from "../parse/content/page-content.js";
+import { FieldReader, type FieldSource } from "../parse/fields/fields.js";
+import { fileOf, type TextFile } from "../parse/files/file.js";
+import type { Json } from "../parse/files/json.js";
 import { decodeHtml } from "../parse/html/charset.js";
 import { parsePage } from "../parse/html/page.js";
-import { extractFields } from "../parse/html/selectors.js";
 import type { StoredPage } from "../store/pages.js";
 import { isoOf } from "./source.js";
 
 const PLAIN: ExtractionRules = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
 
 /** All that can be derived from a stored page. Each part is null if what it needs was not kept. */
-export class PageView {
+export class PageView implements FieldSource {
+  #file: TextFile | null | undefined;
+
   constructor(readonly page: StoredPage) {}
 
-  /** The HTML as it came. */
-  get response(): Response | null {
+  /** The response as it came, of a page or of a text file. */
+  get stored(): Response | null {
     const { url, content } = this.page;
     if (content?.body?.kind !== "html") return null;
     return { url, bytes: unpackBody(content.body), headers: JSON.parse(content.headers) as Headers };
   }
 
-  /** A new tree each time, which the caller may change. */
+  /** The HTML as it came. */
+  get response(): Response | null {
+    return this.file ? null : this.stored;
+  }
+
+  /** The text, Markdown, JSON, CSV or XML file that it is. */
+  get file(): TextFile | null {
+    if (this.#file === undefined) {
+      const { stored } = this;
+      this.#file = stored && fileOf(stored);
+    }
+    return this.#file;
+  }
+
+  /** A new tree for selectors each time, which the caller may change. */
   document(): HTMLElement | null {
     const { response } = this;
-    return response && documentOf(response);
+    return response ? documentOf(response) : (this.file?.document() ?? null);
+  }
+
+  json(): Json | undefined {
+    return this.file?.json();
   }
 
   get html(): string | null {
@@ -41,14 +63,15 @@ export class PageView {
     return response && decodeHtml(response.bytes, response.headers).text;
   }
 
-  /** What a reader sees, a line per block. */
+  /** What a reader sees, a line per block. A file's is as it was written. */
   get text(): string | null {
-    return this.pageContent()?.text.join("\n") ?? null;
+    return this.file?.text ?? this.pageContent()?.text.join("\n") ?? null;
   }
 
   /** A page that was kept as text has only the page content that was taken then. */
   pageContent(extraction = PLAIN): PageContent | null {
-    const { response } = this;
+    const { response, file } = this;
+    if (file) return file.pageContent(extraction.fields);
     if (response) return pageContentOf(response, parsePage({ ...response, agent: "" }), extraction);
     const body = this.page.content?.body;
     return body ? decodePageContent(unpackBody(body)) : null;
@@ -56,17 +79,23 @@ export class PageView {
 
   /** Its main content, judged anew at each call. */
   mainContent(rules: ContentRules): MainContent | null {
-    const { response } = this;
+    const { response, file } = this;
+    if (file) return file.mainContent();
     if (response) return contentOf(response, rules);
     const lines = this.pageContent()?.main;
     return lines ? contentOfLines(lines, this.page.url) : null;
   }
 
+  /** What the selectors take, and what `onPage` has returned. */
   fields(extraction: ExtractionRules): Fields | null {
+    return withReturned(this.#extractedFields(extraction), this.page.content?.returnedFields);
+  }
+
+  #extractedFields(extraction: ExtractionRules): Fields | null {
     const { content } = this.page;
     if (!content || extraction.fields.length === 0) return null;
-    const response = content.extraction === extraction.name ? null : this.response;
-    if (response) return extractFields(documentOf(response), extraction.fields);
+    if (content.extraction !== extraction.name && content.body?.kind === "html")
+      return new FieldReader(this).fields(extraction.fields);
     const stored = new Map(Object.entries(JSON.parse(content.fields ?? "{}") as Fields));
     return Object.fromEntries(extraction.fields.map(({ name }) => [name, stored.get(name) ?? null]));
   }

@@ -2,6 +2,7 @@ import { checkExport, COLUMNS, counted, type Crawler, type ExportOptions, isStan
 import { defineCommand } from "../args/command.js";
 import { ALL_PAGES_FLAG, EXPORT_FLAGS, repeatable, toggle, value } from "../args/options.js";
 import { withCrawler } from "../open.js";
+import { progressLine } from "../progress-line.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 
@@ -12,6 +13,8 @@ export const command = defineCommand({
     columns: value("A,B", "Only these columns, in this order"),
     since: value("TIME", "Only pages changed since then: 2025-01-31T09:00Z, or 7d"),
     include: repeatable("PATTERN", "Only URLs that match"),
+    exclude: repeatable("PATTERN", "No URLs that match"),
+    each: value("CSS", "A record for each match, with --extract taken within it"),
     history: toggle("A record for each version that is kept"),
     "all-pages": { ...ALL_PAGES_FLAG, help: "In the Markdown mirror, tools and copies too" },
     extract: repeatable("NAME=SELECTOR", "A field to take from the stored pages"),
@@ -21,11 +24,13 @@ export const command = defineCommand({
     ["export --columns url,title,text", "Just the text"],
     ["export --since 1d --format urls", "What changed in the last day"],
     ["export --include '/docs/*'", "One part of a site"],
+    ["export --each .item --extract name=h2 -o items.csv", "A row for each item of a list"],
   ],
 
   async run(args, terminal) {
-    const { format, output, since, include, history, extract, "all-pages": allPages } = args;
-    const options = { format, output, since, include, history, extract, allPages, columns: args.columns?.split(",") };
+    const { format, output, since, include, exclude, each, history, extract, "all-pages": allPages } = args;
+    const columns = args.columns?.split(",");
+    const options = { format, output, since, include, exclude, each, history, extract, allPages, columns };
     await withCrawler(args, (crawler) => exportAndTell(crawler, checkExport(options, crawler.name), terminal));
   },
 });
@@ -33,6 +38,7 @@ export const command = defineCommand({
 export async function exportAndTell(crawler: Crawler, options: ExportOptions, terminal: Terminal): Promise<void> {
   const file = typeof options.output === "string" && !isStandardOutput(options.output) ? options.output : null;
   if (file !== null) exitOnSignal();
-  const records = await crawler.export(options);
+  const records = await crawler.export({ ...options, onProgress: progressLine(terminal, "Writing pages") });
+  terminal.live([]);
   if (file !== null) terminal.note(`Wrote ${counted(records, "record")} to ${file}.`);
 }

@@ -10,11 +10,17 @@ import {
   type PageContent,
   pageContentOf,
 } from "../../parse/content/page-content.js";
+import { fileOf, type TextFile } from "../../parse/files/file.js";
+import { parseMarkdownPage } from "../../parse/files/links.js";
 import { shortHash } from "../../parse/hash.js";
-import { parsePage } from "../../parse/html/page.js";
+import { type ParsedPage, parsePage } from "../../parse/html/page.js";
+import { selectAll } from "../../parse/html/selectors.js";
+import { headerValue } from "../../parse/http/headers.js";
+import { Routes } from "../../parse/routes.js";
 import { isCommand, marksOf } from "../../policy/actions/links.js";
 import { type PageSigns, readSigns } from "../../policy/roles/judge.js";
 import { type PageMarks, readMarks } from "../../policy/traps/marks.js";
+import { UNREAD } from "../../policy/unread.js";
 import { isBrief, mayBeWall, type Wall, wallOf } from "../../policy/walls/page.js";
 import { type Audience, audienceOf } from "../../policy/walls/sign-in.js";
 
@@ -23,13 +29,14 @@ const UNSTORED_HEADER =
   /cookie|auth|token|secret|session|csrf|api-?key|^(?:content-(?:encoding|length|md5|digest)|transfer-encoding|connection|keep-alive)$/;
 const HEADERS_READ = ["content-type", "content-language", "x-robots-tag", "link", "refresh"];
 
-/** The fingerprint of a response of a type that is not read. */
-export const UNREAD = "unread";
+export { UNREAD };
+
 const SHELL_CHARS = 30;
 
 export interface ExtractJob {
   url: string;
   headers: Headers;
+  /** The body of a page or of a text file. */
   html: Uint8Array;
   agent: string;
   /** The digest of the stored version, if that can stand for a response that is the same. */
@@ -40,6 +47,8 @@ export interface ExtractJob {
   mayBeTool?: boolean;
   wantsAudience?: boolean;
   ignoreNofollow?: boolean;
+  /** The patterns of `--render`, under which a hash route is a page. */
+  render?: readonly string[];
   /** Null if no page content is wanted, which saves reading the text. The stored HTML can give it later. */
   extraction: ExtractionRules | null;
   store: Settings["store"];
@@ -71,14 +80,30 @@ export interface Extracted {
   isBrief: boolean;
 }
 
+/** What is said of a response that is not HTML. */
+const NOTHING_FOUND = {
+  linkMarks: null,
+  pageMarks: UNMARKED,
+  otherLinks: 0,
+  marks: null,
+  lacksRequired: false,
+  isShell: null,
+  wall: null,
+  signs: null,
+  audience: null,
+  isBrief: false,
+} satisfies Partial<Extracted>;
+
 /** Gives null if the page is the stored version over again. */
 export function extractHtml(job: ExtractJob): Extracted | null {
   const { url, headers, html: bytes, agent, extraction, requireSelector, wantsMarks } = job;
   const hash = shortHash(bytes);
   const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
   if (digest === job.knownDigest) return null;
+  const file = fileOf({ url, headers, bytes });
+  if (file) return extractFile(job, file, hash, digest);
   const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: extraction !== null || wantsMarks };
-  const labels = { isCommand, allLabels: job.wantsAudience === true };
+  const labels = { isCommand, allLabels: job.wantsAudience === true, routes: routesOf(job) };
   let hasText = response.text || job.mayBeTool === true;
   let page = parsePage({ ...response, text: hasText, ...labels });
   if (!hasText && (page.noindex || mayBeWall(page, bytes.length))) {
@@ -87,7 +112,7 @@ export function extractHtml(job: ExtractJob): Extracted | null {
   }
   let document: HTMLElement | undefined;
   const tree = (): HTMLElement => (document ??= documentOf(response));
-  const lacksRequired = requireSelector !== null && tree().querySelector(requireSelector) === null;
+  const lacksRequired = requireSelector !== null && selectAll(tree(), requireSelector).length === 0;
   const pageContent = extraction && pageContentOf(response, page, extraction, tree);
   const { title, description, language, canonical } = page;
   return {
@@ -104,14 +129,7 @@ export function extractHtml(job: ExtractJob): Extracted | null {
       body: null,
     },
     body: job.store === "html" ? { hash, kind: "html" } : pageContent && textBody(pageContent, job.store),
-    links: page.links,
-    linkMarks:
-      page.marked.size === 0 ? null : new Map(Array.from(page.marked, ([to, links]) => [to, marksOf(to, links)])),
-    pageMarks: page.nofollow ? MARK.nofollow : UNMARKED,
-    feeds: page.nofollow && !job.ignoreNofollow ? [] : page.feeds,
-    assets: page.assets,
-    otherLinks: page.otherLinks,
-    marks: wantsMarks ? readMarks(url, page) : null,
+    ...linksOf(job, page),
     pageContent,
     lacksRequired,
     isShell: response.text
@@ -126,7 +144,52 @@ export function extractHtml(job: ExtractJob): Extracted | null {
   };
 }
 
-/** A response that is not HTML. With no page content, all there is to know is that it exists. */
+/** Only a Markdown file has links. A file is its own text, so `--store text` keeps it whole. */
+function extractFile(job: ExtractJob, file: TextFile, hash: string, digest: string): Extracted {
+  const { headers, agent, extraction, wantsAssets: assets, wantsMarks: text } = job;
+  const pageContent = extraction && file.pageContent(extraction.fields);
+  const labels = { isCommand, routes: routesOf(job) };
+  const language = headerValue(headers, "content-language")?.split(",")[0]?.trim();
+  return {
+    ...NOTHING_FOUND,
+    ...(file.format === "markdown"
+      ? linksOf(job, parseMarkdownPage(file, { agent, assets, text, ...labels }))
+      : { links: [], feeds: [], assets: [] }),
+    content: {
+      title: pageContent?.title ?? file.title,
+      description: file.description,
+      language: language || null,
+      canonical: null,
+      fields: pageContent?.fields ?? null,
+      fingerprint: pageContent ? fingerprintOf(pageContent) : "",
+      extraction: extraction?.name ?? "",
+      digest,
+      headers: storedHeaders(headers),
+      body: null,
+    },
+    body: job.store === "none" ? null : { hash, kind: "html" },
+    pageContent,
+  };
+}
+
+function linksOf({ url, ignoreNofollow, wantsMarks }: ExtractJob, page: ParsedPage) {
+  return {
+    links: page.links,
+    linkMarks:
+      page.marked.size === 0 ? null : new Map(Array.from(page.marked, ([to, links]) => [to, marksOf(to, links)])),
+    pageMarks: page.nofollow ? MARK.nofollow : UNMARKED,
+    feeds: page.nofollow && !ignoreNofollow ? [] : page.feeds,
+    assets: page.assets,
+    otherLinks: page.otherLinks,
+    marks: wantsMarks ? readMarks(url, page) : null,
+  } satisfies Partial<Extracted>;
+}
+
+function routesOf({ render }: ExtractJob): Routes | undefined {
+  return render?.length ? new Routes(render) : undefined;
+}
+
+/** A response that is neither HTML nor a text file. With no page content, all there is to know is that it exists. */
 export function extractOther(
   headers: Headers,
   pageContent: PageContent | null,
@@ -146,24 +209,7 @@ export function extractOther(
     body: null,
   };
   const body = pageContent && textBody(pageContent, store);
-  return {
-    content,
-    body,
-    links: [],
-    linkMarks: null,
-    pageMarks: UNMARKED,
-    feeds: [],
-    assets: [],
-    otherLinks: 0,
-    marks: null,
-    pageContent,
-    lacksRequired: false,
-    isShell: null,
-    wall: null,
-    signs: null,
-    audience: null,
-    isBrief: false,
-  };
+  return { ...NOTHING_FOUND, links: [], feeds: [], assets: [], content, body, pageContent };
 }
 
 function textBody(pageContent: PageContent, store: Settings["store"]): Body | null {

@@ -65,12 +65,21 @@ export class OriginRobots {
     return file;
   }
 
-  /** The sitemaps that it names, or else the usual address as a guess. `owner` is the origin's home page. */
-  sitemaps(owner: string): FoundSitemap[] {
+  /**
+   * The sitemaps that it names, or else the usual address as a guess; and `/llms.txt`, if it mentions that or
+   * `asksForLlmsTxt`. `owner` is the origin's home page.
+   */
+  sitemaps(owner: string, asksForLlmsTxt: boolean): FoundSitemap[] {
     const urls = new Set(this.#sitemaps.flatMap((written) => normalizeUrl(written, owner) ?? []));
     const source = urls.size > 0 ? "sitemap" : "guess";
     if (urls.size === 0) urls.add(`${owner}sitemap.xml`);
-    return Array.from(urls, (url) => ({ url, source, owner, nesting: 0, foundOn: null }));
+    const found = Array.from(urls, (url): FoundSitemap => ({ url, source, owner, nesting: 0, foundOn: null }));
+    const url = `${owner}llms.txt`;
+    // It has no line of its own, so sites name it in a comment, an `Allow` or a field that they have made up.
+    const isMentioned = Buffer.from(this.#file?.body ?? []).includes("/llms.txt");
+    if ((asksForLlmsTxt || isMentioned) && !urls.has(url))
+      found.push({ url, source: "guess", owner, nesting: 0, foundOn: null });
+    return found;
   }
 }
 

@@ -1,7 +1,9 @@
 import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
+import { fileOf } from "../../parse/files/file.js";
 import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
+import { unreadDigest } from "../../policy/unread.js";
 import { isReusable } from "../../policy/visit.js";
 import type { CurrentRules } from "../active-rules.js";
 import { extractOther } from "../extract/extract.js";
@@ -65,7 +67,7 @@ export async function readPage(
   };
   if (outcome.kind !== "content") return page;
 
-  const { headers, html } = outcome;
+  const { headers, file } = outcome;
   if (outcome.pdf) {
     const pdf = await parts.pdfs.read(outcome.pdf);
     if (parts.stopped.aborted) return null;
@@ -73,7 +75,12 @@ export async function readPage(
     const content = { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null };
     return { ...page, extracted: extractOther(headers, content, extraction, store) };
   }
-  if (!html) return { ...page, extracted: extractOther(headers, null, extraction, store) };
+  const html = outcome.html ?? (file && fileOf({ url, headers, bytes: file }) && file);
+  if (!html) {
+    const unread = extractOther(headers, null, extraction, store);
+    unread.content.digest = unreadDigest(settings.maxBodyBytes);
+    return { ...page, extracted: unread };
+  }
 
   // A first visit has no use for the text, which the stored HTML can give later.
   const wantsText =
@@ -96,7 +103,9 @@ export async function readPage(
     extraction: wantsText ? extraction : null,
     store,
     requireSelector,
+    render: settings.render,
   });
+  if (file && page.extracted?.body) page.extracted.body.bytes = file;
   const isHardWall = page.extracted?.wall?.kind === "challenge" || page.extracted?.wall?.kind === "sign-in";
   if (!page.extracted?.lacksRequired || isHardWall) return page;
   return failed(page, failure("require-selector", `the page has no ${requireSelector}`));

@@ -35,7 +35,7 @@ const IN_TIME = `it counts once it has lasted ${formatDuration(PLACEHOLDER_MS)}`
 const MESSAGES = {
   shared: `stand-in: many URLs give this same answer, as in maintenance; ${IN_TIME}`,
   "404": `stand-in: the whole site gives 404; ${IN_TIME}`,
-  type: `stand-in: the answer is no longer HTML; ${IN_TIME}`,
+  type: `stand-in: the answer is no longer the sort of page or file that it was; ${IN_TIME}`,
 };
 
 /**
@@ -140,5 +140,5 @@ function likenessIn({ standIn, difference }: ComparedPage): string {
 
 /** With its text, a page in memory is about three times its size. */
 function bytesOf({ outcome }: ComparedPage): number {
-  return outcome.kind === "content" ? 3 * (outcome.html?.length ?? 0) : 0;
+  return outcome.kind === "content" ? 3 * ((outcome.html ?? outcome.file)?.length ?? 0) : 0;
 }

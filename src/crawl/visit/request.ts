@@ -2,6 +2,7 @@ import type { FetchRequest } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Validators } from "../../model/page.js";
 import { isSuccess, pageBodyLimit, refusalBodyLimit } from "../../policy/outcome.js";
+import { awaitsReading } from "../../policy/unread.js";
 import { isReusable } from "../../policy/visit.js";
 import type { Rules } from "../../rules.js";
 import type { FetchItem } from "../fetch-item.js";
@@ -32,8 +33,8 @@ export function requestFor(item: FetchItem, { settings, extractions }: Rules, id
       const { renders, capture } = extractions.for(url);
       // What scripts make of a page may change while its HTML does not.
       const { previous } = claim;
-      const validators =
-        !renders && isReusable(previous, capture) && (previous.identity ?? "") === identity ? previous : null;
+      const isKnown = isReusable(previous, capture) && !awaitsReading(url, previous, settings.maxBodyBytes);
+      const validators = !renders && isKnown && (previous.identity ?? "") === identity ? previous : null;
       return request((status, headers) => pageBodyLimit(claim, status, headers, settings), validators);
     }
   }

@@ -1,15 +1,15 @@
 // Tells a page from the walls that may stand in its place.
 import type { Clock } from "../../model/clock.js";
-import { isHtml } from "../../parse/http/media-type.js";
 import { hasLasted } from "../../policy/change/placeholders.js";
-import { failure, isMessageType, isPermanent, type Outcome } from "../../policy/outcome.js";
+import { failure, isPermanent, type Outcome } from "../../policy/outcome.js";
 import { failureAt } from "../../policy/walls/answer.js";
-import { type Wall, wallInText } from "../../policy/walls/page.js";
+import type { Wall } from "../../policy/walls/page.js";
 import { leadsToSignIn, namesSignIn } from "../../policy/walls/sign-in.js";
 import type { PageStore } from "../../store/pages.js";
 import type { CurrentRules } from "../active-rules.js";
 import type { Session } from "./access/session.js";
 import { type ComparedPage, failed } from "./page-state.js";
+import { asFileDifference, screenOther, wasReadFile } from "./screen-file.js";
 
 export interface ScreenParts {
   active: Pick<CurrentRules, "rules">;
@@ -25,8 +25,9 @@ const BLANK_BYTES = 4;
 const MOST_HOPS = 5;
 
 /** Gives the page as a failure if it is a wall, and with a `standIn` if time has to tell. */
-export function screenPage(page: ComparedPage, parts: ScreenParts): ComparedPage | Promise<ComparedPage> {
-  const { claim, outcome, extracted, difference } = page;
+export function screenPage(compared: ComparedPage, parts: ScreenParts): ComparedPage | Promise<ComparedPage> {
+  const page = asFileDifference(compared);
+  const { claim, outcome, difference } = page;
   const { url, previous } = claim;
   const isLive = previous?.presence === "live";
   if (parts.active.rules.scope.isContent(url))
@@ -34,14 +35,15 @@ export function screenPage(page: ComparedPage, parts: ScreenParts): ComparedPage
   if (outcome.kind === "redirect") return screenRedirect(page, outcome, parts);
   if (outcome.kind === "missing") return isLive && outcome.status === 404 ? { ...page, standIn: "404" } : page;
   if (outcome.kind !== "content") return page;
-  if (!outcome.html) {
-    const wasHtml = isLive && isHtml(previous.contentType);
-    const notice = outcome.message === undefined ? null : wallInText(outcome.message);
-    // What a file said before is not kept, so it may always have been this.
-    if (notice && (wasHtml || !previous?.version)) return { ...page, standIn: notice.kind };
-    return wasHtml && isMessageType(outcome.type) ? { ...page, standIn: "type" } : page;
-  }
+  if (!outcome.html) return screenOther(page, outcome, parts.pages);
+  const screened = screenHtml(page, outcome.html, outcome.status, parts);
+  // A site that has lost a file may well answer with its home page.
+  return screened === page && difference && wasReadFile(page) ? { ...page, standIn: "type" } : screened;
+}
 
+function screenHtml(page: ComparedPage, html: Uint8Array, status: number, parts: ScreenParts): ComparedPage {
+  const { claim, extracted, difference } = page;
+  const { url, previous } = claim;
   const wall = wallIn(page);
   if (!wall) return page;
   switch (wall.kind) {
@@ -57,13 +59,10 @@ export function screenPage(page: ComparedPage, parts: ScreenParts): ComparedPage
     case "parked":
       return failed(page, failureAt(wall));
     default:
-      if (wall.kind === "not-found" && !isLive) return missing(page, outcome.status);
+      if (wall.kind === "not-found" && previous?.presence !== "live") return missing(page, status);
       // A page that never had more has lost nothing, unless it has not even any markup.
       if (wall.kind === "bare" && (difference?.charsBefore ?? 0) < LONG_CHARS) return page;
-      if (
-        wall.kind === "empty" &&
-        (previous?.version ? difference?.charsBefore === 0 : outcome.html.length > BLANK_BYTES)
-      )
+      if (wall.kind === "empty" && (previous?.version ? difference?.charsBefore === 0 : html.length > BLANK_BYTES))
         return page;
       return previous?.version && !difference?.drastic ? page : { ...page, standIn: wall.kind };
   }

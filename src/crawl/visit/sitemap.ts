@@ -11,7 +11,7 @@ import type { FetchItem, VisitEnd } from "../fetch-item.js";
 import { NO_SITEMAP, type SitemapResult, unreadSitemap } from "../result.js";
 
 /** Many sites send every unknown address to their home page, which a guess must not follow. */
-const LOOKS_LIKE_SITEMAP = /sitemap|\.xml\b/i;
+const LOOKS_LIKE_SITEMAP = /sitemap|\.xml\b|\/llms\.txt/i;
 
 /** What the last try at a sitemap or feed comes to. `at` is the instant from which the age of the reading counts. */
 export async function readSitemap(

@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import type * as NodeHtmlParser from "node-html-parser";
+import { LIMITS } from "../../model/limits.js";
+import { escaped, xmlTokens } from "../files/xml.js";
 import { balanceMarkup, TEXT_ELEMENTS } from "./syntax/balanced-markup.js";
 
 /** With its defaults the parser loses what is in `<pre>` and `<noscript>`, and is quadratic on unclosed tags. */
@@ -17,6 +19,29 @@ let parser: typeof NodeHtmlParser | undefined;
  * that walks it; a node's `range` therefore does not refer to `html`. With `xhtml`, any tag may close itself.
  */
 export function parseDocument(html: string, { xhtml = false } = {}): NodeHtmlParser.HTMLElement {
-  parser ??= createRequire(import.meta.url)("node-html-parser") as typeof NodeHtmlParser;
-  return parser.parse(balanceMarkup(html, xhtml), OPTIONS);
+  return library().parse(balanceMarkup(html, xhtml), OPTIONS);
+}
+
+/** The same for XML, where `link` has content and `title` may hold elements. */
+export function parseXmlDocument(xml: string): NodeHtmlParser.HTMLElement {
+  const { HTMLElement, TextNode, parse } = library();
+  const root = parse("");
+  const open = [root];
+  for (const token of xmlTokens(xml)) {
+    // What nests too deep stands side by side.
+    const parent = open[Math.min(open.length, LIMITS.htmlDepth) - 1] ?? root;
+    if (token.kind === "text") parent.childNodes.push(new TextNode(escaped(token.text), parent));
+    else if (token.kind === "close") open.length = Math.max(1, open.length - 1);
+    else {
+      const attributes = token.text.slice(token.name.length + 1, token.kind === "empty" ? -2 : -1).trim();
+      const element = new HTMLElement(token.name, {}, attributes, parent);
+      parent.childNodes.push(element);
+      if (token.kind === "open") open.push(element);
+    }
+  }
+  return root;
+}
+
+function library(): typeof NodeHtmlParser {
+  return (parser ??= createRequire(import.meta.url)("node-html-parser") as typeof NodeHtmlParser);
 }

@@ -83,6 +83,8 @@ export class PageFacts {
     if (relations.some((name) => name === "next" || name === "prev" || name === "previous")) this.addLink(href);
     if (relations.includes("canonical")) this.canonical ??= href;
     if (relations.includes("feed") || (relations.includes("alternate") && isFeed(href, type))) this.feeds.push(href);
+    // Sites have given it many relations, of which `describedby` is the one agreed on.
+    else if (href.endsWith("llms.txt")) this.feeds.push(href);
     if (this.wantsAssets && relations.some((name) => ASSET_RELATIONS.includes(name))) this.addAsset(href);
   }
 

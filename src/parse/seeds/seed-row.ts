@@ -1,4 +1,5 @@
 import { parseInterval } from "../units.js";
+import { routeIn } from "../url.js";
 import { parseSeedUrl, quote, unwrap } from "./seed-url.js";
 
 /** `everyMs` is Infinity for `never`. */
@@ -22,13 +23,14 @@ export function parseSeedText(text: string, isCell = false): SeedOrProblem {
   const quoted = QUOTED_START.exec(content);
   if (quoted?.[0].length === content.length && !isCell) return parseSeedText(unwrap(content), true);
   const at = quoted?.[0].length ?? content.search(isCell ? /\s(?:priority|every)\s*=/i : /\s/);
-  const parsed = parseSeedUrl(at < 0 ? content : content.slice(0, at));
+  const written = at < 0 ? content : content.slice(0, at);
+  const parsed = parseSeedUrl(written);
   if ("problem" in parsed) {
     // Words that are no URL together either are better quoted whole.
     const ofAll = at < 0 || content.includes("=") ? parsed : parseSeedUrl(content);
     return "problem" in ofAll ? ofAll : parsed;
   }
-  const seed = { url: parsed.url, priority: null, everyMs: null };
+  const seed = { url: parsed.url + routeIn(unwrap(written.trim())), priority: null, everyMs: null };
   return at < 0 ? seed : withOptions(seed, content.slice(at));
 }
 

@@ -1,10 +1,12 @@
 import type { Headers } from "../../model/page.js";
 import { declaredEncoding, decoderFor, xmlEncoding } from "../encodings.js";
+import { isLlmsTxt } from "../files/format.js";
 import { contentType } from "../http/media-type.js";
 import { evidentEncoding } from "../text-file.js";
 import { CutShort, type Sitemap, SitemapBuilder, type SitemapReader } from "./builder.js";
 import { isGzip, unpack } from "./bytes.js";
 import { JsonFeedReader, mayBeJsonFeed } from "./json-feed.js";
+import { LlmsTxtReader } from "./llms-txt.js";
 import { isTextSitemap, TextSitemapReader } from "./text-sitemap.js";
 
 export type { Sitemap, SitemapEntry } from "./builder.js";
@@ -13,7 +15,7 @@ const XML_ROOT = /<(?:[\w.-]+:)?(?:urlset|sitemapindex|rss|rdf|feed)[\s/>]/i;
 /** How much text, after any padding, the format is told from. */
 const HEAD_LENGTH = 16 * 1024;
 
-/** Reads a sitemap or a feed; null if the bytes are neither. The headers give only the charset, never the format. */
+/** Reads a sitemap, a feed or an llms.txt; null if it is none. The headers give only the charset, never the format. */
 export async function parseSitemap(bytes: Uint8Array, url: string, headers: Headers): Promise<Sitemap | null> {
   const builder = new SitemapBuilder(url);
   let reader: SitemapReader | null = null;
@@ -33,6 +35,8 @@ export async function parseSitemap(bytes: Uint8Array, url: string, headers: Head
 }
 
 async function readerFor(head: string, builder: SitemapBuilder): Promise<SitemapReader | null> {
+  if (isLlmsTxt(builder.url) && !/^(?:\{|<(?!!--))|^[^]{0,2000}<html[\s>]/i.test(head))
+    return new LlmsTxtReader(builder);
   if (head.startsWith("{")) return mayBeJsonFeed(head) ? new JsonFeedReader(builder) : null;
   if (!head.startsWith("<")) return isTextSitemap(head) ? new TextSitemapReader(builder) : null;
   if (!XML_ROOT.test(head)) return null;

@@ -25,6 +25,8 @@ export interface ExportOptions extends PageFilter {
   format?: ExportFormat | undefined;
   /** By default standard output. */
   output?: Output | undefined;
+  /** Called while a Markdown mirror is written, with the share that is done. */
+  onProgress?: ((share: number) => void) | undefined;
 }
 
 /** Options as they come from a command line, where the format is any text. */
@@ -40,6 +42,9 @@ export function checkExport(options: UncheckedExport, db: string): ExportOptions
   checkFilter(options, 0);
   if (checkColumns(options.columns ?? []).length > 0 && !WITH_COLUMNS.includes(format)) {
     throw new UsageError(`the ${format} format has no columns to choose. Leave out --columns, or use --format csv.`);
+  }
+  if (options.each !== undefined && !WITH_COLUMNS.includes(format)) {
+    throw new UsageError(`the ${format} format has no place for rows. Leave out --each, or use --format csv.`);
   }
   if (options.history && format !== "warc" && !WITH_COLUMNS.includes(format)) {
     throw new UsageError(`the ${format} format has no place for versions. Leave out --history, or use --format jsonl.`);

@@ -1,4 +1,6 @@
 import { checkColumns, type Column, FIRST_COLUMNS, RECORD_COLUMNS, withFields } from "../columns.js";
+import { matchRecords } from "../each.js";
+import { knownFields } from "../field-names.js";
 import { writeOutput } from "../output/output.js";
 import { printableLine } from "../output/printable.js";
 import { ROW_FORMATS } from "../output/rows.js";
@@ -30,13 +32,19 @@ async function write<Row>(
 }
 
 function rowWriter(format: "jsonl" | "json" | "csv"): Writer {
-  return (source, options) => {
+  return async (source, options) => {
+    const { each } = options;
+    // A row with no fields has nothing of its own but its text.
+    const needsText = each !== undefined && source.settings.extract.length === 0;
     const usual: Column[] =
-      format === "csv" ? FIRST_COLUMNS.filter((column) => column !== "text") : [...RECORD_COLUMNS];
+      format === "csv" ? FIRST_COLUMNS.filter((column) => column !== "text" || needsText) : [...RECORD_COLUMNS];
     if (options.history) usual.push("version");
     const asked = options.columns?.length ? checkColumns(options.columns) : usual;
-    const columns = withFields(asked, source.settings.extract, format === "csv");
-    return write(recordsWith(source, options, columns), (rows) => ROW_FORMATS[format](rows, columns), options);
+    const fields = each === undefined ? await knownFields(source) : source.settings.extract;
+    const columns = withFields(asked, fields, format === "csv");
+    const records =
+      each === undefined ? recordsWith(source, options, columns) : matchRecords(source, { ...options, each }, columns);
+    return write(records, (rows) => ROW_FORMATS[format](rows, columns), options);
   };
 }
 

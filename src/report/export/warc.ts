@@ -50,11 +50,11 @@ function responseOf(url: string, at: number, status: number, headers: Headers, b
   return recordOf("response", at, own, Buffer.concat([Buffer.from(head, "latin1"), body]));
 }
 
-/** A record for each page's stored response and for each redirect; none for a page whose HTML was not kept. */
+/** A record for each page's stored response and for each redirect; none for a page whose body was not kept. */
 export async function* warcResponses(pages: AsyncIterable<StoredPage>): AsyncGenerator<Buffer> {
   for await (const page of pages) {
     const { url, content, redirectTo, status } = page;
-    const { response } = new PageView(page);
+    const response = new PageView(page).stored;
     if (redirectTo !== null && status !== null) {
       yield responseOf(url, page.lastCrawledAt, status, { location: redirectTo }, new Uint8Array());
     } else if (response && content) yield responseOf(url, content.at, 200, response.headers, response.bytes);
