@@ -3,7 +3,7 @@ import type { PageRecord, PageState } from "./page.js";
 import type { Progress, VisitOutcome } from "./run.js";
 
 export interface CrawledPage extends PageRecord {
-  /** The page's node-html-parser tree, built on first use. It is empty if the page has no HTML. */
+  /** The page's node-html-parser tree, built on first use. XML, Markdown and CSV have one too; for other types it is empty. */
   readonly document: HTMLElement;
   /**
    * The response as text, which after a 304 is the stored one. It is null unless `state` is `ok`, for a type that is not

@@ -9,6 +9,7 @@ import {
   withVerdict,
 } from "../../model/link-marks.js";
 import type { FoundSitemap, PageClaim } from "../../model/work.js";
+import { isLlmsTxt } from "../../parse/files/format.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
 import { dropParameters } from "../../parse/url.js";
@@ -112,10 +113,7 @@ export class BatchBuilder {
     const assets =
       found?.assets.filter((asset) => this.#addAsset(asset, { depth: depth + 1, foundOn: id, hops: 0 })) ?? [];
     if (page.family !== null) this.#batch.urlFamilies.push({ id, family: page.family });
-    for (const feed of found && this.#rules.recrawl.reads("feed") ? found.feeds : []) {
-      if (this.#sitemaps.has(feed) || this.#rules.scope.actionRule(feed) !== null) continue;
-      this.#sitemaps.set(feed, { url: feed, source: "feed", owner: feed, nesting: 0, foundOn: id });
-    }
+    for (const feed of found?.feeds ?? []) this.#addAnnounced(feed, id);
     crawled.rule = bucketOf(this.#scheduleFor(origin, page));
     const formerVersion = claim.previous?.version ?? 0;
     this.#batch.visits.push({
@@ -153,6 +151,14 @@ export class BatchBuilder {
     // Doubtful, because being accepted says nothing about traps.
     for (const url of accepted) this.#outlinks.add(url, { ...route, doubtful: true, marks: ACCEPTED_AGAIN });
     return enqueued.map((url) => this.#outlinks.add(url, { ...route, doubtful: false, marks: BY_ENQUEUE }));
+  }
+
+  /** A feed that a page announces, or an llms.txt, which goes by the setting for sitemaps and is no news if it is missing. */
+  #addAnnounced(url: string, foundOn: number): void {
+    const { recrawl, scope } = this.#rules;
+    const source = isLlmsTxt(url) ? "guess" : "feed";
+    if (!recrawl.reads(source) || this.#sitemaps.has(url) || scope.actionRule(url) !== null) return;
+    this.#sitemaps.set(url, { url, source, owner: url, nesting: 0, foundOn });
   }
 
   /** Gives false if it is not to be checked. An action is recorded as a link would be, so that `why` can explain it. */

@@ -1,6 +1,7 @@
 import type { HTMLElement } from "node-html-parser";
 import type { CrawledPage } from "../../../model/hooks.js";
 import { type Fields, withReturned } from "../../../model/page.js";
+import { fileOf } from "../../../parse/files/file.js";
 import { decodeHtml } from "../../../parse/html/charset.js";
 import { parseDocument } from "../../../parse/html/document.js";
 import { PageView } from "../../../report/page-view.js";
@@ -35,19 +36,19 @@ export async function pageFor(
     copyOf: stored?.copyOf ?? null,
     content: version ? { ...version, returnedFields: undefined } : null,
   });
-  const text = extracted ? (extracted.pageContent?.text.join("\n") ?? null) : view.text;
+  const file =
+    outcome.kind === "content"
+      ? outcome.file && fileOf({ url, headers: outcome.headers, bytes: outcome.file })
+      : view.file;
+  const text = file?.text ?? (extracted ? (extracted.pageContent?.text.join("\n") ?? null) : view.text);
   const extractedFields = view.fields(rules.extractions.for(url));
   const fields = withReturned(structuredClone(extractedFields), ownFields(previous, crawled.version));
   const html = once((): string | null =>
     outcome.kind === "content" && outcome.html ? decodeHtml(outcome.html, outcome.headers).text : view.html,
   );
-  const body = once((): string | null => {
-    if (crawled.state !== "ok") return null;
-    return html() ?? (outcome.kind === "content" ? (outcome.message ?? null) : null);
-  });
-  const document = once(
-    (): HTMLElement => parseDocument(html() ?? "", { xhtml: crawled.contentType === "application/xhtml+xml" }),
-  );
+  const body = once(() => (crawled.state === "ok" ? (file?.body ?? html()) : null));
+  const xhtml = crawled.contentType === "application/xhtml+xml";
+  const document = once((): HTMLElement => file?.document() ?? parseDocument(html() ?? "", { xhtml }));
   // Not enumerable, so that a page prints, copies and serialises as its record, and builds nothing for that.
   const page = Object.defineProperties(
     { ...view.record, text, fields },
