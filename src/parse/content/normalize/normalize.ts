@@ -49,7 +49,7 @@ class Normalizer {
   #element(element: Element, siblings: Node[], at: number, heading: Element | null): Node | null {
     const { name, className, role } = element;
     const isTelling = className.length > 2 && TELLING.test(className);
-    if (isTelling || role !== "" || element.parent?.className === "blocks") this.tabs.note(element);
+    if (isTelling || role !== "" || className === "blocks") this.tabs.note(element);
     switch (name) {
       case "pre":
         return rewriteCode(element);

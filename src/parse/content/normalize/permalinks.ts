@@ -14,6 +14,7 @@ export function clearPermalink(link: Element, heading: Element | null, siblings:
   const { href, className, id } = link;
   const hash = href === null ? -1 : href.indexOf("#");
   if (href === null || hash < 0 || /^#!?\//.test(href.slice(hash))) return false;
+  if (className === "headerlink" && id === "" && link.children[0] === "¶") return true;
   const isNamed = className !== "" && NAMED.test(className);
   if (!isNamed && (heading === null || hash > 0))
     return link.children[0] === "¶" && link.children.length === 1 && id === "";

@@ -14,8 +14,9 @@ export class Tabs {
   note(element: Element): void {
     const { role, className, parent } = element;
     // VitePress names only the group.
-    const isOfGroup = parent?.className === "blocks" && parent.parent?.className.includes("code-group") === true;
-    if (role === "tabpanel" || isOfGroup || PANEL.test(className)) this.#panels.push(element);
+    if (className === "blocks" && parent?.className.includes("code-group"))
+      for (const panel of elementsOf(element)) this.#panels.push(panel);
+    else if (role === "tabpanel" || PANEL.test(className)) this.#panels.push(element);
     else if (role === "tablist" || LIST.test(className)) this.#lists.push(element);
   }
 

@@ -59,7 +59,7 @@ class BlockReader {
   #nodes(nodes: readonly Node[]): void {
     for (const node of nodes) {
       if (typeof node === "string") {
-        if (this.#run.length > 0 || node.trim() !== "") this.#run.push(node);
+        if (this.#run.length > 0 || !isBlank(node)) this.#run.push(node);
       } else if (node.isBlock || node.role === "heading" || this.#holdsBlock(node)) this.#element(node);
       else this.#run.push(node);
     }
@@ -86,7 +86,7 @@ class BlockReader {
   }
 
   #skip(nodes: readonly Node[]): void {
-    for (const target of targetsAmong(nodes)) this.#targets.push(target);
+    targetsAmong(nodes, this.#targets);
   }
 
   #endParagraph(): void {
@@ -94,13 +94,15 @@ class BlockReader {
     if (run.length === 0) return;
     this.#run = [];
     // An empty anchor at the end is there for what follows.
-    const after = run.splice(run.findLastIndex((node) => !isBlank(node)) + 1);
+    let end = run.length;
+    while (end > 0 && isBlank(run[end - 1] ?? "")) end--;
+    const after = end < run.length ? run.splice(end) : null;
     if (run.length > 0) {
       const nodes = this.#styles.reduce((inner, name) => [around(name, inner)], run);
       const isStrong = this.#isLabel || isToggle(run);
       this.#blocks.push({ kind: "paragraph", nodes, isStrong, targets: this.#takeTargets() });
     }
-    this.#skip(after);
+    if (after) this.#skip(after);
   }
 
   #element(element: Element): void {
@@ -127,7 +129,8 @@ class BlockReader {
 
   #container(element: Element): void {
     const { name, href, className } = element;
-    const [start, wasLabel] = [this.#blocks.length, this.#isLabel];
+    const start = this.#blocks.length;
+    const wasLabel = this.#isLabel;
     const isStyle = !element.isBlock && STYLES.has(name) && !this.#styles.includes(name);
     if (isStyle) this.#styles.push(name);
     this.#isLabel ||= isLabel(element);

@@ -1,4 +1,4 @@
-import { type Element, findAll, type Node } from "../../content/tree.js";
+import type { Element, Node } from "../../content/tree.js";
 
 interface Reachable {
   /** The elements with an id that the block is or opens, and the empty ones just before it, in the page's order. */
@@ -90,15 +90,12 @@ export function blocksWithin(block: Block): Block[] {
   }
 }
 
-const hasId = ({ id }: Element): boolean => id !== "";
-
 /** The elements with an id among some nodes and below them. */
-export function targetsAmong(nodes: readonly Node[]): Element[] {
-  const found: Element[] = [];
+export function targetsAmong(nodes: readonly Node[], found: Element[] = []): Element[] {
   for (const node of nodes) {
     if (typeof node === "string") continue;
-    if (hasId(node)) found.push(node);
-    findAll(node, hasId, found);
+    if (node.id !== "") found.push(node);
+    targetsAmong(node.children, found);
   }
   return found;
 }
@@ -106,5 +103,5 @@ export function targetsAmong(nodes: readonly Node[]): Element[] {
 /** The ids that lead to a block or into its text, without those of the blocks within it. */
 export function idsOf(block: Block): string[] {
   const nodes = "nodes" in block ? block.nodes : "element" in block ? block.element.children : [];
-  return [...block.targets, ...targetsAmong(nodes)].map(({ id }) => id);
+  return targetsAmong(nodes, block.targets.slice()).map(({ id }) => id);
 }

@@ -9,7 +9,7 @@ export function around(name: string, nodes: Node[]): Element {
 }
 
 export function isBlank(node: Node): boolean {
-  if (typeof node === "string") return !/[^\s\u200b]/.test(node);
+  if (typeof node === "string") return node === "\n" || !/[^\s\u200b]/.test(node);
   return node.name !== "img" && node.children.every(isBlank);
 }
 

@@ -36,7 +36,10 @@ const UNSEEN = /[\0-\x1f\x7f\xad\ufeff]/g;
 
 /** A page's text as it may go into a draft. */
 export function tidied(text: string): string {
-  return UNTIDY.test(text) ? text.replace(SPACES, " ").replace(UNSEEN, "") : text;
+  if (!UNTIDY.test(text)) return text;
+  if (text === "\n") return " ";
+  const spaced = text.replace(SPACES, " ");
+  return UNTIDY.test(spaced) ? spaced.replace(UNSEEN, "") : spaced;
 }
 
 /** What CommonMark's rules for emphasis see in a character. Its versions differ on whether a symbol is punctuation. */

@@ -16,23 +16,14 @@ const MARKUP: Readonly<Record<string, string>> = {
   "\x14": "</strong>",
   "\x15": "<del>",
   "\x16": "</del>",
-  [LINK_START]: "[",
   [BREAK_TAG]: "<br>",
 };
 
-/** Markup, and the text that could be taken for it. */
-const TOKEN = new RegExp(
-  [
-    /\x1a?(?:\*+|_+|~+|\$+)|\x0e+|\n+|[\x01-\x1a`]/,
-    /\\(?![\dA-Za-z \x80-\uffff])/,
-    /<(?=[A-Za-z/!?]|[^\s<>@]{1,256}@)/,
-    /&(?=#?\w{1,32};)/,
-    /\]\(|!(?=\x18)/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "g",
-);
+/** Markup, and the text that could be taken for it. Each match is one character. */
+const SPECIAL =
+  /[\x01-\x1a*_~$`]|\\(?![\dA-Za-z \x80-\uffff])|<(?=[A-Za-z/!?]|[^\s<>@]{1,256}@)|&(?=#?\w{1,32};)|\](?=\()|!(?=\x18)/g;
+/** Most drafts have none of these: emphasis, a line break, two spaces, a bare URL, or a sign at the start. */
+const UNUSUAL = /^[^A-Za-z\x0e\x18]|[\x01-\x06\n#]| {2}|:\/\/|[Ww]{3}\./;
 /** What would start a heading, quote, list, fence, task or alert, or be a rule or the line under a heading or a table's header. */
 const BLOCK_START =
   /^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*](?: |$)|~~~|\$\$|\[[ xX]\](?: |$)|\[!|=+$|[-|:][-|: ]*$|[*_][*_ ]+$))/gm;
@@ -41,56 +32,95 @@ const PLAIN_URL = /^(?:[^\x01-\x1a\\`<*~$_|\]&]|(?<=[\dA-Za-z])_+(?=[\dA-Za-z])|
 
 /** The Markdown of a draft. Text is escaped only where a parser of CommonMark or GFM could take it for markup. */
 export function finish({ text: draft, parts }: Draft, place: Place): string {
-  let text = spaced(draft, place);
-  if (/[\x01-\x06]/.test(text)) text = settleEmphasis(text);
-  if (/:\/\/|www\./i.test(text)) text = text.replace(LINK_OR_BARE_URL, unlinked);
-  const has = (piece: string): boolean => text.includes(piece) || parts.some((part) => part.includes(piece));
-  if (place === "paragraph") {
-    text = text.replace(BLOCK_START, `$&${ESCAPE}`);
-    if (text.includes("[") && has("]:")) text = text.replace(/^\[/gm, `${ESCAPE}[`);
-  } else if (place === "heading") text = text.replace(/(?<=^| )#+$/, `${ESCAPE}$&`);
-
+  const trimmed = draft.trim();
+  const text = UNUSUAL.test(trimmed) ? prepared(trimmed, parts, place) : trimmed;
+  let markdown = "";
+  let done = 0;
   let next = 0;
+  let isInLink = false;
   let pairs: Record<string, boolean> | undefined;
-  let hasLinks: boolean | undefined;
   let mayHaveTags: boolean | undefined;
-  const markdown = text.replace(TOKEN, (token: string, at: number): string => {
-    const first = token[0] ?? "";
-    switch (first) {
-      case CODE: {
-        const code = token.length === 1 ? parts[next] : parts.slice(next, next + token.length).join("");
-        next += token.length;
-        return codeSpan(code ?? "", place, (hasLinks ??= text.includes(LINK_START)));
-      }
+  for (SPECIAL.lastIndex = 0; SPECIAL.test(text); SPECIAL.lastIndex = done) {
+    const at = SPECIAL.lastIndex - 1;
+    const character = text.charAt(at);
+    markdown += text.slice(done, at);
+    done = at + 1;
+    switch (character) {
+      case LINK_START:
+        markdown += "[";
+        isInLink = true;
+        break;
       case LINK_END:
-        return `](${parts[next++]})`;
+        markdown += `](${parts[next++]})`;
+        isInLink = false;
+        break;
+      case CODE: {
+        let code = parts[next++] ?? "";
+        for (; text[done] === CODE; done++) code += parts[next++];
+        markdown += codeSpan(code, place, isInLink);
+        break;
+      }
       case VERBATIM:
-        return parts[next++] ?? "";
+        markdown += parts[next++];
+        break;
       case FORMULA:
-        mayHaveTags ??= has(">") || /[\n\x11-\x16]/.test(text) || place === "cell";
-        return inlineFormula(parts[next++] ?? "", mayHaveTags, place === "cell");
+        mayHaveTags ??= has(text, parts, ">") || /[\x10-\x16]/.test(text) || place === "cell";
+        markdown += inlineFormula(parts[next++] ?? "", mayHaveTags, place === "cell");
+        break;
       case ESCAPE:
-        return token.length === 1 ? "\\" : token.slice(1).replace(/./g, "\\$&");
+        done = "*_~$".includes(text.charAt(done)) ? endOfRun(text, done) : done + 1;
+        markdown += withBackslashes(text.slice(at + 1, done));
+        break;
       case "\n":
-        return token.length === 1 ? "  \n" : "\n\n";
+        done = endOfRun(text, at);
+        markdown += done === at + 1 ? "  \n" : "\n\n";
+        break;
       case "]":
-        return "]\\(";
+        markdown += "]\\";
+        break;
       case "*":
       case "_":
       case "~":
       case "$": {
-        const isActive = sidesOf(text, at, at + token.length).includes(true);
-        return isActive && ((pairs ??= {})[first] ??= mayPair(text, first)) ? token.replace(/./g, "\\$&") : token;
+        done = endOfRun(text, at);
+        const isMarkup = sidesOf(text, at, done).includes(true) && ((pairs ??= {})[character] ??= mayPair(text, character));
+        markdown += isMarkup ? withBackslashes(text.slice(at, done)) : text.slice(at, done);
+        break;
       }
       default:
-        return MARKUP[first] ?? `\\${first}`;
+        markdown += MARKUP[character] ?? `\\${character}`;
     }
-  });
-  return place === "cell" ? markdown.replaceAll("|", "\\|") : markdown;
+  }
+  markdown += text.slice(done);
+  return place === "cell" && markdown.includes("|") ? markdown.replaceAll("|", "\\|") : markdown;
 }
 
-function spaced(draft: string, place: Place): string {
-  const text = draft.trim();
+/** A draft with its spaces and emphasis settled, and ESCAPE wherever a whole word or line calls for it. */
+function prepared(draft: string, parts: readonly string[], place: Place): string {
+  let text = spaced(draft, place);
+  if (/[\x01-\x06]/.test(text)) text = settleEmphasis(text);
+  if (/:\/\/|www\./i.test(text)) text = text.replace(LINK_OR_BARE_URL, unlinked);
+  if (place === "heading") return text.replace(/(?<=^| )#+$/, `${ESCAPE}$&`);
+  if (place === "cell" || !/^[^A-Za-z\x01-\x19]/m.test(text)) return text;
+  text = text.replace(BLOCK_START, `$&${ESCAPE}`);
+  return has(text, parts, "]:") ? text.replace(/^\[/gm, `${ESCAPE}[`) : text;
+}
+
+function has(text: string, parts: readonly string[], piece: string): boolean {
+  return text.includes(piece) || parts.some((part) => part.includes(piece));
+}
+
+function endOfRun(text: string, start: number): number {
+  let end = start + 1;
+  while (text[end] === text[start]) end++;
+  return end;
+}
+
+function withBackslashes(run: string): string {
+  return `\\${run.charAt(0)}`.repeat(run.length);
+}
+
+function spaced(text: string, place: Place): string {
   if (!text.includes("\n")) return text.replace(/ {2,}/g, " ");
   const lines = text.split("\n").map((line) => line.trim());
   if (place === "cell") return lines.filter(Boolean).join(BREAK_TAG).replace(/ {2,}/g, " ");
@@ -103,9 +133,9 @@ function unlinked(word: string): string {
   return word.replace(/:\/\/|(?<=www)\./gi, `${ESCAPE}$&`);
 }
 
-function codeSpan(code: string, place: Place, mayBeLabel: boolean): string {
+function codeSpan(code: string, place: Place, isInLink: boolean): string {
   // Parsers disagree on `\|` in a cell's code, and `]:` makes a definition of a line that starts with a link.
-  if ((place === "cell" && code.includes("\\|")) || (mayBeLabel && code.includes("]:")))
+  if ((place === "cell" && code.includes("\\|")) || (isInLink && code.includes("]:")))
     return `<code>${code.replace(/[\\`*_~$<&[\]:.]/g, "\\$&")}</code>`;
   if (!code.includes("`")) return `\`${code}\``;
   const fence = "`".repeat(longestBackticks(code) + 1);

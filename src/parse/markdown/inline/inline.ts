@@ -101,6 +101,7 @@ export class InlineWriter {
   }
 
   #code(written: string): string {
+    if (/^[!-~]+$/.test(written)) return this.#part(CODE, written);
     // Spaces that do not break are how a page keeps several in a row.
     const text = tidied(written.replace(/[\t\n\f\r ]{2,}/g, " ").replaceAll("\u00a0", " "));
     const code = text.trim();
