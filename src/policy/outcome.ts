@@ -23,7 +23,6 @@ export type Outcome =
       pdf?: Uint8Array;
       /** The body, if its type is that of a text file and it is within `--max-body`. `fileOf` reads it. */
       file?: Uint8Array;
-      message?: string;
     }
   | { kind: "unmodified"; headers: Headers }
   /** With `wall`, it is followed like any other and yet is a failure. */

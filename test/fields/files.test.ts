@@ -111,6 +111,7 @@ test.each([
     'a,b\r\nwal_level,"x|y\n<b>"\n1,2,3',
     "| a | b |  |\n| --- | --- | --- |\n| wal_level | x\\|y<br>\\<b> |\n| 1 | 2 | 3 |",
   ],
+  ["/a.csv", '"a ""b""",\n\n"Tin" lamp,5"', '| a "b" |  |\n| --- | --- |\n| "Tin" lamp | 5" |'],
   ["/a.tsv", "a,b\tc", "| a,b | c |\n| --- | --- |"],
   ["/a.csv", 'a,"b', '```csv\na,"b\n```'],
 ])("%s, %j, as Markdown", (path, body, markdown) => {

@@ -1,19 +1,35 @@
-import { createRequire } from "node:module";
-import type * as Csv from "csv-parse/sync";
-
 /** A larger file is shown as it was written. A table of it would take a hundred times its size in memory. */
 const MOST_TABLE_CHARS = 2 * 1024 * 1024;
 const DELIMITERS = [",", ";", "\t", "|"];
 
-/** The rows of a CSV or TSV file; null if its quotes do not pair up. */
+/**
+ * The rows of a CSV or TSV file; null if its quotes do not pair up. Not csv-parse: even where it is told to allow a
+ * row of another length, it makes an error with a stack trace for each, and takes a hundred times as long.
+ */
 export function rowsOf(text: string, hasTabs: boolean): string[][] | null {
-  const { parse } = createRequire(import.meta.url)("csv-parse/sync") as typeof Csv;
-  const lenient = { relax_column_count: true, relax_quotes: true, skip_empty_lines: true };
-  try {
-    return parse(text, { ...lenient, delimiter: hasTabs ? "\t" : delimiterOf(text), record_delimiter: "\n" });
-  } catch {
-    return null;
+  const bare = new RegExp(`[^${hasTabs ? "\t" : delimiterOf(text)}\n]*`, "y");
+  const rows: string[][] = [];
+  let row: string[] = [];
+  for (let at = 0; at <= text.length; at++) {
+    const quoted = text[at] === '"' ? closingQuote(text, at) : null;
+    if (quoted === -1) return null;
+    bare.lastIndex = quoted === null ? at : quoted + 1;
+    const [rest = ""] = bare.exec(text) ?? [];
+    // A cell that goes on after its quotes only starts with a quotation.
+    const isQuoted = quoted !== null && rest.trim() === "";
+    row.push(isQuoted ? text.slice(at + 1, quoted).replaceAll('""', '"') : text.slice(at, bare.lastIndex));
+    at = bare.lastIndex;
+    if (at < text.length && text[at] !== "\n") continue;
+    if (row.length > 1 || row[0] !== "") rows.push(row);
+    row = [];
   }
+  return rows;
+}
+
+function closingQuote(text: string, opening: number): number {
+  let at = text.indexOf('"', opening + 1);
+  while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
+  return at;
 }
 
 /** Where the comma is the decimal point, spreadsheets write semicolons. */
