@@ -10,6 +10,7 @@ export const LIMITS = {
   resolvedLinkBytes: 32 * 1024 * 1024,
   htmlDepth: 512,
   jsonDepth: 512,
+  linkedValues: 5_000_000,
   matchedChars: 32 * 1024 * 1024,
   refusalBytes: 256 * 1024,
   redirectHops: 20,

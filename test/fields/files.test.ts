@@ -51,6 +51,7 @@ test.each([
 test.each([
   ["/a.md", "---\ntitle: 'It''s tides'\n---\n# Other", "It's tides"],
   ["/a.md", "```\n# no\n```\n\nThe *real* `one`\n===", "The real one"],
+  ["/a.md", "Words first.\n\n## Installing", "a.md"],
   ["/tide%20tables.md", "No heading.", "tide tables.md"],
   ["/a.txt", "\nRelease notes\n=====\nFixed.", "Release notes"],
   ["/a.txt", "latest 2.4.1\n", "a.txt"],

@@ -24,7 +24,8 @@ const SHOP = [
     {"@type": ["Thing", "https://schema.org/Product"], "name": {"@value": "Brass
 lamp"}, "gtin": 12345678901234567890, "brand": {"@id": "#maker"},
      "offers": [{"@type": "Offer", "price": 19.50}, {"@type": "Offer", "price": "24.00", "seller": null}]},
-    {"@type": "WebPage", "mainEntity": {"@type": "Recipe", "cookTime": "PT1H"}}]} -->`),
+    {"@type": "WebPage", "mainEntity": {"@type": "Recipe", "cookTime": "PT1H"}},
+    {"@type": "ProductGroup", "hasVariant": [{"size": "S"}, {"size": "L"}]}]} -->`),
 ].join("");
 
 test.each([
@@ -43,6 +44,7 @@ test.each([
   ["@graph.gtin", ["12345678901234567890"]],
   ["itemListElement.name", ["Home", "Lamps"]],
   ["cookTime", ["PT1H"]],
+  ["size", ["S", "L"]],
   ["constructor", []],
 ])("jsonld:%s is %j", (path, values) => {
   expect(taken(ofPage(SHOP), `jsonld:${path}`)).toEqual(values);

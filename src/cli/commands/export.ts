@@ -24,7 +24,7 @@ export const command = defineCommand({
     ["export --columns url,title,text", "Just the text"],
     ["export --since 1d --format urls", "What changed in the last day"],
     ["export --include '/docs/*'", "One part of a site"],
-    ["export --each .item --extract name=h2 -o items.csv", "A row for each item of a list"],
+    ["export --each .item --extract name=h2", "A row for each item of a list"],
   ],
 
   async run(args, terminal) {

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../model/limits.js";
 import { compactJson, type Json } from "../files/json.js";
 
 /** A key, a place in a list (from its end if negative), or null for every member. */
@@ -13,8 +14,8 @@ const PREFIX = /^(json(?:-?ld)?):\s*/i;
 const STEP = /\.?\[\s*(?:(-?\d+)|"([^"]*)"|'([^']*)'|\*?)\s*\]|\.([^.[\]]+)/gy;
 /** The keys of JSON-LD that only wrap a value. */
 const WRAPPERS = ["@value", "@list", "@set"];
-/** References may lead round in a ring, or many to one long list. A path meets no more values than this. */
-const MOST_VALUES = 5_000_000;
+/** Where a page's subject is, if not at the top: within an item for the page itself, or for a group of products. */
+const HOLDERS = ["mainEntity", "hasVariant"];
 
 export function isJsonPath(text: string): boolean {
   return PREFIX.test(text);
@@ -49,29 +50,29 @@ export function fieldText(value: Json): string {
 
 /**
  * The values that `steps` lead to. A key goes into each member of a list, and a list at the end gives its members.
- * `resolve` gives what a value stands for.
+ * `resolve` gives what a value stands for, and `budget` counts down the values that may still be met.
  */
 export function valuesAt(
   starts: readonly Json[],
   steps: readonly PathStep[],
   resolve = (value: Json) => value,
+  budget = { left: Number.POSITIVE_INFINITY },
 ): Json[] {
-  let room = MOST_VALUES;
   let values = starts;
   const gather = (from: readonly Json[], take: (value: Json, into: Json[]) => void): Json[] => {
     const into: Json[] = [];
-    for (const value of from) if (room > 0) take(resolve(value), into);
+    for (const value of from) if (budget.left > 0) take(resolve(value), into);
     return into;
   };
   const add = (value: Json | undefined, into: Json[]): void => {
-    if (room-- > 0 && value !== undefined && value !== null) into.push(value);
+    if (budget.left-- > 0 && value !== undefined && value !== null) into.push(value);
   };
   const take = (value: Json, step: PathStep, into: Json[]): void => {
     if (Array.isArray(value)) {
       const isPlace = typeof step === "number" || /^\d+$/.test(step ?? "");
       if (isPlace) return add(value.at(Number(step)), into);
       for (const member of value) {
-        if (room-- <= 0) return;
+        if (budget.left-- <= 0) return;
         if (step === null) add(member, into);
         else take(resolve(member), step, into);
       }
@@ -96,6 +97,8 @@ export class LinkedData {
   readonly #top: Item[] = [];
   readonly #all: Item[] = [];
   readonly #byId = new Map<Json | undefined, Item>();
+  /** References may lead round in a ring, or many to one long list. */
+  readonly #budget = { left: LIMITS.linkedValues as number };
 
   constructor(blocks: readonly Json[]) {
     for (const block of blocks) this.#add(block, true);
@@ -108,14 +111,12 @@ export class LinkedData {
     const typed = typeof first === "string" ? this.#all.filter((item) => typesOf(item).includes(first)) : [];
     if (typed.length > 0) return this.valuesFrom(typed, rest);
     const found = this.valuesFrom([this.#top], steps);
-    // The subject of a page is often the `mainEntity` of an item that describes the page.
-    return found.length > 0 || typeof first !== "string"
-      ? found
-      : this.valuesFrom([this.#top], ["mainEntity", ...steps]);
+    if (found.length > 0 || typeof first !== "string") return found;
+    return HOLDERS.flatMap((holder) => this.valuesFrom([this.#top], [holder, ...steps]));
   }
 
   valuesFrom(starts: readonly Json[], steps: readonly PathStep[]): Json[] {
-    return valuesAt(starts, steps, (value) => this.#resolve(value));
+    return valuesAt(starts, steps, (value) => this.#resolve(value), this.#budget);
   }
 
   #resolve(value: Json): Json {

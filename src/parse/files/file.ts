@@ -15,7 +15,7 @@ import { contentType, declaredType, sniffType } from "../http/media-type.js";
 import { evidentEncoding } from "../text-file.js";
 import { type FileFormat, formatOf, pathOf } from "./format.js";
 import { type Json, jsonLines, parseJson } from "./json.js";
-import { type MarkdownFile, markdownToHtml, splitMarkdown } from "./markdown.js";
+import { type MarkdownFile, markdownParser, splitMarkdown } from "./markdown.js";
 import { markdownTable, rowsOf } from "./table.js";
 import { escaped, xmlLines, xmlTitle } from "./xml.js";
 
@@ -79,7 +79,7 @@ export class TextFile implements FieldSource {
   get markdown(): MarkdownFile & { html: string } {
     if (this.#markdown) return this.#markdown;
     const file = splitMarkdown(this.text);
-    return (this.#markdown = { ...file, html: markdownToHtml(file.source) });
+    return (this.#markdown = { ...file, html: markdownParser().render(file.source) });
   }
 
   /** Plain text counts too, since many servers send JSON as that. */
@@ -141,7 +141,9 @@ export class TextFile implements FieldSource {
     if (this.format === "xml") return xmlTitle(this.text);
     if (this.format === "markdown") {
       const tree = this.#markdownTree();
-      const heading = find(tree, ({ name }) => name === "h1") ?? find(tree, isHeading);
+      // A lesser heading further down names only its own section.
+      const first = find(tree, () => true);
+      const heading = find(tree, (element) => element.name === "h1" || (element === first && isHeading(element)));
       return this.markdown.matter.get("title") || (heading && linesIn(heading).join(" "));
     }
     // A first line that stands by itself, with more below.

@@ -33,9 +33,9 @@ function unquoted(value: string): string {
   return /^".*"$/.test(value) ? value.slice(1, -1).replace(/\\(["\\])/g, "$1") : value;
 }
 
-/** As GitHub shows it: with tables, its own HTML, and a link for each bare URL. */
-export function markdownToHtml(source: string): string {
-  return (renderer ??= makeRenderer()).render(source);
+/** It reads Markdown as GitHub does: with tables, its own HTML, and a link for each bare URL. */
+export function markdownParser(): MarkdownIt {
+  return (renderer ??= makeRenderer());
 }
 
 function makeRenderer(): MarkdownIt {

@@ -105,7 +105,9 @@ export class BlockWriter {
       const marker = number === null ? "- " : `${number}${isAlternate ? ")" : "."} `;
       const box = isDone === null || blocks[0]?.kind !== "paragraph" ? "" : isDone ? "[x] " : "[ ] ";
       isLoose ||= blocks.length > (blocks[1]?.kind === "list" ? 2 : 1);
-      texts.push(marker + box + (text.includes("\n") ? text.replace(/\n(?!\n)/g, `\n${" ".repeat(marker.length)}`) : text));
+      texts.push(
+        marker + box + (text.includes("\n") ? text.replace(/\n(?!\n)/g, `\n${" ".repeat(marker.length)}`) : text),
+      );
     }
     return texts.join(isLoose ? "\n\n" : "\n");
   }

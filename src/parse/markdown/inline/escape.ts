@@ -83,7 +83,8 @@ export function finish({ text: draft, parts }: Draft, place: Place): string {
       case "~":
       case "$": {
         done = endOfRun(text, at);
-        const isMarkup = sidesOf(text, at, done).includes(true) && ((pairs ??= {})[character] ??= mayPair(text, character));
+        const isMarkup =
+          sidesOf(text, at, done).includes(true) && ((pairs ??= {})[character] ??= mayPair(text, character));
         markdown += isMarkup ? withBackslashes(text.slice(at, done)) : text.slice(at, done);
         break;
       }
