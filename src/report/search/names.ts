@@ -5,8 +5,10 @@ import type { IndexedName } from "../../store/search-index.js";
 /** How sure it is that a section is what someone who types a name is after. */
 export const WEIGHTS = {
   /** The page's own heading. */
-  subject: 5,
-  /** A defined term, in full. */
+  subject: 6,
+  /** A defined term that is its own anchor. */
+  addressed: 5,
+  /** Any other defined term. */
   term: 4,
   /** A subheading. */
   heading: 3,
@@ -41,27 +43,37 @@ export function namesOf(sections: readonly TextSection[]): IndexedName[] {
 type Named = [name: string, weight: number];
 
 /** `28.2.3. pg_stat_activity`, `os.path — Common pathname manipulations` and `fs.readFile(path, options)`. */
-function headingNames({ title }: TextSection, isSubject: boolean): Named[] {
+function headingNames({ title, anchor }: TextSection, isSubject: boolean): Named[] {
   const whole = title.replace(NUMBER, "");
   const weight = isSubject ? WEIGHTS.subject : WEIGHTS.heading;
-  const [lead = ""] = whole.split(/ (?:[—–]|--?) |\(/, 1);
+  const [lead = ""] = whole.split(/ (?:[—–]|--?) |: |\(/, 1);
   const endings = whole[lead.length] === "(" && !lead.includes(" ") ? endingsOf(lead) : [];
-  return [[whole, weight], [lead, weight], ...endings];
+  // Sphinx marks the section that documents a module in this way, whatever its heading.
+  const module = /^module-([\w.]+)$/.exec(anchor ?? "")?.[1] ?? "";
+  return [[whole, weight], [lead, weight], [module, WEIGHTS.subject], ...endings];
 }
 
 /** `wal_level (enum)`, `duck-typing`, `int PyList_Check(PyObject *p)`, or `classmethod today()` at `#datetime.date.today`. */
-function termNames({ title, anchor }: TextSection): Named[] {
-  const [lead = ""] = title.split(/\(| = /, 1);
-  const words = lead.split(/[\s*&]+/).filter((word) => word !== "");
-  const isDefinedBy = (word: string): boolean => anchor === word || (anchor?.endsWith(`.${word}`) ?? false);
-  if (anchor !== null && words.some(isDefinedBy)) {
+function termNames({ title, anchor, text }: TextSection): Named[] {
+  const id = anchor ?? "";
+  if (title.split(/[\s*&@(),:]+/).some((word) => word !== "" && (id === word || id.endsWith(`.${word}`)))) {
     // A lone letter names the language, as in `c.PyList_Check`.
-    const full = anchor.replace(/^[a-z]\./, "");
-    return [[full, WEIGHTS.term], ...endingsOf(full)];
+    const full = id.replace(/^[a-z]\./, "");
+    return [[full, WEIGHTS.addressed], ...endingsOf(full)];
   }
+  const [lead = ""] = title.split(/\(| = /, 1);
   const isCall = title[lead.length] === "(" && !lead.endsWith(" ");
-  const names = isCall ? words.slice(-1) : [title, ...lead.split(/, /).flatMap((each) => [each, optionIn(each)])];
-  return names.map((name) => [name, WEIGHTS.term]);
+  const names = isCall
+    ? lead.split(/[\s*&]+/).slice(-1)
+    : [title, ...lead.split(", ").flatMap((each) => [each, optionIn(each)])];
+  // The entries of a book's index are terms too, but have made-up ids and no sentence under them.
+  const isExplained = /[\p{Ll})][.!?](?:\s|$)|。/u.test(text);
+  const letters = lettersOf(id);
+  return names.filter((name) => isExplained || letters.endsWith(lettersOf(name))).map((name) => [name, WEIGHTS.term]);
+}
+
+function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** `--output` of `--output=FILE`. */
