@@ -35,7 +35,7 @@ const FROM_CONTENT = {
 } satisfies Partial<Record<Column, FromContent>>;
 
 function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value): Value | null {
-  const document = view.document();
+  const document = view.response && view.document();
   return document && read(document);
 }
 

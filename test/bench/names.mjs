@@ -41,8 +41,10 @@ function postgresNames(root) {
   const commands = readdirSync(root).filter((file) => /^sql-(?!commands|syntax|keywords|expressions)/.test(file));
   return {
     "PostgreSQL: settings": entries
-      .filter(({ name, target }) => name.endsWith(" configuration parameter") && target.includes("#GUC-"))
-      .map(({ name, target }) => ({ name: name.split(" ")[0], target })),
+      .filter(({ name }) => name.endsWith(" configuration parameter"))
+      .map(({ name, target }) => ({ name: name.split(" ")[0], page: target.split("#")[0] }))
+      .map(({ name, page }) => ({ name, target: `${page}#GUC-${name.toUpperCase().replaceAll("_", "-")}` }))
+      .filter(({ target }) => readFileSync(join(root, target.split("#")[0]), "utf8").includes(`id="${target.split("#")[1]}"`)),
     "PostgreSQL: commands": commands.map((target) => ({
       name: /<title>([^<]*)/.exec(readFileSync(join(root, target), "utf8"))[1],
       target,
