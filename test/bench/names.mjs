@@ -17,7 +17,9 @@ const MANUALS = [
 /** From Sphinx's own inventory, which the crawl does not read. */
 function pythonNames(root) {
   const file = readFileSync(join(root, "objects.inv"));
-  const lines = inflateSync(file.subarray(file.indexOf("zlib.\n") + 6)).toString().split("\n");
+  const lines = inflateSync(file.subarray(file.indexOf("zlib.\n") + 6))
+    .toString()
+    .split("\n");
   const entries = lines.flatMap((line) => {
     const [, name, role, target] = /^(.+?) (\w+:\w+) -?\d+ (\S+) /.exec(line) ?? [];
     return name ? { name, role, target: target.replace(/\$$/, name) } : [];
@@ -44,7 +46,9 @@ function postgresNames(root) {
       .filter(({ name }) => name.endsWith(" configuration parameter"))
       .map(({ name, target }) => ({ name: name.split(" ")[0], page: target.split("#")[0] }))
       .map(({ name, page }) => ({ name, target: `${page}#GUC-${name.toUpperCase().replaceAll("_", "-")}` }))
-      .filter(({ target }) => readFileSync(join(root, target.split("#")[0]), "utf8").includes(`id="${target.split("#")[1]}"`)),
+      .filter(({ target }) =>
+        readFileSync(join(root, target.split("#")[0]), "utf8").includes(`id="${target.split("#")[1]}"`),
+      ),
     "PostgreSQL: commands": commands.map((target) => ({
       name: /<title>([^<]*)/.exec(readFileSync(join(root, target), "utf8"))[1],
       target,
@@ -69,7 +73,8 @@ export async function names(options) {
       );
       const { openCrawler } = await import(pathToFileURL(join(root, "dist/index.js")).href);
       const crawler = await openCrawler({ cwd, db: join(cwd, "data/crawl.db") });
-      for (const [kind, all] of Object.entries(namesIn(manual))) rows.push([kind + suffix, ...(await score(crawler, all))]);
+      for (const [kind, all] of Object.entries(namesIn(manual)))
+        rows.push([kind + suffix, ...(await score(crawler, all))]);
       await crawler.close();
     }
   }

@@ -89,7 +89,7 @@ export class MirrorLayout {
     const { store } = this.source;
     const record = await store.urls.url(url);
     if (!record) return false;
-    if (record.isLive && this.#belongs(record)) return record.hasBody && this.index.targetOf(url) !== undefined;
+    if (record.isLive && this.#belongs(record)) return !record.hasBody || this.index.targetOf(url) !== undefined;
     // A page that has lost its record still has the change that says so.
     return record.hadContent || (await store.history.changesOf(record.id)).length > 0;
   }

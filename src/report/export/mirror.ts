@@ -68,7 +68,7 @@ class MirrorUpdate {
       for await (const files of pool.results(this.#jobs())) {
         for (const file of files) if (file) this.#write(file);
         if (this.#unsaved.length >= FILES_PER_SAVE) this.#save();
-        this.options.onProgress?.((this.#held + this.#inTheWay.pages) / layout.due);
+        this.#tellProgress();
       }
     } finally {
       await pool.close();
@@ -94,7 +94,9 @@ class MirrorUpdate {
     for await (const pages of this.#layout.pages()) {
       const plans: Plan[] = [];
       for (const page of pages) if (page.isDue) plans.push(await this.#planOf(page));
-      yield* this.#jobsOf(this.#outdated(plans));
+      const outdated = this.#outdated(plans);
+      if (plans.length > 0) this.#tellProgress();
+      yield* this.#jobsOf(outdated);
     }
   }
 
@@ -155,6 +157,10 @@ class MirrorUpdate {
       this.#inTheWay.pages++;
       this.#inTheWay.path ||= path;
     }
+  }
+
+  #tellProgress(): void {
+    this.options.onProgress?.((this.#held + this.#inTheWay.pages) / this.#layout.due);
   }
 
   #save(): void {
