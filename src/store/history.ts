@@ -26,6 +26,8 @@ export interface ChangeQuery {
   baseline?: boolean | undefined;
   /** With `false`, the changes of tools and copies are left out. */
   minor?: boolean | undefined;
+  /** Only the changes of this page. */
+  pageId?: number | undefined;
   /** Text that the URL must hold. */
   urlPart?: string | undefined;
   /** Who is reading, since some changes are only for the cursors that had their page. */

@@ -26,7 +26,7 @@ function mirrorOf(crawler: TestCrawler) {
     write,
     file: (url: string) => join(output, mirrorPath(url)),
     /** An empty folder has no file to keep, so every one is made anew. */
-    async expectFresh(options: ExportOptions = {}, by = crawler) {
+    expectFresh: async (options: ExportOptions = {}, by = crawler) => {
       const fresh = fs.mkdtempSync(join(crawler.cwd, "fresh-"));
       expect(await write(options, by)).toBe(await write({ ...options, output: fresh }, by));
       expect(filesIn(output)).toEqual(filesIn(fresh));
@@ -99,7 +99,13 @@ test.each<[string, (path: string) => void]>([
   ["lost", (path) => fs.rmSync(path)],
   ["no database", (path) => fs.writeFileSync(path, "rubbish".repeat(1000))],
   ["damaged further in", (path) => fs.writeFileSync(path, fs.readFileSync(path).fill(7, 4096))],
-  ["a folder", (path) => void [fs.rmSync(path), fs.mkdirSync(path)]],
+  [
+    "a folder",
+    (path) => {
+      fs.rmSync(path);
+      fs.mkdirSync(path);
+    },
+  ],
 ])("an index that is %s costs only time", async (_, harm) => {
   const { crawler, output, write, file } = await mirrored();
   const [whole, { ino }] = [filesIn(output), fs.statSync(file("/a"))];

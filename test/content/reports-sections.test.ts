@@ -64,6 +64,15 @@ test("an index that follows the changes has the sections of the live pages, what
   expect(await after(redirect("/new", 301))).toEqual(["moved", [], 2]);
 });
 
+test("a page that was a copy brings all that its reader has not had", async () => {
+  const both = (body: string) => ({ "/g": body, "/g?print": body });
+  const { site, changes, nextDay } = await crawledSite(["/g", "/g?print"], both(guide("knots", "anchors")));
+  site.serve({ "/g?print": guide("knots", "deeper") });
+  await nextDay();
+  const told = await changes({ sections: true, urlPart: "print" });
+  expect(told.map((each) => [anchorsOf(each), each.deleted])).toEqual([[[null, "knots", "loops", "anchors"], []]]);
+});
+
 test("what can no longer be told of a pruned or forgotten version is null", async () => {
   const { site, crawler, changes, nextDay } = await crawledSite(["/g"], { "/g": guide("anchors") });
   site.serve({ "/g": guide("deeper") });

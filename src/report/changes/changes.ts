@@ -10,7 +10,7 @@ import { asThen, PageView } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
 import { checkCount, checkTime, isoOf, type Source, type Time } from "../source.js";
 import { unifiedDiff } from "./diff.js";
-import { type SectionChanges, sectionChanges } from "./section-changes.js";
+import { type Reader, type SectionChanges, sectionChanges } from "./section-changes.js";
 
 export interface ChangeOptions {
   since?: Time | undefined;
@@ -84,7 +84,12 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
     const range = newestFirst ? { afterId: 0, beforeId: id } : { afterId: id, beforeId: end };
     return history.changes({ ...filter, ...range, newestFirst, limit: Math.min(left, CHANGES_PER_READ) });
   };
-  const wanted = { columns, diff: options.diff === true, sections: options.sections === true };
+  const wanted = {
+    columns,
+    diff: options.diff === true,
+    sections: options.sections === true,
+    reader: { cursor, minor },
+  };
   const recorder = new Recorder(source, columns);
   let lastId = from;
   for await (const changes of batchesOf(next, newestFirst ? end : from)) {
@@ -103,6 +108,7 @@ interface Wanted {
   columns: readonly Column[];
   diff: boolean;
   sections: boolean;
+  reader: Reader;
 }
 
 async function* described(
@@ -111,13 +117,13 @@ async function* described(
   recorder: Recorder,
   wanted: Wanted,
 ): AsyncGenerator<Change> {
-  const { columns, diff, sections } = wanted;
-  const compares = diff || sections;
+  const { columns, diff, sections, reader } = wanted;
+  const needsPage = diff || sections;
   const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> => {
     const keys = changes
       .filter(({ version }) => version > 0)
       .map((change) => ({ pageId: change.pageId, number: change[key] }));
-    return pagesAt(store, keys, compares || recorder.needsBodies);
+    return pagesAt(store, keys, needsPage || recorder.needsBodies);
   };
   const [afters, befores] = [at("version"), at("formerVersion")];
   for (const change of changes) {
@@ -127,18 +133,15 @@ async function* described(
       yield { ...row, ...withoutRecord(change, wanted), url };
       continue;
     }
-    const after = compares || columns.length > 0 ? await nextOf(afters, change) : undefined;
-    const before = compares ? await nextOf(befores, change) : undefined;
+    const after = needsPage || columns.length > 0 ? await nextOf(afters, change) : undefined;
+    const before = diff ? await nextOf(befores, change) : undefined;
     const content = after && sections ? await recorder.contentOf(after) : null;
     if (after && columns.length > 0) {
       const record: Record<string, unknown> = { ...(await recorder.recordOf(asAfter(after, change), content)) };
       for (const name of columns) Object.assign(row, { [name]: record[name] });
     }
     if (diff && after && before) Object.assign(row, differences(change, before, after, recorder.extractions.for(url)));
-    if (sections) {
-      const former = before && kind === "changed" ? await recorder.contentOf(before) : null;
-      Object.assign(row, sectionChanges(change, former, content));
-    }
+    if (sections) Object.assign(row, await sectionChanges(change, content, { store, recorder, reader }));
     yield row;
   }
 }

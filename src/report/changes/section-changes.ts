@@ -1,6 +1,8 @@
 import type { MainContent } from "../../parse/content/content.js";
 import { type PageSection, sectionsOf } from "../../parse/markdown/markdown.js";
-import type { StoredChange } from "../../store/history.js";
+import type { ChangeQuery, StoredChange } from "../../store/history.js";
+import type { Store } from "../../store/store.js";
+import type { Recorder } from "../records.js";
 
 /** What an index of sections has to do for a change. */
 export interface SectionChanges {
@@ -10,19 +12,41 @@ export interface SectionChanges {
   deleted: string[] | null;
 }
 
-/** Each content is null if that version was not kept. For a page that has gone or moved, `after` is the last that it had. */
-export function sectionChanges(
-  { kind, url }: Pick<StoredChange, "kind" | "url">,
-  before: MainContent | null,
-  after: MainContent | null,
-): SectionChanges {
-  const sections = after && sectionsOf(after, url);
-  if (kind === "gone" || kind === "moved") return { upserted: [], deleted: sections?.map(({ id }) => id) ?? null };
-  // Of a page that is back, all went when it did.
-  if (kind !== "changed") return { upserted: sections, deleted: [] };
-  if (!sections || !before) return { upserted: sections, deleted: null };
-  const former = new Map(sectionsOf(before, url).map(({ id, hash }) => [id, hash]));
-  const upserted = sections.filter(({ id, hash }) => former.get(id) !== hash);
-  for (const { id } of sections) former.delete(id);
-  return { upserted, deleted: [...former.keys()] };
+/** Who reads the changes, and so which of them they have had. */
+export type Reader = Pick<ChangeQuery, "cursor" | "minor">;
+
+function isAway({ kind }: StoredChange): boolean {
+  return kind === "gone" || kind === "moved";
+}
+
+/** `content` is that of the change's own version, or null if that was not kept. */
+export async function sectionChanges(
+  change: StoredChange,
+  content: MainContent | null,
+  { store, recorder, reader }: { store: Store; recorder: Recorder; reader: Reader },
+): Promise<SectionChanges> {
+  const { id, pageId, url, kind } = change;
+  // Not always the version before: a reader is not told of the edits that a page has while it is a copy.
+  const [last] = await store.history.changes({
+    ...reader,
+    pageId,
+    afterId: 0,
+    beforeId: id,
+    limit: 1,
+    newestFirst: true,
+  });
+  const own = content && sectionsOf(content, url);
+  const sectionsAt = async (number: number): Promise<PageSection[] | null> => {
+    if (number === change.version) return own;
+    const [page] = await store.history.pagesAt([{ pageId, number }], true);
+    const former = page && (await recorder.contentOf(page));
+    return former ? sectionsOf(former, url) : null;
+  };
+  const had = last && !isAway(last) ? await sectionsAt(last.version) : [];
+  if (isAway(change)) return { upserted: [], deleted: had?.map((section) => section.id) ?? null };
+  if (!own || !had) return { upserted: own, deleted: had?.length === 0 ? [] : null };
+  const hashes = new Map(had.map((section) => [section.id, section.hash]));
+  const upserted = kind === "changed" ? own.filter((section) => hashes.get(section.id) !== section.hash) : own;
+  for (const section of own) hashes.delete(section.id);
+  return { upserted, deleted: [...hashes.keys()] };
 }

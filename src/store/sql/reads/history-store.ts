@@ -28,16 +28,26 @@ async function changesWhere(sql: Sql, condition: string, params: readonly Param[
 }
 
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
-  const { afterId, beforeId, limit, newestFirst, cursor } = query;
+  const { afterId, beforeId, limit, newestFirst, cursor, pageId } = query;
   const { since = 0, kinds = CHANGE_KINDS, baseline = true, minor = true, urlPart = "" } = query;
   const wanted = CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? `'${kind}'` : "NULL"));
   const reader = cursor === undefined ? [] : [cursor];
+  const page = pageId === undefined ? [] : [pageId];
   return changesWhere(
     sql,
     `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND x.minor <= ${Number(minor)} AND lower(u.url) LIKE ? ESCAPE '^'
      AND x.kind IN (${wanted.join()}) AND ${cursor === undefined ? IS_FOR_ANY : isFor("CAST(? AS TEXT)")}
-     ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
-    [afterId, Math.min(beforeId, NEVER), Math.ceil(since), Number(baseline), likeAnywhere(urlPart), ...reader, limit],
+     ${page.length > 0 ? "AND x.url_id = ?" : ""} ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+    [
+      afterId,
+      Math.min(beforeId, NEVER),
+      Math.ceil(since),
+      Number(baseline),
+      likeAnywhere(urlPart),
+      ...reader,
+      ...page,
+      limit,
+    ],
   );
 }
 
