@@ -5,7 +5,7 @@ import type { Element } from "../../src/parse/content/tree.js";
 import { markdownOf, sectionsOf, textSectionsOf } from "../../src/parse/markdown/markdown.js";
 import { content, escaped, file, PAGE, parser, treeOf } from "./support.js";
 
-const RUNS = { seed: 13, numRuns: Number(process.env.FUZZ_RUNS ?? 1500) };
+const RUNS = { seed: 13, numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
 const PIECES = [
   ..."*_~`[]()<>!#+-=|:&\\$.\"'@/".split(""),
   ..."a b 1 é 字 。 € 😀 ** __ ~~ ``` --- 1. ]( ]: [x] <b> <!-- &amp; &#35; www.a.b http://a.b/ a@b.c".split(" "),

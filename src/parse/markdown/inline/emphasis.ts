@@ -53,7 +53,7 @@ export function sidesOf(text: string, start: number, end: number): [mayStart: bo
   const worksInWords = text[start] === "*" || text[start] === "~";
   // Some parsers let one kind of delimiter stand for a letter beside another.
   const isLetter = (kind: CharacterKind, at: number): boolean =>
-    (worksInWords && kind !== "punctuation") || /[*~_\x01-\x06]/.test(text[at] ?? "");
+    (worksInWords && kind !== "punctuation") || (text[start] !== "$" && /[*~_\x01-\x06]/.test(text[at] ?? ""));
   return [
     after !== "space" && (before !== "word" || isLetter(after, end)),
     before !== "space" && (after !== "word" || isLetter(before, start - 1)),

@@ -26,7 +26,7 @@ const SPECIAL =
 const UNUSUAL = /^[^A-Za-z\x0e\x18]|[\x01-\x06\n#]| {2}|:\/\/|[Ww]{3}\./;
 /** What would start a heading, quote, list, fence, task or alert, or be a rule or the line under a heading or a table's header. */
 const BLOCK_START =
-  /^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*](?: |$)|~~~|\$\$|\[[ xX]\](?: |$)|\[!|=+$|[-|:][-|: ]*$|[*_][*_ ]+$))/gm;
+  /^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*](?: |$)|~~~|\$\$|\[[ xX]\](?: |$)|\[!|-[- ]+$|[*_][*_ ]+$)|(?<=[^\n]\n)(?==+$|[|: ]*-[-|: ]*$))/gm;
 const LINK_OR_BARE_URL = /\x18[^\x19]*|(?::\/\/|www\.)[^\x10\x18 \n]*\x18?/gi;
 const PLAIN_URL = /^(?:[^\x01-\x1a\\`<*~$_|\]&]|(?<=[\dA-Za-z])_+(?=[\dA-Za-z])|&(?!#?\w+;))*[\x02\x04\x06.,:!?]*$/;
 
