@@ -75,6 +75,11 @@ describe("a formula is its TeX, once", () => {
     expect(linesIn(content(text).root)).toEqual([text]),
   );
 
+  test("a lone variable is one only on a page of formulas", () => {
+    expect(markdown("<p>Let $A$ be")).toBe("Let \\$A\\$ be");
+    expect(markdown("<p>Let $A$ be<p>$\\pi$")).toBe("Let $A$ be\n\n$\\pi$");
+  });
+
   test("a formula is no way in for HTML", () => {
     expect(markdown("<script type=math/tex><img src=x>[a](b)</script>")).toBe("$< img src=x>[a] (b)$");
   });
@@ -96,6 +101,7 @@ test.each([
   "<h2>Knots<a class=headerlink href=#k>¶</a></h2>",
   "<h2><a href=#k>#</a> Knots</h2>",
   "<h2>Knots<a class=hash-link href=/docs/page#k>&#8203;</a></h2>",
+  "<h2><a class=toc-backref href=#id2>Knots</a><a class=headerlink href=#k>¶</a></h2>",
   "<h2><a class=header href=#k>Knots</a></h2>",
   "<h2>Knots</h2><a class=sl-anchor-link href=#k><span>Section titled Knots</span></a>",
   "<h2>Knots<span class=mw-editsection>[<a href=?edit>edit</a>]</span></h2>",

@@ -111,6 +111,8 @@ describe("tables", () =>
       "<table><tr><th>a<th>b<tr><td><p>c|d<ul><li>e</ul><td><pre>f | g\n h</pre></table>",
       "| a | b |\n| --- | --- |\n| c\\|d<br>- e | `f \\| g`<br>&nbsp;`h` |",
     ],
+    ["lists in columns", "<table><tr><td><ul><li>a<ul><li>b</ul></ul><td>c</table>", "- a\n  - b\n\nc"],
+    ["one column with code", "<table><tr><th>a<tr><td>b<pre>c\nd</pre></table>", "a\n\n- b\n\n  ```\n  c\n  d\n  ```"],
     ["a layout", "<table><tr><td>a<td><h2>b</h2><p>c</table>", "a\n\n## b\n\nc"],
     [
       "data within a layout",

@@ -68,7 +68,7 @@ export class BlockWriter {
       case "heading":
         return isTop ? this.#heading(block) : this.#inline.write(block.nodes, "paragraph", true);
       case "term":
-        return this.#inline.write(block.nodes, "paragraph", !isLink(block));
+        return this.#inline.write(block.nodes, "paragraph", !isEntry(block));
       case "definition":
         return this.write(blocksWithin(block), isTop ? "page" : "quote");
       case "code":
@@ -113,17 +113,17 @@ export class BlockWriter {
   }
 
   /** A cell is one line of Markdown, so its blocks are parted by `<br>`. */
-  #cell(blocks: readonly Block[]): string {
+  #cell(blocks: readonly Block[], indent = ""): string {
     let [cell, anchors] = ["", ""];
     for (const block of blocks) {
       anchors += this.#anchors(block);
-      const text = this.#blockInCell(block);
+      const text = this.#blockInCell(block, indent);
       if (text !== "") cell += cell === "" ? text : `<br>${text}`;
     }
     return anchors + cell;
   }
 
-  #blockInCell(block: Block): string {
+  #blockInCell(block: Block, indent: string): string {
     switch (block.kind) {
       case "paragraph":
       case "heading":
@@ -131,14 +131,17 @@ export class BlockWriter {
         return this.#inline.write(block.nodes, "cell", block.kind !== "paragraph" || block.isStrong);
       case "code": {
         const lines = codeOf(block.element).split("\n");
-        const indent = (line: string): string => "&nbsp;".repeat(line.length - line.trimStart().length);
-        return lines.map((line) => indent(line) + this.#inline.write([around("code", [line])], "cell")).join("<br>");
+        const lead = (line: string): string => "&nbsp;".repeat(line.length - line.trimStart().length);
+        return lines.map((line) => lead(line) + this.#inline.write([around("code", [line])], "cell")).join("<br>");
       }
       case "formula":
         return this.#inline.write([block.element], "cell");
       case "list":
         return block.items
-          .map(({ number, blocks }) => `${number === null ? "-" : `${number}.`} ${this.#cell(blocks)}`)
+          .map(
+            ({ number, blocks }) =>
+              `${indent}${number === null ? "-" : `${number}.`} ${this.#cell(blocks, `${indent}&emsp;`)}`,
+          )
           .join("<br>");
       case "table":
         return block.rows.map((row) => row.map(({ blocks }) => this.#cell(blocks)).join(" \\| ")).join("<br>");
@@ -152,10 +155,9 @@ function isNumbered({ items }: List): boolean {
   return items[0]?.number !== null;
 }
 
-/** Tables of contents are often lists of terms that are links, and need no more emphasis. */
-function isLink({ element }: Term): boolean {
-  const link = find(element, ({ href }) => href !== null);
-  return link !== null && textOf(link).trim() === textOf(element).trim();
+/** Tables of contents and indexes are often lists of terms that have links, and need no more emphasis. */
+function isEntry({ element }: Term): boolean {
+  return element.id === "" && find(element, ({ href }) => href !== null) !== null && !element.className.includes("sig");
 }
 
 function codeOf(pre: Element): string {

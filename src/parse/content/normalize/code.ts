@@ -8,6 +8,8 @@ const CHROME =
   /copy-?(?:button|btn|code|icon)|code-?copy|clipboard|toolbar|twoslash-popup|(?:^|\s)(?:copy|sr-only)(?:\s|$)/i;
 const LANGUAGE =
   /(?:^|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|gatsby-code|src)-|brush: ?|lang:|sourceCode (?!numberSource))([a-z][\w+#]*(?:-(?:session|console|repl|c))?)(?=[\s;]|$)/i;
+const BARE_LANGUAGE =
+  /(?:^|\s)(?:sp-)?(bash|c|cpp|css|go|html|java|javascript|js|json|php|py|python|ruby|rust|sh|sql|ts|typescript|xml|yaml)(?:\s|$)/;
 const NO_LANGUAGE =
   /^(?:default|none|text|txt|plain|plaintext|undefined|null|auto|height|lines?|wrap|wrapper|container|block|code|name|rouge)$/;
 /** The ids that highlighters give each line. */
@@ -101,8 +103,8 @@ function languageOf(block: Element): string {
     if (holder === null) continue;
     const named =
       LANGUAGE.exec(holder.className)?.[1] ??
-      (place < 2 ? /^(?:hljs (\w+)|(\w+) hljs)$/.exec(holder.className)?.slice(1).join("") : undefined) ??
       (place < 3 ? (holder.attribute("data-lang") ?? holder.attribute("data-language")) : undefined) ??
+      (place < 2 ? BARE_LANGUAGE.exec(holder.className)?.[1] : undefined) ??
       // GitHub's way. Anywhere else it is the language of a text.
       (holder === block ? /^\w{3,}$/.exec(holder.attribute("lang") ?? "")?.[0] : undefined);
     if (named) return NO_LANGUAGE.test(named.toLowerCase()) ? "" : named.toLowerCase();

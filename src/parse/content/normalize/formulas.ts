@@ -57,7 +57,7 @@ export function formulaOfImage(image: Element): Element | null {
   const isDisplayed = holder?.name === "div" && /^math(?:\s|$)/.test(holder.className);
   const alt = isDisplayed || FORMULA_IMAGE.test(image.className) ? image.attribute("alt")?.trim() : undefined;
   if (!alt) return null;
-  const [only, more] = splitAtFormulas(alt, true) ?? [];
+  const [only, more] = splitAtFormulas(alt, EVIDENCE.none) ?? [];
   return only instanceof Element && more === undefined
     ? only
     : formula(alt, isDisplayed || image.className.includes("display"));
@@ -75,17 +75,22 @@ export function bareFormula({ name, className }: Element, text: string): Element
   return text.trim() === "" ? null : formula(text, isEnvironment || name === "div" || className.includes("display"));
 }
 
-/**
- * A text with the formulas in it made elements, or null if it has none. Unless `isCertain`, what stands between the
- * delimiters must look like TeX, since prices and regular expressions have them too.
- */
-export function splitAtFormulas(text: string, isCertain: boolean): Node[] | null {
+/** What must stand between delimiters for a formula, since prices and regular expressions have them too. */
+export const EVIDENCE = {
+  /** Where the page says that it is TeX. */
+  none: (): boolean => true,
+  /** On a page that has other formulas, a variable will do. */
+  weak: (tex: string): boolean => /\b[A-Za-z]\b/.test(tex) && !/[A-Za-z]{3}|\$/.test(tex),
+  strong: (tex: string): boolean => LOOKS_LIKE_TEX.test(tex),
+};
+
+/** A text with the formulas in it made elements, or null if it has none. */
+export function splitAtFormulas(text: string, isTex: (tex: string) => boolean): Node[] | null {
   const nodes: Node[] = [];
   let done = 0;
   for (const { 0: all, 1: round, 2: square, 3: double, 4: single, index } of text.matchAll(DELIMITED)) {
     const tex = round ?? square ?? double ?? single ?? "";
-    const isAlgebra = single === undefined && /\b[A-Za-z]\b/.test(tex) && !/[A-Za-z]{3}|[*$]|\w-\w\]/.test(tex);
-    if (tex.trim() === "" || !(isCertain || isAlgebra || LOOKS_LIKE_TEX.test(tex))) continue;
+    if (tex.trim() === "" || !isTex(tex)) continue;
     if (index > done) nodes.push(text.slice(done, index));
     nodes.push(formula(tex, (square ?? double) !== undefined));
     done = index + all.length;

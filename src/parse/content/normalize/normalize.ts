@@ -1,6 +1,6 @@
 import { type Element, isHeading, type Node, textOf } from "../tree.js";
 import { codeOfTable, isCodeBlock, isCodeChrome, rewriteCode } from "./code.js";
-import { bareFormula, formulaOf, formulaOfImage, holdsTex, splitAtFormulas } from "./formulas.js";
+import { bareFormula, EVIDENCE, formulaOf, formulaOfImage, holdsTex, splitAtFormulas } from "./formulas.js";
 import { fallbackImage, isDot, isPlaceholder, resolveImage } from "./images.js";
 import { clearPermalink } from "./permalinks.js";
 import { Tabs } from "./tabs.js";
@@ -14,42 +14,59 @@ const MAY_HAVE_TEX = /\$|\\[([]/;
 /** Rewrites the many ways of marking up one thing into one way. It runs before anything hidden is taken out. */
 export function normalize(root: Element): void {
   const normalizer = new Normalizer();
-  normalizer.visit(root, null, null);
-  normalizer.tabs.label();
+  normalizer.visit(root, null, false);
+  normalizer.finish();
 }
 
 class Normalizer {
-  readonly tabs = new Tabs();
+  readonly #tabs = new Tabs();
+  #hasFormulas = false;
+  /** The elements whose text has something like the delimiters of a formula. */
+  readonly #doubtful = new Set<Element>();
   /** The latest image, while no text has come after it, and whether it came from a `noscript`. */
   #image: { element: Element; isFallback: boolean } | null = null;
 
-  /** `heading` is the heading or term that `parent` is within, and `tex` is `parent` if its text is TeX. */
-  visit(parent: Element, heading: Element | null, tex: Element | null): void {
+  /** `heading` is the heading or term that `parent` is within, and `isTex` says that its text is TeX. */
+  visit(parent: Element, heading: Element | null, isTex: boolean): void {
     const { children } = parent;
     let changed: Node[] | null = null;
     for (let at = 0; at < children.length; at++) {
       const node = children[at] ?? "";
-      const result = typeof node === "string" ? this.#text(node, tex) : this.#element(node, children, at, heading);
+      const result =
+        typeof node === "string" ? this.#text(node, parent, isTex) : this.#element(node, children, at, heading);
       if (result === node) changed?.push(node);
       else {
         changed ??= children.slice(0, at);
-        for (const part of Array.isArray(result) ? result : [result]) if (part !== null) changed.push(part);
+        for (const part of Array.isArray(result) ? result : [result]) {
+          if (part !== null) changed.push(part);
+          if (typeof part === "object" && part?.name === "math") this.#hasFormulas = true;
+        }
       }
     }
     if (changed) parent.setChildren(changed);
   }
 
-  #text(text: string, tex: Element | null): Node | Node[] {
+  /** Does what depends on the whole page. */
+  finish(): void {
+    this.#tabs.label();
+    const split = (node: Node): Node | Node[] =>
+      (typeof node === "string" && splitAtFormulas(node, EVIDENCE.weak)) || node;
+    if (this.#hasFormulas) for (const parent of this.#doubtful) parent.setChildren(parent.children.flatMap(split));
+  }
+
+  #text(text: string, parent: Element, isTex: boolean): Node | Node[] {
     if (this.#image !== null && text.trim() !== "") this.#image = null;
-    if (tex !== null) return splitAtFormulas(text, true) ?? bareFormula(tex, text) ?? text;
-    return text.length > 2 && MAY_HAVE_TEX.test(text) ? (splitAtFormulas(text, false) ?? text) : text;
+    if (isTex) return splitAtFormulas(text, EVIDENCE.none) ?? bareFormula(parent, text) ?? text;
+    if (text.length < 3 || !MAY_HAVE_TEX.test(text)) return text;
+    this.#doubtful.add(parent);
+    return splitAtFormulas(text, EVIDENCE.strong) ?? text;
   }
 
   /** What is to stand in an element's place. */
   #element(element: Element, siblings: Node[], at: number, heading: Element | null): Node | null {
     const { name, className, role } = element;
     const isTelling = className.length > 2 && TELLING.test(className);
-    if (isTelling || role !== "" || className === "blocks") this.tabs.note(element);
+    if (isTelling || role !== "" || className === "blocks") this.#tabs.note(element);
     switch (name) {
       case "pre":
         return rewriteCode(element);
@@ -92,7 +109,7 @@ class Normalizer {
     }
     if ((isTelling || name === "button" || role === "button") && isCodeChrome(element)) return null;
     const isTex = isTelling && holdsTex(element);
-    this.visit(element, isHeading(element) || name === "dt" ? element : heading, isTex ? element : null);
+    this.visit(element, isHeading(element) || name === "dt" ? element : heading, isTex);
     return element;
   }
 

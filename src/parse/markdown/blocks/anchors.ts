@@ -42,6 +42,7 @@ function isMark({ name, className, children }: Element): boolean {
 
 /** A term starts a section if a link can name it. */
 export function startsSection(term: Term): boolean {
+  if (term.element.parent?.className.includes("footnote")) return false;
   return term.element.id !== "" || targetsAmong(term.nodes).some(({ id }) => !isCounted(id) && !isMadeUp(id));
 }
 

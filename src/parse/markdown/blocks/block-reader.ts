@@ -1,7 +1,7 @@
 import type { MainContent } from "../../content/content.js";
 import { Element, isHeading, type Node } from "../../content/tree.js";
 import { hasSectionTerm } from "./anchors.js";
-import { type Block, type Cell, type Definition, type ListItem, type Table, targetsAmong } from "./block.js";
+import { type Block, type Cell, type Definition, type ListItem, targetsAmong } from "./block.js";
 import { isCallout, isLabel, isToggle, isTooMuchForCallout, missingTitle } from "./callouts.js";
 import {
   around,
@@ -13,7 +13,7 @@ import {
   unfoldedItems,
   withLabelJoined,
 } from "./shapes.js";
-import { cellOf, headerRowsOf, isLayout } from "./tables.js";
+import { cellOf, headerRowsOf, shapeOf } from "./tables.js";
 
 /** Quotes, lists, definitions and tables deeper than this are read as plain blocks, since each level indents every line. */
 const MOST_NESTING = 12;
@@ -167,8 +167,9 @@ class BlockReader {
     this.#depth--;
     this.#blocks = outer;
     const isQuote = element.name === "blockquote";
+    // A blockquote around definitions or whole sections only indents them.
     const isOwnQuote = !isQuote && blocks.length === 1 && blocks[0]?.kind === "quote";
-    if (blocks.length === 0 || isOwnQuote || blocks.some(hasSectionTerm) || isTooMuchForCallout(blocks))
+    if (blocks.length === 0 || isOwnQuote || (isQuote && blocks.some(hasSectionTerm)) || isTooMuchForCallout(blocks))
       return this.#add(blocks);
     const title = missingTitle(element, blocks);
     if (title !== null) blocks.unshift({ kind: "paragraph", nodes: [title], isStrong: true, targets: [] });
@@ -222,10 +223,7 @@ class BlockReader {
     }
     // Some pages put all their rows in the `thead`.
     if (headerRows === 0 || (headerRows === rows.length && headerRows > 1)) headerRows = headerRowsOf(rows);
-    const table: Table = { kind: "table", rows, headerRows, targets: [] };
-    const blocks = rows.flat().flatMap((cell) => cell.blocks);
-    const isFrame = element.parent !== null && element.parent.className.includes("admonitionblock");
-    this.#add(blocks.length === 0 || isFrame || isLayout(element, table) ? blocks : [table]);
+    this.#add(shapeOf(element, { kind: "table", rows, headerRows, targets: [] }));
   }
 }
 

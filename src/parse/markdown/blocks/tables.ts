@@ -35,16 +35,22 @@ function isBold(block: Block): boolean {
   );
 }
 
-/** Whether a table only places its cells on the page, so that they read better one after another. */
-export function isLayout({ role }: Element, { rows, headerRows }: Table): boolean {
-  if (role === "presentation" || role === "none") return true;
-  const cells = rows.flat();
-  if (cells.some(({ blocks }) => blocks.some(hasSectionTerm))) return true;
-  const isColumn = rows.every((row) => row.filter(({ blocks }) => blocks.length > 0).length <= 1);
-  if (isColumn && (headerRows === 0 || cells.some(({ blocks }) => blocks.length > 1 || blocks.some(isLarge))))
-    return true;
-  if (headerRows > 0 || cells.some(({ isHeader }) => isHeader)) return false;
-  return cells.some(({ blocks }) => blocks.length > 4 || blocks.some(isLarge));
+/** A table as it reads best: as it is, as a list of its rows, or as its cells in turn if it only places them on the page. */
+export function shapeOf({ role, className, parent }: Element, table: Table): Block[] {
+  const { rows, headerRows } = table;
+  const blocksOf = (cells: readonly Cell[]): Block[] => cells.flatMap((cell) => cell.blocks);
+  const blocks = blocksOf(rows.flat());
+  const isFrame = role === "presentation" || role === "none" || parent?.className.includes("admonitionblock");
+  if (blocks.length === 0 || isFrame || blocks.some(hasSectionTerm)) return blocks;
+
+  const isColumn = rows.every((row) => row.filter((cell) => cell.blocks.length > 0).length <= 1);
+  if (isColumn && (headerRows > 0 ? blocks.some(isLarge) : className === "simplelist")) {
+    const items = rows.slice(headerRows).map((row) => ({ number: null, isDone: null, blocks: blocksOf(row) }));
+    if (blocks.some(({ kind }) => kind === "heading")) return blocks;
+    return [...blocksOf(rows.slice(0, headerRows).flat()), { kind: "list", items, targets: [] }];
+  }
+  if (headerRows > 0 || rows.some((row) => row.length > 1 && row.some(({ isHeader }) => isHeader))) return [table];
+  return isColumn || blocks.some(isLarge) || rows.flat().some((cell) => cell.blocks.length > 4) ? blocks : [table];
 }
 
 function isLarge(block: Block): boolean {
@@ -55,6 +61,8 @@ function isLarge(block: Block): boolean {
       return textOf(block.element).trim().includes("\n");
     case "paragraph":
       return block.nodes.reduce((length, node) => length + textOf(node).length, 0) > 1500;
+    case "list":
+      return block.items.length > 8 || block.items.some(({ blocks }) => blocks.length > 1);
     default:
       return block.kind === "table" || block.kind === "quote";
   }
