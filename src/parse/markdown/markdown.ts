@@ -7,7 +7,7 @@ import { type Block, blocksWithin, idsOf } from "./blocks/block.js";
 import { headingsOf, outlineOf, plainText, type Section } from "./sections/outline.js";
 import { idsOfSections } from "./sections/section-ids.js";
 import { around } from "./blocks/shapes.js";
-import { relinkedSource, sourceBlocks, withoutMarkup } from "./source.js";
+import { relinkedSource, sourceBlocks } from "./source.js";
 import { BlockWriter, type WriterOptions } from "./writer.js";
 
 /** A heading or a defined term, with what the page says under it up to the next. */
@@ -106,7 +106,7 @@ function textOfBlocks(blocks: readonly Block[]): string {
   const texts = blocks.map((block) => {
     if ("nodes" in block) return plainText(block.nodes);
     if ("element" in block) return linesIn(block.element).join("\n");
-    return block.kind === "source" ? withoutMarkup(block.source) : textOfBlocks(blocksWithin(block));
+    return block.kind === "source" ? block.text : textOfBlocks(blocksWithin(block));
   });
   return texts.filter((text) => text !== "").join("\n");
 }

@@ -1,125 +1,97 @@
-import { decodeHTML } from "entities/decode";
+// A page that was written in Markdown is kept as it is. This finds its headings and its links.
+import type { Token } from "markdown-it";
 import { Element } from "../content/tree.js";
+import { markdownParser } from "../files/markdown.js";
 import { Addresses, destination, type Relink } from "./addresses.js";
-import type { Block } from "./blocks/block.js";
+import type { Block, Heading } from "./blocks/block.js";
 
-/** Pages that were written in Markdown are kept as they are. This finds just their headings and their links. */
-
-interface Line {
-  text: string;
-  /** It is code, front matter or a comment. */
-  isLiteral: boolean;
-}
-
-const FENCE = /^[ \t>]*(?:(?:[-+*]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
-const FRONT_MATTER = /^---\r?\n(?=[\w"'#-]+ ?[:\w])[^]*?\n(?:---|\.\.\.)(?=\r?\n|$)/;
-const ATX_HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
-const UNDERLINE = /^ {0,3}(?:=+|-+)\s*$/;
-const NO_PARAGRAPH = /^(?: {4}|\t|\s*(?:$|[>|<]|[-+*]\s|\d{1,9}[.)]\s|[-*_=\s]+$))/;
-const CODE_OR_LINK =
-  /``.{1,500}?``|`[^`]*`|\\.|(\]\( ?)(<[^<>]*>|(?:[^\s()<>\\]|\([^\s()]*\)){1,2000})(?=\)|\s+["'(])/g;
-const DEFINITION = /^( {0,3}\[[^\]^][^\]]*\]:[ \t]*)(<[^<>]*>|\S+)(?=\s*$|\s+["'(])/;
-
-function linesOf(markdown: string): Line[] {
-  const frontMatter = FRONT_MATTER.exec(markdown)?.[0].split("\n").length ?? 0;
-  let fence: string | null = null;
-  let [isInComment, isIndented, isInList, wasBlank] = [false, false, false, true];
-  return markdown.split("\n").map((text, index) => {
-    const marker = FENCE.exec(text)?.[1];
-    if (index < frontMatter) return { text, isLiteral: true };
-    if (fence !== null) {
-      if (marker?.startsWith(fence) && text.replace(/^[ \t>]*/, "").trimEnd() === marker) fence = null;
-      return { text, isLiteral: true };
-    }
-    const isBlank = text.trim() === "";
-    if (!isBlank) isIndented = /^(?: {4}|\t)/.test(text) && !isInList && (wasBlank || isIndented);
-    if (/^\S/.test(text)) isInList = /^(?:[-+*]|\d{1,9}[.)])\s/.test(text) || (isInList && !wasBlank);
-    wasBlank = isBlank;
-    isInComment ||= text.startsWith("<!--");
-    if (marker !== undefined && !isIndented && !isInComment) fence = marker;
-    const isLiteral = fence !== null || isIndented || isInComment;
-    if (text.includes("-->")) isInComment = false;
-    return { text, isLiteral };
-  });
-}
+const LINE_END = /\r\n?|\n/;
+const ANCHOR = /<[a-z]\w{0,9} (?:[^<>]{0,200} )?(?:id|name)="([^"<]+)"/g;
+const LINK =
+  /``[^]{1,500}?``|`[^`]*`|\\.|(\]\( ?|^ {0,3}\[[^[\]]+\]:[ \t]*)(<[^<>]*>|(?:[^\s()<>\\]|\([^\s()]*\)){1,2000})(?=[)\s]|$)|(<(?:a|img) (?:[^<>]{0,200} )?(?:href|src)=")([^"<>]*)/gm;
 
 /** A file as its headings and the stretches between them. Headings get the anchors that GitHub would give them. */
 export function sourceBlocks(markdown: string): Block[] {
+  const lines = markdown.split(LINE_END);
+  const tokens = markdownParser().parse(markdown, {});
   const blocks: Block[] = [];
   const slugs = new Map<string, number>();
-  let stretch: string[] = [];
-  let paragraph: number | null = 0;
-  const endStretch = (): void => {
-    const text = stretch.join("\n").trimEnd();
-    const source = text.slice(text.lastIndexOf("\n", text.length - text.trimStart().length) + 1);
-    const ids = Array.from(source.matchAll(/<a (?:id|name)="([^"<]+)"/g), ([, id = ""]) => id);
-    if (source !== "") blocks.push({ kind: "source", source, targets: ids.map((id) => withId("a", id)) });
-    stretch = [];
+  let [firstLine, firstToken] = [0, 0];
+  const addStretch = (endLine: number, endToken: number): void => {
+    const written = lines.slice(firstLine, endLine).join("\n").trimEnd();
+    const source = written.slice(written.lastIndexOf("\n", written.length - written.trimStart().length) + 1);
+    const text = tokens.slice(firstToken, endToken).map(wordsOf).filter(Boolean).join("\n");
+    if (source !== "") blocks.push({ kind: "source", source, text, targets: anchorsIn(source) });
   };
-  for (const { text, isLiteral } of linesOf(markdown)) {
-    const hashes = isLiteral ? undefined : ATX_HEADING.exec(text)?.[1];
-    const above: number = paragraph ?? 0;
-    if (hashes === undefined && (isLiteral || above === 0 || !UNDERLINE.test(text))) {
-      stretch.push(text);
-      // Lines that go on from a list item or a table are no paragraph of their own.
-      if (isLiteral || text.trim() === "") paragraph = 0;
-      else paragraph = paragraph === null || NO_PARAGRAPH.test(text) ? null : above + 1;
-      continue;
-    }
-    const lines = hashes === undefined ? stretch.splice(-above) : [];
-    endStretch();
-    paragraph = 0;
-    const written = hashes === undefined ? lines.join(" ") : text.trim().slice(hashes.length).replace(/ #+$/, "");
-    const { title, id } = headingText(written.trim());
-    const slug = title
-      .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N} _-]/gu, "")
-      .replaceAll(" ", "-");
-    const repeats = slugs.get(slug) ?? 0;
-    slugs.set(slug, repeats + 1);
-    const level = hashes?.length ?? (text.includes("=") ? 1 : 2);
-    const element = withId(`h${level}`, id ?? (repeats === 0 ? slug : `${slug}-${repeats}`));
-    const source = [...lines, text].join("\n").trimEnd();
-    blocks.push({ kind: "heading", level, nodes: [title], element, source, targets: [element] });
+  for (const [at, { type, level, map, tag }] of tokens.entries()) {
+    const inline = tokens[at + 1];
+    if (type !== "heading_open" || level > 0 || map === null || inline === undefined) continue;
+    addStretch(map[0], at);
+    blocks.push(headingOf(tag, wordsOf(inline), lines.slice(...map).join("\n"), slugs));
+    [firstLine, firstToken] = [map[1], at + 2];
   }
-  endStretch();
+  addStretch(lines.length, tokens.length);
   return blocks;
 }
 
-function withId(name: string, id: string): Element {
-  return Object.assign(new Element(name), { id });
+function headingOf(name: string, words: string, source: string, slugs: Map<string, number>): Heading {
+  const own = /\{#([^\s{}]+)\}$/.exec(words);
+  const title = words.slice(0, own?.index).trim();
+  const slug = title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N} _-]/gu, "")
+    .replaceAll(" ", "-");
+  const repeats = slugs.get(slug) ?? 0;
+  slugs.set(slug, repeats + 1);
+  const element = Object.assign(new Element(name), { id: own?.[1] ?? (repeats === 0 ? slug : `${slug}-${repeats}`) });
+  const targets = [...anchorsIn(source), element];
+  return { kind: "heading", level: Number(name[1]), nodes: [title], element, source, targets };
 }
 
-function headingText(written: string): { title: string; id: string | undefined } {
-  const own = /\{#([^\s{}]+)\}$/.exec(written);
-  return { title: withoutMarkup(written.slice(0, own?.index)).replace(/\s+/g, " ").trim(), id: own?.[1] };
+function anchorsIn(source: string): Element[] {
+  return Array.from(source.matchAll(ANCHOR), ([, id = ""]) => Object.assign(new Element("a"), { id }));
 }
 
-/** The words of some Markdown, without the addresses of its links or its commonest marks. */
-export function withoutMarkup(markdown: string): string {
-  return markdown.replace(
-    /`([^`\n]+)`|\\([!-/:-@[-`{-~])|!?\[([^[\]]*)\]\([^()]*\)|<\/?[a-z][^<>]*>|(?<![\w*])(\*{1,3}|_{1,2})([^\s*_][^*_\n]*)\4(?!\w)|&#?\w+;/g,
-    (all: string, code?: string, escaped?: string, link?: string, _mark?: string, emphasised?: string) => {
-      const inner = link ?? emphasised;
-      return (
-        code ?? escaped ?? (inner === undefined ? (all[0] === "&" ? decodeHTML(all) : "") : inner.replace(/[`*]/g, ""))
-      );
-    },
-  );
+function wordsOf({ type, content, children }: Token): string {
+  if (type === "inline") return (children ?? []).map(wordsOf).join("").trim();
+  if (type === "softbreak" || type === "hardbreak") return " ";
+  if (type === "html_inline") return content.startsWith("<br") ? " " : "";
+  if (type === "html_block") return content.replace(/<[^<>]*>/g, " ").trim();
+  return type === "image" ? "" : type === "fence" || type === "code_block" ? content.trimEnd() : content;
 }
 
 /** A file with other addresses in its links. One that `relink` leaves is made absolute, since the file has moved. */
 export function relinkedSource(markdown: string, base: string, relink: Relink): string {
-  const replace = (all: string, lead?: string, written?: string): string => {
-    if (lead === undefined || written === undefined || written.startsWith("#")) return all;
-    const reference = written.replace(/^<(.*)>$/, "$1").replaceAll("&amp;", "&");
-    const url = new Addresses(base).absolute(reference);
-    const target = url === null ? undefined : (relink(url) ?? (URL.canParse(reference) ? undefined : url));
-    return target === undefined ? all : lead + destination(target);
+  const tokens = markdownParser().parse(markdown, {});
+  const inlines = tokens.flatMap(({ children }) => children ?? []);
+  // The parser does not say where in a line a link is, but does say which addresses are those of links.
+  const linked = new Set(inlines.map((token) => token.attrGet("href") ?? token.attrGet("src")));
+  const addresses = new Addresses(base);
+  const targetOf = (reference: string): string | undefined => {
+    const url = reference.startsWith("#") ? null : addresses.absolute(reference);
+    return url === null ? undefined : (relink(url) ?? (URL.canParse(reference) ? undefined : url));
   };
-  return linesOf(markdown)
-    .map(({ text, isLiteral }) =>
-      isLiteral ? text : text.replace(DEFINITION.test(text) ? DEFINITION : CODE_OR_LINK, replace),
-    )
-    .join("\n");
+  const replace = (all: string, lead?: string, written?: string, tag?: string, attribute?: string): string => {
+    const reference = (written ?? attribute ?? "").replace(/^<(.*)>$/, "$1").replaceAll("&amp;", "&");
+    const target = tag !== undefined || (lead !== undefined && linked.has(reference)) ? targetOf(reference) : undefined;
+    if (target === undefined) return all;
+    return tag === undefined ? lead + destination(target) : tag + target.replaceAll('"', "%22");
+  };
+
+  const lines = markdown.split(LINE_END);
+  const pieces: string[] = [];
+  let done = 0;
+  const addText = (end: number): void => {
+    if (end <= done) return;
+    const paragraphs = lines.slice(done, end).join("\n").split("\n\n");
+    pieces.push(paragraphs.map((paragraph) => paragraph.replace(LINK, replace)).join("\n\n"));
+  };
+  for (const { type, map } of tokens) {
+    if ((type !== "fence" && type !== "code_block") || map === null) continue;
+    addText(map[0]);
+    pieces.push(lines.slice(...map).join("\n"));
+    done = map[1];
+  }
+  addText(lines.length);
+  return pieces.join("\n");
 }

@@ -103,7 +103,9 @@ function languageOf(block: Element): string {
     if (holder === null) continue;
     const named =
       LANGUAGE.exec(holder.className)?.[1] ??
-      (place < 3 ? (holder.attribute("data-lang") ?? holder.attribute("data-language")) : undefined) ??
+      (place < 2 || (place === 2 && holder.children.length < 10)
+        ? (holder.attribute("data-lang") ?? holder.attribute("data-language"))
+        : undefined) ??
       (place < 2 ? BARE_LANGUAGE.exec(holder.className)?.[1] : undefined) ??
       // GitHub's way. Anywhere else it is the language of a text.
       (holder === block ? /^\w{3,}$/.exec(holder.attribute("lang") ?? "")?.[0] : undefined);

@@ -9,6 +9,8 @@ import { Tabs } from "./tabs.js";
 const TELLING =
   /tab|math|katex|MJX|cop(?:y|ied)|clipboard|line|lang|editsection|viewcode|cm-content|CodeMirror|fragment/i;
 const PAGE_TOOL = /(?:^|\s)(?:mw-editsection|viewcode-link)(?:\s|$)/;
+/** An element's class may be read again for each of its children. */
+const LONGEST_CLASS = 1000;
 const MAY_HAVE_TEX = /\$|\\[([]/;
 
 /** Rewrites the many ways of marking up one thing into one way. It runs before anything hidden is taken out. */
@@ -64,6 +66,7 @@ class Normalizer {
 
   /** What is to stand in an element's place. */
   #element(element: Element, siblings: Node[], at: number, heading: Element | null): Node | null {
+    if (element.className.length > LONGEST_CLASS) element.className = element.className.slice(0, LONGEST_CLASS);
     const { name, className, role } = element;
     const isTelling = className.length > 2 && TELLING.test(className);
     if (isTelling || role !== "" || className === "blocks") this.#tabs.note(element);

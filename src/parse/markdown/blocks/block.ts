@@ -16,8 +16,9 @@ export interface Heading extends Reachable {
   level: number;
   nodes: Node[];
   element: Element;
-  /** Its number in a list that it heads an item of, or its lines in a Markdown file. */
+  /** That of the list item that it starts. */
   number?: number;
+  /** Its lines in a Markdown file. */
   source?: string;
 }
 
@@ -72,8 +73,8 @@ export type Block =
   | (Reachable & { kind: "quote"; blocks: Block[] })
   | (Reachable & { kind: "code" | "formula"; element: Element })
   | (Reachable & { kind: "rule" })
-  /** Lines of a Markdown file. */
-  | (Reachable & { kind: "source"; source: string });
+  /** Lines of a Markdown file, and their words. */
+  | (Reachable & { kind: "source"; source: string; text: string });
 
 export function blocksWithin(block: Block): Block[] {
   switch (block.kind) {
