@@ -4,7 +4,7 @@ const DELIMITERS = [",", ";", "\t", "|"];
 
 /**
  * The rows of a CSV or TSV file; null if its quotes do not pair up. Not csv-parse: even where it is told to allow a
- * row of another length, it makes an error with a stack trace for each, and takes a hundred times as long.
+ * row of another length, it makes an error with a stack trace for each, and takes twenty times as long.
  */
 export function rowsOf(text: string, hasTabs: boolean): string[][] | null {
   const bare = new RegExp(`[^${hasTabs ? "\t" : delimiterOf(text)}\n]*`, "y");
