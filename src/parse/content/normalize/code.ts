@@ -137,7 +137,7 @@ export function codeOfTable(table: Element): Element | null {
     const [numbers, code, more] = elementsOf(row);
     if (!numbers || !code || more || !isNumbers(numbers)) return null;
     const hasPre = (cell: Element): boolean => findNear(cell, 3, ({ name }) => name === "pre") !== null;
-    const isCode = hasPre(code) || /code|line/i.test(code.className);
+    const isCode = hasPre(code) || /code|line/i.test(code.className) || elementsOf(code)[0]?.name === "code";
     if (!isCode || !(GUTTER.test(numbers.className) || (rows.length === 1 && hasPre(numbers)))) return null;
     lines.push(Object.assign(code, { name: "div", id: "" }));
   }

@@ -32,6 +32,7 @@ class BlockReader {
   /** The names of inline elements, such as `b`, that are open around blocks. */
   readonly #styles: string[] = [];
   #isLabel = false;
+  #isInLink = false;
   #depth = 0;
   readonly #holdersOfBlocks = new Set<Element>();
 
@@ -133,12 +134,16 @@ class BlockReader {
     const wasLabel = this.#isLabel;
     const isStyle = !element.isBlock && STYLES.has(name) && !this.#styles.includes(name);
     if (isStyle) this.#styles.push(name);
+    const link = name === "a" && !this.#isInLink ? href : null;
+    if (link !== null) this.#isInLink = true;
     this.#isLabel ||= isLabel(element);
     this.#nodes(className.includes("footnote") ? withLabelJoined(element.children) : element.children);
     this.#endParagraph();
     this.#isLabel = wasLabel;
     if (isStyle) this.#styles.pop();
-    if (name === "a" && href !== null) linkBlocks(this.#blocks.slice(start), href);
+    if (link === null) return;
+    this.#isInLink = false;
+    linkBlocks(this.#blocks.slice(start), link);
   }
 
   #heading(element: Element): void {
