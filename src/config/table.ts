@@ -76,6 +76,8 @@ export const TABLE = {
     help: "Find pages through sitemaps" },
   feeds: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { places: true, times: true },
     help: "Find pages through RSS, Atom and JSON feeds" },
+  llmsTxt: { kind: toggle, default: "false", remembered: true, group: WHAT,
+    help: "Ask every site for /llms.txt, even if nothing names it" },
   trapGuard: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { places: true },
     help: "Cut off endless families of URLs that bring nothing new" },
   ignoreNofollow: { kind: toggle, default: "false", remembered: true, caution: "nofollow is ignored", group: WHAT,
@@ -93,7 +95,7 @@ export const TABLE = {
     help: "Read the title and text of PDFs" },
   render: { kind: pattern, remembered: true, repeatable: true, group: WHAT, sweeps: { places: true },
     help: "Load pages that match in a headless browser" },
-  waitFor: { kind: selector, remembered: true, group: WHAT,
+  waitFor: { kind: selector, remembered: true, group: WHAT, sweeps: { places: true },
     help: "A rendered page is done once this element is there" },
 
   priority: { kind: hostPriority, field: "priorities", remembered: true, repeatable: true, byHost: true, group: WHEN,

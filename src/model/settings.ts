@@ -73,6 +73,7 @@ export interface Settings extends HostSettings {
   allowPrivate: boolean;
   sitemaps: boolean;
   feeds: boolean;
+  llmsTxt: boolean;
   trapGuard: boolean;
   ignoreNofollow: boolean;
   treatAsContent: string[];

@@ -1,26 +1,32 @@
 import type { Crawled } from "../model/page.js";
 import type { Settings } from "../model/settings.js";
+import { CONTENT_VERSION } from "../parse/content/content.js";
 import type { ExtractionRules } from "../parse/content/page-content.js";
+import { formatOf } from "../parse/files/format.js";
 import { shortHash } from "../parse/hash.js";
 import { isHtml } from "../parse/http/media-type.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { mayBePdf } from "./outcome.js";
 
-/** Changes whenever a release takes page content in another way. */
-const FORMAT_VERSION = "1";
-
-const RENDERED = "rendered";
+/** Changes whenever a release takes more from a response, so that a page has to be fetched again. */
+const CAPTURE_VERSION = "1";
+/** The version of the main content in databases of format 1. */
+const REGIONS_VERSION = 1;
+/** Changes whenever a release takes more from the browser. */
+const RENDERED = "rendered-2";
 const KEEPS = ["none", "text", "html"];
 
-/** A page as it was sent cannot be compared with the same page as its scripts left it. */
-export function wasRendered(capture: string | null): boolean {
-  return capture?.endsWith(RENDERED) ?? false;
+/** How a page was rendered; empty if it was not. Versions that differ in this cannot be compared. */
+export function renderingOf(capture: string | null): string {
+  return /\brendered\S*$/.exec(capture ?? "")?.[0] ?? "";
 }
 
 /** How one page is to be read and kept. */
 export interface PageExtraction extends ExtractionRules {
   /** Names what is taken from a response, so that a page is read afresh when a later run wants more. */
   capture: string;
+  /** The name that these rules have in a database of format 1, if they can be there. */
+  formerName: string | null;
   /** It is loaded in a browser. */
   renders: boolean;
 }
@@ -33,7 +39,8 @@ export class Extractions {
 
   constructor(settings: Settings) {
     this.#settings = settings;
-    const patterns = [...settings.extract.flatMap(({ pattern }) => pattern ?? []), ...settings.render];
+    const ruled = [...settings.extract, ...settings.contentSelectors];
+    const patterns = [...ruled.flatMap(({ pattern }) => pattern ?? []), ...settings.render];
     this.#patterns = new Map(patterns.map((pattern) => [pattern, compileUrlPattern(pattern)]));
   }
 
@@ -54,39 +61,48 @@ export class Extractions {
     if (capture === null) return false;
     const { pdf, checkAssets, feeds, store, ignoreNofollow } = this.#settings;
     const [had, now] = [capture.split(" "), this.for(url)];
-    if (!isHtml(contentType)) return pdf && !had.includes("pdf") && mayBePdf(contentType, url);
     const kept = had.includes("none") ? "none" : had.includes("text") ? "text" : "html";
+    const hasNewSelector =
+      (now.fields.length > 0 || Boolean(now.contentSelector)) && had[0] !== now.name && had[0] !== now.formerName;
+    if (!isHtml(contentType)) {
+      if (pdf && !had.includes("pdf") && mayBePdf(contentType, url)) return true;
+      return kept === "none" && formatOf(contentType, url) !== null && (store !== "none" || hasNewSelector);
+    }
     return (
       (checkAssets && !had.includes("assets")) ||
       (feeds && had.includes("no-feeds")) ||
-      (now.renders && !wasRendered(capture)) ||
+      (now.renders && renderingOf(capture) !== renderingOf(now.capture)) ||
       KEEPS.indexOf(store) > KEEPS.indexOf(kept) ||
-      (kept !== "html" && now.fields.length > 0 && had[0] !== now.name) ||
+      (kept !== "html" && hasNewSelector) ||
       // The release that judged no roles kept no link of a page that says nofollow.
       (ignoreNofollow && ownRole === null)
     );
   }
 
-  /** Of two rules for one field, that with the longer pattern holds. */
+  /** Of two rules for one thing, that with the longer pattern holds. */
   #make(matching: readonly string[]): PageExtraction {
-    const { extract, changeSelector, ignoreSelector, store, feeds, checkAssets, pdf, render } = this.#settings;
-    const rules = extract
-      .filter(({ pattern }) => pattern === null || matching.includes(pattern))
-      .sort((a, b) => (a.pattern?.length ?? 0) - (b.pattern?.length ?? 0));
-    const fields = [...new Map(rules.map((rule) => [rule.name, rule])).values()];
-    const isPlain = !changeSelector && !ignoreSelector && fields.length === 0;
-    const name = isPlain
-      ? FORMAT_VERSION
-      : `${FORMAT_VERSION}-${shortHash(JSON.stringify([changeSelector, ignoreSelector, fields]))}`;
+    const { extract, changeSelector, ignoreSelector, store, feeds, checkAssets, pdf, render, waitFor } = this.#settings;
+    const applying = <Rule extends { pattern: string | null }>(rules: readonly Rule[]): Rule[] =>
+      rules
+        .filter(({ pattern }) => pattern === null || matching.includes(pattern))
+        .sort((a, b) => (a.pattern?.length ?? 0) - (b.pattern?.length ?? 0));
+    const fields = [...new Map(applying(extract).map((rule) => [rule.name, rule])).values()];
+    const contentSelector = applying(this.#settings.contentSelectors).at(-1)?.selector ?? null;
+    const selectors = [changeSelector, ignoreSelector, fields, ...(contentSelector ? [contentSelector] : [])];
+    const isPlain = !changeSelector && !ignoreSelector && !contentSelector && fields.length === 0;
+    const suffix = isPlain ? "" : `-${shortHash(JSON.stringify(selectors))}`;
+    const name = CONTENT_VERSION + suffix;
     const renders = render.some((pattern) => matching.includes(pattern));
     // With the HTML at hand, a new selector needs no new response.
     const wants = [
-      store === "html" ? FORMAT_VERSION : `${name} ${store}`,
+      store === "html" ? CAPTURE_VERSION : `${name} ${store}`,
       !feeds && "no-feeds",
       checkAssets && "assets",
       pdf && "pdf",
-      renders && RENDERED,
+      renders && (waitFor === null ? RENDERED : `${RENDERED}-${shortHash(waitFor)}`),
     ];
-    return { name, changeSelector, ignoreSelector, fields, renders, capture: wants.filter(Boolean).join(" ") };
+    const formerName = contentSelector ? null : REGIONS_VERSION + suffix;
+    const capture = wants.filter(Boolean).join(" ");
+    return { name, formerName, changeSelector, ignoreSelector, contentSelector, fields, renders, capture };
   }
 }

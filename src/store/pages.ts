@@ -73,6 +73,8 @@ export interface PageStore {
   pagesById(ids: readonly number[], bodies: boolean): Promise<StoredPage[]>;
   /** The first few pages of an origin that have content, other than this one. */
   livePages(originId: number, exceptId: number, limit: number): Promise<string[]>;
+  /** Some of an origin's HTML pages that are content, with their versions' digests. Which ones goes by their URLs alone. */
+  sample(origin: string, limit: number): Promise<{ id: number; digest: string }[]>;
   /** The URL on which each of these was found. */
   foundOn(ids: readonly number[]): Promise<(string | null)[]>;
   links(pageId: number): Promise<string[]>;

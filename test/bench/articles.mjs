@@ -2,9 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { mainContentOf } from "../../dist/parse/content/main-content.js";
-import { parseDocument } from "../../dist/parse/html/document.js";
-import { linesOf } from "../../dist/parse/html/selectors.js";
+import { contentOf } from "../../dist/parse/content/content.js";
+import { linesIn } from "../../dist/parse/content/tree.js";
 import { printTable } from "./measure.mjs";
 
 function shinglesOf(text) {
@@ -25,10 +24,11 @@ export function articles() {
   if (!folder) throw new Error("set ARTICLES to the folder of the article extraction benchmark");
   let ms = 0;
   const scores = Object.entries(JSON.parse(readFileSync(join(folder, "ground-truth.json"), "utf8"))).map(
-    ([id, { articleBody }]) => {
-      const html = gunzipSync(readFileSync(join(folder, "html", `${id}.html.gz`))).toString();
+    ([id, { articleBody, url }]) => {
+      const bytes = gunzipSync(readFileSync(join(folder, "html", `${id}.html.gz`)));
+      const headers = { "content-type": "text/html; charset=utf-8" };
       const startedAt = performance.now();
-      const text = linesOf(mainContentOf(parseDocument(html)).root).join("\n");
+      const text = linesIn(contentOf({ url, headers, bytes }).root).join("\n");
       ms += performance.now() - startedAt;
       return scoreOf(text, articleBody);
     },
@@ -48,13 +48,5 @@ export function articles() {
   printTable(`Main text of ${scores.length} articles, ${(ms / scores.length).toFixed(0)} ms each`, [
     ["", "precision", "recall", "F1"],
     row("all", scores),
-    row(
-      "first, third and so on",
-      scores.filter((_, n) => n % 2 === 0),
-    ),
-    row(
-      "the others",
-      scores.filter((_, n) => n % 2 === 1),
-    ),
   ]);
 }

@@ -139,8 +139,9 @@ function substanceOf(view: PageView, extraction: ExtractionRules): Substance | u
     const content = view.pageContent(extraction);
     return content ? { ...content, pictures: null } : undefined;
   }
+  // Pages that differ in anything but their furniture are no copies, whatever of them is main content.
   const page = parsePage({ ...response, agent: "" });
-  return { ...pageContentOf(response, page, extraction), pictures: page.pictures };
+  return { ...pageContentOf(response, page, { ...extraction, judge: "regions" }), pictures: page.pictures };
 }
 
 /** The pages that a page may be a copy of, the likeliest first. */

@@ -2,22 +2,18 @@ import type { Clock } from "../../model/clock.js";
 import type { Headers } from "../../model/page.js";
 import type { Previous } from "../../model/work.js";
 import { unpackBody } from "../../parse/body.js";
-import {
-  decodePageContent,
-  type ExtractionRules,
-  fingerprintOf,
-  type PageContent,
-} from "../../parse/content/page-content.js";
+import { decodePageContent, fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { charsOf } from "../../parse/content/words.js";
 import { splitUrl } from "../../parse/url.js";
 import { editOf, editsOf } from "../../policy/change/shared-edits.js";
 import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../../policy/change/delta.js";
 import { readPageNotes } from "../../policy/change/notes.js";
-import { wasRendered } from "../../policy/extraction-rules.js";
+import { renderingOf } from "../../policy/extraction-rules.js";
 import { isPermanent, PDF } from "../../policy/outcome.js";
-import type { PageStore } from "../../store/pages.js";
+import { UNREAD } from "../../policy/unread.js";
+import type { PageStore, StoredVersion } from "../../store/pages.js";
 import type { CurrentRules } from "../active-rules.js";
-import { UNREAD } from "../extract/extract.js";
+import type { Extracted, ExtractJob } from "../extract/extract.js";
 import type { ExtractPool } from "../extract/pool.js";
 import type { ComparedPage, Difference, ReadPage } from "./page-state.js";
 import type { Quarantine } from "./quarantine.js";
@@ -60,20 +56,30 @@ interface Comparison {
 
 /** Both versions are read under today's extraction rules, so that a new selector is no change. */
 async function compareVersions(
-  { claim: { url }, extraction, extracted }: ReadPage,
+  page: ReadPage,
   previous: Previous,
   noise: NoiseScores,
   parts: CompareParts,
 ): Promise<Comparison> {
   const same = (): Comparison => ({ difference: null, noise: rescored(noise, []) });
-  if (!extracted || wasRendered(previous.capture) !== extraction.renders) return same();
-  const { pageContent, content } = extracted;
-  const isComparable = previous.extraction === extraction.name;
+  const { claim, extraction, extracted } = page;
+  const { url } = claim;
+  if (!extracted || renderingOf(previous.capture) !== renderingOf(extraction.capture)) return same();
+  const isFormer = previous.extraction === extraction.formerName;
+  const isComparable = isFormer || previous.extraction === extraction.name;
+  if (isComparable && previous.fingerprint === extracted.content.fingerprint) return same();
+  // A PDF that needs character maps had lost its text in a database of format 1.
+  if (isFormer && previous.contentType === PDF && extracted.content.digest !== "") return same();
+
+  const stored = (await parts.pages.page(url))?.content ?? null;
+  // Where only the text or the fingerprint of format 1 is left, this version is read once more as that was.
+  const { pageContent, content } =
+    (isFormer && stored?.body?.kind !== "html" && (await readAsFormerly(page, parts))) || extracted;
   if (isComparable && previous.fingerprint === content.fingerprint) return same();
 
   const now = parts.clock.now();
   const likeness = (of: PageContent, at: number): string => likenessOf(of, splitUrl(url).target, at);
-  const before = await storedPageContent(parts, url, extraction, isComparable);
+  const before = await storedPageContent(stored, page, isComparable, parts);
   // A PDF that is read for the first time, or no longer, has not changed by that.
   const wasUnread = previous.fingerprint === UNREAD || content.fingerprint === UNREAD;
   if (wasUnread && previous.contentType === PDF && previous.capture !== extraction.capture) return same();
@@ -103,16 +109,31 @@ async function compareVersions(
 }
 
 async function storedPageContent(
-  { pages, pool, active }: CompareParts,
-  url: string,
-  extraction: ExtractionRules,
+  stored: StoredVersion | null,
+  { claim: { url }, extraction }: ReadPage,
   isComparable: boolean,
+  parts: CompareParts,
 ): Promise<PageContent | null> {
-  const content = (await pages.page(url))?.content;
-  if (!content?.body) return null;
-  const html = unpackBody(content.body);
-  if (content.body.kind === "text") return isComparable ? decodePageContent(html) : null;
-  const headers = JSON.parse(content.headers) as Headers;
-  const job = { url, headers, html, extraction, agent: active.rules.agent, knownDigest: null, wantsMarks: false };
-  return (await pool.read({ ...job, store: "none", requireSelector: null, wantsAssets: false }))?.pageContent ?? null;
+  if (!stored?.body) return null;
+  const html = unpackBody(stored.body);
+  if (stored.body.kind === "text") return isComparable ? decodePageContent(html) : null;
+  const headers = JSON.parse(stored.headers) as Headers;
+  return (await readAgain({ url, headers, html, extraction }, parts))?.pageContent ?? null;
+}
+
+async function readAsFormerly(
+  { claim: { url }, outcome, extraction }: ReadPage,
+  parts: CompareParts,
+): Promise<Extracted | null> {
+  if (outcome.kind !== "content" || !outcome.html) return null;
+  const { headers, html } = outcome;
+  return readAgain({ url, headers, html, extraction: { ...extraction, judge: "regions" } }, parts);
+}
+
+async function readAgain(
+  job: Pick<ExtractJob, "url" | "headers" | "html" | "extraction">,
+  { pool, active }: CompareParts,
+): Promise<Extracted | null> {
+  const wants = { wantsMarks: false, wantsAssets: false, store: "none", requireSelector: null } as const;
+  return pool.read({ ...job, ...wants, agent: active.rules.agent, knownDigest: null });
 }

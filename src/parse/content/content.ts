@@ -1,10 +1,25 @@
-import { utf8Source } from "../html/charset.js";
-import { contentType } from "../http/media-type.js";
-import { normalize } from "./normalize/normalize.js";
-import type { Response } from "./page-content.js";
-import { NO_TEMPLATE, type Template } from "./template.js";
+import type { Headers } from "../../model/page.js";
+import { decodeHtml, utf8Source } from "../html/charset.js";
+import { parseDocument } from "../html/document.js";
+import { selectAll } from "../html/selectors.js";
+import { sourceOf } from "../html/syntax/source.js";
+import { contentType, declaredType } from "../http/media-type.js";
+import { judge } from "./judge/judge.js";
+import { headingOutside, manualIn } from "./judge/manual.js";
+import { outlineOf } from "./judge/outline.js";
+import { prepare, showAll } from "./judge/prepare.js";
+import { applySelection } from "./judge/selection.js";
+import { type Model, trainedModel } from "./model/model.js";
+import { blockHashes, NO_TEMPLATE, type Template, withoutTemplate } from "./template.js";
 import { buildTree } from "./tree-builder.js";
-import { Element, find, linesIn, prune } from "./tree.js";
+import { Element, find, linesIn } from "./tree.js";
+import type { HTMLElement } from "node-html-parser";
+
+export interface Response {
+  url: string;
+  headers: Headers;
+  bytes: Uint8Array;
+}
 
 /** What bears on a page's content beside the page itself. It is plain data, and can be sent to a thread. */
 export interface ContentRules {
@@ -30,16 +45,77 @@ export interface MainContent {
   markdown: string | null;
 }
 
-export function contentOf({ url, headers, bytes }: Response, _rules: ContentRules = NO_RULES): MainContent {
+export interface ContentOptions {
+  /** Hears of all that may be content, before it is judged. */
+  onCandidates?: (root: Element) => void;
+  /** In place of the one that crawlite comes with. */
+  model?: () => Model;
+}
+
+export function documentOf({ bytes, headers }: Response): HTMLElement {
+  return parseDocument(decodeHtml(bytes, headers).text, { xhtml: declaredType(headers) === "application/xhtml+xml" });
+}
+
+function treeOf({ headers, bytes }: Response): Element {
   const type = contentType(headers);
-  const page = buildTree(utf8Source(bytes, type).source, type?.essence === "application/xhtml+xml");
+  return buildTree(utf8Source(bytes, type).source, type?.essence === "application/xhtml+xml");
+}
+
+/** The one judge of what is content. It takes time linear in the size of the page, and no page makes it throw. */
+export function contentOf(
+  response: Response,
+  { selector, template } = NO_RULES,
+  options: ContentOptions = {},
+): MainContent {
+  const { url } = response;
+  const page = treeOf(response);
   const base =
     URL.parse(find(page, ({ name, href }) => name === "base" && href !== null)?.href ?? "", url)?.href ?? url;
-  normalize(page);
-  const unseen = /^(?:title|meta|script|template|iframe|select|textarea|input|nav|footer|dialog)$/;
-  prune(page, ({ name, isHidden, role }) => (isHidden && role !== "tabpanel") || unseen.test(name));
-  const root = find(page, ({ name, role }) => name === "main" || role === "main") ?? page;
-  return { root, heading: null, base, markdown: null };
+  const chosen = selector === null ? null : chosenBy(selector, response);
+  if (chosen) return { root: chosen, heading: null, base, markdown: null };
+
+  const declared = prepare(page, url);
+  options.onCandidates?.(page);
+  const manual = manualIn(page);
+  if (manual) {
+    const heading = headingOutside(page, manual);
+    if (template.blocks.size > 0) {
+      const outline = outlineOf(manual);
+      applySelection(outline, withoutTemplate(outline, new Uint8Array(outline.blocks.length).fill(1), template));
+    }
+    return { root: manual, heading, base, markdown: null };
+  }
+  const outline = outlineOf(page);
+  const { kept, title } = judge(outline, declared, options.model ?? trainedModel);
+  const heading = title && !kept[title.index] ? title.box.element : null;
+  applySelection(outline, template.blocks.size > 0 ? withoutTemplate(outline, kept, template) : kept);
+  return { root: page, heading, base, markdown: null };
+}
+
+/** All that the selector matches; null if that is nothing. */
+function chosenBy(selector: string, response: Response): Element | null {
+  let last: HTMLElement | undefined;
+  const parts = selectAll(documentOf(response), selector).flatMap((match) => {
+    for (let above = match.parentNode; above; above = above.parentNode) if (above === last) return [];
+    last = match;
+    // A row or a cell means nothing outside a table.
+    const isOfTable = /^T(?:[RDH]|HEAD|BODY|FOOT)$/.test(match.tagName);
+    return isOfTable ? `<table>${match.outerHTML}</table>` : `<div>${match.outerHTML}</div>`;
+  });
+  if (parts.length === 0) return null;
+  const root = buildTree(sourceOf(parts.join("").replaceAll("</tr></table><table><tr", "</tr><tr")), false);
+  for (const part of root.children)
+    for (const match of typeof part === "string" ? [] : part.children)
+      if (typeof match !== "string") match.isHidden = false;
+  showAll(root);
+  return root;
+}
+
+/** What a page adds to the sample from which its site's template is learned. */
+export function templateHashesOf(response: Response): number[] {
+  const page = treeOf(response);
+  prepare(page, response.url);
+  return blockHashes(outlineOf(manualIn(page) ?? page));
 }
 
 /** The content of a page of which only the lines are known. */

@@ -12,6 +12,8 @@ const DATA_SCRIPT = /^\s*(?:application\/ld\+json|math\/tex)/i;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const NEXT_ATTRIBUTE =
   /[\t\n\f\r /]*([^\t\n\f\r />][^\t\n\f\r />=]*)(?:[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"|'([^']*)'|([^\t\n\f\r >]*)))?/y;
+const STREAMED_ID = /id="[\w-]{0,40}S:[\da-f]{1,8}"/g;
+const BOUNDARY = /<!--\/?\$[?!~]?-->/g;
 const AMPERSAND = 0x26;
 
 /**
@@ -29,6 +31,8 @@ export function buildTree(source: Source, xhtml: boolean): Element {
 class TreeBuilder implements TreeVisitor<Element | null> {
   readonly root = new Element("body");
   private readonly tags: StartTags;
+  private streamed: Set<string> | undefined;
+  private fallbackEnd = 0;
 
   constructor(
     private readonly source: Source,
@@ -39,8 +43,11 @@ class TreeBuilder implements TreeVisitor<Element | null> {
 
   open(open: OpenElement<Element | null>): void {
     const { state: parent, tag } = open;
-    if (parent === null) return;
     const { attributes, start } = this.tokens;
+    if (parent === null || start < this.fallbackEnd) {
+      open.state = null;
+      return;
+    }
     const { name, flags } = tag;
     if (flags & SKELETON) {
       if (name === "body") this.root.className ||= attributes.get(ATTRIBUTE.class) ?? "";
@@ -61,6 +68,7 @@ class TreeBuilder implements TreeVisitor<Element | null> {
         ? attributes.raw(ATTRIBUTE.hidden)?.toLowerCase() !== "until-found"
         : attributes.has(ATTRIBUTE.style) && HIDING_STYLE.test(attributes.raw(ATTRIBUTE.style) ?? "");
     }
+    if (name === "template" && element.id.includes("B:")) this.skipFallback(element.id);
     parent.append(element);
     open.state = element;
   }
@@ -68,9 +76,9 @@ class TreeBuilder implements TreeVisitor<Element | null> {
   close(): void {}
 
   text({ state: parent }: OpenElement<Element | null>, literal: boolean): void {
-    if (parent === null) return;
     const { bytes, chars } = this.source;
     const { start, end } = this.tokens;
+    if (parent === null || start < this.fallbackEnd) return;
     let [bits, hasReference] = [0, false];
     for (let at = start; at < end; at++) {
       const byte = bytes[at] ?? 0;
@@ -83,6 +91,20 @@ class TreeBuilder implements TreeVisitor<Element | null> {
 
   lineBreak({ state: parent }: OpenElement<Element | null>): void {
     parent?.append(new Element("br"));
+  }
+
+  /** What React shows until a streamed part has come lies between that part's place and a comment. */
+  private skipFallback(id: string): void {
+    const { chars } = this.source;
+    this.streamed ??= new Set(chars.match(STREAMED_ID));
+    if (!this.streamed.delete(`id="${id.replace("B:", "S:")}"`)) return;
+    BOUNDARY.lastIndex = this.tokens.end;
+    for (let depth = 1, edge = BOUNDARY.exec(chars); edge; edge = BOUNDARY.exec(chars)) {
+      depth += edge[0].includes("/") ? -1 : 1;
+      if (depth === 0) return void (this.fallbackEnd = edge.index);
+    }
+    // The page is not React's after all, and is not searched again.
+    this.streamed.clear();
   }
 }
 

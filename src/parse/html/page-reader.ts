@@ -29,6 +29,9 @@ const IN_LINK = 1 << 3;
 const IN_SECTION = 1 << 4;
 const IN_HIDDEN_FORM = 1 << 5;
 
+/** The id of a part that React sends hidden, and that its script then moves into place. */
+export const STREAMED_PART = /^[\w-]{0,40}S:[\da-f]{1,8}$/;
+
 const UNSEEN_FOREIGN = new Set(["annotation", "annotation-xml", "desc", "metadata", "script", "style", "title"]);
 
 /** Reads a page in one pass: fills in `facts` and, with `text`, gives what a reader sees. */
@@ -37,9 +40,10 @@ export function readPage(
   xhtml: boolean,
   facts: PageFacts,
   text: boolean,
+  streamedParts = true,
 ): { blocks: string[]; mainBlocks: string[]; makeup: Makeup } {
   const tokens = new Tokenizer(source);
-  const reader = new PageReader(source, tokens, facts);
+  const reader = new PageReader(source, tokens, facts, streamedParts);
   new TreeWalker(tokens, reader, xhtml, text ? 0 : IN_UNSEEN).walk();
   facts.markups?.close();
   const { lines, regions } = reader;
@@ -54,11 +58,13 @@ class PageReader implements TreeVisitor<number> {
   /** The depth of the element behind each open region, innermost last. */
   private readonly regionDepths: number[] = [];
   private regionDepth = 0;
+  private hasMain = false;
 
   constructor(
     private readonly source: Source,
     private readonly tokens: Tokenizer,
     private readonly facts: PageFacts,
+    private readonly streamedParts: boolean,
   ) {
     this.attributes = tokens.attributes;
     this.lines = new LineWriter(source, new Region("page", undefined));
@@ -75,7 +81,9 @@ class PageReader implements TreeVisitor<number> {
       this.facts.addHtmlTag(tag, attributes);
       if (tag.name === "a") element.state |= IN_LINK;
     }
-    if (flags & UNSEEN || isHidden(element, attributes)) {
+    const isHiddenAtFirst = isHidden(element, attributes);
+    const isStreamed = isHiddenAtFirst && this.streamedParts && STREAMED_PART.test(attributes.raw(ATTRIBUTE.id) ?? "");
+    if (flags & UNSEEN || (isHiddenAtFirst && !isStreamed)) {
       element.state |= tag.name === "template" ? IN_TEMPLATE | IN_UNSEEN : IN_UNSEEN;
     }
     if (flags & FORM_PART) this.openFormPart(element);
@@ -83,7 +91,7 @@ class PageReader implements TreeVisitor<number> {
 
     if (flags & BLOCK) this.openBlock(element);
     else if (flags & BOXED && attributes.raw(ATTRIBUTE.type) !== "hidden") this.lines.endWord();
-    if (flags & (GENERIC | LANDMARK) || attributes.has(ATTRIBUTE.role)) this.openRegion(element);
+    if (flags & (GENERIC | LANDMARK) || attributes.has(ATTRIBUTE.role)) this.openRegion(element, isStreamed);
   }
 
   close(element: OpenElement<number>): void {
@@ -150,13 +158,15 @@ class PageReader implements TreeVisitor<number> {
     if (tag.flags & BOXED && !(element.state & IN_UNSEEN)) this.lines.endWord();
   }
 
-  private openRegion(element: OpenElement<number>): void {
+  private openRegion(element: OpenElement<number>, isStreamed: boolean): void {
     if (element.tag.flags & (VOID | SKELETON)) return;
     const { lines } = this;
     let setting: Setting = lines.owner.inMain ? "main" : "page";
     if (element.state & IN_SECTION) setting = "section";
-    const kind = regionKind(element.tag, this.attributes, setting);
+    // A streamed part stands at the end of the page, and most likely belongs in its main part.
+    const kind = isStreamed && this.hasMain ? "main" : regionKind(element.tag, this.attributes, setting);
     if (kind === undefined) return;
+    this.hasMain ||= kind === "main";
     // A line has one owner, so a region starts a line even if its element is inline.
     lines.endLine();
     lines.owner = new Region(kind, lines.owner);

@@ -4,6 +4,7 @@ import { detach } from "../detach.js";
 import { headerValue, headerValues } from "../http/headers.js";
 import { parseLinkHeader } from "../http/link-header.js";
 import { contentType } from "../http/media-type.js";
+import type { Routes } from "../routes.js";
 import { escapeHeaderBytes } from "../url.js";
 import { utf8Source } from "./charset.js";
 import { LinkMarkups } from "./link-markup.js";
@@ -30,6 +31,10 @@ export interface PageContext {
   isCommand?: (label: string) => boolean;
   /** Also the labels of links to `.html` files. */
   allLabels?: boolean;
+  /** Which links keep their hash route. By default none does. */
+  routes?: Routes | undefined;
+  /** With `false`, what a server streams in hidden parts is hidden. */
+  streamedParts?: boolean;
 }
 
 /** What one pass over a page finds. URLs are normalised and distinct. No string keeps the page's source in memory. */
@@ -54,7 +59,7 @@ export interface ParsedPage {
   noindex: boolean;
   /** What a reader sees: a line per block, or per line of a `<pre>`. None is blank or holds a line feed. */
   blocks: string[];
-  /** The blocks that count for change detection: the page's own content, or all of them if that cannot be told. */
+  /** The blocks less the site's furniture, by which walls, traps, tools and copies are told. It errs towards keeping. */
   mainBlocks: string[];
   /** Of the main content. It is all zeros if the text was not read. */
   makeup: Makeup;
@@ -81,10 +86,11 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
     type?.essence === "application/xhtml+xml",
     facts,
     context.text !== false,
+    context.streamedParts !== false,
   );
   addHeaderLinks(facts, context);
 
-  const resolver = new LinkResolver(url, facts.base, encoding);
+  const resolver = new LinkResolver(url, facts.base, encoding, context.routes);
   const links = pageLinks(facts, resolver, isCommand);
   const { nofollow, noindex } = pageDirectives(facts.directives, headerValues(headers, "x-robots-tag"), agent);
   const language = facts.language ?? (facts.pragmaLanguage ?? headerValue(headers, "content-language"))?.split(",")[0];

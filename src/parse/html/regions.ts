@@ -1,7 +1,8 @@
 import { ATTRIBUTE, type Attributes } from "./syntax/attributes.js";
 import { GENERIC, LANDMARK, type Tag } from "./syntax/tags.js";
 
-/** Tells a page's own content from the site's furniture around it. When in doubt, text is content. */
+// Sets the site's furniture aside in the streaming pass, where walls, traps and tools have to be told at little cost.
+// Fingerprints in databases of format 1 were taken of what this leaves, so it has to go on leaving the same.
 
 /** `landmark` is furniture by its tag or role, `named` by its id or class. A `menu` may be a restaurant's. */
 export type RegionKind = "page" | "main" | "landmark" | "named" | "menu";
@@ -105,7 +106,7 @@ export function makeupOf(owners: readonly Region[], regions: readonly Region[]):
 }
 
 /**
- * The lines that count for change detection. `owners` gives the innermost region of each line, and `regions` lists
+ * The lines that are not furniture. `owners` gives the innermost region of each line, and `regions` lists
  * every region in the order opened, the page first.
  */
 export function mainLines(lines: string[], owners: readonly Region[], regions: readonly Region[]): string[] {

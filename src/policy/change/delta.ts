@@ -48,13 +48,19 @@ export function sift(before: Side, after: Side, scores: NoiseScores): { delta: D
     oldLines.some((line, n) => line !== newLines[n] && masked(line, 0, 0) !== masked(newLines[n] ?? "", 0, 0));
 
   // Text that has only crossed the edge of the main content, as when a template gains a <main>, is still on the page.
-  const countWas = counter(linesOf(before.pageContent, "text"));
-  const countIs = counter(linesOf(after.pageContent, "text"));
-  const stays = (line: string): boolean => countWas(line) > 0 && countWas(line) === countIs(line);
+  const stays = stayingLines(before.pageContent, after.pageContent);
   const [removed, added] = [lost.filter((line) => !stays(line)), gained.filter((line) => !stays(line))];
   const own = isReordered || before.pageContent.fields !== after.pageContent.fields || changesFigure(removed, added);
   const delta = own || added.length + removed.length > 0 ? { added, removed, own } : null;
   return { delta, scores: rescored(scores, ticking) };
+}
+
+/** Picks the lines that both versions have equally often, be they content or not. */
+export function stayingLines(before: PageContent, after: PageContent): (line: string) => boolean {
+  const counters = (["text", "candidates"] as const).map(
+    (part) => [counter(linesOf(before, part)), counter(linesOf(after, part))] as const,
+  );
+  return (line) => counters.some(([was, is]) => was(line) > 0 && was(line) === is(line));
 }
 
 /** The scores after a visit at which just these shapes differed. */
@@ -81,8 +87,8 @@ export function likenessOf({ title, main }: PageContent, path: string, at: numbe
 }
 
 /** The parts of a title count one by one, since the site's name is one of them. */
-function linesOf(pageContent: PageContent, part: "main" | "text" = "main"): string[] {
-  return [...(pageContent.title?.split(/ (?:[-|–—·•»/]|::) /) ?? []), ...pageContent[part]];
+function linesOf(pageContent: PageContent, part: "main" | "text" | "candidates" = "main"): string[] {
+  return [...(pageContent.title?.split(/ (?:[-|–—·•»/]|::) /) ?? []), ...(pageContent[part] ?? [])];
 }
 
 function counter(lines: readonly string[]): (line: string) => number {

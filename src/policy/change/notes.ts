@@ -12,6 +12,8 @@ export interface PageNotes {
   awaySince?: number | undefined;
   /** Its stored version offers to sign out. */
   isForMember?: true | undefined;
+  /** Hashes of the requests that its scripts needed answered when it was last rendered. */
+  needs?: string[] | undefined;
 }
 
 /** What has been learned of one origin. */
@@ -29,10 +31,10 @@ export function readPageNotes(text: string | null | undefined): PageNotes {
   return text ? (JSON.parse(text) as PageNotes) : {};
 }
 
-export function writePageNotes({ noise = {}, standIn, awaySince, isForMember }: PageNotes): string | null {
+export function writePageNotes({ noise = {}, standIn, awaySince, isForMember, needs }: PageNotes): string | null {
   const hasNoise = Object.keys(noise).length > 0;
-  if (!(hasNoise || standIn || awaySince || isForMember)) return null;
-  return JSON.stringify({ noise: hasNoise ? noise : undefined, standIn, awaySince, isForMember });
+  if (!(hasNoise || standIn || awaySince || isForMember || needs)) return null;
+  return JSON.stringify({ noise: hasNoise ? noise : undefined, standIn, awaySince, isForMember, needs });
 }
 
 export function readSiteNotes(text: string | null): SiteNotes {

@@ -14,6 +14,14 @@ const AGES = `SELECT g.rule, o.priority, g.run_at AS "runAt", CAST(sum(g.pages) 
   JOIN origin o ON o.id = g.origin_id GROUP BY g.rule, o.priority, g.run_at`;
 const LIVE = `SELECT u.url FROM url u WHERE u.origin_id = ? AND u.id <> ? AND u.skip IS NULL
   AND EXISTS (SELECT 1 FROM crawled WHERE url_id = u.id AND presence = 'live') ORDER BY u.id LIMIT ?`;
+/** A URL's key is a hash. Only an origin's first pages are looked at, so that a large one costs no more. */
+const SAMPLE = `SELECT id, digest FROM (
+  SELECT u.id, u.key, v.digest FROM url u
+    CROSS JOIN crawled c CROSS JOIN version v
+  WHERE u.origin_id = (SELECT id FROM origin WHERE origin = ?) AND c.url_id = u.id AND v.url_id = u.id AND v.number = c.version
+    AND c.presence = 'live' AND c.content_type LIKE '%html%' AND coalesce(c.own_role, '') <> 'tool' AND v.body_id IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM page_copy WHERE url_id = u.id AND original_version > 0)
+  ORDER BY u.id LIMIT 2000) pages ORDER BY key LIMIT ?`;
 const FOUND_ON = "SELECT url FROM url WHERE id = (SELECT found_on FROM url WHERE id = ?)";
 
 export function pageStore(database: Database): PageStore {
@@ -24,6 +32,7 @@ export function pageStore(database: Database): PageStore {
     ages: reads(database, (sql) => sql.all(AGES)),
     foundOn: reads(database, (sql, ids) => scalars(sql, FOUND_ON, singles(ids))),
     links: reads(database, linksOf),
+    sample: reads(database, (sql, ...params) => sql.all(SAMPLE, params)),
     livePages: reads(database, async (sql, ...params) =>
       (await sql.all<{ url: string }>(LIVE, params)).map(({ url }) => url),
     ),

@@ -1,0 +1,109 @@
+import { STREAMED_PART } from "../../html/page-reader.js";
+import { type Element, find, findAll, isHeading, prune } from "../tree.js";
+import { isNamed, wordSet } from "./names.js";
+
+const NEVER_TEXT = wordSet(
+  "script template title meta base iframe object embed canvas audio video select input option source track",
+);
+const FOR_SCREEN_READERS =
+  /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|element-invisible|a-offscreen|skip-link)(?:\s|$)/i;
+const FOLDED = wordSet(
+  "tab tabs tabbed tabpanel pane panel accordion collapse collapsible faq answer spoiler toggle expand expandable expander disclosure description details",
+);
+/** With less text than this in sight, a page may have its content out of sight until a script has run. */
+const LEAST_IN_SIGHT = 1000;
+
+/**
+ * Takes out all that a reader could not bring to the screen. What a click unfolds stays, and keeps its `isHidden`.
+ * So does the bulk of a page that waits for a script to show it, or that is there for readers without scripts.
+ */
+export function keepVisible(root: Element): void {
+  const hidden: Element[] = [];
+  const controls: Element[] = [];
+  prune(root, (element) => {
+    const { name, className } = element;
+    if (name === "template" && element.attribute("shadowrootmode") !== undefined) element.name = "div";
+    else if (NEVER_TEXT.has(name) || (className !== "" && isForScreenReaders(element))) return true;
+    if (name === "noscript" || (name === "dialog" && element.attribute("open") === undefined)) element.isHidden = true;
+    if (element.isHidden) hidden.push(element);
+    else if (name === "button" || element.role === "tab" || element.role === "button") controls.push(element);
+    return false;
+  });
+  if (hidden.length === 0) return;
+
+  const controlled = new Set(controls.map((control) => control.attribute("aria-controls")));
+  const sizes = new Map<Element, number>();
+  const inSight = proseIn(root, sizes);
+  const shown = new Set(
+    hidden.filter((element) => {
+      const size = sizes.get(element) ?? 0;
+      if (element.name === "noscript")
+        return size > inSight && inSight < LEAST_IN_SIGHT && !asksForScripts(element, size);
+      return (
+        size > (inSight < 200 ? 200 + inSight : Math.max(LEAST_IN_SIGHT, inSight)) || isFolded(element, controlled)
+      );
+    }),
+  );
+  prune(root, (element) => element.isHidden && !shown.has(element));
+}
+
+function isForScreenReaders(element: Element): boolean {
+  return FOR_SCREEN_READERS.test(element.className) && element.name !== "h1" && element.name !== "caption";
+}
+
+function asksForScripts(element: Element, size: number): boolean {
+  return size < 300 && find(element, (inner) => isHeading(inner) || inner.name === "a") === null;
+}
+
+function isFolded(element: Element, controlled: ReadonlySet<string | undefined>): boolean {
+  const { role, id, parent, name } = element;
+  if (role === "tabpanel" || role === "region" || name === "dd" || (id !== "" && controlled.has(id))) return true;
+  if (!element.isBlock || name === "dialog" || parent === null) return false;
+  return isNamed(element, FOLDED) || (parent.parent !== null && isNamed(parent, FOLDED));
+}
+
+/** The length of the longer runs of text that are in sight and outside links. `sizes` gets that of each hidden part. */
+function proseIn(element: Element, sizes: Map<Element, number>): number {
+  let size = 0;
+  for (const node of element.children) {
+    if (typeof node === "string") {
+      const { length } = node.length > 30 ? node.trim() : "";
+      if (length > 30) size += length;
+    } else if (node.isHidden) sizes.set(node, proseIn(node, sizes));
+    else if (node.name !== "a" || node.children.length > 1) size += proseIn(node, sizes);
+  }
+  return size;
+}
+
+/** React sends what is slow to come in hidden parts at the end of a page, each of which names its place. */
+export function joinStreamedParts(root: Element): void {
+  const parts = findAll(root, ({ id }) => id.includes(":") && /^[\w-]{0,40}[SBP]:[\da-f]{1,8}$/.test(id));
+  const places = new Map(parts.filter(({ name }) => name === "template").map((place) => [place.id, place]));
+  const joined = new Set<Element>();
+  for (const part of parts) {
+    if (part.name === "template" || !STREAMED_PART.test(part.id)) continue;
+    const [boundary, segment] = ["B", "P"].map((kind) => places.get(part.id.replace(/S(?=:[\da-f]+$)/, kind)));
+    const place = boundary ?? segment;
+    part.isHidden = false;
+    if (!place || !fits(part, place)) continue;
+    places.delete(place.id);
+    Object.assign(place, { name: "slot", id: "" }).setChildren(part.children);
+    part.children = [];
+    joined.add(part);
+  }
+  if (joined.size > 0) prune(root, (element) => joined.has(element));
+}
+
+const MOST_DEPTH = 300;
+
+/** A part may not go into itself, nor parts into each other until the tree is too deep to walk. */
+function fits(part: Element, place: Element): boolean {
+  let depth = 0;
+  for (let above: Element | null = place; above; above = above.parent)
+    if (above === part || ++depth > MOST_DEPTH) return false;
+  return isLowerThan(part, MOST_DEPTH - depth);
+}
+
+function isLowerThan(element: Element, levels: number): boolean {
+  return levels > 0 && element.children.every((node) => typeof node === "string" || isLowerThan(node, levels - 1));
+}

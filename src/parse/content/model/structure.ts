@@ -1,0 +1,87 @@
+// How the boxes of a page stand to each other.
+import { Box, type Outline } from "../judge/outline.js";
+
+/** By box. */
+export interface Structure {
+  /** The nearest box above that has more blocks. The root is its own. */
+  holder: Box[];
+  /** The same for boxes that are reached through the same tags and classes, counted from 0. */
+  path: Int32Array;
+  /** How many boxes beside it have its tag and class, itself included. */
+  likes: Int32Array;
+  /** The nearest box, itself or above, that is one of three or more likes and has several blocks: a card or a post. */
+  item: (Box | null)[];
+  /** The box with the most prose close beneath it. */
+  body: Box;
+}
+
+export function structureOf({ boxes, root }: Outline): Structure {
+  const holder = boxes.map(() => root);
+  const item = boxes.map((): Box | null => null);
+  const path = new Int32Array(boxes.length);
+  const likes = new Int32Array(boxes.length).fill(1);
+  const paths = new Map<string, number>();
+  for (const box of boxes) {
+    const counts = new Map<number, number>();
+    const inner = box.parts.filter((part): part is Box => part instanceof Box && part.chars > 0);
+    for (const part of inner) {
+      const { name, className } = part.element;
+      const key = `${path[box.index]} ${name} ${/[a-z_-]+/i.exec(className)?.[0] ?? ""}`;
+      const number = paths.get(key) ?? paths.size + 1;
+      paths.set(key, number);
+      path[part.index] = number;
+      counts.set(number, (counts.get(number) ?? 0) + 1);
+    }
+    for (const part of inner) {
+      const count = counts.get(path[part.index] ?? 0) ?? 1;
+      const size = part.to - part.from;
+      likes[part.index] = count;
+      holder[part.index] = box.to - box.from > size ? box : (holder[box.index] ?? root);
+      item[part.index] = count >= 3 && size > 1 ? part : (item[box.index] ?? null);
+    }
+  }
+  return { holder, path, likes, item, body: bodyOf(boxes, root) };
+}
+
+const TEXT_TAG = /^(?:p|pre|ul|ol|li|blockquote|table|tbody|tr)$/;
+
+/** A paragraph counts in full for its parent, and each wrapper in between takes some away. */
+function bodyOf(boxes: readonly Box[], root: Box): Box {
+  const scores = new Float64Array(boxes.length);
+  let [best, most] = [root, 0];
+  for (const box of boxes.toReversed()) {
+    let score = 0;
+    for (const part of box.parts) {
+      if (!(part instanceof Box)) score += part.prose;
+      else
+        score += (scores[part.index] ?? 0) * (part.to - part.from === 1 || TEXT_TAG.test(part.element.name) ? 1 : 0.6);
+    }
+    scores[box.index] = score;
+    const worth = score * (1 - box.linkChars / (box.chars || 1));
+    if (worth > most && box.to - box.from > 1) [best, most] = [box, worth];
+  }
+  return best;
+}
+
+/** Sums of a value over any stretch of blocks. */
+export class Sums {
+  readonly #before: Float64Array;
+
+  constructor(count: number, valueAt: (at: number) => number) {
+    this.#before = new Float64Array(count + 1);
+    for (let at = 0; at < count; at++) this.#before[at + 1] = (this.#before[at] ?? 0) + valueAt(at);
+  }
+
+  /** The stretch may reach past either end. */
+  between(from: number, to: number): number {
+    const before = this.#before;
+    return (
+      (before[Math.max(0, Math.min(to, before.length - 1))] ?? 0) -
+      (before[Math.max(0, Math.min(from, before.length - 1))] ?? 0)
+    );
+  }
+
+  within({ from, to }: Pick<Box, "from" | "to">): number {
+    return this.between(from, to);
+  }
+}
