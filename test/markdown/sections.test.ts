@@ -44,6 +44,7 @@ test.each([
   "<h2><span id=k>Knots</span></h2>",
   "<div id=page><div class=sect2 id=k><div><h2>Knots<a id=id-1.2 class=indexterm></a></h2></div></div></div>",
   "<section id=id7><span id=k></span><h2>Knots</h2></section>",
+  "<div class=refentry id=k><a id=id-1.2 class=indexterm></a><div><h2>Knots</h2></div></div>",
   "text<a name=k></a><h2>Knots</h2>",
   "<p><a id=k></a></p><h2>Knots</h2>",
   "<div id=k><h2>Knots</h2></div>",

@@ -8,6 +8,8 @@ const COUNTED =
 const MADE_UP =
   /[:«_][rR][\da-zA-Z_]*[:»]|^_[rR]_\w*_$|^(?:radix|headlessui|react-aria|ember\d|yui_|mjx-|MathJax-)|^[BPS]:[\da-f]+$/;
 
+const SECTION = /(?:^|\s)(?:(?:ref)?sect(?:ion|\d)|refentry|chapter|appendix)(?:\s|$)/;
+
 export function isMadeUp(id: string): boolean {
   return MADE_UP.test(id.slice(0, 64)) && !id.includes("::");
 }
@@ -33,7 +35,7 @@ export function anchorOf({ element, nodes, targets }: Heading | Term, taken: Rea
 }
 
 function isSection({ name, className }: Element): boolean {
-  return /^(?:section|article|li|details)$/.test(name) || /(?:^|\s)(?:ref)?sect(?:ion|\d)(?:\s|$)/.test(className);
+  return /^(?:section|article|li|details)$/.test(name) || SECTION.test(className);
 }
 
 function isMark({ name, className, children }: Element): boolean {
