@@ -50,6 +50,10 @@ test.each<[string, Routes, CrawlOptions]>([
   expect((await requested({ "/": ANNOUNCING, ...routes }, "/", options)).paths).toEqual([]);
 });
 
+test("with --llms-txt it is asked for though nothing names it", async () => {
+  expect((await requested({}, "/", { llmsTxt: true })).paths).toEqual(LISTED);
+});
+
 test("its entries keep to the scope", async () => {
   const { paths } = await requested({ "/docs/": ANNOUNCING }, "/docs/", { scope: "prefix" });
   expect(paths).toEqual(["/docs/knots", "/docs/tides.md", "/llms.txt"]);

@@ -29,8 +29,6 @@ const UNSTORED_HEADER =
   /cookie|auth|token|secret|session|csrf|api-?key|^(?:content-(?:encoding|length|md5|digest)|transfer-encoding|connection|keep-alive)$/;
 const HEADERS_READ = ["content-type", "content-language", "x-robots-tag", "link", "refresh"];
 
-export { UNREAD };
-
 const SHELL_CHARS = 30;
 
 export interface ExtractJob {

@@ -225,7 +225,7 @@ export class OpenOrigin implements Origin {
     const home = `${this.url}/`;
     const isCrawled = !this.robots.isPrivate && rules.scope.coversOrigin(home, this.#hostSeeds);
     if (!isCrawled || !rules.recrawl.reads("sitemap") || this.needsRobots) return;
-    this.write([{ ...NO_SITEMAP, named: this.robots.sitemaps(home, false) }]);
+    this.write([{ ...NO_SITEMAP, named: this.robots.sitemaps(home, rules.settings.llmsTxt) }]);
   }
 
   /** The site itself has answered, and not just something in front of it. */
