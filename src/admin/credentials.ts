@@ -1,15 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { constants } from "node:os";
+import { setTimeout as pause } from "node:timers/promises";
 import { messageOf, UsageError } from "../model/errors.js";
 import type { Settings } from "../model/settings.js";
+import { isStopSignal, STOP_SIGNALS } from "../model/signals.js";
 import type { FileCookie } from "../parse/http/cookie-file.js";
 import { decodeTextFile } from "../parse/text-file.js";
-import { MINUTE } from "../parse/units.js";
+import { MINUTE, SECOND } from "../parse/units.js";
 import { readCookies, readUserFile } from "./user-files.js";
 
 /** Long enough to drive a browser, and short enough for a command that waits for a person not to hold up cron. */
 const COMMAND_MS = 5 * MINUTE;
+/** Longer than a run takes to stop. */
+const STOPPING_MS = 3 * SECOND;
 
 type Cookies = Map<string, FileCookie[]>;
 
@@ -80,7 +85,10 @@ async function refreshCookies(
     if (command !== null) {
       // Its output goes to stderr, since stdout may be taken by a summary or an export.
       const child = spawn(command, { shell: true, cwd, signal, timeout: COMMAND_MS, stdio: ["ignore", 2, 2] });
-      const [code] = (await once(child, "exit")) as [number | null];
+      const [code, killedBy] = (await once(child, "exit")) as [number | null, string | null];
+      // A signal to the whole job may reach it first, and that is no refusal to sign in. A shell adds 128 to the number.
+      if (isStopSignal(killedBy) || STOP_SIGNALS.some((name) => code === 128 + constants.signals[name]))
+        await pause(STOPPING_MS, null, { signal });
       if (code !== 0) return `the --login-command ${code === null ? "did not end by itself" : `exited with ${code}`}`;
       if (!existsSync(file)) return `the --login-command did not write ${file}`;
     }

@@ -3,7 +3,7 @@ import { PdfExtractor } from "../../src/crawl/extract/pdf.js";
 import { CrawliteError } from "../../src/model/errors.js";
 import { startCrawler } from "../support/crawl.js";
 import { crawledSite } from "../support/history.js";
-import { pdf, pdfOf } from "../support/pdf.js";
+import { cjkPdf, pdf, pdfOf } from "../support/pdf.js";
 import { startSite } from "../support/site.js";
 
 const broken = { headers: { "content-type": "application/pdf" }, body: "%PDF-1.4 and no more" };
@@ -25,6 +25,22 @@ test("a PDF gives its title and text, is found by search, and reports its edits"
   site.serve({ "/a.pdf": pdf("Tariff", "Ferries leave at ten", "Bring a coat") });
   expect((await nextDay()).news).toEqual(["changed /a.pdf"]);
   expect((await changes({ kind: "changed", diff: true }))[0].diff).toContain("+Ferries leave at ten");
+});
+
+test("a PDF in Chinese, Japanese or Korean gives its text", async () => {
+  const cases = [
+    ["GB1", "GBK-EUC-H", "d6d0cec4", "中文"],
+    ["GB1", "UniGB-UCS2-H", "6f6e6c50", "潮汐"],
+    ["CNS1", "ETen-B5-H", "a4a4a4e5", "中文"],
+    ["Japan1", "90ms-RKSJ-H", "93fa967b8cea", "日本語"],
+    ["Japan1", "UniJIS-UTF16-V", "65e5672c", "日本"],
+    ["Japan1", "Identity-H", "034b034d", "あい"],
+    ["Korea1", "KSCms-UHC-H", "c7d1b1db", "한글"],
+  ];
+  const pdfs = new PdfExtractor({ read: () => 0 });
+  onTestFinished(() => pdfs.close());
+  for (const [ordering, cmap, codes, text] of cases)
+    expect(await pdfs.read(cjkPdf(ordering, cmap, codes).body), cmap).toMatchObject({ lines: [text], usesCMaps: true });
 });
 
 test("a broken PDF costs one record, and keeps the text that it had", async () => {
@@ -62,7 +78,7 @@ test("a PDF that needs too much memory or time is given up, and the next is read
   await Promise.resolve();
   now = 1000;
   expect(await slow).toEqual({ problem: "it was not read within 1s" });
-  expect(await pdfs.read(pdf("Next", "Fine").body)).toEqual({ title: "Next", lines: ["Fine"] });
+  expect(await pdfs.read(pdf("Next", "Fine").body)).toEqual({ title: "Next", lines: ["Fine"], usesCMaps: false });
 });
 
 /** Runs `work` while `fork` takes this program for Node. */
@@ -83,7 +99,7 @@ test.for([
   const failed = withNodeAt(path, read);
   await expect(failed).rejects.toThrow(CrawliteError);
   await expect(failed).rejects.toThrow(/^cannot start the process that reads PDFs/);
-  expect(await read()).toEqual({ title: "Next", lines: ["Fine"] });
+  expect(await read()).toEqual({ title: "Next", lines: ["Fine"], usesCMaps: false });
 });
 
 test("a run that cannot start the process stops, and leaves the PDF due", async () => {

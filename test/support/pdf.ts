@@ -1,15 +1,17 @@
 import { deflateSync } from "node:zlib";
 import type { Reply } from "./site.js";
 
+const HELVETICA = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>";
+
 /** A PDF of one page, drawn by `operators`. */
-export function pdfOf(operators: string | Buffer, title = ""): Buffer {
+export function pdfOf(operators: string | Buffer, title = "", font = HELVETICA): Buffer {
   const stream = deflateSync(operators).toString("latin1");
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
     "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
     `<< /Length ${stream.length} /Filter /FlateDecode >>\nstream\n${stream}\nendstream`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    font,
     `<< /Title (${title}) >>`,
   ];
   let file = "%PDF-1.4\n";
@@ -25,4 +27,16 @@ export function pdfOf(operators: string | Buffer, title = ""): Buffer {
 export function pdf(title: string, ...lines: string[]): Reply {
   const text = lines.map((line) => `(${line}) Tj 0 -20 Td`).join(" ");
   return { headers: { "content-type": "application/pdf" }, body: pdfOf(`BT /F1 12 Tf 50 700 Td ${text} ET`, title) };
+}
+
+/** A PDF whose font is not embedded, and names one of Adobe's character collections and CMaps. `codes` is in hex. */
+export function cjkPdf(ordering: string, cmap: string, codes: string): Reply {
+  const descriptor = "<< /Type /FontDescriptor /FontName /Song /Flags 6 /FontBBox [0 -200 1000 900] >>";
+  const collection = `<< /Registry (Adobe) /Ordering (${ordering}) /Supplement 2 >>`;
+  const glyphs = `<< /Type /Font /Subtype /CIDFontType0 /BaseFont /Song /CIDSystemInfo ${collection} /FontDescriptor ${descriptor} >>`;
+  const font = `<< /Type /Font /Subtype /Type0 /BaseFont /Song /Encoding /${cmap} /DescendantFonts [${glyphs}] >>`;
+  return {
+    headers: { "content-type": "application/pdf" },
+    body: pdfOf(`BT /F1 12 Tf 50 700 Td <${codes}> Tj ET`, "", font),
+  };
 }

@@ -1,11 +1,23 @@
+import { readFile } from "node:fs/promises";
 import { parentPort, Worker } from "node:worker_threads";
+import { builtFile } from "../../built.js";
 import { messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
+import { STOP_SIGNALS } from "../../model/signals.js";
 import type { PdfText } from "./pdf.js";
 
 async function extract(bytes: Uint8Array): Promise<PdfText> {
   const { getDocumentProxy } = await import("unpdf");
-  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  let usesCMaps = false;
+  /** Gives Adobe's tables of character codes, which PDFs in Chinese, Japanese and Korean name and leave out. */
+  class BinaryDataFactory {
+    async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+      if (kind !== "cMapUrl") throw new Error("fonts and image decoders are of no use for text");
+      usesCMaps = true;
+      return new Uint8Array(await readFile(builtFile(`cmaps/${filename}`)));
+    }
+  }
+  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, cMapPacked: true, BinaryDataFactory });
   const lines: string[] = [];
   let length = 0;
   for (let number = 1; number <= document.numPages && length < LIMITS.pdfTextBytes; number++) {
@@ -18,7 +30,7 @@ async function extract(bytes: Uint8Array): Promise<PdfText> {
   }
   const { Title: title } = (await document.getMetadata()).info as { Title?: unknown };
   await document.loadingTask.destroy();
-  return { title: (typeof title === "string" && tidy(title)) || lines[0]?.slice(0, 200) || null, lines };
+  return { title: (typeof title === "string" && tidy(title)) || lines[0]?.slice(0, 200) || null, lines, usesCMaps };
 }
 
 function tidy(text: string): string {
@@ -42,6 +54,8 @@ if (parentPort) {
   worker.on("message", (answer: PdfText | "ready") => process.send?.(answer)).on("error", () => process.exit(1));
   process.on("message", (bytes: Uint8Array) => worker.postMessage(bytes));
   const die = (): boolean => process.kill(process.pid, "SIGKILL");
-  process.on("disconnect", die).on("SIGINT", () => undefined);
+  process.on("disconnect", die);
+  // A signal to the whole job is for the parent to act on. To end now would put the blame on the PDF in hand.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => undefined);
   setInterval(() => process.memoryUsage.rss() > mostBytes && die(), 25);
 }

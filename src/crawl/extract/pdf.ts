@@ -3,9 +3,10 @@ import pLimit from "p-limit";
 import { builtFile } from "../../built.js";
 import { CrawliteError, messageOf } from "../../model/errors.js";
 import { LIMITS } from "../../model/limits.js";
+import { isStopSignal } from "../../model/signals.js";
 import { formatDuration, formatSize, SECOND } from "../../parse/units.js";
 
-export type PdfText = { title: string | null; lines: string[] } | { problem: string };
+export type PdfText = { title: string | null; lines: string[]; usesCMaps: boolean } | { problem: string };
 
 const START_MS = 30 * SECOND;
 const RUN_ENDED = { problem: "the run has ended" };
@@ -74,7 +75,7 @@ export class PdfExtractor {
   }
 
   /** The process's first message says that it is ready. */
-  #start(): Promise<ChildProcess> {
+  #start(triesLeft = 2): Promise<ChildProcess> {
     return new Promise((resolve, reject) => {
       const child = fork(builtFile("pdf-worker.cjs"), [String(this.limits.bytes)], {
         execArgv: [],
@@ -87,12 +88,19 @@ export class PdfExtractor {
         clearTimeout(timer);
         reject(error);
       };
+      const ended = (code: number | null, signal: string | null): void => {
+        clearTimeout(timer);
+        // Until it is ready, it cannot yet ignore a signal to the whole job.
+        if (isStopSignal(signal) && triesLeft > 0 && !this.#closed) resolve(this.#start(triesLeft - 1));
+        else fail(new Error(`it ended with ${signal ?? `code ${code}`}`));
+      };
       // The listener for errors stays, since one that nobody hears would end this process.
       child
         .on("error", fail)
-        .once("exit", (code, signal) => fail(new Error(`it ended with ${signal ?? `code ${code}`}`)))
+        .once("exit", ended)
         .once("message", () => {
           clearTimeout(timer);
+          child.off("exit", ended);
           resolve(child);
         });
     });
