@@ -38,7 +38,7 @@ const PATTERN_CHECKS = [
   not(REGEXP_SYNTAX, "looks like a regular expression; a pattern has only * for anything and a final $ for the end"),
   not(/[“”]|’,\s*‘/, "holds a curly quote; use straight ones"),
   not(/[,| ](?:\/|\*\.|https?:\/\/)/, "looks like several patterns; give each on its own"),
-  not(/#/, "can never match, since URLs are compared without their #fragment"),
+  not(/#(?!!?[/*])/, "can never match, since URLs are compared without their #fragment, unless that is a #/route"),
   z.refine<string>((text) => !text.includes("://") || startsLikeUrl(text), "can never match an http or https URL"),
   z.refine<string>(
     startsLikeUrl,

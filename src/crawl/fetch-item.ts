@@ -61,7 +61,7 @@ export type VisitEnd<Held = unknown> =
   | { kind: "again" }
   /** We could not sign in, so its origin is left for this run. */
   | { kind: "turned-away"; failure: Failure; isOutage: boolean }
-  /** A sitemap or robots.txt is somewhere else. */
+  /** A sitemap or robots.txt is somewhere else, or a rendered page is to be asked for once more. */
   | { kind: "redirected"; url: string; download: Download | null }
   /** `isKept` is false for an error that only `--ignore-robots` lets pass, which a later run must not rely on. */
   | { kind: "robots-read"; robots: StoredRobots; isKept: boolean; download: Download }

@@ -49,12 +49,15 @@ export class CookieJar {
 
   /** Its cookies as a file would have them. */
   list(): FileCookie[] {
-    const textOf = (bytes: string) => Buffer.from(bytes, "latin1").toString();
-    return this.#live().map((cookie) => ({
-      ...toStored(cookie),
-      name: textOf(cookie.key),
-      value: textOf(cookie.value),
-    }));
+    return this.#live().map(asText);
+  }
+
+  /** Those that the scripts of a page may read, under any path. */
+  forScripts(url: string): FileCookie[] {
+    if (this.#cookies.size === 0) return [];
+    return this.#open()
+      .getCookiesSync(forJar(url), { expire: false, sort: true, http: false, allPaths: true })
+      .map(asText);
   }
 
   /** The Cookie header for a request, if it needs one. */
@@ -67,12 +70,14 @@ export class CookieJar {
 
   /** Takes the Set-Cookie headers of a response. */
   accept(url: string, setCookies: readonly string[]): void {
-    for (const header of setCookies) {
-      const source = forJar(url);
-      const cookie = parseSetCookie(header, source, this.#now());
-      if (cookie && !this.#shadowsSecure(cookie, source))
-        this.#open().setCookieSync(cookie, source, { ignoreError: true });
-    }
+    for (const header of setCookies) this.#set(url, header, true);
+  }
+
+  /** Takes what a script has assigned to `document.cookie`. It cannot replace or delete a cookie that is HttpOnly. */
+  acceptFromScript(url: string, text: string): void {
+    const cookie = this.#set(url, bytesOf(text), false);
+    // A script may have made it from a secret, in any spelling.
+    if (cookie && this.#secretNames.size > 0) this.#secretNames.add(cookie.key);
   }
 
   /** The text to store for the next run, or null if it is what it was at the last call. */
@@ -80,6 +85,13 @@ export class CookieJar {
     const cookies = this.#live().filter(({ key }) => !this.#secretNames.has(key));
     const text = JSON.stringify(cookies.sort((a, b) => a.creationIndex - b.creationIndex).map(toStored));
     return text === this.#stored ? null : (this.#stored = text);
+  }
+
+  #set(url: string, header: string, http: boolean): Tough.Cookie | undefined {
+    const source = forJar(url);
+    const cookie = parseSetCookie(header, source, this.#now());
+    if (!cookie || this.#shadowsSecure(cookie, source)) return undefined;
+    return this.#open().setCookieSync(cookie, source, { ignoreError: true, http });
   }
 
   /** The library's own store has no bound, and keeps an entry for every path that it has ever seen. */
@@ -161,8 +173,16 @@ function isSendable({ key, value }: Tough.Cookie): boolean {
 
 /** A browser sends the UTF-8 bytes of the text that it exported. */
 function onTheWire(cookie: FileCookie): StoredCookie {
-  const bytesOf = (text: string) => Buffer.from(text).toString("latin1");
-  return { ...cookie, name: bytesOf(cookie.name), value: bytesOf(cookie.value) };
+  return { httpOnly: false, ...cookie, name: bytesOf(cookie.name), value: bytesOf(cookie.value) };
+}
+
+function bytesOf(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+function asText(cookie: Tough.Cookie): FileCookie {
+  const textOf = (bytes: string) => Buffer.from(bytes, "latin1").toString();
+  return { ...toStored(cookie), name: textOf(cookie.key), value: textOf(cookie.value) };
 }
 
 /** Damaged text costs its cookies, which sites set again, and not the crawl. */
@@ -176,18 +196,21 @@ function readStored(stored: string): Tough.Cookie[] {
   }
 }
 
-function fromStored({ domain, subdomains, path, secure, expiresAt, name, value }: StoredCookie): Tough.Cookie {
-  const scope = { domain: tough().canonicalDomain(domain) ?? null, hostOnly: !subdomains, path, secure };
+function fromStored(stored: StoredCookie): Tough.Cookie {
+  // An earlier release did not note which are HttpOnly, and showed none to scripts.
+  const { domain, subdomains, path, secure, httpOnly = true, expiresAt, name, value } = stored;
+  const scope = { domain: tough().canonicalDomain(domain) ?? null, hostOnly: !subdomains, path, secure, httpOnly };
   return new (tough().Cookie)({ ...scope, expires: expiresAt === null ? null : new Date(expiresAt), key: name, value });
 }
 
 function toStored(cookie: Tough.Cookie): StoredCookie {
-  const { domain, hostOnly, path, secure, key: name, value } = cookie;
+  const { domain, hostOnly, path, secure, httpOnly, key: name, value } = cookie;
   return {
     domain: domain ?? "",
     subdomains: !hostOnly,
     path: path ?? "/",
     secure,
+    httpOnly,
     expiresAt: expiryOf(cookie),
     name,
     value,

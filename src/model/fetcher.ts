@@ -18,6 +18,8 @@ export interface FetchRequest {
   bodyLimit(status: number, headers: Headers): number;
   /** Keep the start of a body that passes its limit, in place of failing with `too-large`. */
   truncate?: boolean;
+  /** If this aborts while the body is arriving, give what there is of it as the response. It is for a stream with no end. */
+  cut?: AbortSignal | undefined;
   /** To be called when the request goes on the wire, so that the time spent connecting shortens no polite gap. */
   onSent?(): void;
   /**

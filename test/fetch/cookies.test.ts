@@ -52,6 +52,16 @@ test.each([
   expect(jar.header(to)).toBe(expected);
 });
 
+test("scripts get no cookie that is HttpOnly, another host's, or stored before that was noted", () => {
+  const jar = jarOf(JSON.stringify([fileCookie({ name: "early" })]));
+  jar.accept(HOME, ["open=1; Path=/deep", "shut=1; HttpOnly"]);
+  jar.accept("https://shop.example.com/", ["other=1"]);
+  jar.acceptFromScript(HOME, "shut=; Max-Age=0");
+  const later = jarOf(jar.takeChanges());
+  expect(later.forScripts(HOME).map(({ name }) => name)).toEqual(["open"]);
+  expect(later.header(HOME)).toBe("early=sesame; shut=1");
+});
+
 test("longer paths go first, then older cookies", () => {
   const jar = jarOf();
   jar.accept(HOME, ["a=1", "b=1", "c=1; Path=/x", "a=2"]);

@@ -15,7 +15,7 @@ const cookie = {
 
 test.each([
   [".a.example\tTRUE\t/\tFALSE\t0\tid\ts3cret", {}],
-  ["#HttpOnly_.A.Example\ttrue\t/\tfalse\t\tid\ts3cret\t", {}],
+  ["#HttpOnly_.A.Example\ttrue\t/\tfalse\t\tid\ts3cret\t", { httpOnly: true }],
   ["  .a.example  TRUE  /  FALSE  -1  id  two words ", { value: "two words" }],
   [".a.example\tTRUE\t/\tFALSE\t0\tid\t", { value: "" }],
   [".a.example\tTRUE\t/\tFALSE\t0\tid", { value: "" }],

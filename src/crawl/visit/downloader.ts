@@ -7,7 +7,7 @@ import type { Settings } from "../../model/settings.js";
 import { domainOf } from "../../parse/domain.js";
 import { headerValues, retryAfterMs } from "../../parse/http/headers.js";
 import { formatDuration, SECOND } from "../../parse/units.js";
-import { splitUrl } from "../../parse/url.js";
+import { splitUrl, withoutRoute } from "../../parse/url.js";
 import { troubleOf } from "../../policy/failure.js";
 import type { HostSeeds } from "../../policy/host-seeds.js";
 import { refusalBodyLimit } from "../../policy/outcome.js";
@@ -21,7 +21,8 @@ const WITHDRAWN: FetchResult = { kind: "failure", code: "connect", message: "the
 /** For how long in all one download may wait for memory. A server would not keep its connection for ever. */
 const LONGEST_PAUSE_MS = 15 * SECOND;
 
-export interface DownloadRequest extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate" | "method" | "body"> {
+export interface DownloadRequest
+  extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate" | "cut" | "method" | "body"> {
   /** The origin that it is made for, whose cookies and timeout apply. `url` may lie elsewhere. */
   origin: Pick<Origin, "url" | "domain" | "cookies" | "limits">;
   /** Of the host of `url`. */
@@ -29,6 +30,8 @@ export interface DownloadRequest extends Pick<FetchRequest, "url" | "bodyLimit" 
   /** Null for a request that a page makes in the browser. */
   turn: Turn | null;
   validators?: Validators | null | undefined;
+  /** Withdraws the request. */
+  signal?: AbortSignal;
   /** These go over the crawl's own. */
   headers?: Record<string, string>;
 }
@@ -74,12 +77,13 @@ export class Downloader {
     return this.#withoutTurn;
   }
 
-  /** Gives null if the run stopped first. */
+  /** Gives null if the run stopped first, or the request was withdrawn. */
   async download(wanted: DownloadRequest): Promise<Download | null> {
-    if (this.#isClosed) return null;
+    if (this.#isClosed || wanted.signal?.aborted) return null;
     const { active, clock, stopwatch } = this.parts;
     const { settings } = active.rules;
-    const { origin, url, turn } = wanted;
+    const { origin, turn, signal } = wanted;
+    const url = withoutRoute(wanted.url);
     const hasJar = url.startsWith(`${origin.url}/`) || domainOf(splitUrl(url).host) === origin.domain;
     let headersAt: number | null = null;
     const request: FetchRequest = {
@@ -89,6 +93,7 @@ export class Downloader {
       headers: headersFor(wanted, hasJar ? origin.cookies.header(url) : undefined, settings),
       allowPrivate: settings.allowPrivate || wanted.hostSeeds.named,
       truncate: wanted.truncate,
+      cut: wanted.cut,
       sendOnce: turn !== null,
       bodyLimit(status, headers) {
         headersAt = clock.monotonic();
@@ -108,7 +113,10 @@ export class Downloader {
     const open: Open = { deadline, timeoutMs, bytes: 0, pausedMs: 0, pause: null, end: () => undefined };
     const { naps } = stopwatch;
     if (!turn) this.#withoutTurn++;
+    const withdraw = (): void => open.end(null);
+    signal?.addEventListener("abort", withdraw);
     const raced = await this.#race(request, open);
+    signal?.removeEventListener("abort", withdraw);
     if (!turn) this.#withoutTurn--;
     if (!raced) return null;
     const result = asRefusal(raced) ?? raced;

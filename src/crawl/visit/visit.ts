@@ -1,7 +1,7 @@
 import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
 import type { CheckClaim, PageClaim } from "../../model/work.js";
-import { mayPass, troubleOf } from "../../policy/failure.js";
+import { mayPass } from "../../policy/failure.js";
 import { failureOf, isSuccess, redirectOf } from "../../policy/outcome.js";
 import { wallInAnswer } from "../../policy/walls/answer.js";
 import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
@@ -13,7 +13,7 @@ import { comparePage } from "./compare.js";
 import { concludePage } from "./conclude.js";
 import type { ComparedPage } from "./page-state.js";
 import { type Answer, type PageParts, readPage } from "./page.js";
-import { render, type RenderParts } from "./render.js";
+import { incomplete, judgeRendered, render, type Rendered, type RenderParts, withRedirectedRoute } from "./render.js";
 import { requestFor } from "./request.js";
 import { readRobots } from "./robots.js";
 import { screenPage } from "./screen.js";
@@ -56,25 +56,27 @@ export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEn
   const { renders } = active.rules.extractions.for(url);
   const wall = wallInAnswer(url, result, renders);
   const isOverruled = wall !== null && isSuccess(result.status ?? 0) && active.rules.scope.isContent(url);
-  const answer: Answer = { result, wall: isOverruled ? null : wall, actions: 0 };
-  if (renders && !wall) {
-    answer.result = await render(origin, url, result, parts, () => answer.actions++);
-    if (parts.stopped.aborted) return STOPPED;
-    if (answer.result !== result && troubleOf(answer.result) !== null)
-      return { kind: "not-rendered", result: answer.result };
-  }
-  return visitPage(item, claim, answer, generation, parts);
+  const rendered = renders && !wall ? await render(origin, claim, result, parts) : null;
+  if (parts.stopped.aborted) return STOPPED;
+  if (rendered?.kind === "failure") return { kind: "not-rendered", result: rendered };
+  if (rendered?.wantsReload && item.hops === 0) return { kind: "redirected", url, download: null };
+  const answer = {
+    result: rendered?.response ?? result,
+    wall: isOverruled ? null : wall,
+    actions: rendered?.actions ?? 0,
+  };
+  return visitPage(item, claim, { ...answer, rendered }, generation, parts);
 }
 
 async function visitPage(
   item: FetchItem,
   claim: PageClaim,
-  answer: Answer,
+  answer: Answer & { rendered: Rendered | null },
   generation: number,
   parts: VisitParts,
 ): Promise<VisitEnd<ComparedPage>> {
   // Some answers are not taken as the page's.
-  const { result } = answer;
+  const { result, rendered } = answer;
   if (result.kind === "failure" && result.code === "private-address") {
     return done({ kind: "skip", claim, reason: "private-address", robotsRule: null });
   }
@@ -89,7 +91,11 @@ async function visitPage(
   // Read it, and find out whether it is the page or a wall, and whether a wall is the whole site's.
   const read = await readPage(item.origin, claim, answer, parts);
   if (!read) return STOPPED;
-  const admitted = await admitPage(item, await screenPage(await comparePage(read, parts), parts), generation, parts);
+  const compared = await comparePage(withRedirectedRoute(read, result, parts.active.rules), parts);
+  if (rendered?.unanswered && compared.difference)
+    return { kind: "not-rendered", result: incomplete(`${rendered.unanswered} gave no answer within --timeout`) };
+  const screened = await screenPage(compared, parts);
+  const admitted = await admitPage(item, rendered ? judgeRendered(screened, rendered) : screened, generation, parts);
   if ("end" in admitted) return admitted.end;
 
   // Find out whether it has changed. That may have to wait for other pages of the site.
@@ -102,7 +108,11 @@ async function visitPage(
     return { kind: "held", page, results: [...asSitemap, ...early] };
   }
   const end = await concludePage(page, verdict, parts);
-  return end.kind === "done" ? { kind: "done", results: [...asSitemap, ...end.results], turnedAway } : end;
+  if (end.kind !== "done") return end;
+  // A start page may well lack what `--wait-for` names, and lead to pages that have it.
+  const found = rendered?.unmet ? screened.extracted : null;
+  const links: Result[] = found ? [{ kind: "links", claim: null, page: claim, found }] : [];
+  return { kind: "done", results: [...asSitemap, ...links, ...end.results], turnedAway };
 }
 
 async function visitCheck(

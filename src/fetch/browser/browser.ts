@@ -1,31 +1,11 @@
+import { setTimeout as pause } from "node:timers/promises";
 import pLimit from "p-limit";
-import type { Browser as Chromium, BrowserContext, Route } from "playwright-core";
+import type { Browser as Chromium } from "playwright-core";
 import { CrawliteError, messageOf } from "../../model/errors.js";
-import type { FetchResponse } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
-import type { Headers } from "../../model/page.js";
 import { findBrowser } from "./find-browser.js";
-
-/** A request that a page's markup or scripts make. */
-export interface PageRequest {
-  url: string;
-  method: string;
-  headers: Record<string, string>;
-  body: Uint8Array | null;
-}
-
-export interface RenderJob {
-  url: string;
-  /** The page as it was fetched. */
-  response: FetchResponse;
-  userAgent: string;
-  /** Answers a request, or gives null to refuse it. */
-  serve(request: PageRequest): Promise<FetchResponse | null>;
-  /** Called when the page's turn has come, and gives a function that says whether its time is up. */
-  startClock(): () => boolean;
-}
-
-export type Rendering = { html: string; sentTo: string | null } | { failure: "timeout" | "reset"; message: string };
+import { loadPage, POLL_MS, TOO_LATE } from "./page-load.js";
+import { Deadline, type Rendering, type RenderJob } from "./render-job.js";
 
 /** The browser can reach nothing by itself: every name fails to resolve, addresses too, and WebRTC has no UDP. */
 const ARGUMENTS = [
@@ -35,15 +15,8 @@ const ARGUMENTS = [
   "--disable-quic",
   "--disable-gpu",
 ];
-const WANTED = new Set(["script", "xhr", "fetch", "stylesheet"]);
-const NOT_PASSED_ON =
-  /^(?:content-(?:encoding|length)|transfer-encoding|connection|set-cookie|refresh|content-disposition)$/;
-/** A page is done when it has asked for nothing and kept its size for so long, or has been loaded for the longer time. */
-const QUIET_MS = 500;
-const RESTLESS_MS = 5000;
-const POLL_MS = 100;
-
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+/** How long after its deadline a page may take to be read, before it counts as hung. */
+const READING_MS = 3000;
 
 /** A headless Chromium that is started when it is needed, and again after it has crashed or hung. */
 export class Browser {
@@ -52,7 +25,12 @@ export class Browser {
   readonly #inTab = pLimit(LIMITS.browserTabs);
 
   render(job: RenderJob): Promise<Rendering> {
-    return this.#inTab(() => this.#renderNow(job));
+    return this.#inTab(async () => {
+      // A signal to the whole job may end the browser before this process hears of it, even as the browser starts. That
+      // is no fault of the page's, and by the end of a second try the run knows whether it is to stop.
+      const first = await this.#renderNow(job, true).catch(() => null);
+      return first && !("failure" in first && first.failure === "reset") ? first : this.#renderNow(job, false);
+    });
   }
 
   async close(): Promise<void> {
@@ -60,20 +38,25 @@ export class Browser {
     if (this.#running) await this.#stop(this.#running);
   }
 
-  async #renderNow(job: RenderJob): Promise<Rendering> {
+  async #renderNow(job: RenderJob, isFirst: boolean): Promise<Rendering> {
     if (this.#closed) return { failure: "reset", message: "the run has ended" };
     const running = (this.#running ??= launch());
-    const browser = await running;
-    const isLate = job.startClock();
+    const browser = await running.catch(async (error: unknown) => {
+      await this.#stop(running);
+      throw error;
+    });
+    const deadline = new Deadline(job);
     const opening = browser.newContext({ userAgent: job.userAgent, serviceWorkers: "block", acceptDownloads: false });
     let isOver = false;
     const watch = async (): Promise<Rendering> => {
-      while (!isOver && !isLate() && !this.#closed) await pause(POLL_MS);
-      return { failure: "timeout", message: "the browser did not finish the page within --timeout" };
+      while (!isOver && deadline.overdueMs < READING_MS && !this.#closed) await pause(POLL_MS);
+      return { failure: "timeout", message: TOO_LATE };
     };
     try {
-      return await Promise.race([opening.then((context) => load(context, job, () => isOver)), watch()]);
+      return await Promise.race([opening.then((context) => loadPage(context, job, deadline)), watch()]);
     } catch (error) {
+      // One that has been told to stop still answers for a while, and the second try must not get it.
+      if (isFirst && !this.#closed) await this.#stop(running);
       return { failure: "reset", message: `the browser broke off (${messageOf(error).split("\n")[0]})` };
     } finally {
       isOver = true;
@@ -129,61 +112,4 @@ async function launch(): Promise<Chromium> {
       cause: error,
     });
   }
-}
-
-async function load(context: BrowserContext, job: RenderJob, isOver: () => boolean): Promise<Rendering> {
-  const state = { open: 0, asked: 0, busyAt: Date.now(), hasDocument: false, sentTo: null as string | null };
-  await context.routeWebSocket(/./, (socket) => socket.close());
-  const page = await context.newPage();
-  const answer = async (route: Route): Promise<void> => {
-    const request = route.request();
-    if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
-      if (state.hasDocument) state.sentTo = request.url();
-      // A 204 leaves the page where it is. Where it wanted to go is a link like any other.
-      await (state.hasDocument
-        ? route.fulfill({ status: 204 })
-        : ((state.hasDocument = true), fulfil(route, job.response)));
-      return;
-    }
-    if (!WANTED.has(request.resourceType()) || ++state.asked > LIMITS.browserRequests) return route.abort();
-    const response = await job.serve({
-      url: request.url(),
-      method: request.method(),
-      headers: request.headers(),
-      body: request.postDataBuffer(),
-    });
-    await (response ? fulfil(route, response) : route.abort());
-  };
-  await context.route(/./, async (route) => {
-    state.open++;
-    await answer(route).catch(() => undefined);
-    state.open--;
-    state.busyAt = Date.now();
-  });
-  await page.goto(job.url, { waitUntil: "commit", timeout: 0 });
-  let size = "";
-  for (let loadedAt = Number.POSITIVE_INFINITY; !isOver(); await pause(POLL_MS)) {
-    const now = await page.evaluate<string>("document.readyState + document.documentElement?.innerHTML.length");
-    if (now !== size) state.busyAt = Date.now();
-    size = now;
-    if (!now.startsWith("loading") || state.sentTo) loadedAt = Math.min(loadedAt, Date.now());
-    const isQuiet = Date.now() - state.busyAt >= QUIET_MS;
-    // A clock on the page, or a poll, would keep it busy for ever.
-    if (state.open === 0 && loadedAt < Number.POSITIVE_INFINITY && (isQuiet || Date.now() - loadedAt >= RESTLESS_MS))
-      break;
-  }
-  await page.evaluate('document.querySelectorAll("noscript").forEach((element) => element.remove())');
-  return { html: await page.content(), sentTo: state.sentTo };
-}
-
-function fulfil(route: Route, { status, headers, body }: FetchResponse): Promise<void> {
-  return route.fulfill({ status, headers: flattened(headers), body: Buffer.from(body ?? []) });
-}
-
-function flattened(headers: Headers): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(headers).flatMap(([name, value = []]) =>
-      NOT_PASSED_ON.test(name) ? [] : [[name, [value].flat().join(", ")]],
-    ),
-  );
 }

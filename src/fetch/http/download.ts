@@ -63,6 +63,7 @@ export class Download implements Receiver {
     if (status === 204 || status === 304) return this.#finishAtHead(this.#limit > 0 ? Buffer.alloc(0) : null, 0);
     const length = Number(headers["content-length"]);
     if (this.#limit <= 0) return this.#finishAtHead(null, length);
+    this.#request.cut?.addEventListener("abort", () => this.#cut());
     this.#codings = codingsOf(headers);
     this.#wireLimit = this.#codings.length > 0 ? encodedLimit(this.#limit) : this.#limit;
     if (length <= this.#wireLimit) this.#body.expect(length);
@@ -106,6 +107,12 @@ export class Download implements Receiver {
   fail({ failure, message }: FetchError): void {
     this.#stop();
     this.#settle({ kind: "failure", code: failure, message, ...this.#head });
+  }
+
+  #cut(): void {
+    if (this.#ended) return;
+    this.#deliver(this.#body.take(), true);
+    this.#stop();
   }
 
   #resume(by: Pauser): void {

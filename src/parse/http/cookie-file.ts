@@ -9,6 +9,8 @@ export interface FileCookie {
   subdomains: boolean;
   path: string;
   secure: boolean;
+  /** It is kept from the scripts of a rendered page. */
+  httpOnly?: boolean;
   /** Null for a session cookie. */
   expiresAt: number | null;
   name: string;
@@ -36,7 +38,7 @@ export function parseCookieFile(text: string): CookieFile {
     if (!line || line.startsWith("#")) continue;
     const cookie = parseLine(line);
     if (typeof cookie === "string") file.problems.push({ line: index + 1, problem: cookie });
-    else file.cookies.push(cookie);
+    else file.cookies.push(line === unquoted.trimStart() ? cookie : { ...cookie, httpOnly: true });
   }
   return file;
 }

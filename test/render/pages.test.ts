@@ -1,25 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
 import { Cli, FAST } from "../support/cli.js";
 import { links, paths, redirect, startCrawler } from "../support/crawl.js";
 import { neededBrowser } from "../support/needs.js";
 import { startSite } from "../support/site.js";
-
-const app = (script: string): string => `<title>Loading</title><div id=app></div><script>${script}</script>`;
-const typed = (type: string, body: string) => ({ headers: { "content-type": type }, body });
-
-function processes(): { pid: number; parent: number }[] {
-  return execFileSync("ps", ["-A", "-o", "pid=,ppid=,stat="], { encoding: "utf8" })
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/))
-    .flatMap(([pid, parent, state]) =>
-      !state || state.startsWith("Z") ? [] : { pid: Number(pid), parent: Number(parent) },
-    );
-}
-
-function descendantsOf(ancestor: number, all = processes()): number[] {
-  return all.filter(({ parent }) => parent === ancestor).flatMap(({ pid }) => [pid, ...descendantsOf(pid, all)]);
-}
+import { app, descendantsOf, processes, typed } from "./support.js";
 
 describe.skipIf(!neededBrowser())("in a real browser", () => {
   test("a page built by JavaScript gives its text, fields and links, and loads no image or media", async () => {
@@ -81,6 +65,29 @@ describe.skipIf(!neededBrowser())("in a real browser", () => {
     expect((await crawler.records(site))["/"].text).toBe("Open daily");
   });
 
+  test("open shadow roots are read as they are shown, with slotted nodes in their places", async () => {
+    const site = await startSite({
+      "/": `<title>Guide</title><tide-card><p slot=foot>Fourth</p><p>Second</p><p slot=absent>Unslotted</p></tide-card>
+        <div><template shadowrootmode=open><p>Declared</p></template></div><div id=shut></div>
+        <script>
+          const define = (name, html) => customElements.define(name, class extends HTMLElement {
+            constructor() { super(); this.attachShadow({ mode: "open" }).innerHTML = html }
+          });
+          define("tide-box", "<style>p { color: red }</style><h2>First</h2><slot></slot><slot name=tail><p>Third</p></slot>");
+          define("tide-card", '<tide-box><slot></slot></tide-box><slot name=foot></slot><a href="/neaps">Neaps</a>');
+          shut.attachShadow({ mode: "closed" }).innerHTML = "Closed";
+          JSON.stringify = Array.prototype.push = null;
+        </script>`,
+      "/neaps": "<title>Neaps</title>Small tides",
+    });
+    const crawler = await startCrawler({ seeds: [site.url()], render: "/$", extract: "head=tide-card h2" });
+    await crawler.crawl();
+    expect(await crawler.records(site)).toMatchObject({
+      "/": { text: "First\nSecond\nThird\nFourth\nNeaps\nDeclared", fields: { head: "First" } },
+      "/neaps": { title: "Neaps" },
+    });
+  });
+
   test("a hung page costs a retry", async () => {
     const site = await startSite({ "/": (_, __, nth) => app(nth === 1 ? "for (;;);" : "app.textContent = 'Awake'") });
     const crawler = await startCrawler({ seeds: [site.url()], render: "/", timeout: "6s" });
@@ -88,7 +95,7 @@ describe.skipIf(!neededBrowser())("in a real browser", () => {
     expect((await crawler.records(site))["/"]).toMatchObject({ state: "ok", text: "Awake" });
   });
 
-  test("a crashed browser costs a retry, and none outlives a crawl that ends or is killed", async () => {
+  test("a crashed browser is started again, and none outlives a crawl that ends or is killed", async () => {
     const cli = new Cli();
     let browser: number[] = [];
     const site = await startSite({
