@@ -68,6 +68,8 @@ test.each([
 ])("a hostile page gives Markdown of a size like its own (%#)", (html) => {
   for (const hostile of [content(html), file(html)]) {
     expect(markdownOf(hostile, (url) => url).length).toBeLessThan(20 * html.length);
-    expect(sectionsOf(hostile, PAGE).length).toBe(textSectionsOf(hostile, PAGE).length);
+    // A section may have no words, as an empty fence has none.
+    const ids = new Set(sectionsOf(hostile, PAGE).map(({ id }) => id));
+    expect(textSectionsOf(hostile, PAGE).filter(({ id }) => !ids.has(id))).toEqual([]);
   }
 });
