@@ -73,7 +73,10 @@ export async function readPage(
     if (parts.stopped.aborted) return null;
     if ("problem" in pdf) return failed(page, failure("pdf", pdf.problem));
     const content = { title: pdf.title, text: pdf.lines, main: pdf.lines, fields: null };
-    return { ...page, extracted: extractOther(headers, content, extraction, store) };
+    const extracted = extractOther(headers, content, extraction, store);
+    // By this the comparison knows a PDF whose text an earlier release could not read.
+    if (pdf.usesCMaps) extracted.content.digest = "cmaps";
+    return { ...page, extracted };
   }
   const html = outcome.html ?? (file && fileOf({ url, headers, bytes: file }) && file);
   if (!html) {

@@ -1,7 +1,7 @@
 import type { FetchRequest } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Validators } from "../../model/page.js";
-import { isSuccess, pageBodyLimit, refusalBodyLimit } from "../../policy/outcome.js";
+import { isSuccess, pageBodyLimit, PDF, refusalBodyLimit } from "../../policy/outcome.js";
 import { awaitsReading } from "../../policy/unread.js";
 import { isReusable } from "../../policy/visit.js";
 import type { Rules } from "../../rules.js";
@@ -30,10 +30,13 @@ export function requestFor(item: FetchItem, { settings, extractions }: Rules, id
     case "sitemap":
       return request((status) => (isSuccess(status) ? LIMITS.sitemapBytes : 0), claim);
     case "page": {
-      const { renders, capture } = extractions.for(url);
+      const { renders, capture, formerName } = extractions.for(url);
       // What scripts make of a page may change while its HTML does not.
       const { previous } = claim;
-      const isKnown = isReusable(previous, capture) && !awaitsReading(url, previous, settings.maxBodyBytes);
+      // A PDF in a database of format 1 was read without CMaps, and a 304 would leave it so.
+      const mayLackText = settings.pdf && previous?.contentType === PDF && previous.extraction === formerName;
+      const isKnown =
+        !mayLackText && isReusable(previous, capture) && !awaitsReading(url, previous, settings.maxBodyBytes);
       const validators = !renders && isKnown && (previous.identity ?? "") === identity ? previous : null;
       return request((status, headers) => pageBodyLimit(claim, status, headers, settings), validators);
     }
