@@ -35,6 +35,7 @@ export interface Example {
 const WORDS_PER_LINE = 2;
 /** No one block may outweigh a page. */
 const MOST_WEIGHT = 0.25;
+const CUT_WEIGHT = 0.3;
 
 export function exampleOf(page: LabelledPage): Example {
   const root = buildTree(sourceOf(page.html()), false);
@@ -52,8 +53,25 @@ export function exampleOf(page: LabelledPage): Example {
   const weights = Float32Array.from(sizes, (size) =>
     Math.min(MOST_WEIGHT, (size + WORDS_PER_LINE) / (0.8 * wanted + 0.2 * all + 50)),
   );
-  const example = { page, outline, structure: structureOf(outline), declared, labels, weights, found };
+  const structure = structureOf(outline);
+  doubtCutEnd(outline, structure, labels, weights);
+  const example = { page, outline, structure, declared, labels, weights, found };
   return { ...example, rows: termRowsOf(example) };
+}
+
+/**
+ * The truth of a long page often stops short, in the middle of an article or a thread. Blocks after its end whose likes
+ * before it were content count for little, or the model would learn to stop short too.
+ */
+function doubtCutEnd({ blocks }: Outline, { path }: Structure, labels: Float32Array, weights: Float32Array): void {
+  const end = labels.findLastIndex((label) => label > 0.5) + 1;
+  const balance = new Map<number | undefined, number>();
+  for (const { box, index } of blocks) {
+    const likes = path[box.index];
+    const lead = balance.get(likes) ?? 0;
+    if (index < end) balance.set(likes, lead + ((labels[index] ?? 0) > 0.5 ? 1 : -2));
+    else if (lead >= 3) weights[index] = CUT_WEIGHT * (weights[index] ?? 0);
+  }
 }
 
 function termRowsOf({

@@ -9,26 +9,13 @@ export interface PageRows {
   weights: Float32Array;
 }
 
-export interface Growth {
-  trees: number;
-  depth: number;
-  step: number;
-}
-
-const BINS = 48;
+const [TREES, DEPTH, STEP, BINS] = [350, 6, 0.06, 48];
 /** Each tree sees some of the pages and features, and of the blocks mostly those that are still misjudged. */
-let [PAGE_SHARE, FEATURE_SHARE, ROWS_PER_TREE] = [0.7, 0.35, 25_000];
+const [PAGE_SHARE, FEATURE_SHARE, ROWS_PER_TREE] = [0.7, 0.25, 25_000];
 /** In units of a page's weight. They keep a leaf from learning one page by heart. */
-let [CAUTION, LEAST_LEAF] = [3, 0.15];
+const [CAUTION, LEAST_LEAF] = [1.5, 1];
 
-export function fitForest(pages: readonly PageRows[], { trees, depth, step, ...x }: any): Tree[] {
-  [PAGE_SHARE, FEATURE_SHARE, ROWS_PER_TREE, CAUTION, LEAST_LEAF] = [
-    x.ps ?? 0.7,
-    x.fs ?? 0.35,
-    x.rows ?? 25000,
-    x.l2 ?? 3,
-    x.leaf ?? 0.15,
-  ];
+export function fitForest(pages: readonly PageRows[]): Tree[] {
   const random = seeded(7);
   const width = pages[0]?.table.width ?? 0;
   const labels = Float32Array.from(pages.flatMap((page) => [...page.labels]));
@@ -38,7 +25,7 @@ export function fitForest(pages: readonly PageRows[], { trees, depth, step, ...x
   const [slopes, curves] = [new Float32Array(labels.length), new Float32Array(labels.length)];
   const forest: Tree[] = [];
 
-  while (forest.length < trees) {
+  while (forest.length < TREES) {
     const offered: number[] = [];
     let [start, pull] = [0, 0];
     for (const page of pages) {
@@ -59,7 +46,7 @@ export function fitForest(pages: readonly PageRows[], { trees, depth, step, ...x
       return random() < chance;
     });
     const features = Int32Array.from(cuts.keys()).filter(() => random() < FEATURE_SHARE);
-    const tree = grow({ bins, width, features, slopes, curves, step }, rows, null, depth);
+    const tree = grow({ bins, width, features, slopes, curves }, rows, null, DEPTH);
     for (let row = 0; row < scores.length; row++) {
       let node = tree;
       while (typeof node !== "number") node = (bins[row * width + node[0]] ?? 0) <= node[1] ? node[2] : node[3];
@@ -106,17 +93,16 @@ function binned(pages: readonly PageRows[], rows: number, width: number): { cuts
   return { cuts, bins };
 }
 
-interface Soil {
+interface Sample {
   bins: Uint8Array;
   width: number;
   features: Int32Array;
   slopes: Float32Array;
   curves: Float32Array;
-  step: number;
 }
 
 /** For each feature and bin, the sum of the slopes and that of the curves. */
-function histogramOf({ bins, width, features, slopes, curves }: Soil, rows: readonly number[]): Float64Array {
+function histogramOf({ bins, width, features, slopes, curves }: Sample, rows: readonly number[]): Float64Array {
   const sums = new Float64Array(2 * BINS * features.length);
   for (const row of rows) {
     const slope = slopes[row] ?? 0;
@@ -131,14 +117,14 @@ function histogramOf({ bins, width, features, slopes, curves }: Soil, rows: read
 }
 
 /** Its thresholds are bins. */
-function grow(soil: Soil, rows: readonly number[], known: Float64Array | null, depth: number): Tree {
-  const slope = rows.reduce((sum, row) => sum + (soil.slopes[row] ?? 0), 0);
-  const curve = rows.reduce((sum, row) => sum + (soil.curves[row] ?? 0), 0);
-  const leaf = Number(((-soil.step * slope) / (curve + CAUTION)).toFixed(3));
+function grow(sample: Sample, rows: readonly number[], known: Float64Array | null, depth: number): Tree {
+  const slope = rows.reduce((sum, row) => sum + (sample.slopes[row] ?? 0), 0);
+  const curve = rows.reduce((sum, row) => sum + (sample.curves[row] ?? 0), 0);
+  const leaf = Number(((-STEP * slope) / (curve + CAUTION)).toFixed(3));
   if (depth === 0) return leaf;
-  const sums = known ?? histogramOf(soil, rows);
+  const sums = known ?? histogramOf(sample, rows);
   let best = { worth: (slope * slope) / (curve + CAUTION) + 0.02, feature: -1, bin: 0 };
-  soil.features.forEach((feature, n) => {
+  sample.features.forEach((feature, n) => {
     for (let bin = 0, lowSlope = 0, lowCurve = 0; bin < BINS - 1; bin++) {
       lowSlope += sums[2 * (n * BINS + bin)] ?? 0;
       lowCurve += sums[2 * (n * BINS + bin) + 1] ?? 0;
@@ -149,15 +135,15 @@ function grow(soil: Soil, rows: readonly number[], known: Float64Array | null, d
   });
   const { feature, bin } = best;
   if (feature < 0) return leaf;
-  const isLow = (row: number): boolean => (soil.bins[row * soil.width + feature] ?? 0) <= bin;
+  const isLow = (row: number): boolean => (sample.bins[row * sample.width + feature] ?? 0) <= bin;
   const [low, high] = [rows.filter(isLow), rows.filter((row) => !isLow(row))];
   const isLowSmaller = low.length < high.length;
-  const smaller = depth > 1 ? histogramOf(soil, isLowSmaller ? low : high) : null;
+  const smaller = depth > 1 ? histogramOf(sample, isLowSmaller ? low : high) : null;
   const larger = smaller && sums.map((sum, at) => sum - (smaller[at] ?? 0));
   return [
     feature,
     bin,
-    grow(soil, low, isLowSmaller ? smaller : larger, depth - 1),
-    grow(soil, high, isLowSmaller ? larger : smaller, depth - 1),
+    grow(sample, low, isLowSmaller ? smaller : larger, depth - 1),
+    grow(sample, high, isLowSmaller ? larger : smaller, depth - 1),
   ];
 }

@@ -26,7 +26,7 @@ export function fitModel(all: readonly Example[]): StoredModel {
   const lexicons = Object.entries(fitLexicons(examples)).map(([name, lexicon]) => [name, byWeight(lexicon)]);
   return {
     lexicons: Object.fromEntries(lexicons) as StoredModel["lexicons"],
-    trees: fitForest(pages.flat(), { trees: 200, depth: 6, step: 0.12, fs: 0.15, rows: 12000 } as any),
+    trees: fitForest(pages.flat()),
   };
 }
 

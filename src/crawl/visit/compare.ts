@@ -69,7 +69,7 @@ async function compareVersions(
   const isComparable = isFormer || previous.extraction === extraction.name;
   if (isComparable && previous.fingerprint === extracted.content.fingerprint) return same();
   // A PDF that needs character maps had lost its text in a database of format 1.
-  if (isFormer && previous.contentType === PDF && extracted.content.digest !== "") return same();
+  if (isFormer && previous.contentType === PDF && extracted.content.digest === "cmaps") return same();
 
   const stored = (await parts.pages.page(url))?.content ?? null;
   // Where only the text or the fingerprint of format 1 is left, this version is read once more as that was.

@@ -87,7 +87,7 @@ export function contentOf(
   }
   const outline = outlineOf(page);
   const { kept, title } = judge(outline, declared, options.model ?? trainedModel);
-  const heading = title && !kept[title.index] ? title.box.element : null;
+  const heading = title && !kept[title.index] && title.box.to - title.box.from === 1 ? title.box.element : null;
   applySelection(outline, template.blocks.size > 0 ? withoutTemplate(outline, kept, template) : kept);
   return { root: page, heading, base, markdown: null };
 }

@@ -60,8 +60,11 @@ export function withoutTemplate({ blocks }: Outline, kept: Selection, template: 
     stretch = [];
   };
   for (const block of content) {
-    if (isShared(block)) stretch.push(block);
-    else endStretch(block);
+    if (!isShared(block)) endStretch(block);
+    else {
+      if (isHeading(block.box.element) && stretch.some(({ box }) => !isHeading(box.element))) endStretch(undefined);
+      stretch.push(block);
+    }
   }
   endStretch(undefined);
   const all = charsOf(content);

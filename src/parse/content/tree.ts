@@ -99,7 +99,7 @@ export function prune(parent: Element, isUnwanted: (element: Element) => boolean
   if (kept < children.length) children.length = kept;
 }
 
-export function isHeading({ name }: Element): boolean {
+export function isHeading({ name }: Pick<Element, "name">): boolean {
   return name.length === 2 && name >= "h1" && name <= "h6";
 }
 

@@ -73,6 +73,10 @@ export function regionKind(tag: Tag, attributes: Attributes, setting: Setting): 
   return kindNamed(attributes.raw(ATTRIBUTE.class)) ?? (isSection ? undefined : byId);
 }
 
+export function isFurnitureName(names: string): boolean {
+  return kindNamed(names) === "named";
+}
+
 function kindNamed(names: string | undefined): RegionKind | undefined {
   if (names === undefined || !MAY_BE_NAMED.test(names)) return undefined;
   if (FURNITURE_NAME.test(names)) return "named";

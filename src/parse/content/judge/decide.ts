@@ -2,34 +2,39 @@
 // together what belongs together.
 import { PRICE } from "../model/cues.js";
 import { type Evidence, holdersOf } from "../model/features.js";
-import { PAGE_KINDS } from "../model/linear.js";
 import { Sums } from "../model/structure.js";
 import { headingsOver } from "../model/terms.js";
 import { isHeading } from "../tree.js";
+import { asideFactors, isProduct } from "./asides.js";
 import type { Block, Box } from "./outline.js";
 import type { Selection } from "./selection.js";
 
-const X: any = ((globalThis as any).X ??= {});
-/** The best F1 comes of keeping blocks whose chance is over half that F1. A little less errs towards keeping. */
-const SHARE_OF_F1 = 0.45;
+/** So much of a block's chance is that of the same part of the other cards or posts. */
+const SHARE_OF_LIKES = 0.7;
 const PLAIN_TAG = /^(?:p|li|dt|dd|pre|table|blockquote|h\d)$/;
+/** The least chance of a plain block in the midst of content, and at its edge. */
+const LEAST_PLAIN = { amid: 0.05, edge: 0.15 };
 const STOCK =
-  /\b(?:in stock|out of stock|sold out|unavailable|pre-?order|back-?order|add to (?:cart|bag|basket)|ausverkauft|auf lager|épuisé|en stock|agotado)/i;
+  /\b(?:in stock|out of stock|sold out|unavailable|pre-?order|back-?order|add to (?:cart|bag|basket)|ausverkauft|auf lager|en stock|agotado)|épuisé/i;
+/** A product's offer stands within so many blocks of its name. */
 const OFFER_BLOCKS = 40;
+const LABEL_CHARS = 80;
 
-export function decide(evidence: Evidence, chances: Float32Array): Selection {
-  const { blocks } = evidence.outline;
-  const shared = X.noShare ? chances : sharedAmongLikes(evidence, chances);
-  const least = (X.share ?? SHARE_OF_F1) * expectedF1(blocks, shared);
-  const kept = Uint8Array.from(shared, (chance) => Number(chance >= least));
-  if (!X.noPlain) keepPlainBlocks(evidence, kept, shared);
-  if (!X.noTabs) keepAllTabs(evidence, kept);
-  if (!X.noHead) settleHeadings(evidence, kept);
-  if (!X.noOffer) keepOffer(evidence, kept);
+export function decide(evidence: Evidence, predicted: Float32Array): Selection {
+  const factors = asideFactors(evidence, predicted);
+  const chances = sharedAmongLikes(evidence, predicted).map((chance, at) => chance * (factors[at] ?? 1));
+  // A block raises the expected F1 if its chance is over half that F1.
+  const least = expectedF1(evidence.outline.blocks, chances) / 2;
+  const kept = Uint8Array.from(chances, (chance) => Number(chance >= least));
+  keepPlainBlocks(evidence, kept, chances);
+  if (isProduct(evidence)) keepOffer(evidence, kept, factors);
+  else keepAllTabs(evidence, kept);
+  keepHeadings(evidence, kept);
+  keepPricesOfItems(evidence, kept);
   return kept;
 }
 
-/** The same part of each card or post has one chance, so that a list or a thread is never cut short. */
+/** It keeps a list or a thread from being cut short. */
 function sharedAmongLikes(
   { outline: { blocks }, structure: { path, item } }: Evidence,
   chances: Float32Array,
@@ -44,8 +49,7 @@ function sharedAmongLikes(
   return Float32Array.from(blocks, ({ box, index }) => {
     const sum = sums.get(path[box.index]);
     const own = chances[index] ?? 0;
-    const c = X.c ?? 0.7;
-    return sum && item[box.index] ? (1 - c) * own + (c * sum.chance) / sum.chars : own;
+    return sum && item[box.index] ? own + SHARE_OF_LIKES * (sum.chance / sum.chars - own) : own;
   });
 }
 
@@ -74,44 +78,55 @@ function keepPlainBlocks({ outline: { blocks }, structure }: Evidence, kept: Sel
     if (kept[index] || !PLAIN_TAG.test(box.element.name)) continue;
     const [near, far] = holdersOf(block, structure, 2) as [Box, Box];
     const around = /^(?:ul|ol|dl|li|dd|blockquote)$/.test(near.element.name) && content.within(near) === 0 ? far : near;
-    const isAmong = content.between(around.from, index) > 0 && content.between(index, around.to) > 0;
     let isPlain = true;
     for (let above: Box | null = box; above && above !== around; above = above.parent)
       isPlain &&= above.element.className === "";
-    const isData = /^(?:pre|table)$/.test(box.element.name);
-    const isMostly = content.within(around) > (X.mostly ?? 0.6) * (around.chars - block.chars);
-    if (isMostly && (isPlain || isData) && (chances[index] ?? 0) > (isAmong ? (X.among ?? 0.05) : (X.edge ?? 0.15)))
-      kept[index] = 1;
+    const isData = box.element.name === "pre" || box.element.name === "table";
+    if (!(isPlain || isData) || content.within(around) <= 0.6 * (around.chars - block.chars)) continue;
+    const isAmid = content.between(around.from, index) > 0 && content.between(index, around.to) > 0;
+    if ((chances[index] ?? 0) > LEAST_PLAIN[isAmid ? "amid" : "edge"]) kept[index] = 1;
   }
 }
 
-/** If one tab is content, so are those beside it. A shop's other tabs are about delivery and reviews. */
-function keepAllTabs({ outline: { blocks, boxes }, scores }: Evidence, kept: Selection): void {
-  if ((scores.kinds[PAGE_KINDS.indexOf("product")] ?? 0) > 0.5) return;
+/** If one tab is content, so are those beside it. A shop's other tabs would be about delivery and reviews. */
+function keepAllTabs({ outline: { blocks, boxes } }: Evidence, kept: Selection): void {
   const content = keptChars(blocks, kept);
   const panels = boxes.filter(({ element }) => element.role === "tabpanel");
-  const sets = new Set(panels.filter((panel) => content.within(panel) > 0.7 * panel.chars).map(({ parent }) => parent));
+  const sets = new Set(panels.filter((panel) => 2 * content.within(panel) > panel.chars).map(({ parent }) => parent));
   for (const panel of panels) if (sets.has(panel.parent)) kept.fill(1, panel.from, panel.to);
 }
 
-/** Content keeps its heading, be that a question to unfold. */
-function settleHeadings({ outline }: Evidence, kept: Selection): void {
+/** Content keeps its heading, be that a term or a question to unfold. */
+function keepHeadings({ outline }: Evidence, kept: Selection): void {
   const over = headingsOver(outline);
-  for (const { box, index, buttonChars } of outline.blocks.toReversed()) {
+  for (const { box, index, buttonChars, text } of outline.blocks.toReversed()) {
     const { name } = box.element;
     const opens = isHeading(box.element)
       ? name !== "h1" && over[index + 1] === index
-      : name === "summary" || name === "dt" || (buttonChars > 0 && outline.blocks[index]?.text.endsWith("?"));
+      : name === "summary" || name === "dt" || (buttonChars > 0 && text.endsWith("?"));
     if (opens && kept[index + 1]) kept[index] = 1;
   }
 }
 
 /** A product's price, and whether it can be had, are what people watch it for. */
-function keepOffer({ outline: { blocks }, declared, scores, title }: Evidence, kept: Selection): void {
-  const isProduct =
-    (scores.kinds[PAGE_KINDS.indexOf("product")] ?? 0) > 0.3 || declared.signs.includes("og:type=product");
-  if (!isProduct || !title) return;
-  const near = blocks.slice(title.index + 1, title.index + OFFER_BLOCKS).filter(({ text }) => text.length < 80);
+function keepOffer({ outline: { blocks }, title }: Evidence, kept: Selection, factors: Float32Array): void {
+  if (!title) return;
+  const near = blocks
+    .slice(title.index + 1, title.index + OFFER_BLOCKS)
+    .filter(({ text, index }) => text.length < LABEL_CHARS && factors[index] === 1);
   for (const sign of [PRICE, STOCK])
     for (const { index } of near.filter(({ text }) => sign.test(text)).slice(0, 2)) kept[index] = 1;
+}
+
+/** A card that is listed keeps its price. */
+function keepPricesOfItems({ outline: { blocks }, structure }: Evidence, kept: Selection): void {
+  const content = keptChars(blocks, kept);
+  const priced = new Set<Box>();
+  for (const { box, index, text } of blocks) {
+    const item = structure.item[box.index];
+    if (!item || priced.has(item) || text.length >= LABEL_CHARS || content.within(item) === 0 || !PRICE.test(text))
+      continue;
+    priced.add(item);
+    kept[index] = 1;
+  }
 }

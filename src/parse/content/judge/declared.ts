@@ -27,7 +27,7 @@ export function declaredBy(root: Element, url: string): Declared {
       if (/^(?:og:)?description$/.test(name))
         declared.description ||= element.attribute("content")?.slice(0, 500) ?? "";
       else if (name === "og:type" || name === "generator")
-        signs.add(`${name}=${/^[a-z]*/.exec(element.attribute("content")?.toLowerCase() ?? "")?.[0]}`);
+        signs.add(`${name}=${/^[a-z]*(?:\.group)?/.exec(element.attribute("content")?.toLowerCase() ?? "")?.[0]}`);
       else if (/^(?:article|product|og:price)/.test(name)) signs.add(name);
     }
   }

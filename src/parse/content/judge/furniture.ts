@@ -1,15 +1,9 @@
 import { type Element, find, findAll, prune } from "../tree.js";
-import { isNamed, namesOf, wordSet } from "./names.js";
+import { isNamedConsentBox, unnamedConsentBoxes } from "./consent.js";
+import { isNamed, wordSet } from "./names.js";
 
 const ROLES = wordSet("navigation banner contentinfo menu menubar search dialog alertdialog toolbar");
 const CONTAINERS = wordSet("div ul ol section header footer table form aside dl");
-const CONSENT = wordSet("cookie cookies consent gdpr");
-const CONSENT_VENDORS = wordSet(
-  "onetrust cookiebot cybot cookieyes cky cmplz didomi usercentrics osano iubenda cookielaw",
-);
-const BOXES = wordSet(
-  "banner notice consent bar popup dialog modal message notification warning box wall overlay law sdk",
-);
 const MENUS = wordSet("navbar navheader navfooter breadcrumb breadcrumbs sphinxsidebar megamenu");
 const LANGUAGES = wordSet("lang language languages locale");
 const PICKERS = wordSet("switch switcher select selector picker chooser dropdown menu list nav");
@@ -19,6 +13,8 @@ const LONG_PROSE = 400;
 
 /** Takes out what is never content: menus, the site's footer, consent boxes, language pickers and comment forms. */
 export function removeFurniture(root: Element): void {
+  const unnamed = new Set(unnamedConsentBoxes(root));
+  if (unnamed.size > 0) prune(root, (element) => unnamed.has(element));
   const suspects = new Map<Element, { prose: number; holdsMain: boolean; holdsHeading: boolean }>();
   let [mains, headings] = [0, 0];
   const visit = (element: Element, inSection: boolean): number => {
@@ -34,7 +30,7 @@ export function removeFurniture(root: Element): void {
     }
     if (element === root || !isFurniture(element, inSection)) return prose;
     suspects.set(element, { prose, holdsMain: mains > mainsBefore, holdsHeading: headings > headingsBefore });
-    return isConsentBox(element) && mains === mainsBefore && headings === headingsBefore ? 0 : prose;
+    return isNamedConsentBox(element) && mains === mainsBefore && headings === headingsBefore ? 0 : prose;
   };
   const all = visit(root, false);
   if (suspects.size === 0) return;
@@ -43,7 +39,7 @@ export function removeFurniture(root: Element): void {
     const suspect = suspects.get(element);
     if (!suspect || suspect.holdsMain) return false;
     if (suspect.holdsHeading) return suspect.prose <= all / 2;
-    return isConsentBox(element) || suspect.prose <= LONG_PROSE || suspect.prose <= 0.8 * all;
+    return isNamedConsentBox(element) || suspect.prose <= LONG_PROSE || suspect.prose <= 0.8 * all;
   });
 }
 
@@ -61,16 +57,10 @@ function isFurniture(element: Element, inSection: boolean): boolean {
   return (
     COMMENT_FORM.test(element.id) ||
     isNamed(element, MENUS) ||
-    isConsentBox(element) ||
+    isNamedConsentBox(element) ||
     (isNamed(element, LANGUAGES) && isNamed(element, PICKERS) && !isTabList(element)) ||
     (name === "ul" && listsLanguages(element))
   );
-}
-
-function isConsentBox(element: Element): boolean {
-  const names = namesOf(element);
-  if (element.role === "dialog" || element.role === "alertdialog" || isNamed(element, CONSENT_VENDORS)) return true;
-  return names.some((word) => CONSENT.has(word) && names.some((other) => other !== word && BOXES.has(other)));
 }
 
 /** Only its first few levels are looked at, so that elements within each other are not read over and over. */

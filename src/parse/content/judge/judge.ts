@@ -1,6 +1,6 @@
 import { blockFeatures, type Evidence, titleBlock } from "../model/features.js";
 import { predict } from "../model/forest.js";
-import { PAGE_KINDS, scoreTerms, sigmoid } from "../model/linear.js";
+import { chanceOf, scoreTerms, sigmoid } from "../model/linear.js";
 import type { Model } from "../model/model.js";
 import { structureOf } from "../model/structure.js";
 import { decide } from "./decide.js";
@@ -30,8 +30,8 @@ export function judge(
       scores: scoreTerms(outline, structure, declared, model().lexicons),
     });
   if (isSimple(outline) || outline.blocks.length > MOST_BLOCKS) {
-    const isThread = (): boolean => (evidence().scores.kinds[PAGE_KINDS.indexOf("forum")] ?? 0) > 0.5;
-    return { kept: selectSimply(outline, structure.body, title?.index ?? -1, isThread), title };
+    const isThread = (): boolean => chanceOf("forum", evidence().scores) > 0.5;
+    return { kept: selectSimply(outline, { body: structure.body, title: title?.index ?? -1, isThread }), title };
   }
   const chances = predict(model().forest, blockFeatures(evidence())).map(sigmoid);
   return { kept: decide(evidence(), chances), title };

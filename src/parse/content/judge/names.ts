@@ -45,3 +45,5 @@ export function wordSet(words: string): ReadonlySet<string> {
 export function isNamed(element: Element, words: ReadonlySet<string>): boolean {
   return namesOf(element).some((word) => words.has(word));
 }
+
+export const COMMENTS = wordSet("comments commentlist disqus");

@@ -1,5 +1,5 @@
-// Words whose meaning is known beforehand, in groups. A thousand pages are too few to learn each of them, so the forests
-// learn only what each group means on each kind of page.
+// Words whose meaning is known beforehand, in groups. A thousand pages are too few to learn each of them, so the forest
+// learns only what each group means on each kind of page.
 const IN_NAMES = [
   "comment comments disqus respond replies discussion",
   "related recommended recommendations recommendation recs similar upsell upsells crosssell popular trending recent latest recently outbrain taboola more",
@@ -24,9 +24,11 @@ const IN_NAMES = [
   "form search login contact cart shipping delivery",
 ];
 
+const OVER_TEASERS =
+  /\b(?:related|similar|recommend\w*|also (?:like|bought|viewed|read)|you (?:may|might)|more (?:from|like|in|stories|articles)|read (?:next|more)|keep reading|popular|trending|recent\w*|latest|complete the|bought together|pairs? (?:well|with))\b/i;
 const IN_HEADINGS = [
   /\b(?:comments?|repl(?:y|ies)|responses?|thoughts on|kommentare?|commentaires?|comentarios?)\b/i,
-  /\b(?:related|similar|recommend\w*|also (?:like|bought|viewed|read)|you (?:may|might)|more (?:from|like|in|stories|articles)|read (?:next|more)|keep reading|popular|trending|recent\w*|latest|complete the|bought together|pairs? (?:well|with))\b/i,
+  OVER_TEASERS,
   /\b(?:newsletter|subscribe|sign up|follow us|share|stay (?:in|up|connected)|get in touch|contact us|ready to|about the author)\b/i,
   /\b(?:reviews?|testimonials?|ratings?|(?:customers|clients) (?:say|are saying))\b/i,
   /\b(?:faqs?|frequently|questions)\b|\?$/i,
@@ -49,6 +51,10 @@ export function cuesInNames(names: readonly string[]): number {
 
 export function cuesInHeading(text: string): number {
   return text.length > 80 ? 0 : IN_HEADINGS.reduce((bits, cue, bit) => bits | (Number(cue.test(text)) << bit), 0);
+}
+
+export function headsTeasers(text: string): boolean {
+  return text.length <= 80 && OVER_TEASERS.test(text);
 }
 
 export function bitsOf(bits: number, count: number): number[] {

@@ -1,4 +1,4 @@
-// What the first forest knows of each block. Any change here needs `npm run train`.
+// What the forest knows of each block. Any change here needs `npm run train`.
 import type { Declared } from "../judge/declared.js";
 import type { Block, Box, Outline } from "../judge/outline.js";
 import { isHeading } from "../tree.js";

@@ -24,6 +24,10 @@ export interface TermScores {
   kinds: number[];
 }
 
+export function chanceOf(kind: PageKind, { kinds }: TermScores): number {
+  return kinds[PAGE_KINDS.indexOf(kind)] ?? 0;
+}
+
 export function sigmoid(score: number): number {
   return 1 / (1 + Math.exp(-score));
 }
