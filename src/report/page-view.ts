@@ -65,7 +65,9 @@ export class PageView implements FieldSource {
 
   /** What a reader sees, a line per block. A file's is as it was written. */
   get text(): string | null {
-    return this.file?.text ?? this.pageContent()?.text.join("\n") ?? null;
+    const { response, file } = this;
+    if (response) return parsePage({ ...response, agent: "" }).blocks.join("\n");
+    return file?.text ?? this.pageContent()?.text.join("\n") ?? null;
   }
 
   /** A page that was kept as text has only the page content that was taken then. */

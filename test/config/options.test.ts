@@ -18,6 +18,9 @@ test("the defaults", () => {
   expect(VERSION).toMatch(/^\d+\.\d+\.\d+/);
   expect(new Project().crawl().settings).toEqual({
     seedFile: null,
+    contentSelectors: [],
+    waitFor: null,
+    llmsTxt: false,
     configSeeds: [],
     ignoreNofollow: false,
     treatAsContent: [],
