@@ -31,6 +31,11 @@ export interface PlacedPage {
   isDue: number;
 }
 
+/** A URL that has a file, or else the `target` that it stands for. */
+export interface Destination extends Pick<PlacedPage, "url" | "isWanted"> {
+  target: string | null;
+}
+
 /** What a page's file was last made of, and what came of that. It holds for any folder. */
 export interface KnownFile {
   url: string;
@@ -138,8 +143,15 @@ export class MirrorIndex {
     return this.#get("SELECT 1 FROM page WHERE path = ?", path) !== undefined;
   }
 
-  targetOf(url: string): string | undefined {
-    return this.#get<{ target: string }>("SELECT target FROM alias WHERE url = ?", url)?.target;
+  hasAlias(url: string): boolean {
+    return this.#get("SELECT 1 FROM alias WHERE url = ?", url) !== undefined;
+  }
+
+  /** In the order of their URLs. */
+  destinations(): Iterable<Destination> {
+    const query = `SELECT url, NULL AS target, is_wanted AS "isWanted" FROM page
+      UNION ALL SELECT url, target, 0 FROM alias WHERE url NOT IN (SELECT url FROM page) ORDER BY url`;
+    return this.#statement(query).iterate([]) as Iterable<Destination>;
   }
 
   /** Less their links, which are long and seldom needed. */

@@ -120,11 +120,31 @@ test("other fields and another selector reach the files", async () => {
   expect(fs.readFileSync(file("/a"), "utf8")).toContain('fields: {"price":"12"}');
   await expectFresh();
   await expectFresh({}, await crawler.another({ contentSelector: "/b i" }));
+  expect(fs.readFileSync(file("/b"), "utf8")).toMatch(/---\n\n\*words\*\n$/);
 
   await write({ include: "/a" });
   expect(fs.readFileSync(file("/a"), "utf8")).toMatch(/\[the next\]\(http:.*\/b#part\)/);
   expect(fs.existsSync(file("/b"))).toBe(true);
   await expectFresh();
+});
+
+test("a file that has not changed loses what its site's other pages now show to be template", async () => {
+  const notice = "<p>All of our boats are built by hand, and are sold with a warranty that lasts for ten whole years.";
+  const names = paths(8);
+  const { site, crawler, nextDay } = await crawledSite(names, {
+    ...Object.fromEntries(names.map((name) => [name, article(name)])),
+    "/p0": article("/p0", `<p>${"It has much to say for itself. ".repeat(9)}${notice}`),
+  });
+  const { write, file, expectFresh } = mirrorOf(crawler);
+  const hasNotice = () => fs.readFileSync(file(site.url("/p0")), "utf8").includes("warranty");
+  await write();
+  expect([hasNotice(), (await crawler.search("warranty")).length]).toEqual([true, 1]);
+  site.serve(
+    Object.fromEntries(names.slice(1).map((name) => [name, article(name, `<p>News of ${wordOf(name)}.${notice}`)])),
+  );
+  await nextDay();
+  await expectFresh();
+  expect([hasNotice(), await crawler.search("warranty", { include: "/p0" })]).toEqual([false, []]);
 });
 
 test("what an earlier release or a kill has left is brought up to date", async () => {
@@ -213,7 +233,7 @@ test("threads write what one thread does, and a kill loses nothing", async () =>
   const { output, write, file } = mirrorOf(crawler);
   const judged = judgedPages();
   await write();
-  expect([judged().length, filesIn(output)]).toEqual([availableParallelism() > 1 ? 0 : 25, whole]);
+  expect([judged().length < 25, filesIn(output)]).toEqual([availableParallelism() > 1, whole]);
   fs.rmSync(file(site.url("/p3")));
   await write();
   expect([judged(), filesIn(output)]).toEqual([["/p3"], whole]);

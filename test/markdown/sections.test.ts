@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { linksOf, markdownOf, sectionAt, sectionsOf, textSectionsOf } from "../../src/parse/markdown/markdown.js";
+import { markdownOf, sectionAt, sectionsOf, textSectionsOf } from "../../src/parse/markdown/markdown.js";
 import { content, file, PAGE } from "./support.js";
 
 const sections = (html: string) => sectionsOf(content(html), PAGE);
@@ -134,7 +134,9 @@ describe("a Markdown file", () => {
 
   test("has its links replaced, but not in code", () => {
     const [ports, map] = ["ports.md#east", "map.png"].map((path) => new URL(path, PAGE).href);
-    expect(linksOf(file(source))).toEqual([ports, map, "https://other.example/"]);
+    const links = new Set<string>();
+    markdownOf(file(source), (url) => void links.add(url));
+    expect([...links]).toEqual([ports, map, "https://other.example/"]);
     expect(markdownOf(file(source), (url) => (url === ports ? "p.md#east" : undefined))).toBe(
       source.replace("ports.md#east", "p.md#east").replace("map.png", `${map}`),
     );

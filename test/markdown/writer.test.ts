@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { linksOf, markdownOf } from "../../src/parse/markdown/markdown.js";
+import { markdownOf } from "../../src/parse/markdown/markdown.js";
 import { content, escaped, markdown, PAGE } from "./support.js";
 
 const cases = (table: [name: string, html: string, expected: string][]) =>
@@ -147,9 +147,10 @@ describe("for the mirror", () => {
     expect(markdownOf({ ...page, root }, undefined, { anchors: true })).toBe('<a id="top"></a><a id="main"></a>a');
   });
 
-  test("links are known beforehand, as the URL standard resolves them", () => {
+  test("links are offered for replacing as the URL standard resolves them", () => {
     const hrefs = ["", "#", "#a", "a#b c", "a #b", " ../b?c#d.e ", "//x.example#é", "?q#a#b", "mailto:a@b.example#c"];
-    const links = linksOf(content(hrefs.map((href) => `<a href="${href}">x</a>`).join("")));
+    const links: string[] = [];
+    markdownOf(content(hrefs.map((href) => `<a href="${href}">x</a>`).join("")), (url) => void links.push(url));
     expect(links).toEqual(hrefs.map((href) => new URL(href, PAGE).href));
   });
 });

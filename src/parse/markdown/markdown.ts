@@ -1,12 +1,11 @@
 import type { MainContent } from "../content/content.js";
-import { findAll, linesIn } from "../content/tree.js";
+import { linesIn } from "../content/tree.js";
 import { shortHash } from "../hash.js";
-import { Addresses, idsNamedBy, type Relink } from "./addresses.js";
+import { idsNamedBy, type Relink } from "./addresses.js";
 import { readBlocks } from "./blocks/block-reader.js";
 import { type Block, blocksWithin, idsOf } from "./blocks/block.js";
 import { headingsOf, outlineOf, plainText, type Section } from "./sections/outline.js";
 import { idsOfSections } from "./sections/section-ids.js";
-import { around } from "./blocks/shapes.js";
 import { relinkedSource, sourceBlocks } from "./source.js";
 import { BlockWriter, type WriterOptions } from "./writer.js";
 
@@ -36,18 +35,6 @@ export function markdownOf(content: MainContent, relink?: Relink, options?: Writ
   const { markdown, base } = content;
   if (markdown !== null) return relink ? relinkedSource(markdown, base, relink) : markdown;
   return new BlockWriter(base, relink, options).write(readBlocks(content));
-}
-
-/** Every URL that `markdownOf` may ask its `relink` about, once. */
-export function linksOf({ root, heading, markdown, base }: MainContent): string[] {
-  const urls = new Set<string | null>();
-  if (markdown !== null) relinkedSource(markdown, base, (url) => void urls.add(url));
-  else {
-    const links = findAll(around("body", heading ? [heading, root] : [root]), ({ name }) => name === "a");
-    const addresses = new Addresses(base);
-    for (const { href } of links) if (href !== null) urls.add(addresses.absolute(href));
-  }
-  return [...urls].filter((url) => url !== null);
 }
 
 /** `url` is the page's own, which `content.base` need not be. */

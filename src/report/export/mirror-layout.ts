@@ -1,17 +1,14 @@
 import { createHash } from "node:crypto";
-import { LRUCache } from "lru-cache";
 import { roleOf } from "../../model/page.js";
-import { dropParameters } from "../../parse/url.js";
 import type { MirrorIndex, PlacedPage } from "../../store/mirror-index.js";
 import { batchesOf } from "../../store/paging.js";
 import type { PageOutline } from "../../store/urls.js";
 import { checkFilter, type PageFilter } from "../filter.js";
 import type { Source } from "../source.js";
 import { mirrorPath } from "./mirror-path.js";
+import { type TargetTable, targetTable } from "./mirror-targets.js";
 
 const ROWS_PER_READ = 2000;
-const MOST_HOPS = 10;
-const MOST_CACHED = 20_000;
 /** The name under which a server keeps the page that it gives for a folder. */
 const INDEX_NAME = /^([^?#]*\/)(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)([?#].*)?$/i;
 
@@ -24,7 +21,7 @@ export class MirrorLayout {
   /** The number of pages whose files this export answers for. */
   due = 0;
   readonly #hasAll: boolean;
-  readonly #paths = new LRUCache<string, string>({ max: MOST_CACHED });
+  #targets: TargetTable | undefined;
 
   constructor(
     private readonly source: Source,
@@ -75,13 +72,9 @@ export class MirrorLayout {
     return batchesOf(async (afterId) => this.index.pages(afterId, ROWS_PER_READ));
   }
 
-  /** The file that a link to each URL leads to, even through redirects and copies. */
-  pathsOf(urls: readonly string[]): (string | null)[] {
-    return urls.map((url) => {
-      let path = this.#paths.get(url);
-      if (path === undefined) this.#paths.set(url, (path = this.#follow(url)));
-      return path || null;
-    });
+  /** Most exports write no file, and have no need of it. */
+  get targets(): TargetTable {
+    return (this.#targets ??= targetTable(() => this.index.destinations(), this.source.settings.dropParams));
   }
 
   /** Whether the file of a URL that has no place is this crawl's to remove. Another crawl may write to the same folder. */
@@ -89,24 +82,13 @@ export class MirrorLayout {
     const { store } = this.source;
     const record = await store.urls.url(url);
     if (!record) return false;
-    if (record.isLive && this.#belongs(record)) return !record.hasBody || this.index.targetOf(url) !== undefined;
+    if (record.isLive && this.#belongs(record)) return !record.hasBody || this.index.hasAlias(url);
     // A page that has lost its record still has the change that says so.
     return record.hadContent || (await store.history.changesOf(record.id)).length > 0;
   }
 
   #belongs(page: Parameters<typeof roleOf>[0]): boolean {
     return this.#hasAll || roleOf(page) === "content";
-  }
-
-  #follow(start: string): string {
-    for (let [url, hops] = [start, 0]; hops < MOST_HOPS; hops++) {
-      const page = this.index.page(url);
-      if (page) return page.isWanted ? page.path : "";
-      const next = this.index.targetOf(url) ?? dropParameters(url, this.source.settings.dropParams);
-      if (next === url) break;
-      url = next;
-    }
-    return "";
   }
 
   /** Such as `/` and `/index.html`, where the crawl takes neither for a copy: a seed never is one. */

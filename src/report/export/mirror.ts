@@ -16,6 +16,7 @@ import { PagePool, WORKER_FILE } from "../threads/pool.js";
 import { areSamePage, type FileJob, type MadeFile, MIRROR_FILE, targetsHash } from "./mirror-file.js";
 import { MirrorFolder, type Stamp } from "./mirror-folder.js";
 import { MirrorLayout } from "./mirror-layout.js";
+import { pathFinder } from "./mirror-targets.js";
 
 export interface MirrorOptions extends PageFilter {
   onProgress?: ((share: number) => void) | undefined;
@@ -47,6 +48,7 @@ class MirrorUpdate {
   readonly #release = [VERSION, CONTENT_VERSION, statSync(WORKER_FILE, { throwIfNoEntry: false })?.mtimeMs].join();
   readonly #inTheWay = { pages: 0, path: "" };
   #held = 0;
+  #pathOf: ((url: string) => string) | undefined;
   #unsaved: (Omit<KnownFile, "stamp"> & { stamp: Stamp })[] = [];
 
   constructor(
@@ -63,7 +65,7 @@ class MirrorUpdate {
   async run(): Promise<number> {
     const layout = this.#layout;
     await layout.take((folder, index) => this.#areSame(folder, index));
-    const pool = new PagePool(MIRROR_FILE, (urls) => layout.pathsOf(urls));
+    const pool = new PagePool(MIRROR_FILE, () => ({ targets: layout.targets, render: this.source.settings.render }));
     try {
       for await (const files of pool.results(this.#jobs())) {
         for (const file of files) if (file) this.#write(file);
@@ -112,7 +114,7 @@ class MirrorUpdate {
       rules.selector,
       rules.template.digest,
     ];
-    return { id, url, path, rules, extraction, render, inputs: shortHash(JSON.stringify(parts)) };
+    return { id, url, path, rules, extraction, inputs: shortHash(JSON.stringify(parts)) };
   }
 
   async *#jobsOf(plans: readonly Plan[]): AsyncGenerator<FileJob[]> {
@@ -145,7 +147,8 @@ class MirrorUpdate {
 
   #linksHold(known: Omit<KnownFile, "links">): boolean {
     const links = this.index.linksOf(known);
-    return links !== undefined && targetsHash(this.#layout.pathsOf(links ? links.split("\n") : [])) === known.targets;
+    const pathOf = (this.#pathOf ??= pathFinder(this.#layout.targets));
+    return typeof links === "string" && targetsHash(links ? links.split("\n").map(pathOf) : []) === known.targets;
   }
 
   #write({ bytes, path, ...file }: MadeFile): void {

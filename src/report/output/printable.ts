@@ -4,10 +4,13 @@
 const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)/g;
 /** Embeddings, overrides and isolates, which reorder the text that follows them. */
 const BIDI = /[\u202a-\u202e\u2066-\u2069]/g;
+/** Most text has neither, which one pass shows. */
+const MAYBE_EITHER = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/;
 const LEFT_BARE_BY_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Text that a terminal can only show, never obey. Tabs and line ends stay. */
 export function printable(text: string): string {
+  if (!MAYBE_EITHER.test(text)) return text;
   return text.replace(CONTROLS, "\ufffd").replace(BIDI, "");
 }
 

@@ -7,7 +7,7 @@ import type { PageJob, Task } from "../threads/task.js";
 import { namesOf } from "./names.js";
 
 /** Makes a page ready for the search index. */
-export const INDEX_ENTRY: Task<PageJob, IndexEntry> = { name: "search", run: entryOf };
+export const INDEX_ENTRY: Task<PageJob, IndexEntry> = { name: "search", start: () => entryOf };
 
 function entryOf({ page, rules }: PageJob): IndexEntry {
   const { id, url } = page;

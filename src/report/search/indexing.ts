@@ -57,7 +57,7 @@ function idsOf(rows: readonly { pageId: number }[]): number[] {
 }
 
 class Indexer {
-  readonly #pool = new PagePool(INDEX_ENTRY);
+  readonly #pool = new PagePool(INDEX_ENTRY, () => undefined);
 
   constructor(
     private readonly source: Source,

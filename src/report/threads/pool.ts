@@ -3,113 +3,100 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../../built.js";
 import { groupBy } from "../../model/group-by.js";
-import { type FromWorker, type PageJob, runAll, type Task, type ToWorker } from "./task.js";
+import type { PageJob, Task } from "./task.js";
 
 export const WORKER_FILE = builtFile("report-worker.cjs");
 
-/** Less HTML than this is done before threads would have warmed up. */
+/** Less HTML than this is done before a thread would have warmed up. */
 const WORTH_THREADS_BYTES = 4 * 1024 * 1024;
-const MOST_THREADS = 4;
-/** A thread that waits for a look-up goes on with another batch. */
-const BATCHES_PER_THREAD = 3;
+const MOST_WORKERS = 3;
+/** Enough to keep a worker busy while the main thread has a long page. */
+const BATCHES_PER_WORKER = 8;
 
-type Answer = (keys: string[]) => (string | null)[];
-
-class Thread<Job, Result> {
+/** A worker thread. Should it fail, its batches end with null. */
+class Helper<Job, Result> {
   isGone = false;
-  readonly #worker = new Worker(WORKER_FILE, { execArgv: [] });
-  readonly #batches = new Map<number, (results: Result[] | null) => void>();
-  #lastId = 0;
+  readonly #thread: Worker;
+  readonly #batches: ((results: Result[] | null) => void)[] = [];
 
-  constructor(answer: Answer) {
+  constructor(workerData: { name: string; context: unknown }) {
     const giveUp = (): void => {
       this.isGone = true;
-      for (const resolve of this.#batches.values()) resolve(null);
-      this.#batches.clear();
+      for (const settle of this.#batches.splice(0)) settle(null);
     };
-    this.#worker.on("error", giveUp).on("messageerror", giveUp).on("exit", giveUp);
-    this.#worker.on("message", (message: FromWorker<Result>) => {
-      const { id } = message;
-      if ("results" in message) {
-        this.#batches.get(id)?.(message.results);
-        return void this.#batches.delete(id);
-      }
-      try {
-        this.#send({ id, values: answer(message.keys) });
-      } catch {
-        giveUp();
-      }
-    });
+    this.#thread = new Worker(WORKER_FILE, { execArgv: [], workerData })
+      .on("message", (results: Result[]) => this.#batches.shift()?.(results))
+      .on("error", giveUp)
+      .on("messageerror", giveUp)
+      .on("exit", giveUp);
   }
 
   get load(): number {
-    return this.#batches.size;
+    return this.#batches.length;
   }
 
-  /** Null if the thread has failed. */
-  run(task: string, jobs: Job[]): Promise<Result[] | null> {
-    const id = ++this.#lastId;
-    this.#send({ id, task, jobs });
-    return new Promise((resolve) => this.#batches.set(id, resolve));
+  run(jobs: Job[]): Promise<Result[] | null> {
+    this.#thread.postMessage(jobs);
+    return new Promise((settle) => this.#batches.push(settle));
   }
 
   async close(): Promise<void> {
-    await this.#worker.terminate();
-  }
-
-  #send(message: ToWorker<Job>): void {
-    this.#worker.postMessage(message);
+    await this.#thread.terminate();
   }
 }
 
-/** Does a task for many pages: on this thread while they are few, and then on a thread for each core. */
-export class PagePool<Job extends PageJob, Result> {
-  #threads: Thread<Job, Result>[] = [];
+/** Does a task for many pages: on this thread, and once they prove to be many, on one for each other core too. */
+export class PagePool<Job extends PageJob, Result, Context> {
+  #helpers: Helper<Job, Result>[] = [];
   #bytes = 0;
+  #run: ((job: Job) => Result) | undefined;
 
-  /** `answer` serves the task's look-ups. */
+  /** `context` is called only if there is work. */
   constructor(
-    private readonly task: Task<Job, Result>,
-    private readonly answer: Answer = () => [],
+    private readonly task: Task<Job, Result, Context>,
+    private readonly context: () => Context,
   ) {}
 
   /** The results in batches, in no certain order. The jobs are read no faster than they are done. */
   async *results(reads: AsyncIterable<Job[]>): AsyncGenerator<Result[]> {
-    const running = new Set<Promise<() => Result[] | Promise<Result[]>>>();
-    const take = async (): Promise<Result[]> => (await Promise.race(running))();
-    for await (const jobs of reads) {
-      this.#expect(jobs);
+    const sent = new Set<Promise<unknown>>();
+    const back: { jobs: Job[]; results: Result[] | null }[] = [];
+    for await (const read of reads) {
+      this.#expect(read);
       // Pages that share a pack stay together, so that it is unpacked once.
-      for (const batch of groupBy(jobs, ({ page }) => page.content?.body?.pack).values()) {
-        const [thread] = this.#threads.filter(({ isGone }) => !isGone).sort((a, b) => a.load - b.load);
-        if (!thread) {
-          yield await this.#runHere(batch);
-          continue;
-        }
-        const ended = thread.run(this.task.name, batch).then((results) => () => {
-          running.delete(ended);
-          return results ?? this.#runHere(batch);
-        });
-        running.add(ended);
-        if (running.size >= BATCHES_PER_THREAD * this.#threads.length) yield await take();
+      for (const jobs of groupBy(read, ({ page }) => page.content?.body?.pack).values()) {
+        const helper = this.#helpers.find(({ isGone, load }) => !isGone && load < BATCHES_PER_WORKER);
+        if (helper) {
+          const ended: Promise<unknown> = helper.run(jobs).then((results) => {
+            sent.delete(ended);
+            back.push({ jobs, results });
+          });
+          sent.add(ended);
+        } else yield await this.#runHere(jobs);
+        for (const batch of back.splice(0)) yield batch.results ?? (await this.#runHere(batch.jobs));
       }
     }
-    while (running.size > 0) yield await take();
+    while (sent.size + back.length > 0) {
+      if (back.length === 0) await Promise.race(sent);
+      for (const batch of back.splice(0)) yield batch.results ?? (await this.#runHere(batch.jobs));
+    }
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#threads.map((thread) => thread.close()));
+    await Promise.all(this.#helpers.map((helper) => helper.close()));
   }
 
   #expect(jobs: readonly Job[]): void {
     for (const { page } of jobs) this.#bytes += page.content?.body?.size ?? 0;
-    if (this.#threads.length > 0 || this.#bytes < WORTH_THREADS_BYTES) return;
-    const length = Math.min(MOST_THREADS, availableParallelism());
-    if (length > 1) this.#threads = Array.from({ length }, () => new Thread(this.answer));
+    if (this.#helpers.length > 0 || this.#bytes < WORTH_THREADS_BYTES) return;
+    const length = Math.min(MOST_WORKERS, availableParallelism() - 1);
+    this.#helpers = Array.from({ length }, () => new Helper({ name: this.task.name, context: this.context() }));
   }
 
+  /** Afterwards it lets in what the workers have sent, and whatever else the program has to do. */
   async #runHere(jobs: readonly Job[]): Promise<Result[]> {
+    const results = jobs.map((this.#run ??= this.task.start(this.context())));
     await setImmediate();
-    return runAll(this.task, jobs, async (keys) => this.answer(keys));
+    return results;
   }
 }

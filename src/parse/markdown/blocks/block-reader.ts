@@ -58,7 +58,8 @@ class BlockReader {
   }
 
   #nodes(nodes: readonly Node[]): void {
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at] ?? "";
       if (typeof node === "string") {
         if (this.#run.length > 0 || !isBlank(node)) this.#run.push(node);
       } else if (node.isBlock || node.role === "heading" || this.#holdsBlock(node)) this.#element(node);
@@ -68,7 +69,9 @@ class BlockReader {
 
   #holdsBlock(element: Element): boolean {
     if (this.#holdersOfBlocks.size > 0 && this.#holdersOfBlocks.has(element)) return true;
-    for (const child of element.children) {
+    const { children } = element;
+    for (let at = 0; at < children.length; at++) {
+      const child = children[at] ?? "";
       if (typeof child === "string" || !(child.isBlock || this.#holdsBlock(child))) continue;
       this.#holdersOfBlocks.add(element);
       return true;

@@ -93,7 +93,8 @@ export function blocksWithin(block: Block): Block[] {
 
 /** The elements with an id among some nodes and below them. */
 export function targetsAmong(nodes: readonly Node[], found: Element[] = []): Element[] {
-  for (const node of nodes) {
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at] ?? "";
     if (typeof node === "string") continue;
     if (node.id !== "") found.push(node);
     targetsAmong(node.children, found);

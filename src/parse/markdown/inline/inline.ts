@@ -37,7 +37,8 @@ export class InlineWriter {
 
   #draft(nodes: readonly Node[], within: number): string {
     let text = "";
-    for (const node of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at] ?? "";
       if (typeof node !== "string") text += this.#element(node, within);
       else text += within & IN_CODE ? this.#code(node) : tidied(node);
     }
