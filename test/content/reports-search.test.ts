@@ -68,6 +68,7 @@ test("a hit names the section that has the most of the words, which may be anywh
     ["/guide#knots"],
     ["/guide#ropes"],
   ]);
+  expect(await crawler.search("guide", { limit: 1 })).toMatchObject([{ snippet: "Guide Ropes Hemp is rough." }]);
   expect(await crawler.search("tail")).toMatchObject([
     { anchor: "knots", headings: ["Guide", "Knots", "Loops"], snippet: "Loops Leave a tail." },
   ]);

@@ -148,6 +148,15 @@ describe.skipIf(!executablePath)("the dashboard", () => {
     await card("Why").toContain("--scope host");
   });
 
+  test("a hit names its section", async () => {
+    const body = '<title>Guide</title><h1>Guide</h1><h2 id="knots">Knots</h2><p>A bowline never slips.';
+    const [site, crawler] = [await startSite({ "/": body }), await startCrawler()];
+    await crawler.crawl({ seeds: [site.url()] });
+    const { go, textOf } = await open(crawler);
+    await go("search?words=bowline");
+    await textOf(".hits .faint.note").toMatch(/^Knots\s+#knots$/);
+  });
+
   test("a long list comes in pages", async () => {
     const { site, crawler } = await crawledSite(paths(50), { "*": ({ url }) => article(url) });
     const { page, go, textOf } = await open(crawler);

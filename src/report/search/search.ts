@@ -3,7 +3,7 @@ import { roleOf } from "../../model/page.js";
 import { CONTENT_VERSION } from "../../parse/content/content.js";
 import { phrasesOf } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
-import { type IndexState, SearchIndex } from "../../store/search-index.js";
+import { type IndexedSection, type IndexState, SearchIndex } from "../../store/search-index.js";
 import type { Store } from "../../store/store.js";
 import { checkFilter } from "../filter.js";
 import { checkCount, type Source } from "../source.js";
@@ -95,10 +95,12 @@ function hitOf(index: SearchIndex, ranked: Ranked, phrases: readonly string[][])
   if (!page) return undefined;
   const { url, title, sections } = page;
   const section = sections[ranked.section ?? -1] ?? bestSection(sections, phrases);
+  const at = section ? sections.indexOf(section) : 0;
   const headings = section?.headings ?? [];
-  const above = sections.slice(0, section ? sections.indexOf(section) + 1 : 0);
-  const linked = above.findLast(
-    (each) => each.anchor !== null && each.headings.every((name, n) => name === headings[n]),
-  );
-  return { url, title, ...snippetOf(section?.text ?? "", phrases), anchor: linked?.anchor ?? null, headings };
+  const isAbove = (other: IndexedSection): boolean => other.headings.every((name, n) => name === headings[n]);
+  const anchor = sections.slice(0, at + 1).findLast((other) => other.anchor !== null && isAbove(other))?.anchor ?? null;
+  // A heading that has a subheading right under it, or a term that shares its definition, has no words of its own.
+  const last = sections.findIndex((other, n) => n >= at && (other.headings.length === 0 || other.text.includes("\n")));
+  const texts = sections.slice(at, last < 0 ? undefined : last + 1).map(({ text }) => text);
+  return { url, title, ...snippetOf(texts.join("\n"), phrases), anchor, headings };
 }
