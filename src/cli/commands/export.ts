@@ -1,6 +1,7 @@
 import { checkExport, COLUMNS, counted, type Crawler, type ExportOptions, isStandardOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { ALL_PAGES_FLAG, EXPORT_FLAGS, repeatable, toggle, value } from "../args/options.js";
+import { turnOffInlining } from "../inlining.js";
 import { withCrawler } from "../open.js";
 import { progressLine } from "../progress-line.js";
 import { exitOnSignal } from "../signals.js";
@@ -38,7 +39,13 @@ export const command = defineCommand({
 export async function exportAndTell(crawler: Crawler, options: ExportOptions, terminal: Terminal): Promise<void> {
   const file = typeof options.output === "string" && !isStandardOutput(options.output) ? options.output : null;
   if (file !== null) exitOnSignal();
-  const records = await crawler.export({ ...options, onProgress: progressLine(terminal, "Writing pages") });
+  const tell = progressLine(terminal, "Writing pages");
+  const onProgress = (share: number): void => {
+    // A mirror that is mostly up to date starts near its end, and would only pay for the flag.
+    if (share < 0.5) turnOffInlining();
+    tell(share);
+  };
+  const records = await crawler.export({ ...options, onProgress });
   terminal.live([]);
   if (file !== null) terminal.note(`Wrote ${counted(records, "record")} to ${file}.`);
 }
