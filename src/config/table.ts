@@ -77,7 +77,7 @@ export const TABLE = {
   feeds: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { places: true, times: true },
     help: "Find pages through RSS, Atom and JSON feeds" },
   llmsTxt: { kind: toggle, default: "false", remembered: true, group: WHAT,
-    help: "Ask every site for /llms.txt, even if nothing names it" },
+    help: "Ask every site for /llms.txt even if nothing names it" },
   trapGuard: { kind: toggle, default: "true", remembered: true, group: WHAT, sweeps: { places: true },
     help: "Cut off endless families of URLs that bring nothing new" },
   ignoreNofollow: { kind: toggle, default: "false", remembered: true, caution: "nofollow is ignored", group: WHAT,

@@ -19,6 +19,7 @@ const SCENARIOS = {
   searching: { file: "./scale.mjs", long: true },
   views: { file: "./dashboard.mjs", long: true },
   watched: { file: "./dashboard.mjs", long: true },
+  names: { file: "./names.mjs", long: true },
   mirror: { file: "./mirror.mjs" },
   articles: { file: "./articles.mjs", long: true },
   dedup: { file: "./dedup.mjs", long: true },

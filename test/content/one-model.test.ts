@@ -81,9 +81,9 @@ describe("a site's template", () => {
       const crawler = await startCrawler({ perHost: 1 });
       await crawler.crawl({ seeds: [site.url()] });
       const pages = await all(crawler.pages({ include: "/r", columns: ["mainText"] }));
-      texts.push(pages.map(({ mainText }) => mainText).sort());
+      texts.push(new Set(pages.map(({ mainText }) => mainText)));
     }
-    expect(texts[0]).toHaveLength(40);
+    expect(texts[0].size).toBe(40);
     expect(texts[1]).toEqual(texts[0]);
   });
 

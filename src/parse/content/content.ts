@@ -12,7 +12,7 @@ import { applySelection } from "./judge/selection.js";
 import { type Model, trainedModel } from "./model/model.js";
 import { blockHashes, NO_TEMPLATE, type Template, withoutTemplate } from "./template.js";
 import { buildTree } from "./tree-builder.js";
-import { Element, find, linesIn } from "./tree.js";
+import { Element, linesIn } from "./tree.js";
 import type { HTMLElement } from "node-html-parser";
 
 export interface Response {
@@ -69,8 +69,10 @@ export function contentOf(
 ): MainContent {
   const { url } = response;
   const page = treeOf(response);
-  const base =
-    URL.parse(find(page, ({ name, href }) => name === "base" && href !== null)?.href ?? "", url)?.href ?? url;
+  const [href] = page.children.flatMap((node) =>
+    typeof node !== "string" && node.name === "base" ? (node.href ?? []) : [],
+  );
+  const base = URL.parse(href ?? "", url)?.href ?? url;
   const chosen = selector === null ? null : chosenBy(selector, response);
   if (chosen) return { root: chosen, heading: null, base, markdown: null };
 

@@ -17,8 +17,8 @@ const BOUNDARY = /<!--\/?\$[?!~]?-->/g;
 const AMPERSAND = 0x26;
 
 /**
- * A page as a tree, less its styles, drawings and programs. The root stands for the body, and also holds `title`, `meta`,
- * `base` and the scripts that are data or formulas. It takes time linear in the size of the page, and keeps `source` in memory.
+ * A page as a tree, less its styles, drawings and programs. The root stands for the body, and is the parent of every `title`,
+ * `meta`, `base` and script of data. It takes time linear in the size of the page, and keeps `source` in memory.
  */
 export function buildTree(source: Source, xhtml: boolean): Element {
   const tokens = new Tokenizer(source);
@@ -69,7 +69,7 @@ class TreeBuilder implements TreeVisitor<Element | null> {
         : attributes.has(ATTRIBUTE.style) && HIDING_STYLE.test(attributes.raw(ATTRIBUTE.style) ?? "");
     }
     if (name === "template" && element.id.includes("B:")) this.skipFallback(element.id);
-    parent.append(element);
+    (isAboutPage(element) ? this.root : parent).append(element);
     open.state = element;
   }
 
@@ -79,14 +79,15 @@ class TreeBuilder implements TreeVisitor<Element | null> {
     const { bytes, chars } = this.source;
     const { start, end } = this.tokens;
     if (parent === null || start < this.fallbackEnd) return;
-    let [bits, hasReference] = [0, false];
+    let bits = 0;
+    let hasReference = false;
     for (let at = start; at < end; at++) {
       const byte = bytes[at] ?? 0;
       bits |= byte || 0x80;
       if (byte === AMPERSAND) hasReference = true;
     }
     const text = bits < 0x80 ? chars.slice(start, end) : bytes.toString("utf8", start, end).replaceAll("\0", "");
-    parent.children.push(hasReference && !literal ? decodeHTML(text) : text);
+    parent.append(hasReference && !literal ? decodeHTML(text) : text);
   }
 
   lineBreak({ state: parent }: OpenElement<Element | null>): void {
@@ -106,6 +107,13 @@ class TreeBuilder implements TreeVisitor<Element | null> {
     // The page is not React's after all, and is not searched again.
     this.streamed.clear();
   }
+}
+
+/** These go straight under the root, where they are found with no walk of the tree. A formula stays in its place. */
+function isAboutPage(element: Element): boolean {
+  const { name } = element;
+  if (name === "script") return !/^\s*math/i.test(element.attribute("type") ?? "");
+  return name === "meta" || name === "title" || name === "base";
 }
 
 class StartTags implements AttributeSource {

@@ -10,7 +10,8 @@ export interface AttributeSource {
 
 /**
  * An element of the tree that content is judged on. It is made for speed, and has no selectors.
- * The tree is a few hundred levels deep at most, so code may recurse over it.
+ * The tree is a few hundred levels deep at most, so code may recurse over it. The walks that every element
+ * passes through count their way along: `for…of` takes V8 several times as long, both to compile and until it has.
  */
 export class Element {
   parent: Element | null = null;
@@ -47,7 +48,9 @@ export class Element {
 
   append(node: Node): this {
     if (typeof node !== "string") node.parent = this;
-    this.children.push(node);
+    // Most elements have one child, and a first `push` makes room for seventeen.
+    if (this.children.length === 0) this.children = [node];
+    else this.children.push(node);
     return this;
   }
 
@@ -62,13 +65,16 @@ export class Element {
 export function textOf(node: Node): string {
   if (typeof node === "string") return node;
   let text = "";
-  for (const child of node.children) text += textOf(child);
+  const { children } = node;
+  for (let at = 0; at < children.length; at++) text += textOf(children[at] ?? "");
   return text;
 }
 
 /** The first element below `root` that passes the test. */
 export function find(root: Element, test: (element: Element) => boolean): Element | null {
-  for (const child of root.children) {
+  const { children } = root;
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at] ?? "";
     const found = typeof child === "string" ? null : test(child) ? child : find(child, test);
     if (found) return found;
   }
@@ -77,7 +83,9 @@ export function find(root: Element, test: (element: Element) => boolean): Elemen
 
 /** Every element below `root` that passes the test, in the page's order. */
 export function findAll(root: Element, test: (element: Element) => boolean, found: Element[] = []): Element[] {
-  for (const child of root.children) {
+  const { children } = root;
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at] ?? "";
     if (typeof child === "string") continue;
     if (test(child)) found.push(child);
     findAll(child, test, found);
@@ -89,7 +97,8 @@ export function findAll(root: Element, test: (element: Element) => boolean, foun
 export function prune(parent: Element, isUnwanted: (element: Element) => boolean): void {
   const { children } = parent;
   let kept = 0;
-  for (const node of children) {
+  for (let at = 0; at < children.length; at++) {
+    const node = children[at] ?? "";
     if (typeof node !== "string") {
       if (isUnwanted(node)) continue;
       prune(node, isUnwanted);

@@ -1,4 +1,4 @@
-import { type Element, findAll, textOf } from "../tree.js";
+import { type Element, textOf } from "../tree.js";
 
 /** What a page says of itself outside its text. */
 export interface Declared {
@@ -15,14 +15,15 @@ const MOST_DATA_CHARS = 100_000;
 export function declaredBy(root: Element, url: string): Declared {
   const declared: Declared = { title: "", description: "", signs: [], dataText: "" };
   const signs = new Set<string>();
-  for (const element of findAll(root, ({ name }) => name === "meta" || name === "title" || name === "script")) {
+  for (const element of root.children) {
+    if (typeof element === "string") continue;
     if (element.name === "title") declared.title ||= textOf(element).trim().slice(0, 300);
     else if (element.name === "script") {
       const data = textOf(element).slice(0, MOST_DATA_CHARS - declared.dataText.length);
       for (const [, type = ""] of data.matchAll(/"@type"\s{0,9}:\s{0,9}\[?\s{0,9}"(\w{1,40})"/g))
         signs.add(`@${type.toLowerCase()}`);
       declared.dataText += data;
-    } else {
+    } else if (element.name === "meta") {
       const name = (element.attribute("property") ?? element.attribute("name") ?? "").toLowerCase();
       if (/^(?:og:)?description$/.test(name))
         declared.description ||= element.attribute("content")?.slice(0, 500) ?? "";

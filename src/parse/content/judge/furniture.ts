@@ -19,12 +19,15 @@ export function removeFurniture(root: Element): void {
   let [mains, headings] = [0, 0];
   const visit = (element: Element, inSection: boolean): number => {
     const { name, role } = element;
-    const [mainsBefore, headingsBefore] = [mains, headings];
+    const mainsBefore = mains;
+    const headingsBefore = headings;
     if (name === "main" || role === "main") mains++;
     else if (name === "h1") headings++;
     const holdsOwnFooter = inSection || name === "article" || name === "blockquote" || name === "figure";
     let prose = 0;
-    for (const node of element.children) {
+    const { children } = element;
+    for (let at = 0; at < children.length; at++) {
+      const node = children[at] ?? "";
       if (typeof node !== "string") prose += visit(node, holdsOwnFooter);
       else if (node.length > 25 && name !== "a") prose += node.trim().length;
     }

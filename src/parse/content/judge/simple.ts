@@ -40,7 +40,7 @@ export interface SimplePage {
   body: Box;
   /** The place of the page's heading, or -1. */
   title: number;
-  isThread(): boolean;
+  isThread: () => boolean;
 }
 
 export function selectSimply(outline: Outline, page: SimplePage): Selection {
