@@ -72,6 +72,11 @@ async function bundle(options) {
  * @param {string} file
  */
 function storeBytecode(file) {
+  // One character beyond ASCII would have the whole source decoded, and held at two bytes a character. Those that esbuild
+  // leaves are in comments and patterns.
+  /** @param {string} char */
+  const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escape));
   v8.setFlagsFromString("--no-lazy");
   const script = new vm.Script(nodeModule.wrap(fs.readFileSync(file, "utf8")), { filename: path.basename(file) });
   // Bytecode is accepted only under the flags with which it was stored.
@@ -107,6 +112,9 @@ await bundle({
 
 // Adobe's tables of character codes, without which many PDFs in Chinese, Japanese and Korean have no text.
 fs.cpSync("node_modules/pdfjs-cmaps/cmaps", path.join(outdir, "cmaps"), { recursive: true });
+
+// The content model stays out of the bundles, since most commands never need it.
+fs.copyFileSync("src/parse/content/model/weights.json", path.join(outdir, "weights.json"));
 
 // The library too is spared loading the parts of zod that it has no use for.
 await bundle({ entryPoints: { "config/zod": "src/config/zod.ts" }, format: "esm", target: "node20.19" });

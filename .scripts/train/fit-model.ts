@@ -32,6 +32,6 @@ export function fitModel(all: readonly Example[]): StoredModel {
 
 function byWeight(lexicon: Lexicon): Record<string, string[]> {
   const terms: Record<string, string[]> = {};
-  for (const [term, weight] of lexicon) if (!/['\\"]/.test(term)) (terms[weight] ??= []).push(term);
+  for (const [term, weight] of lexicon) (terms[weight] ??= []).push(term);
   return terms;
 }

@@ -9,13 +9,11 @@ import { developmentPages, isHeldOut, type LabelledPage, summaryOf, wordF1 } fro
 import { exampleOf } from "./examples.js";
 import { fitModel } from "./fit-model.js";
 
-const WEIGHTS = new URL("../../src/parse/content/model/weights.ts", import.meta.url);
-const HEAD = `// Written by \`npm run train\` from the development split of WCXB (Murrough Foley, CC BY 4.0). Do not edit it.\n`;
+const WEIGHTS = new URL("../../src/parse/content/model/weights.json", import.meta.url);
+const TRAINED_ON = "The development split of WCXB, by Murrough Foley (CC BY 4.0)";
 
 function train(pages: readonly LabelledPage[]): void {
-  const json = JSON.stringify(fitModel(pages.map(exampleOf)));
-  // No term holds a quote or a backslash.
-  writeFileSync(WEIGHTS, `${HEAD}export const WEIGHTS: string =\n  '${json}';\n`);
+  writeFileSync(WEIGHTS, `${JSON.stringify({ trainedOn: TRAINED_ON, ...fitModel(pages.map(exampleOf)) })}\n`);
   console.log(`Trained on ${pages.length} pages. If pages are now judged otherwise, raise CONTENT_VERSION.`);
 }
 

@@ -14,7 +14,7 @@ export const command = defineCommand({
   },
   examples: [
     ["show https://example.com/prices --at 7d", "A week ago"],
-    ["show https://example.com/guide#setup --format markdown", "One section"],
+    ["show example.com/a#setup --format markdown", "One section"],
   ],
 
   async run(args, terminal) {

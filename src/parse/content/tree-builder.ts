@@ -7,6 +7,9 @@ import { Tokenizer } from "../html/syntax/tokenizer.js";
 import { type TreeVisitor, TreeWalker } from "../html/syntax/tree-walker.js";
 import { type AttributeSource, Element } from "./tree.js";
 
+/** An attribute of the root, which spares every other page the search for them. */
+export const HAS_STREAMED_PARTS = "streamed";
+
 const LEFT_OUT = new Set("style svg link noembed noframes datalist rp map".split(" "));
 const DATA_SCRIPT = /^\s*(?:application\/ld\+json|math\/tex)/i;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
@@ -68,6 +71,7 @@ class TreeBuilder implements TreeVisitor<Element | null> {
         ? attributes.raw(ATTRIBUTE.hidden)?.toLowerCase() !== "until-found"
         : attributes.has(ATTRIBUTE.style) && HIDING_STYLE.test(attributes.raw(ATTRIBUTE.style) ?? "");
     }
+    if (element.id.includes("S:")) this.root.setAttribute(HAS_STREAMED_PARTS, "");
     if (name === "template" && element.id.includes("B:")) this.skipFallback(element.id);
     (isAboutPage(element) ? this.root : parent).append(element);
     open.state = element;

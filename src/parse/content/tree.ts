@@ -108,6 +108,13 @@ export function prune(parent: Element, isUnwanted: (element: Element) => boolean
   if (kept < children.length) children.length = kept;
 }
 
+/** Takes these elements out of their parents, with no walk of the tree. */
+export function removeAll(elements: readonly Element[]): void {
+  const unwanted = new Set<Node>(elements);
+  for (const parent of new Set(elements.map((element) => element.parent)))
+    if (parent) parent.children = parent.children.filter((node) => !unwanted.has(node));
+}
+
 export function isHeading({ name }: Pick<Element, "name">): boolean {
   return name.length === 2 && name >= "h1" && name <= "h6";
 }

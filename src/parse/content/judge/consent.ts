@@ -1,4 +1,4 @@
-import { type Element, findAll } from "../tree.js";
+import type { Element } from "../tree.js";
 import { isNamed, namesOf, wordSet } from "./names.js";
 
 const SUBJECTS = wordSet("cookie cookies consent gdpr");
@@ -17,14 +17,13 @@ export function isNamedConsentBox(element: Element): boolean {
 }
 
 /** Those that have no telling name: a button to agree, in a small box that speaks of cookies. */
-export function unnamedConsentBoxes(root: Element): Element[] {
-  const isAssent = (element: Element): boolean =>
-    (element.name === "button" || element.role === "button") && ASSENT.test(shortTextOf(element, 100) ?? "");
-  return findAll(root, isAssent)
+export function unnamedConsentBoxes(buttons: readonly Element[]): Element[] {
+  return buttons
+    .filter((button) => ASSENT.test(shortTextOf(button, 100) ?? ""))
     .slice(0, MOST.buttons)
     .flatMap((button) => {
       let box = button.parent;
-      for (let level = 0; box && box !== root && level < MOST.levels; level++, box = box.parent) {
+      for (let level = 0; box?.parent && level < MOST.levels; level++, box = box.parent) {
         const text = shortTextOf(box, MOST.chars);
         if (text === null) break;
         if (text.length > 60 && /cookie/i.test(text.slice(0, -30))) return [box];

@@ -1,5 +1,5 @@
-import { type Element, find, findAll, prune } from "../tree.js";
-import { isNamedConsentBox, unnamedConsentBoxes } from "./consent.js";
+import { type Element, find, findAll, removeAll } from "../tree.js";
+import { isNamedConsentBox } from "./consent.js";
 import { isNamed, wordSet } from "./names.js";
 
 const ROLES = wordSet("navigation banner contentinfo menu menubar search dialog alertdialog toolbar");
@@ -13,8 +13,6 @@ const LONG_PROSE = 400;
 
 /** Takes out what is never content: menus, the site's footer, consent boxes, language pickers and comment forms. */
 export function removeFurniture(root: Element): void {
-  const unnamed = new Set(unnamedConsentBoxes(root));
-  if (unnamed.size > 0) prune(root, (element) => unnamed.has(element));
   const suspects = new Map<Element, { prose: number; holdsMain: boolean; holdsHeading: boolean }>();
   let [mains, headings] = [0, 0];
   const visit = (element: Element, inSection: boolean): number => {
@@ -36,14 +34,13 @@ export function removeFurniture(root: Element): void {
     return isNamedConsentBox(element) && mains === mainsBefore && headings === headingsBefore ? 0 : prose;
   };
   const all = visit(root, false);
-  if (suspects.size === 0) return;
   // A name can mislead, and an element that lacks its end tag swallows the rest of the page.
-  prune(root, (element) => {
-    const suspect = suspects.get(element);
-    if (!suspect || suspect.holdsMain) return false;
-    if (suspect.holdsHeading) return suspect.prose <= all / 2;
-    return isNamedConsentBox(element) || suspect.prose <= LONG_PROSE || suspect.prose <= 0.8 * all;
+  const proven = [...suspects].filter(([element, { prose, holdsMain, holdsHeading }]) => {
+    if (holdsMain) return false;
+    if (holdsHeading) return prose <= all / 2;
+    return isNamedConsentBox(element) || prose <= LONG_PROSE || prose <= 0.8 * all;
   });
+  removeAll(proven.map(([element]) => element));
 }
 
 function isFurniture(element: Element, inSection: boolean): boolean {
@@ -52,6 +49,7 @@ function isFurniture(element: Element, inSection: boolean): boolean {
     if (ROLES.has(role)) return name !== "article" && !isTabList(element);
     if (role === "tablist" || role === "note" || role.startsWith("doc-")) return false;
   }
+  if (!element.isBlock && !name.includes("-")) return false;
   if (name === "nav") return !isTabList(element);
   if (name === "dialog" || (name === "footer" && !inSection)) return true;
   if (!CONTAINERS.has(name) && !name.includes("-")) return false;

@@ -1,5 +1,6 @@
 import { normalize } from "../normalize/normalize.js";
-import type { Element } from "../tree.js";
+import { type Element, removeAll } from "../tree.js";
+import { unnamedConsentBoxes } from "./consent.js";
 import { type Declared, declaredBy } from "./declared.js";
 import { removeFurniture } from "./furniture.js";
 import { joinStreamedParts, keepVisible } from "./visible.js";
@@ -7,14 +8,14 @@ import { joinStreamedParts, keepVisible } from "./visible.js";
 /** Leaves of a page only what may be content, and gives what it said of itself. */
 export function prepare(root: Element, url: string): Declared {
   const declared = declaredBy(root, url);
-  showAll(root);
+  removeAll(unnamedConsentBoxes(showAll(root).controls));
   removeFurniture(root);
   return declared;
 }
 
 /** Leaves of a page what a reader can get to see, with code, formulas and pictures in one form each. */
-export function showAll(root: Element): void {
+export function showAll(root: Element): { controls: Element[] } {
   joinStreamedParts(root);
   normalize(root);
-  keepVisible(root);
+  return keepVisible(root);
 }

@@ -1,5 +1,6 @@
 import { STREAMED_PART } from "../../html/page-reader.js";
-import { type Element, find, findAll, isHeading, prune } from "../tree.js";
+import { HAS_STREAMED_PARTS } from "../tree-builder.js";
+import { type Element, find, findAll, isHeading, prune, removeAll } from "../tree.js";
 import { isNamed, wordSet } from "./names.js";
 
 const NEVER_TEXT = wordSet(
@@ -16,8 +17,9 @@ const LEAST_IN_SIGHT = 1000;
 /**
  * Takes out all that a reader could not bring to the screen. What a click unfolds stays, and keeps its `isHidden`.
  * So does the bulk of a page that waits for a script to show it, or that is there for readers without scripts.
+ * It gives the buttons and tabs that it has come by.
  */
-export function keepVisible(root: Element): void {
+export function keepVisible(root: Element): { controls: Element[] } {
   const hidden: Element[] = [];
   const controls: Element[] = [];
   prune(root, (element) => {
@@ -29,7 +31,7 @@ export function keepVisible(root: Element): void {
     else if (name === "button" || element.role === "tab" || element.role === "button") controls.push(element);
     return false;
   });
-  if (hidden.length === 0) return;
+  if (hidden.length === 0) return { controls };
 
   const controlled = new Set(controls.map((control) => control.attribute("aria-controls")));
   const sizes = new Map<Element, number>();
@@ -44,7 +46,8 @@ export function keepVisible(root: Element): void {
       );
     }),
   );
-  prune(root, (element) => element.isHidden && !shown.has(element));
+  removeAll(hidden.filter((element) => !shown.has(element)));
+  return { controls };
 }
 
 function isForScreenReaders(element: Element): boolean {
@@ -77,6 +80,7 @@ function proseIn(element: Element, sizes: Map<Element, number>): number {
 
 /** React sends what is slow to come in hidden parts at the end of a page, each of which names its place. */
 export function joinStreamedParts(root: Element): void {
+  if (root.attribute(HAS_STREAMED_PARTS) === undefined) return;
   const parts = findAll(root, ({ id }) => id.includes(":") && /^[\w-]{0,40}[SBP]:[\da-f]{1,8}$/.test(id));
   const places = new Map(parts.filter(({ name }) => name === "template").map((place) => [place.id, place]));
   const joined = new Set<Element>();

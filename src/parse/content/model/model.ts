@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
+import { builtFile } from "../../../built.js";
 import { type Forest, forestOf, type Tree } from "./forest.js";
 import type { Lexicons } from "./linear.js";
-import { WEIGHTS } from "./weights.js";
 
 export interface Model {
   lexicons: Lexicons;
@@ -25,7 +26,7 @@ export function modelOf({ lexicons, trees }: StoredModel): Model {
 
 let trained: Model | undefined;
 
-/** It is unpacked when the first page needs it. */
+/** It is read when the first page needs it. */
 export function trainedModel(): Model {
-  return (trained ??= modelOf(JSON.parse(WEIGHTS) as StoredModel));
+  return (trained ??= modelOf(JSON.parse(readFileSync(builtFile("weights.json"), "utf8")) as StoredModel));
 }
