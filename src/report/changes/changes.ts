@@ -1,6 +1,7 @@
 import { UsageError } from "../../model/errors.js";
 import { CHANGE_KINDS, type ChangeKind, type Fields } from "../../model/page.js";
-import type { ExtractionRules } from "../../parse/content/page-content.js";
+import type { ExtractionRules, PageContent } from "../../parse/content/page-content.js";
+import { stayingLines } from "../../policy/change/delta.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { batchesOf } from "../../store/paging.js";
@@ -181,13 +182,17 @@ function differences(
   const isAway = change.kind === "gone" || change.kind === "moved";
   const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
-  const linesOf = (view: PageView): readonly string[] | null => {
-    const pageContent = view.pageContent({ ...extraction, fields: [] });
+  const rules = { ...extraction, fields: [] };
+  const [former, latter] = [change.formerVersion === 0 ? null : old.pageContent(rules), fresh.pageContent(rules)];
+  // An edit may tip a line that it did not touch into the main content, or out of it.
+  const stays = former && latter ? stayingLines(former, latter) : () => false;
+  const linesOf = (pageContent: PageContent | null, other: PageContent | null): readonly string[] | null => {
     if (!pageContent) return null;
-    const { title, main } = pageContent;
-    return title === null || title === main[0] ? main : [title, ...main];
+    const others = new Set(other?.main);
+    const main = pageContent.main.filter((line) => others.has(line) || extraction.changeSelector || !stays(line));
+    return pageContent.title === null || pageContent.title === main[0] ? main : [pageContent.title, ...main];
   };
-  const [was, is] = [change.formerVersion === 0 ? [] : linesOf(old), linesOf(fresh)];
+  const [was, is] = [change.formerVersion === 0 ? [] : linesOf(former, latter), linesOf(latter, former)];
   const from = before.content ? `${change.url}\t${isoOf(before.content.at)}` : "/dev/null";
   return { diff: was && is && unifiedDiff(was, is, [from, `${change.url}\t${isoOf(change.at)}`]), ...fields };
 }
