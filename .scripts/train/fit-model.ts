@@ -3,6 +3,7 @@ import { type Lexicon, type Lexicons, scoreTerms } from "../../src/parse/content
 import type { StoredModel } from "../../src/parse/content/model/model.js";
 import { type Example, fitLexicons } from "./examples.js";
 import { fitForest } from "./fit-forest.js";
+import { fitNetwork } from "./fit-network.js";
 
 const FOLDS = 5;
 /** A page that lacks most of its truth would teach that its text is no content. */
@@ -13,7 +14,7 @@ export function evidenceOf({ outline, structure, declared }: Example, lexicons: 
   return { outline, structure, declared, scores, title: titleBlock(outline, declared) };
 }
 
-/** The forest sees each page through lexicons that were fitted without its site, as every page will be once it is in use. */
+/** The forest and the network see each page through lexicons that were fitted without its site, as every page will be once it is in use. */
 export function fitModel(all: readonly Example[]): StoredModel {
   const examples = all.filter(({ found }) => found > LEAST_FOUND);
   const pages = Array.from({ length: FOLDS }, (_, fold) => {
@@ -27,6 +28,7 @@ export function fitModel(all: readonly Example[]): StoredModel {
   return {
     lexicons: Object.fromEntries(lexicons) as StoredModel["lexicons"],
     trees: fitForest(pages.flat()),
+    network: fitNetwork(pages.flat()),
   };
 }
 

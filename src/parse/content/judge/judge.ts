@@ -1,7 +1,6 @@
 import { blockFeatures, type Evidence, titleBlock } from "../model/features.js";
-import { predict } from "../model/forest.js";
-import { chanceOf, scoreTerms, sigmoid } from "../model/linear.js";
-import type { Model } from "../model/model.js";
+import { chanceOf, scoreTerms } from "../model/linear.js";
+import { type Model, predict } from "../model/model.js";
 import { structureOf } from "../model/structure.js";
 import { decide } from "./decide.js";
 import type { Declared } from "./declared.js";
@@ -33,6 +32,6 @@ export function judge(
     const isThread = (): boolean => chanceOf("forum", evidence().scores) > 0.5;
     return { kept: selectSimply(outline, { body: structure.body, title: title?.index ?? -1, isThread }), title };
   }
-  const chances = predict(model().forest, blockFeatures(evidence())).map(sigmoid);
+  const chances = predict(model(), blockFeatures(evidence()));
   return { kept: decide(evidence(), chances), title };
 }

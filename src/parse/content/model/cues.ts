@@ -1,4 +1,4 @@
-// Words whose meaning is known beforehand, in groups. A thousand pages are too few to learn each of them, so the forest
+// Words whose meaning is known beforehand, in groups. A thousand pages are too few to learn each of them, so the model
 // learns only what each group means on each kind of page.
 const IN_NAMES = [
   "comment comments disqus respond replies discussion",

@@ -1,4 +1,4 @@
-// What the forest knows of each block. Any change here needs `npm run train`.
+// What the forest and the network know of each block. Any change here needs `npm run train`.
 import type { Declared } from "../judge/declared.js";
 import type { Block, Box, Outline } from "../judge/outline.js";
 import { isHeading } from "../tree.js";

@@ -31,7 +31,7 @@ export function forestOf(trees: readonly Tree[]): Forest {
 }
 
 /** For each row, the log of the odds that it is content. */
-export function predict({ roots, feature, value, next }: Forest, { width, values }: Table): Float32Array {
+export function forestScores({ roots, feature, value, next }: Forest, { width, values }: Table): Float32Array {
   const scores = new Float32Array(values.length / width);
   for (const root of roots) {
     for (let row = 0, at = 0; row < scores.length; row++, at += width) {
