@@ -88,6 +88,19 @@ describe.skipIf(!neededBrowser())("in a real browser", () => {
     });
   });
 
+  test("a page that replaces its own document with no request is read as it ends up", async () => {
+    const site = await startSite({
+      "/": app(`onload = () => setTimeout(() => { location.href = "javascript:'<p>Replaced</p>'" }, 200)`),
+      "/blank": app('onload = () => setTimeout(() => { location.href = "about:blank" }, 200)'),
+    });
+    const crawler = await startCrawler({ seeds: [site.url(), site.url("/blank")], render: "/", retries: 0 });
+    await crawler.crawl();
+    expect(await crawler.records(site)).toMatchObject({
+      "/": { state: "ok", text: "Replaced" },
+      "/blank": { state: "ok", text: "" },
+    });
+  });
+
   test("a hung page costs a retry", async () => {
     const site = await startSite({ "/": (_, __, nth) => app(nth === 1 ? "for (;;);" : "app.textContent = 'Awake'") });
     const crawler = await startCrawler({ seeds: [site.url()], render: "/", timeout: "6s" });

@@ -17,7 +17,7 @@ function signalChildren(parent: number | undefined, signal: NodeJS.Signals): voi
   }
 }
 
-// In each test the crawl itself hears nothing, which is the latest that it could hear of a signal to the whole job.
+// Here and with the browser, the crawl itself hears nothing, which is the latest that it could hear of a signal to the whole job.
 test("no signal to stop makes a good PDF fail, as its reader starts or as it reads", async () => {
   const cli = new Cli();
   const long = pdfOf(`${"q Q ".repeat(1_000_000)} BT /F1 12 Tf 50 700 Td (Last words) Tj ET`);
@@ -32,6 +32,19 @@ test("no signal to stop makes a good PDF fail, as its reader starts or as it rea
   expect((await run.ended).code).toBe(0);
   expect((await cli.records()).map(({ text }) => text)).toEqual(["Short", "Last words"]);
 });
+
+test.for(["kill -TERM $$", "exit 143"])(
+  "a signal that ends --login-command first (%s) stops the run, and is no refusal to sign in",
+  async (ending) => {
+    const cli = new Cli();
+    const site = await startSite({ "/": "Members" });
+    const login = ["--cookies", "jar", "--login-command", `(sleep 0.3; kill -TERM $PPID) & ${ending}`];
+    const { code, stdout } = await cli.run("crawl", FAST, site.url(), login, "--json");
+    expect([code, JSON.parse(stdout)]).toMatchObject([143, { stoppedBy: "signal", failed: 0 }]);
+    expect(stdout).not.toContain("--login-command");
+    expect(site.pageRequests).toEqual([]);
+  },
+);
 
 describe.skipIf(!neededBrowser())("a browser that is told to stop", () => {
   test.for(SIGNALS)("by %s does not make its page fail", async (signal) => {

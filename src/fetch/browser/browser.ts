@@ -17,6 +17,9 @@ const ARGUMENTS = [
 ];
 /** How long after its deadline a page may take to be read, before it counts as hung. */
 const READING_MS = 3000;
+/** The browser was stopped for another page's sake, which so many times is not counted against this one. */
+const DISPLACED: Rendering = { failure: "reset", message: "the browser broke off for another page" };
+const MOST_DISPLACEMENTS = 3;
 
 /** A headless Chromium that is started when it is needed, and again after it has crashed or hung. */
 export class Browser {
@@ -28,14 +31,21 @@ export class Browser {
     return this.#inTab(async () => {
       // A signal to the whole job may end the browser before this process hears of it, even as the browser starts. That
       // is no fault of the page's, and by the end of a second try the run knows whether it is to stop.
-      const first = await this.#renderNow(job, true).catch(() => null);
-      return first && !("failure" in first && first.failure === "reset") ? first : this.#renderNow(job, false);
+      const first = await this.#try(job, true).catch(() => null);
+      return first && !("failure" in first && first.failure === "reset") ? first : this.#try(job, false);
     });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     if (this.#running) await this.#stop(this.#running);
+  }
+
+  async #try(job: RenderJob, isFirst: boolean): Promise<Rendering> {
+    let rendering = await this.#renderNow(job, isFirst);
+    for (let n = 0; n < MOST_DISPLACEMENTS && rendering === DISPLACED; n++)
+      rendering = await this.#renderNow(job, isFirst);
+    return rendering;
   }
 
   async #renderNow(job: RenderJob, isFirst: boolean): Promise<Rendering> {
@@ -49,14 +59,15 @@ export class Browser {
     const opening = browser.newContext({ userAgent: job.userAgent, serviceWorkers: "block", acceptDownloads: false });
     let isOver = false;
     const watch = async (): Promise<Rendering> => {
-      while (!isOver && deadline.overdueMs < READING_MS && !this.#closed) await pause(POLL_MS);
-      return { failure: "timeout", message: TOO_LATE };
+      while (!isOver && deadline.overdueMs < READING_MS && this.#running === running) await pause(POLL_MS);
+      return this.#running === running ? { failure: "timeout", message: TOO_LATE } : DISPLACED;
     };
     try {
       return await Promise.race([opening.then((context) => loadPage(context, job, deadline)), watch()]);
     } catch (error) {
+      if (this.#running !== running) return DISPLACED;
       // One that has been told to stop still answers for a while, and the second try must not get it.
-      if (isFirst && !this.#closed) await this.#stop(running);
+      if (isFirst) await this.#stop(running);
       return { failure: "reset", message: `the browser broke off (${messageOf(error).split("\n")[0]})` };
     } finally {
       isOver = true;

@@ -1,4 +1,9 @@
+import { setTimeout as pause } from "node:timers/promises";
 import type { Page } from "playwright-core";
+
+/** How often, and how far apart, a call is tried again while a page replaces its document. */
+const MOST_WORLDS = 10;
+const REPLACING_MS = 100;
 
 /** How a page stands at one moment. */
 export interface PageLook {
@@ -147,15 +152,31 @@ export interface PageScript {
 /** It runs in a world of its own, which shares the page's elements and nothing that the page's scripts have redefined. */
 export async function scriptIn(page: Page): Promise<PageScript> {
   const session = await page.context().newCDPSession(page);
-  const { frameTree } = await session.send("Page.getFrameTree");
-  const world = await session.send("Page.createIsolatedWorld", { frameId: frameTree.frame.id });
+  const evaluate = (contextId: number, expression: string) =>
+    session.send("Runtime.evaluate", { expression, contextId, awaitPromise: true, returnByValue: true });
+  const openWorld = async (): Promise<number> => {
+    const { frameTree } = await session.send("Page.getFrameTree");
+    const { executionContextId } = await session.send("Page.createIsolatedWorld", { frameId: frameTree.frame.id });
+    await evaluate(executionContextId, SOURCE);
+    return executionContextId;
+  };
+  let world: number | undefined;
+  /** A world ends with its document, which a script can replace with no request, as by a `javascript:` URL. */
+  const inWorld = async (expression: string, triesLeft: number): ReturnType<typeof evaluate> => {
+    try {
+      return await evaluate((world ??= await openWorld()), expression);
+    } catch (error) {
+      if (triesLeft === 0 || page.isClosed()) throw error;
+      world = undefined;
+      await pause(REPLACING_MS);
+      return inWorld(expression, triesLeft - 1);
+    }
+  };
   const run = async <Value>(expression: string): Promise<Value> => {
-    const how = { contextId: world.executionContextId, awaitPromise: true, returnByValue: true };
-    const { result, exceptionDetails } = await session.send("Runtime.evaluate", { expression, ...how });
+    const { result, exceptionDetails } = await inWorld(expression, MOST_WORLDS);
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
     return result.value as Value;
   };
-  await run(SOURCE);
   return {
     look: () => run("look()"),
     html: () => run("html()"),
