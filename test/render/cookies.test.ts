@@ -66,6 +66,20 @@ describe.skipIf(!neededBrowser())("cookies of a rendered page", () => {
       expect(readFileSync(join(crawler.cwd, name), "latin1")).not.toMatch(/opensesame|emasesnepo|swordfish/);
   });
 
+  test("from --cookies are not in the error of a request that a script has put one in", async () => {
+    const asking = (path: string): string => app(`fetch("${path}?" + document.cookie)`);
+    const site = await startSite({ "/a": asking("/down"), "/b": asking("/hang"), "/down": { status: 500 } });
+    site.serve({ "/hang": () => undefined });
+    const seeds = [site.url("/a"), site.url("/b")];
+    const crawler = await startCrawler({ seeds, render: "/", retries: 0, timeout: "4s" });
+    const cookies = crawler.write("cookies.txt", `${site.hostname}\tFALSE\t/\tFALSE\t0\tmember\topensesame\n`);
+    const summary = await crawler.crawl({ cookies });
+    const records = await crawler.records(site);
+    expect(site.pageRequests).toContain("/down?member=opensesame");
+    expect([records["/a"].error, records["/b"].state]).toEqual([expect.stringContaining("/down gave"), "failed"]);
+    expect(JSON.stringify([summary, records])).not.toContain("opensesame");
+  });
+
   test("a page that sets one and reloads is asked for once more, and no more than that", async () => {
     const gate = app('app.textContent = "Asking"; document.cookie = "zone=" + Math.random(); location.reload()');
     const site = await startSite({ "/": ({ headers }) => (headers.cookie ? "Tide tables" : gate), "/loop": gate });

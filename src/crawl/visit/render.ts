@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { Browser } from "../../fetch/browser/browser.js";
-import type { RenderedPage } from "../../fetch/browser/render-job.js";
+import { nameOfRequest, type RenderedPage } from "../../fetch/browser/render-job.js";
 import type { FetchFailure, FetchResponse, FetchResult } from "../../model/fetcher.js";
 import type { PageClaim } from "../../model/work.js";
 import { headerValue } from "../../parse/http/headers.js";
@@ -64,7 +64,7 @@ export async function render(
         answer.code === "timeout" &&
         parts.stopwatch.read() - askedAt >= origin.limits.timeoutMs;
       if (answer && isOwn && !isLive && !isLate && troubleOf(answer) !== null)
-        outages.push(`${request.url} gave ${errorOf(answer)}`);
+        outages.push(`${nameOfRequest(request.url)} gave ${errorOf(answer)}`);
       // Like one that is open, it gets no answer at all.
       if (isLate && !request.signal.aborted) await once(request.signal, "abort");
       return answer?.kind === "response" ? answer : null;

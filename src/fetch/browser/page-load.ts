@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { BrowserContext } from "playwright-core";
 import { CookieBridge } from "./cookie-bridge.js";
 import { type PageLook, type PageScript, scriptIn } from "./page-script.js";
-import type { Deadline, Rendering, RenderJob } from "./render-job.js";
+import { type Deadline, nameOfRequest, type Rendering, type RenderJob } from "./render-job.js";
 import { type Exchange, Traffic } from "./traffic.js";
 
 export const POLL_MS = 100;
@@ -40,7 +40,14 @@ export async function loadPage(context: BrowserContext, job: RenderJob, deadline
     traffic.end();
     const html = await script.html();
     await cookies.sync();
-    return { html, sentTo, hasSetCookies: cookies.hasSet, needs, unmet: load.unmet, unanswered: load.unanswered };
+    return {
+      html,
+      sentTo,
+      hasSetCookies: cookies.hasSet,
+      needs,
+      unmet: load.unmet,
+      unanswered: load.unanswered && nameOfRequest(load.unanswered),
+    };
   } finally {
     traffic.end();
   }
@@ -149,7 +156,7 @@ class PageLoad {
   /** The time is up. A page that lacks nothing that it is known to need is taken as it is. */
   #giveUp(awaited: readonly Exchange[], look: PageLook, isLoaded: boolean): void {
     const lacked = awaited.find((each) => (this.#isYoung(each) ? !each.isRepeat : isBare(look)));
-    if (lacked) this.problem = `${TOO_LATE}, since ${lacked.url} gave no answer`;
+    if (lacked) this.problem = `${TOO_LATE}, since ${nameOfRequest(lacked.url)} gave no answer`;
     else if (!isLoaded) this.problem = TOO_LATE;
     this.unanswered ??= awaited.find((each) => this.#isNeeded(each))?.url ?? null;
   }

@@ -50,6 +50,12 @@ export interface RenderedPage {
 
 export type Rendering = RenderedPage | { failure: "timeout" | "reset"; message: string };
 
+/** A request as a stored error may name it. A script can put a secret cookie in the query. */
+export function nameOfRequest(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
+}
+
 /** The time by which a page has to be done. */
 export class Deadline {
   #at = 0;
