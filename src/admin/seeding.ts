@@ -6,7 +6,7 @@ import type { Settings } from "../model/settings.js";
 import { shortHash } from "../parse/hash.js";
 import { holdsPassword } from "../parse/passwords.js";
 import { Routes } from "../parse/routes.js";
-import { parseSeedFile } from "../parse/seeds/seed-file.js";
+import { seedLinesOf } from "../parse/seeds/llms-seeds.js";
 import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
 import { counted } from "../parse/units.js";
@@ -77,7 +77,7 @@ export function readSeedList({ seedFile: path, configSeeds, render }: Settings):
     fileHash: shortHash(shortHash(bytes) + [...configSeeds, ...(hasRoutes ? render : [])].join(" ")),
   };
   let problem: string | undefined;
-  for (const line of parseSeedFile(list.text)) {
+  for (const line of seedLinesOf(path, text)) {
     if ("url" in line) return { ...list, isEmpty: false };
     problem ??= `line ${line.line}: ${line.problem}`;
   }
@@ -180,9 +180,9 @@ function plainUrl(url: string, { dropParams, render }: Settings): string {
   return dropParameters(url.includes("#") ? new Routes(render).pageOf(url) : url, dropParams);
 }
 
-function* linesOf({ text, configSeeds }: SeedList): Generator<SeedSpec | { line: number; problem: string }> {
+function* linesOf({ path, text, configSeeds }: SeedList): Generator<SeedSpec | { line: number; problem: string }> {
   for (const url of configSeeds) yield { url, priority: null, everyMs: null };
-  yield* parseSeedFile(text);
+  yield* seedLinesOf(path, text);
 }
 
 function without(urls: ReadonlySet<string>, state: ListState): ListState {

@@ -73,3 +73,24 @@ test("its links may be relative to a Base URL", async () => {
   const list: Routes[string] = ({ headers }) => text(`# Q\n\nBase URL: http://${headers.host}/v2\n\n- [Tides](tides)`);
   expect((await requested({ "/llms.txt": list }, "/llms.txt")).paths).toContain("/v2/tides");
 });
+
+test.each([
+  ["/llms.txt", text("# Q\n\n- [Tides](https://docs.example/tides)")],
+  ["/map.xml", { body: "<urlset><url><loc>https://docs.example/tides</loc></url></urlset>" }],
+])("the seed %s says why, if all that it lists is out of scope", async (seed, { body }) => {
+  const { paths, notes } = await requested({ [seed]: text(String(body)) }, seed);
+  expect(paths.filter((path) => path !== seed)).toEqual([]);
+  expect(notes).toEqual([
+    expect.stringMatching(/^1 URL out of scope, such as https:..docs.example.tides.*--scope any/),
+  ]);
+});
+
+test("a saved one is a seed file", async () => {
+  const site = await startSite({ "*": ({ url }) => `<title>${url}</title>` });
+  const crawler = await startCrawler();
+  const list = `# Q\n\n> Boats. See example.org\n\n- [Tides](${site.url("/tides_(sea).md")}): when\n- [Knots](knots.md)\n`;
+  const warnings: string[] = [];
+  await crawler.crawl({ seeds: crawler.write("llms.txt", list), onWarning: (warning) => warnings.push(warning) });
+  expect(site.takePages()).toEqual(["/tides_(sea).md"]);
+  expect(warnings).toEqual([expect.stringMatching(/\b6\b.*relative link/)]);
+});

@@ -145,6 +145,14 @@ test("a missing browser gets a message that says what to install, before any req
   expect(stderr).toContain("Install Chromium or Chrome");
 });
 
+test("--wait-for with nothing to render gets a warning", async () => {
+  const site = await startSite({ "/": "Plain" });
+  const warnings: string[] = [];
+  const crawler = await startCrawler({ seeds: [site.url()], waitFor: ".item" });
+  await crawler.crawl({ onWarning: (warning) => warnings.push(warning) });
+  expect(warnings).toEqual([expect.stringContaining("without --render")]);
+});
+
 test("many empty shells of script get a hint", async () => {
   const site = await startSite({ "/": links(...paths(12)), "*": '<div id=app></div><script src="/app.js"></script>' });
   const { notes } = await (await startCrawler()).crawl({ seeds: [site.url()] });

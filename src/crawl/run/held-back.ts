@@ -20,8 +20,10 @@ export async function heldBackNotes(
   settings: Settings,
   { lastUrlId, hasToldOfRobots }: { lastUrlId: number; hasToldOfRobots: boolean },
 ): Promise<string[]> {
-  const { crawled, queued } = await store.pages.counts();
-  const isSmall = crawled <= SMALL && queued === 0;
+  const counts = await store.pages.counts();
+  // With no page, the seed is a list and stands for one.
+  const crawled = Math.max(counts.crawled, 1);
+  const isSmall = crawled <= SMALL && counts.queued === 0;
   const nofollow = await store.urls.heldByNofollow(isSmall ? 0 : lastUrlId);
   const skipped = isSmall && settings.maxDepth > 0 ? await store.urls.list("skipped", 0, MOST_SKIPS) : [];
   const [forbidden = [], excluded = [], outside = [], hidden = [], refused = []] = [

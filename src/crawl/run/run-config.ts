@@ -67,6 +67,7 @@ export async function readRunConfig(
     warnings.push(`${local.path} holds URLs and is not in use; give --seeds ${local.path} to crawl them too`);
   }
   if (settings.render.length > 0) findBrowser();
+  else if (settings.waitFor !== null) warnings.push("--wait-for does nothing without --render PATTERN");
   const isElsewhere = hasSeeds && isListElsewhere(settings, isShared);
   if (isElsewhere)
     warnings.push(`the seeds file ${settings.seedFile} is not on this machine, so the seeds stay as they are`);

@@ -182,7 +182,8 @@ async function close(
     notes: [
       ...[diskProblem, session.note()].filter((note) => note !== null),
       ...stats.notes(network.notes(), settings.hasCredentials),
-      ...(stats.tally.visited > 0
+      // A seed that is a list is no visit, and all that it names may have been kept out.
+      ...(stats.tally.visited > 0 || (await store.urls.outlines(0, 1)).length === 0
         ? await heldBackNotes(store, settings, {
             lastUrlId: kept.lastUrlId,
             hasToldOfRobots: stats.hasSkippedForRobots,
