@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { repeats } from "../../src/policy/roles/copies.js";
 import { changeLines, onEachStore } from "../admin/support.js";
 import { DAY, links, paths, redirect, startCrawler } from "../support/crawl.js";
 import { wordOf } from "../support/history.js";
@@ -287,4 +288,19 @@ test("a revision under a hash is a copy of the page that it shows", async () => 
   const crawler = await startCrawler({ seeds: [site.url()] });
   await crawler.crawl();
   expect(await mirrorOf(crawler)).toEqual(["/", "/info/0b1c2d3e4f", "/wiki?name=auk"]);
+});
+
+test.each([
+  ["/pixel.php?id=start&1767000000", "/pixel.php?id=start&1767000001", true],
+  ["/pixel.gif?t=1767000000123&v=2", "/pixel.gif?t=1767000000456&v=2", true],
+  ["/photo.php?id=1767000000", "/photo.php?id=1767000001", false],
+])("a page with %s repeats one with %s: %s", (one, other, isCopy) => {
+  const showing = (picture) => ({
+    title: "Start",
+    text: ["Hello"],
+    main: ["Hello"],
+    fields: null,
+    pictures: [picture],
+  });
+  expect(repeats(showing(one), showing(other), "canonical")).toBe(isCopy);
 });

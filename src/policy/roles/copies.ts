@@ -43,6 +43,11 @@ export function titlesAgree(one: string | null, other: string | null, kinship: K
   return kinship === "canonical" && one !== null && other !== null && (one.includes(other) || other.includes(one));
 }
 
+/** A counting pixel has the time of the visit in its address, which makes it no other picture. */
+function timeless(picture: string): string {
+  return picture.replace(/([?&;](?:(?:t|ts|time|_)=)?)\d{10}(?:\d{3})?(?=&|$)/, "$1");
+}
+
 /** Whether `page` says what `original` does and no more. A canonical may be wrong, so it only allows a little more. */
 export function repeats(page: Substance, original: Substance, kinship: Kinship): boolean {
   const [whole, own] = [new Set(original.text), new Set(page.text)];
@@ -54,7 +59,8 @@ export function repeats(page: Substance, original: Substance, kinship: Kinship):
     return chars >= LEAST_CHARS && charsOf(lost) <= (1 - LEAST_SHARE) * chars && charsOf(added) <= chars / 2;
   const isKnownWhole = page.pictures !== null && kinship !== "bytes";
   if (page.fields !== original.fields || chars < (isKnownWhole ? 1 : LEAST_CHARS)) return false;
-  if (page.pictures?.some((picture) => !original.pictures?.includes(picture))) return false;
+  const shown = new Set(original.pictures?.map(timeless));
+  if (page.pictures?.some((picture) => !shown.has(timeless(picture)))) return false;
   if (kinship !== "canonical") return added.length + lost.length === 0;
   // One line in the place of another is a status or a price.
   if (added.length > 0 && (lost.length > 0 || added.some((line) => /\d/.test(line)))) return false;
