@@ -83,6 +83,10 @@ export class PdfExtractor {
         stdio: "ignore",
       });
       this.#child = child.pid === undefined ? null : child;
+      // One that has ended may still say that it is connected, and the next PDF would get the blame.
+      child.once("exit", () => {
+        if (this.#child === child) this.#child = null;
+      });
       const timer = setTimeout(() => this.#child?.kill("SIGKILL"), START_MS);
       const fail = (error: Error): void => {
         clearTimeout(timer);
