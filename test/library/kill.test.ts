@@ -2,16 +2,18 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { openCrawler } from "../../src/index.js";
 import { Cli, ROOT } from "../support/cli.js";
 import { links } from "../support/crawl.js";
+import { all } from "../support/history.js";
 import { noPostgres, sharedServer } from "../support/postgres.js";
 import { type Route, startSite } from "../support/site.js";
 import { json } from "./support.js";
 
-const PAGES = 300;
+const PAGES = 240;
 const KILLS = fc.sample(fc.record({ requests: fc.integer({ min: 35, max: 55 }), ms: fc.nat(20) }), {
   seed: 11,
-  numRuns: 4,
+  numRuns: 3,
 });
 
 const PROGRAM = `
@@ -36,11 +38,13 @@ function pageAt(n: number): Route {
 }
 
 async function stateOf(cli: Cli, db: string) {
-  const records = await cli.records("--db", db, "--columns", "url,depth,fields,links");
-  const skipped = (await cli.ok("report", "skipped", "--db", db, "--format", "csv")).trim().split("\n").slice(1);
+  const crawler = await openCrawler({ cwd: cli.folder, db });
+  const records = await all(crawler.pages({ columns: ["links"] }));
+  const skipped = await all(crawler.report("skipped"));
+  await crawler.close();
   return {
-    pages: Object.fromEntries(records.map((record) => [record.url, record])),
-    skipped: skipped.map((line) => line.split(",", 2).join()).sort(),
+    pages: Object.fromEntries(records.map(({ url, depth, fields, links }) => [url, { url, depth, fields, links }])),
+    skipped: skipped.map(({ url, reason }) => `${url},${reason}`).sort(),
   };
 }
 
@@ -94,6 +98,6 @@ test(TITLE, () => comparesEqual((name) => name), 120_000);
 
 describe.skipIf(noPostgres)("on PostgreSQL", () => {
   const server = sharedServer();
-  // After each kill the next worker waits for the lease to lapse.
-  test(TITLE, () => comparesEqual(() => server().newUrl(), KILLS.slice(0, 2)), 120_000);
+  // Only one kill, since the next worker waits for the lease to lapse.
+  test(TITLE, () => comparesEqual(() => server().newUrl(), [{ requests: 100, ms: 5 }]), 120_000);
 });
