@@ -140,6 +140,17 @@ test("a file that an earlier release left unread is read at its next visit, whic
   expect((await record("/b.json"))?.text).toBe('{"b": 1}');
 });
 
+test("one that only looks like a notice is read in the end, and watched from then on", async () => {
+  const plan = (day: string): Routes => ({ "/a.txt": text(`Maintenance schedule\n\nThe slip closes on ${day}.`) });
+  const { crawler, nextDay, record } = await watch(plan("Monday"));
+  const db = new Database(crawler.db);
+  db.exec(`UPDATE version SET fingerprint = 'unread', digest = '', body_id = NULL WHERE title LIKE 'Maintenance%'`);
+  db.close();
+  for (let day = 0; day < 4; day++) expect(await nextDay()).toEqual([]);
+  expect(await record("/a.txt")).toMatchObject({ state: "ok", text: expect.stringContaining("Monday") });
+  expect(await nextDay(plan("Friday"))).toEqual(["changed /a.txt"]);
+});
+
 test("links are followed from Markdown alone, and as from a page", async () => {
   const { site } = await watch({
     "/a.md": text("[Next](b.md) [Sign out](/logout)"),

@@ -55,7 +55,7 @@ export interface ComparedPage extends ReadPage {
   notes: PageNotes;
   /** What it seems to be in place of its content: by its look, by turning into plain text, or by its status. */
   standIn?: StandIn | "type" | "404";
-  /** Since when it has redirected temporarily. */
+  /** Since when it has redirected temporarily or, as a file that was never read, has looked like a notice. */
   awaySince?: number;
   /** It is a sign-in form under the address of one, or of another tool. */
   isSignInForm?: boolean;

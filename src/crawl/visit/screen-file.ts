@@ -1,9 +1,11 @@
 // Tells a file, or whatever else is not HTML, from what may stand in its place.
+import type { Clock } from "../../model/clock.js";
 import type { Headers } from "../../model/page.js";
 import { unpackBody } from "../../parse/body.js";
 import { fileOf, type TextFile } from "../../parse/files/file.js";
 import { formatOf } from "../../parse/files/format.js";
 import { isHtml } from "../../parse/http/media-type.js";
+import { hasLasted } from "../../policy/change/placeholders.js";
 import { isMessageType, type Outcome } from "../../policy/outcome.js";
 import { UNREAD } from "../../policy/unread.js";
 import { keepsShape, noticeInFile } from "../../policy/walls/file.js";
@@ -35,7 +37,7 @@ export function asFileDifference(page: ComparedPage): ComparedPage {
 export function screenOther(
   page: ComparedPage,
   outcome: Answer,
-  pages: Pick<PageStore, "page">,
+  { pages, clock }: { pages: Pick<PageStore, "page">; clock: Pick<Clock, "now"> },
 ): ComparedPage | Promise<ComparedPage> {
   const { url, previous } = page.claim;
   const file = outcome.file ? fileOf({ url, headers: outcome.headers, bytes: outcome.file }) : null;
@@ -46,8 +48,10 @@ export function screenOther(
   const wasHtml = previous?.presence === "live" && isHtml(previous.contentType);
   const notice = file && noticeInFile(file);
   if (file && notice && notice !== "empty") {
-    // What it said before is not known, so it may always have been this. It stays unread until it says something else.
-    if (previous?.fingerprint === UNREAD) return { ...page, extracted: null };
+    // What it said before is not known, so it may always have been this. It stays unread until that has lasted.
+    const awaySince = page.notes.awaySince ?? clock.now();
+    if (previous?.fingerprint === UNREAD && !hasLasted(awaySince, clock.now()))
+      return { ...page, extracted: null, awaySince };
     // With nothing to set it against, only the plainest notices count.
     const plain = isMessageType(outcome.type) ? wallInText(file.text) : null;
     if (plain && (wasHtml || previous?.presence !== "live")) return { ...page, standIn: plain.kind };

@@ -35,7 +35,7 @@ export function screenPage(compared: ComparedPage, parts: ScreenParts): Compared
   if (outcome.kind === "redirect") return screenRedirect(page, outcome, parts);
   if (outcome.kind === "missing") return isLive && outcome.status === 404 ? { ...page, standIn: "404" } : page;
   if (outcome.kind !== "content") return page;
-  if (!outcome.html) return screenOther(page, outcome, parts.pages);
+  if (!outcome.html) return screenOther(page, outcome, parts);
   const screened = screenHtml(page, outcome.html, outcome.status, parts);
   // A site that has lost a file may well answer with its home page.
   return screened === page && difference && wasReadFile(page) ? { ...page, standIn: "type" } : screened;
