@@ -88,6 +88,16 @@ test("a file that was deleted or edited is repaired, even if its size and time a
   expect(filesIn(output)).toEqual(whole);
 });
 
+test("a file that a power cut has left empty, cut short or full of zeros is written again", async () => {
+  const { output, write, file } = await mirrored();
+  const whole = filesIn(output);
+  fs.truncateSync(file("/a"), 0);
+  fs.truncateSync(file("/b"), 12);
+  fs.writeFileSync(file("/c/d"), Buffer.alloc(fs.statSync(file("/c/d")).size));
+  await write();
+  expect(filesIn(output)).toEqual(whole);
+});
+
 test("a mirror that was moved is read, and not made again", async () => {
   const { output, write } = await mirrored();
   fs.cpSync(output, `${output}2`, { recursive: true });

@@ -58,7 +58,7 @@ export class MirrorFolder {
     if (found) {
       if (!found.isFile()) return null;
       if (found.size === bytes.length && fs.readFileSync(file).equals(bytes)) return stampOf(found);
-      if (!HEAD.test(headOf(file))) return null;
+      if (!HEAD.test(headOf(file)) && !isStump(file, found.size, bytes)) return null;
     }
     const partial = join(dirname(file), `.crawlite-${process.pid}.partial`);
     if (statOf(partial)) fs.rmSync(partial);
@@ -114,6 +114,13 @@ function headOf(path: string): string {
   } finally {
     fs.closeSync(file);
   }
+}
+
+/** A power cut can leave a file empty, cut short or full of zeros. Nothing of anyone's is lost by writing it again. */
+function isStump(path: string, size: number, bytes: Uint8Array): boolean {
+  if (size > 2 * bytes.length) return false;
+  const stump = fs.readFileSync(path);
+  return stump.equals(bytes.subarray(0, size)) || stump.every((byte) => byte === 0);
 }
 
 function urlIn(path: string): string | null {
