@@ -108,11 +108,25 @@ export function prune(parent: Element, isUnwanted: (element: Element) => boolean
   if (kept < children.length) children.length = kept;
 }
 
-/** Takes these elements out of their parents, with no walk of the tree. */
+/** Takes these elements out of their parents, with no walk of the tree. Text that a visible block parted stays on two lines. */
 export function removeAll(elements: readonly Element[]): void {
-  const unwanted = new Set<Node>(elements);
-  for (const parent of new Set(elements.map((element) => element.parent)))
-    if (parent) parent.children = parent.children.filter((node) => !unwanted.has(node));
+  const unwanted = new Set(elements);
+  for (const parent of new Set(elements.map((element) => element.parent))) {
+    const kept: Node[] = [];
+    let [isInLine, isParted] = [false, false];
+    for (const node of parent?.children ?? []) {
+      const isText = typeof node === "string";
+      if (!isText && unwanted.has(node)) isParted ||= node.isBlock && !node.isHidden;
+      else if (isText && node.trim() === "") kept.push(node);
+      else {
+        const isInline = isText || !node.isBlock;
+        if (isInLine && isParted && isInline) kept.push(new Element("div"));
+        kept.push(node);
+        [isInLine, isParted] = [isInline, false];
+      }
+    }
+    parent?.setChildren(kept);
+  }
 }
 
 export function isHeading({ name }: Pick<Element, "name">): boolean {

@@ -10,6 +10,7 @@ import { COMMENTS, isNamed, wordSet } from "./names.js";
 /** With less prose than this before them, comments and teasers may be all that a page has. */
 const LEAST_SUBJECT = 100;
 const TEASERS = wordSet("related recommended recommendations upsell upsells outbrain taboola");
+const OF_THREADS = wordSet("@discussionforumposting @qapage /thread /threads /viewtopic /showthread");
 /** What is left of a block's chance. It is not 0, so that a page with nothing else keeps what was misnamed. */
 const DISCOUNT = 0.1;
 
@@ -18,18 +19,17 @@ const DISCOUNT = 0.1;
  * them. Comments are a thread's substance and teasers a listing's, but after a page's own subject they are neither.
  */
 export function asideFactors(evidence: Evidence, chances: Float32Array): Float32Array {
-  const { outline, scores, title } = evidence;
+  const { outline, title } = evidence;
   const { blocks, boxes, root } = outline;
   const likely = new Sums(blocks.length, (at) => ((chances[at] ?? 0) > 0.3 ? (blocks[at]?.prose ?? 0) : 0));
   const factors = new Float32Array(blocks.length).fill(1);
-  const isThread = chanceOf("forum", scores) > 0.5;
   const start = title?.index ?? -1;
   let end = 0;
   for (const { element, from, to, chars } of boxes) {
     if (from < end || (from <= start && start < to)) continue;
     const followsSubject = from > start && likely.between(0, from) >= LEAST_SUBJECT;
     const isTeasers = followsSubject && to - from > 2 && isNamed(element, TEASERS);
-    if (followsSubject && !isThread && isNamed(element, COMMENTS)) factors.fill(0, from, (end = to));
+    if (followsSubject && isNamed(element, COMMENTS) && !isThread(evidence)) factors.fill(0, from, (end = to));
     else if (isTeasers || (chars < 0.7 * root.chars && isSidebar(element))) factors.fill(DISCOUNT, from, (end = to));
   }
   if (!isProduct(evidence)) return factors;
@@ -41,6 +41,10 @@ export function asideFactors(evidence: Evidence, chances: Float32Array): Float32
     factors[index] = Math.min(factors[index] ?? 1, DISCOUNT);
   }
   return factors;
+}
+
+export function isThread({ scores, declared }: Evidence): boolean {
+  return chanceOf("forum", scores) > 0.5 || declared.signs.some((sign) => OF_THREADS.has(sign));
 }
 
 export function isProduct({ scores, declared }: Evidence): boolean {

@@ -1,24 +1,19 @@
 // From the model's chances to a selection that a reader can use. The model judges each block alone, and these rules keep
 // together what belongs together.
-import { PRICE } from "../model/cues.js";
 import { type Evidence, holdersOf } from "../model/features.js";
-import { Sums } from "../model/structure.js";
 import { headingsOver } from "../model/terms.js";
 import { isHeading } from "../tree.js";
 import { asideFactors, isProduct } from "./asides.js";
+import { keepFacts, keepOffer, keepPlans, keepPricesOfItems } from "./offers.js";
 import type { Block, Box } from "./outline.js";
-import type { Selection } from "./selection.js";
+import { keptChars, type Selection } from "./selection.js";
 
 /** So much of a block's chance is that of the same part of the other cards or posts. */
 const SHARE_OF_LIKES = 0.7;
-const PLAIN_TAG = /^(?:p|li|dt|dd|pre|table|blockquote|h\d)$/;
+const PLAIN_TAG = /^(?:p|li|dt|dd|pre|table|blockquote|details|summary|h\d)$/;
+const FACT_TAG = /^(?:dt|dd|details|summary)$/;
 /** The least chance of a plain block in the midst of content, and at its edge. */
 const LEAST_PLAIN = { amid: 0.05, edge: 0.15 };
-const STOCK =
-  /\b(?:in stock|out of stock|sold out|unavailable|pre-?order|back-?order|add to (?:cart|bag|basket)|ausverkauft|auf lager|en stock|agotado)|épuisé/i;
-/** A product's offer stands within so many blocks of its name. */
-const OFFER_BLOCKS = 40;
-const LABEL_CHARS = 80;
 
 export function decide(evidence: Evidence, predicted: Float32Array): Selection {
   const factors = asideFactors(evidence, predicted);
@@ -29,6 +24,8 @@ export function decide(evidence: Evidence, predicted: Float32Array): Selection {
   keepPlainBlocks(evidence, kept, chances);
   if (isProduct(evidence)) keepOffer(evidence, kept, factors);
   else keepAllTabs(evidence, kept);
+  keepFacts(evidence, kept, factors);
+  keepPlans(evidence, kept, factors);
   keepHeadings(evidence, kept);
   keepPricesOfItems(evidence, kept);
   return kept;
@@ -66,10 +63,6 @@ function expectedF1(blocks: readonly Block[], chances: Float32Array): number {
   return best;
 }
 
-function keptChars(blocks: readonly Block[], kept: Selection): Sums {
-  return new Sums(blocks.length, (at) => (kept[at] ? (blocks[at]?.chars ?? 0) : 0));
-}
-
 /** What an author wrote has no class of its own. Among content it is content, however short. */
 function keepPlainBlocks({ outline: { blocks }, structure }: Evidence, kept: Selection, chances: Float32Array): void {
   const content = keptChars(blocks, kept);
@@ -77,11 +70,12 @@ function keepPlainBlocks({ outline: { blocks }, structure }: Evidence, kept: Sel
     const { box, index } = block;
     if (kept[index] || !PLAIN_TAG.test(box.element.name)) continue;
     const [near, far] = holdersOf(block, structure, 2) as [Box, Box];
-    const around = /^(?:ul|ol|dl|li|dd|blockquote)$/.test(near.element.name) && content.within(near) === 0 ? far : near;
+    const around =
+      /^(?:ul|ol|dl|li|dd|blockquote|details)$/.test(near.element.name) && content.within(near) === 0 ? far : near;
     let isPlain = true;
     for (let above: Box | null = box; above && above !== around; above = above.parent)
       isPlain &&= above.element.className === "";
-    const isData = box.element.name === "pre" || box.element.name === "table";
+    const isData = /^(?:pre|table)$/.test(box.element.name) || (FACT_TAG.test(box.element.name) && block.links === 0);
     if (!(isPlain || isData) || content.within(around) <= 0.6 * (around.chars - block.chars)) continue;
     const isAmid = content.between(around.from, index) > 0 && content.between(index, around.to) > 0;
     if ((chances[index] ?? 0) > LEAST_PLAIN[isAmid ? "amid" : "edge"]) kept[index] = 1;
@@ -105,28 +99,5 @@ function keepHeadings({ outline }: Evidence, kept: Selection): void {
       ? name !== "h1" && over[index + 1] === index
       : name === "summary" || name === "dt" || (buttonChars > 0 && text.endsWith("?"));
     if (opens && kept[index + 1]) kept[index] = 1;
-  }
-}
-
-/** A product's price, and whether it can be had, are what people watch it for. */
-function keepOffer({ outline: { blocks }, title }: Evidence, kept: Selection, factors: Float32Array): void {
-  if (!title) return;
-  const near = blocks
-    .slice(title.index + 1, title.index + OFFER_BLOCKS)
-    .filter(({ text, index }) => text.length < LABEL_CHARS && factors[index] === 1);
-  for (const sign of [PRICE, STOCK])
-    for (const { index } of near.filter(({ text }) => sign.test(text)).slice(0, 2)) kept[index] = 1;
-}
-
-/** A card that is listed keeps its price. */
-function keepPricesOfItems({ outline: { blocks }, structure }: Evidence, kept: Selection): void {
-  const content = keptChars(blocks, kept);
-  const priced = new Set<Box>();
-  for (const { box, index, text } of blocks) {
-    const item = structure.item[box.index];
-    if (!item || priced.has(item) || text.length >= LABEL_CHARS || content.within(item) === 0 || !PRICE.test(text))
-      continue;
-    priced.add(item);
-    kept[index] = 1;
   }
 }

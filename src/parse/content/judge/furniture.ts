@@ -1,24 +1,38 @@
-import { type Element, find, findAll, removeAll } from "../tree.js";
+import { elementsOf, shortText } from "../normalize/nodes.js";
+import { type Element, find, findAll, isHeading, removeAll, textOf } from "../tree.js";
 import { isNamedConsentBox } from "./consent.js";
 import { isNamed, wordSet } from "./names.js";
+import { isPrice } from "./prices.js";
 
 const ROLES = wordSet("navigation banner contentinfo menu menubar search dialog alertdialog toolbar");
-const CONTAINERS = wordSet("div ul ol section header footer table form aside dl");
+const CONTAINERS = wordSet("div ul ol section header footer table form aside dl details");
 const MENUS = wordSet("navbar navheader navfooter breadcrumb breadcrumbs sphinxsidebar megamenu");
 const LANGUAGES = wordSet("lang language languages locale");
 const PICKERS = wordSet("switch switcher select selector picker chooser dropdown menu list nav");
+/** What languages call themselves, as a picker does and a text about them does not. */
+const ENDONYMS = wordSet(
+  `English Deutsch Français Español Italiano Português Nederlands Polski Svenska Dansk Norsk Suomi Čeština Magyar Română Türkçe
+  Català Русский Українська Ελληνικά 日本語 中文 简体中文 繁體中文 한국어 العربية עברית हिन्दी ไทย`,
+);
 const COMMENT_FORM = /^(?:respond|comment-?_?form|comment-respond)$/i;
+const INVITATION =
+  /^(?:(?:leave|add|post|write|submit) (?:an?|your) (?:reply|comment|answer|review)|your (?:reply|comment|answer))\b|kommentar|commentaire|comentario/i;
+const CARDS = wordSet("card tile item plan");
+const HEROES = wordSet("hero jumbotron");
 /** Less prose than this may outweigh a short page and still be only a footer. */
 const LONG_PROSE = 400;
 
 /** Takes out what is never content: menus, the site's footer, consent boxes, language pickers and comment forms. */
 export function removeFurniture(root: Element): void {
-  const suspects = new Map<Element, { prose: number; holdsMain: boolean; holdsHeading: boolean }>();
-  let [mains, headings] = [0, 0];
+  const suspects = new Map<Element, { prose: number; plain: number; holdsMain: boolean; holdsHeading: boolean }>();
+  let [mains, headings, endonyms, chars, plain] = [0, 0, 0, 0, 0];
   const visit = (element: Element, inSection: boolean): number => {
     const { name, role } = element;
     const mainsBefore = mains;
     const headingsBefore = headings;
+    const endonymsBefore = endonyms;
+    const charsBefore = chars;
+    const plainBefore = plain;
     if (name === "main" || role === "main") mains++;
     else if (name === "h1") headings++;
     const holdsOwnFooter = inSection || name === "article" || name === "blockquote" || name === "figure";
@@ -27,39 +41,62 @@ export function removeFurniture(root: Element): void {
     for (let at = 0; at < children.length; at++) {
       const node = children[at] ?? "";
       if (typeof node !== "string") prose += visit(node, holdsOwnFooter);
-      else if (node.length > 25 && name !== "a") prose += node.trim().length;
+      else {
+        const text = node.trim();
+        if (text.length < 12 && (name === "a" || element.parent?.name === "a") && ENDONYMS.has(text)) endonyms++;
+        else chars += text.length;
+        if (name === "a") continue;
+        plain += text.length;
+        if (node.length > 25) prose += text.length;
+      }
     }
-    if (element === root || !isFurniture(element, inSection)) return prose;
-    suspects.set(element, { prose, holdsMain: mains > mainsBefore, holdsHeading: headings > headingsBefore });
-    return isNamedConsentBox(element) && mains === mainsBefore && headings === headingsBefore ? 0 : prose;
+    const languages = endonyms - endonymsBefore;
+    const isPicker = languages > 1 && chars - charsBefore < 8 * languages && (CONTAINERS.has(name) || name === "p");
+    // What stands beside a picker is not taken for a part of it.
+    if (isPicker) endonyms = endonymsBefore;
+    if (element === root || !(isPicker || isFurniture(element, inSection))) return prose;
+    const [holdsMain, holdsHeading] = [mains > mainsBefore, headings > headingsBefore];
+    suspects.set(element, { prose, plain: plain - plainBefore, holdsMain, holdsHeading });
+    return isNamedConsentBox(element) && !holdsMain && !holdsHeading ? 0 : prose;
   };
   const all = visit(root, false);
   // A name can mislead, and an element that lacks its end tag swallows the rest of the page.
-  const proven = [...suspects].filter(([element, { prose, holdsMain, holdsHeading }]) => {
-    if (holdsMain) return false;
+  const proven = [...suspects].filter(([element, { prose, holdsMain, holdsHeading, ...own }]) => {
+    if (holdsMain || (own.plain > 0.8 * plain && mayWrapPage(element, holdsHeading))) return false;
+    if (element.name === "form" && prose > 2 * LONG_PROSE && !isNamedConsentBox(element)) return false;
     if (holdsHeading) return prose <= all / 2;
     return isNamedConsentBox(element) || prose <= LONG_PROSE || prose <= 0.8 * all;
   });
-  removeAll(proven.map(([element]) => element));
+  removeAll(proven.map(([element]) => (element.name === "form" ? withInvitation(element) : element)));
+}
+
+/** If such an element has nearly all that a page says outside links, it is the page, however short that is. */
+function mayWrapPage(element: Element, holdsHeading: boolean): boolean {
+  const { name, role } = element;
+  if (isNamedConsentBox(element)) return holdsHeading && role !== "";
+  return role === "" && (name === "form" || (name === "div" && isNamed(element, MENUS) && near(element, isHeading)));
 }
 
 function isFurniture(element: Element, inSection: boolean): boolean {
   const { name, role } = element;
   if (role !== "") {
+    if (role === "banner" && (name === "section" || isNamed(element, HEROES))) return false;
     if (ROLES.has(role)) return name !== "article" && !isTabList(element);
     if (role === "tablist" || role === "note" || role.startsWith("doc-")) return false;
   }
   if (!element.isBlock && !name.includes("-")) return false;
   if (name === "nav") return !isTabList(element);
-  if (name === "dialog" || (name === "footer" && !inSection)) return true;
+  if (name === "dialog" || (name === "footer" && !inSection && !isOwnFooter(element))) return true;
   if (!CONTAINERS.has(name) && !name.includes("-")) return false;
   if (name === "form" && isCommentForm(element)) return true;
-  if (element.className === "" && element.id === "") return name === "ul" && listsLanguages(element);
+  if (element.className === "" && element.id === "" && name !== "section")
+    return name === "ul" && listsLanguages(element);
   return (
     COMMENT_FORM.test(element.id) ||
+    COMMENT_FORM.test(element.className) ||
     isNamed(element, MENUS) ||
     isNamedConsentBox(element) ||
-    (isNamed(element, LANGUAGES) && isNamed(element, PICKERS) && !isTabList(element)) ||
+    (isNamed(element, LANGUAGES) && isNamed(element, PICKERS) && !isTabList(element) && !isPlainList(element)) ||
     (name === "ul" && listsLanguages(element))
   );
 }
@@ -69,6 +106,18 @@ function near(element: Element, test: (inner: Element) => boolean, levels = 3): 
   return element.children.some(
     (node) => typeof node !== "string" && (test(node) || (levels > 1 && near(node, test, levels - 1))),
   );
+}
+
+/** That of a card, or a text's notes. */
+function isOwnFooter({ className, parent }: Element): boolean {
+  if (className.includes("footnote")) return true;
+  return parent !== null && parent.parent !== null && (parent.name === "li" || isNamed(parent, CARDS));
+}
+
+/** Nothing in it can be picked. */
+function isPlainList(element: Element): boolean {
+  const [first] = elementsOf(element);
+  return first?.name === "li" && first.className === "" && !near(element, ({ name }) => /^(?:a|button)$/.test(name));
 }
 
 function isTabList(element: Element): boolean {
@@ -83,6 +132,19 @@ function listsLanguages({ children }: Element): boolean {
 
 /** A form within a form does not exist, so each part of a page is searched once. */
 function isCommentForm(form: Element): boolean {
-  const isForText = find(form, ({ name }) => name === "textarea") !== null;
-  return isForText && findAll(form, ({ name }) => name === "p" || name === "td" || name === "h1").length < 12;
+  if (find(form, ({ name }) => name === "textarea") === null) return false;
+  // An order may have a field for a gift's message.
+  if (find(form, ({ children }) => children.some((node) => typeof node === "string" && isPrice(node.trim()))))
+    return false;
+  return findAll(form, ({ name }) => name === "p" || name === "td" || name === "h1").length < 12;
+}
+
+/** A form's parent, if all else that this holds is a heading that asks for comments, and a note. */
+function withInvitation(form: Element): Element {
+  const { parent } = form;
+  if (!parent?.parent || parent.children.length > 9) return form;
+  const [heading, ...notes] = elementsOf(parent).filter((element) => element !== form);
+  if (!heading || !isHeading(heading) || heading.name === "h1") return form;
+  const isNote = (node: Element): boolean => node.name === "p" && shortText(node, 200) !== null;
+  return notes.length < 2 && notes.every(isNote) && INVITATION.test(textOf(heading).trim()) ? parent : form;
 }

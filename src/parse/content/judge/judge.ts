@@ -1,7 +1,8 @@
 import { blockFeatures, type Evidence, titleBlock } from "../model/features.js";
-import { chanceOf, scoreTerms } from "../model/linear.js";
+import { scoreTerms } from "../model/linear.js";
 import { type Model, predict } from "../model/model.js";
 import { structureOf } from "../model/structure.js";
+import { isThread } from "./asides.js";
 import { decide } from "./decide.js";
 import type { Declared } from "./declared.js";
 import type { Block, Outline } from "./outline.js";
@@ -29,8 +30,8 @@ export function judge(
       scores: scoreTerms(outline, structure, declared, model().lexicons),
     });
   if (isSimple(outline) || outline.blocks.length > MOST_BLOCKS) {
-    const isThread = (): boolean => chanceOf("forum", evidence().scores) > 0.5;
-    return { kept: selectSimply(outline, { body: structure.body, title: title?.index ?? -1, isThread }), title };
+    const page = { body: structure.body, title: title?.index ?? -1, isThread: () => isThread(evidence()) };
+    return { kept: selectSimply(outline, page), title };
   }
   const chances = predict(model(), blockFeatures(evidence()));
   return { kept: decide(evidence(), chances), title };

@@ -1,8 +1,12 @@
-import { type Element, find, findAll } from "../tree.js";
+import { type Element, find, findAll, type Node } from "../tree.js";
 
 /** The element in which MkDocs, Docusaurus, VitePress, Starlight, Sphinx's themes and the like put what an author wrote. */
 const WRITTEN_PART =
   /(?:^|\s)(?:md-content__inner|theme-doc-markdown|vp-doc|sl-markdown-content|bd-article|refentry|sect1)(?:\s|$)/;
+
+/** What DocBook gives a title page to. */
+const DIVISION =
+  /^(?:set|book|article|part|reference|chapter|appendix|preface|colophon|glossary|bibliography|index|section|sect\d)$/;
 
 /**
  * The written part of a manual's or a wiki's page, if its generator has marked that. All of it is content: its code, its
@@ -18,13 +22,12 @@ export function manualIn(root: Element): Element | null {
     }
   };
   visit(root);
-  // Asciidoctor, for one, has a `sect1` for each chapter of a page.
   const [first] = parts;
-  return first && parts.length > 1
-    ? parts.every(({ parent }) => parent === first.parent)
-      ? first.parent
-      : null
-    : (first ?? null);
+  if (!first || parts.some(({ parent }) => parent !== first.parent)) return null;
+  // Asciidoctor has a `sect1` for each chapter of a page, and what comes before the first beside them.
+  const isOpening = (node: Node): boolean =>
+    typeof node !== "string" && (node.id === "preamble" || /^paragraph\b/.test(node.className));
+  return parts.length > 1 || first.parent?.children.some(isOpening) ? first.parent : first;
 }
 
 function isWrittenPart(element: Element): boolean {
@@ -34,7 +37,8 @@ function isWrittenPart(element: Element): boolean {
   if (className === "") return false;
   const isDokuWiki =
     /^page\b/.test(className) && (parent?.parent?.id === "dokuwiki__content" || parent?.id === "dokuwiki__content");
-  const isDocBook = children.some((node) => typeof node !== "string" && node.className === "titlepage");
+  const isDocBook =
+    DIVISION.test(className) && children.some((node) => typeof node !== "string" && node.className === "titlepage");
   return isDokuWiki || isDocBook || WRITTEN_PART.test(className);
 }
 

@@ -1,8 +1,13 @@
+import { Sums } from "../model/structure.js";
 import { Element, type Node } from "../tree.js";
 import { Block, type Box, type Outline } from "./outline.js";
 
 /** For each block of an outline, 1 if it is content. */
 export type Selection = Uint8Array;
+
+export function keptChars(blocks: readonly Block[], kept: Selection): Sums {
+  return new Sums(blocks.length, (at) => (kept[at] ? (blocks[at]?.chars ?? 0) : 0));
+}
 
 /** Takes out of the page all blocks but the selected. Pictures and anchors share the fate of the text around them. */
 export function applySelection({ root, blocks }: Outline, kept: Selection): void {
