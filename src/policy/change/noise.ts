@@ -40,8 +40,15 @@ const DATE = String.raw`${NAME_OF_DAY}(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\
 const clock = (seconds: string): string =>
   String.raw`(?<![\d:])(?:${DATE}(?:T|,? (?:at )?))?\d\d?:\d\d${seconds}(?:\.\d{1,9})?(?: ?[ap]m)?(?![\d:])`;
 const MADE =
-  /generated|rendered|served|cached|page load|loaded in|(?:server|current|local|system) time|time (?:is )?now|as of|queries|execution time/i;
+  /generated|rendered|served|cached|page load|loaded in|(?:server|current|local|system)[ _]?time|time (?:is )?now|as of|queries|execution time|lastBuildDate/i;
 const TOKEN = String.raw`(?<![\w-])(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[a-z])(?:[a-f\d-]{8,64}|[a-z\d]{16,64})(?![\w-])`;
+/** A line of JSON or XML that has only a key with one of these names, and a figure. */
+const keyed = (names: string, figure = String.raw`\d{1,15}(?:\.\d{1,20})?`): RegExp =>
+  any(String.raw`(?<=^ {0,32}["<](?:${names})(?:": "?|>))${figure}(?=[",<]|$)`);
+/** Seconds or milliseconds since 1970. */
+const EPOCH = String.raw`[12]\d{9}(?:\d{3}|\.\d{1,9})?`;
+const DURATION_KEYS =
+  "(?:took|elapsed|uptime|(?:elapsed|execution|generation|processing|query)_?time)(?:_?(?:ms|s|seconds))?";
 
 /** The more telling come first, since what one has masked is lost to the others. */
 const VOLATILE: readonly Volatile[] = [
@@ -50,10 +57,14 @@ const VOLATILE: readonly Volatile[] = [
   { pattern: any(clock(String.raw`(?::\d\d)?`)), proof: 0, context: MADE },
   { pattern: any(word(`${NUMBER} ?(?:ms|s|secs?|seconds?|milliseconds?|queries)`)), proof: 0, context: MADE },
   { pattern: any(TOKEN), proof: 0, context: /\b(?:request|trace|ray|session|correlation)[ _-]?id\b/i },
+  { pattern: keyed(`(?:page_?)?views|view_?count|visits|${DURATION_KEYS}`), proof: 0 },
+  { pattern: keyed("now|generated(?:_?at)?|(?:server|current)_?time(?:stamp)?", EPOCH), proof: 0 },
+  { pattern: keyed(String.raw`\w{0,20}(?:time|timestamp|_at)|ts`, EPOCH), proof: 1 },
   { pattern: any(clock(String.raw`:\d\d`)), proof: 1 },
   { pattern: any(clock("")), proof: 2 },
   { pattern: any(DATE), proof: 2, context: /updated|today|generated|as of|date:/i },
   { pattern: any(counter(TALLIES)), proof: 2 },
+  { pattern: keyed("(?:like|share|download|follower|subscriber|star|upvote)s?(?:_?count)?"), proof: 2 },
   { pattern: any(TOKEN), proof: 2 },
 ];
 const ANY_DATE = any(DATE);

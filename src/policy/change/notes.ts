@@ -8,7 +8,7 @@ export interface PageNotes {
   noise?: NoiseScores | undefined;
   /** The placeholder that has been served at every visit since then, under the name that it is stored by. */
   standIn?: { likeness: string; since: number } | undefined;
-  /** It has redirected temporarily at every visit since then. */
+  /** At every visit since then it has redirected temporarily or, as a file that was never read, looked like a notice. */
   awaySince?: number | undefined;
   /** Its stored version offers to sign out. */
   isForMember?: true | undefined;
