@@ -41,6 +41,8 @@ const CONTENT: [name: string, body: string, wanted: string][] = [
   ],
   ["a section's id", `${TITLE}${PROSE}<div id="filters"><h2>Filters</h2><p>Change them yearly.</p></div>`, "yearly"],
   ["a warning aside", `${TITLE}${PROSE}<aside class="warning"><p>Never open the valve.</p></aside>${PROSE}`, "valve"],
+  ["an alert", `${TITLE}<div role="alert" class="red">No sailings today</div>${PROSE}`, "No sailings"],
+  ["a figure between paragraphs", `${TITLE}${PROSE}<div class="info-box">Fee: 12</div>${PROSE}`, "Fee: 12"],
   ["footnotes", `<div>${TITLE}${PROSE}<footer class="footnotes"><p>See the minutes.</p></footer></div>`, "minutes"],
   [
     "a section of links",
@@ -115,6 +117,12 @@ describe.each(LAYOUTS)("on a %s page", (_, layout) => {
       expect(textOf(article, "/2025/03/news")).toContain("Fee\n12");
     },
   );
+
+  test("a thread keeps its shortest post", () => {
+    const post = (text: string): string => `<div class="post"><b>Ann</b><div class="post-body">${text}</div></div>`;
+    const posts = each((name) => post(`<p>${paragraph(name)}</p>`)) + post("Thanks, fixed.");
+    expect(textOf(TITLE + posts, "/thread/12")).toContain("Thanks, fixed.");
+  });
 
   test("a thread's replies are content, though they are named comments", () => {
     const replies = each((name) => `<div class="comment"><p>${paragraph(name)}</p></div>`);

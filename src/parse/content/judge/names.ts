@@ -46,4 +46,5 @@ export function isNamed(element: Element, words: ReadonlySet<string>): boolean {
   return namesOf(element).some((word) => words.has(word));
 }
 
+export const NOTES = wordSet("note notice warning caution tip important danger alert callout admonition footnotes");
 export const COMMENTS = wordSet("comments commentlist disqus");

@@ -1,7 +1,8 @@
 // Prices, stock and dates are what people watch a page for. The model goes by the count of words, and thinks little of them.
 import type { Evidence } from "../model/features.js";
+import { isHeading } from "../tree.js";
 import { isNamed, wordSet } from "./names.js";
-import type { Block, Box } from "./outline.js";
+import { type Block, Box } from "./outline.js";
 import { hasPrice, isPrice } from "./prices.js";
 import { keptChars, type Selection } from "./selection.js";
 
@@ -56,6 +57,20 @@ export function keepPlans({ outline: { blocks, boxes } }: Evidence, kept: Select
     for (const block of within)
       if (factors[block.index] === 1 && 2 * (block.linkChars + block.buttonChars) < block.chars) kept[block.index] = 1;
   }
+}
+
+/** Cards with a title and a price that come straight after the page's heading are what it lists, whatever their name. */
+export function keepOffersUnderTitle({ outline: { blocks }, title }: Evidence, kept: Selection): void {
+  const first = title && blocks[title.index + 1]?.box;
+  const card = first && isHeading(first.element) ? first.parent : null;
+  if (!title || !card || card.from <= title.index) return;
+  const offers = (card.parent?.parts ?? []).flatMap((part) => {
+    const isLike = part instanceof Box && part.element.className === card.element.className && part.links > 0;
+    const within = isLike && part.to - part.from < 9 ? blocks.slice(part.from, part.to) : [];
+    const price = within.find(({ text }) => isPrice(text));
+    return within[0] && price ? [[within[0], price]] : [];
+  });
+  if (offers.length > 2) for (const { index } of offers.flat()) kept[index] = 1;
 }
 
 /** A card that is listed keeps its price. */

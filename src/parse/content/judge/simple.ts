@@ -1,7 +1,7 @@
 // The model has learned from busy pages. On a short or a plain one, tags and names tell all, and in doubt text is content.
 import { cuesInHeading } from "../model/cues.js";
 import { isHeading } from "../tree.js";
-import { COMMENTS, isNamed, namesOf, wordSet } from "./names.js";
+import { COMMENTS, isNamed, namesOf, NOTES, wordSet } from "./names.js";
 import { type Block, Box, type Outline } from "./outline.js";
 import { hasPrice, isPrice } from "./prices.js";
 import type { Selection } from "./selection.js";
@@ -17,7 +17,6 @@ const AROUND = wordSet(
 const HEADER = wordSet("header top topbar logo");
 const OVER_TEASERS = /^(?:you (?:may|might) also|customers also|related (?:posts|products|articles|stories))\b/i;
 const MENU = wordSet("menu");
-const NOTES = wordSet("note notice warning caution tip important danger");
 const PRICES = wordSet("price prices pricing");
 const ADVERTS = wordSet("promo ad ads advert advertisement sponsored");
 /** So many blocks at the start of a box tell what it is. */
