@@ -53,6 +53,7 @@ export async function concludePage(
   // A failure of another kind says nothing about a placeholder or a redirect that was seen before.
   const before = outcome.kind === "failed" ? notes : {};
   const standIn = verdict.kind === "placeholder" ? verdict.note : before.standIn;
+  const awaySince = page.awaySince ?? before.awaySince;
   const isForMember = extracted ? extracted.audience === "member" || undefined : notes.isForMember;
   const { ownRole, family } = judgeRole(page, active.rules);
   const now = parts.clock.now();
@@ -61,7 +62,7 @@ export async function concludePage(
     outcome,
     content: extracted?.content ?? null,
     differs: verdict.kind === "changed",
-    notes: writePageNotes({ ...notes, standIn, awaySince: page.awaySince ?? before.awaySince, isForMember }),
+    notes: writePageNotes({ noise: notes.noise, needs: notes.needs, standIn, awaySince, isForMember }),
     identity: session.identityAt(origin, active.rules.settings),
     ownRole,
     capture: extraction.capture,

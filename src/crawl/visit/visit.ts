@@ -64,8 +64,9 @@ export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEn
     result: rendered?.response ?? result,
     wall: isOverruled ? null : wall,
     actions: rendered?.actions ?? 0,
+    rendered,
   };
-  return visitPage(item, claim, { ...answer, rendered }, generation, parts);
+  return visitPage(item, claim, answer, generation, parts);
 }
 
 async function visitPage(
