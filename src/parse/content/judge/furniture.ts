@@ -1,4 +1,4 @@
-import { elementsOf, shortText } from "../normalize/nodes.js";
+import { elementsOf, findNear, shortText } from "../normalize/nodes.js";
 import { type Element, find, findAll, isHeading, removeAll, textOf } from "../tree.js";
 import { isNamedConsentBox } from "./consent.js";
 import { isNamed, wordSet } from "./names.js";
@@ -21,10 +21,23 @@ const CARDS = wordSet("card tile item plan");
 const HEROES = wordSet("hero jumbotron");
 /** Less prose than this may outweigh a short page and still be only a footer. */
 const LONG_PROSE = 400;
+/** Only the first few levels of a suspect are searched, so that those within each other are not read over and over. */
+const LEVELS = 3;
+
+/** An element that has the tag, role or name of furniture, and what it holds. */
+interface Suspect {
+  element: Element;
+  prose: number;
+  /** Its characters outside links. */
+  plain: number;
+  holdsMain: boolean;
+  holdsHeading: boolean;
+  isConsentBox: boolean;
+}
 
 /** Takes out what is never content: menus, the site's footer, consent boxes, language pickers and comment forms. */
 export function removeFurniture(root: Element): void {
-  const suspects = new Map<Element, { prose: number; plain: number; holdsMain: boolean; holdsHeading: boolean }>();
+  const suspects: Suspect[] = [];
   let [mains, headings, endonyms, chars, plain] = [0, 0, 0, 0, 0];
   const visit = (element: Element, inSection: boolean): number => {
     const { name, role } = element;
@@ -56,25 +69,30 @@ export function removeFurniture(root: Element): void {
     if (isPicker) endonyms = endonymsBefore;
     if (element === root || !(isPicker || isFurniture(element, inSection))) return prose;
     const [holdsMain, holdsHeading] = [mains > mainsBefore, headings > headingsBefore];
-    suspects.set(element, { prose, plain: plain - plainBefore, holdsMain, holdsHeading });
-    return isNamedConsentBox(element) && !holdsMain && !holdsHeading ? 0 : prose;
+    const isConsentBox = isNamedConsentBox(element);
+    suspects.push({ element, prose, plain: plain - plainBefore, holdsMain, holdsHeading, isConsentBox });
+    return isConsentBox && !holdsMain && !holdsHeading ? 0 : prose;
   };
   const all = visit(root, false);
   // A name can mislead, and an element that lacks its end tag swallows the rest of the page.
-  const proven = [...suspects].filter(([element, { prose, holdsMain, holdsHeading, ...own }]) => {
-    if (holdsMain || (own.plain > 0.8 * plain && mayWrapPage(element, holdsHeading))) return false;
-    if (element.name === "form" && prose > 2 * LONG_PROSE && !isNamedConsentBox(element)) return false;
+  const proven = suspects.filter((suspect) => {
+    const { element, prose, holdsMain, holdsHeading, isConsentBox } = suspect;
+    if (holdsMain || (suspect.plain > 0.8 * plain && mayWrapPage(suspect))) return false;
+    if (element.name === "form" && prose > 2 * LONG_PROSE && !isConsentBox) return false;
     if (holdsHeading) return prose <= all / 2;
-    return isNamedConsentBox(element) || prose <= LONG_PROSE || prose <= 0.8 * all;
+    return isConsentBox || prose <= LONG_PROSE || prose <= 0.8 * all;
   });
-  removeAll(proven.map(([element]) => (element.name === "form" ? withInvitation(element) : element)));
+  removeAll(proven.map(({ element }) => (element.name === "form" ? withInvitation(element) : element)));
 }
 
 /** If such an element has nearly all that a page says outside links, it is the page, however short that is. */
-function mayWrapPage(element: Element, holdsHeading: boolean): boolean {
+function mayWrapPage({ element, holdsHeading, isConsentBox }: Suspect): boolean {
   const { name, role } = element;
-  if (isNamedConsentBox(element)) return holdsHeading && role !== "";
-  return role === "" && (name === "form" || (name === "div" && isNamed(element, MENUS) && near(element, isHeading)));
+  if (isConsentBox) return holdsHeading && role !== "";
+  return (
+    role === "" &&
+    (name === "form" || (name === "div" && isNamed(element, MENUS) && findNear(element, LEVELS, isHeading) !== null))
+  );
 }
 
 function isFurniture(element: Element, inSection: boolean): boolean {
@@ -101,13 +119,6 @@ function isFurniture(element: Element, inSection: boolean): boolean {
   );
 }
 
-/** Only its first few levels are looked at, so that elements within each other are not read over and over. */
-function near(element: Element, test: (inner: Element) => boolean, levels = 3): boolean {
-  return element.children.some(
-    (node) => typeof node !== "string" && (test(node) || (levels > 1 && near(node, test, levels - 1))),
-  );
-}
-
 /** That of a card, or a text's notes. */
 function isOwnFooter({ className, parent }: Element): boolean {
   if (className.includes("footnote")) return true;
@@ -117,17 +128,21 @@ function isOwnFooter({ className, parent }: Element): boolean {
 /** Nothing in it can be picked. */
 function isPlainList(element: Element): boolean {
   const [first] = elementsOf(element);
-  return first?.name === "li" && first.className === "" && !near(element, ({ name }) => /^(?:a|button)$/.test(name));
+  return (
+    first?.name === "li" &&
+    first.className === "" &&
+    !findNear(element, LEVELS, ({ name }) => /^(?:a|button)$/.test(name))
+  );
 }
 
 function isTabList(element: Element): boolean {
-  return near(element, ({ role }) => role === "tab");
+  return findNear(element, LEVELS, ({ role }) => role === "tab") !== null;
 }
 
-function listsLanguages({ children }: Element): boolean {
-  const items = children.filter((node) => typeof node !== "string").slice(0, 4);
+function listsLanguages(list: Element): boolean {
+  const items = elementsOf(list).slice(0, 4);
   const isTranslation = (link: Element): boolean => link.name === "a" && link.attribute("hreflang") !== undefined;
-  return items.length > 1 && 2 * items.filter((item) => near(item, isTranslation, 1)).length >= items.length;
+  return items.length > 1 && 2 * items.filter((item) => findNear(item, 1, isTranslation)).length >= items.length;
 }
 
 /** A form within a form does not exist, so each part of a page is searched once. */

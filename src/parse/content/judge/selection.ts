@@ -11,17 +11,17 @@ export function keptChars(blocks: readonly Block[], kept: Selection): Sums {
 
 /** Takes out of the page all blocks but the selected. Pictures and anchors share the fate of the text around them. */
 export function applySelection({ root, blocks }: Outline, kept: Selection): void {
-  const charsBefore = new Float64Array(blocks.length + 1);
-  blocks.forEach(({ chars }, at) => (charsBefore[at + 1] = (charsBefore[at] ?? 0) + (kept[at] ? chars : 0)));
-  const keptIn = ({ from, to }: Box): number => (charsBefore[to] ?? 0) - (charsBefore[from] ?? 0);
+  const content = keptChars(blocks, kept);
 
   const stays = (part: Box | Block, box: Box): boolean => {
     const [from, to] = part instanceof Block ? [part.index, part.index] : [part.from, part.to];
     const [before, after] = [kept[from - 1] === 1, kept[to] === 1];
-    return (before && after) || (after && part.images === 0) || ((before || after) && 2 * keptIn(box) > box.chars);
+    return (
+      (before && after) || (after && part.images === 0) || ((before || after) && 2 * content.within(box) > box.chars)
+    );
   };
   const trim = (box: Box, keepsPictures: boolean): void => {
-    if (keptIn(box) === box.chars) return;
+    if (content.within(box) === box.chars) return;
     const children: Node[] = [];
     let endsInText = false;
     for (const part of box.parts) {
@@ -35,7 +35,7 @@ export function applySelection({ root, blocks }: Outline, kept: Selection): void
         continue;
       }
       const isFigure = part.element.name === "figure" && part.images > 0 && stays(part, box);
-      if (!keepsPictures && !(isEmpty ? stays(part, box) : keptIn(part) > 0 || isFigure)) continue;
+      if (!keepsPictures && !(isEmpty ? stays(part, box) : content.within(part) > 0 || isFigure)) continue;
       trim(part, keepsPictures || isFigure);
       children.push(part.element);
       if (part.element.isBlock) endsInText = false;

@@ -1,5 +1,5 @@
 import { STREAMED_PART } from "../../html/page-reader.js";
-import { findNear, shortText } from "../normalize/nodes.js";
+import { elementsOf, findNear, shortText } from "../normalize/nodes.js";
 import { HAS_STREAMED_PARTS } from "../tree-builder.js";
 import { type Element, find, findAll, isHeading, prune, removeAll } from "../tree.js";
 import { isNamed, wordSet } from "./names.js";
@@ -82,7 +82,7 @@ function answersIn(parent: Element | null): Element[] {
   const unfolds = (element: Element): boolean => element.attribute("aria-expanded") !== undefined;
   const asks = (element: Element): boolean =>
     /[?？]$/.test(shortText(element, 200) ?? "") || (isHeading(element) && findNear(element, 2, unfolds) !== null);
-  const siblings = parent?.children.filter((node) => typeof node !== "string") ?? [];
+  const siblings = parent ? elementsOf(parent) : [];
   return siblings.filter((element, at) => {
     const before = siblings[at - 1];
     if (!element.isHidden || !element.isBlock || element.name === "dialog" || !before || before.isHidden) return false;

@@ -1,3 +1,4 @@
+import { elementsOf } from "../../content/normalize/nodes.js";
 import { Element, type Node, textOf } from "../../content/tree.js";
 import { type Block, type ListItem, targetsAmong } from "./block.js";
 
@@ -46,7 +47,7 @@ export function itemsOf(list: Element): ItemNodes[] {
   const items: ItemNodes[] = [];
   const isOrdered = list.name === "ol";
   const step = isOrdered && list.attribute("reversed") !== undefined ? -1 : 1;
-  const count = step > 0 ? 1 : list.children.filter((node) => typeof node !== "string").length;
+  const count = step > 0 ? 1 : elementsOf(list).length;
   let next = isOrdered ? (numberIn(list, "start") ?? count) : 0;
   for (const node of list.children) {
     const last = items.at(-1);
