@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { repeats } from "../../src/policy/roles/copies.js";
 import { changeLines, onEachStore } from "../admin/support.js";
 import { DAY, links, paths, redirect, startCrawler } from "../support/crawl.js";
 import { wordOf } from "../support/history.js";
 import { type Routes, startSite } from "../support/site.js";
 import { a, mirrorOf, page, prose, robots, SIGN_IN_FORM } from "./support.js";
+
+// A busy machine would start a worker thread, and requests that run ahead of it would add to the tools that are counted here.
+vi.mock("node:os", async (original) => ({ ...(await original<object>()), availableParallelism: () => 1 }));
 
 const NAMES = paths(60, "n").map(wordOf);
 const ARTICLES = NAMES.map((name) => `/wiki/${name}`);
