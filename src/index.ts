@@ -15,13 +15,22 @@ export { checkReport, REPORT_COLUMNS, type ReportName, type ReportOptions, type 
 export type { Cause, FailureCode } from "./model/failure.js";
 export type { Fetcher, FetchFailure, FetchRequest, FetchResponse, FetchResult } from "./model/fetcher.js";
 export type { HttpFetcherOptions } from "./fetch/http/http-fetcher.js";
-export { CHANGE_KINDS } from "./model/page.js";
-export type { ChangeKind, Fields, Headers, PageRecord, PageState, Role } from "./model/page.js";
+export { CHANGE_KINDS, SITE_CHANGE_KINDS } from "./model/page.js";
+export type {
+  AnyChangeKind,
+  ChangeKind,
+  Fields,
+  Headers,
+  PageRecord,
+  PageState,
+  Role,
+  SiteChangeKind,
+} from "./model/page.js";
 export type { Progress, StopReason, Summary, Tally } from "./model/run.js";
 export type { PageSection } from "./parse/markdown/markdown.js";
 export { withoutPasswords } from "./parse/passwords.js";
 export { counted, formatDuration, formatSize, parseDuration, withCommas } from "./parse/units.js";
-export type { Change, ChangeOptions } from "./report/changes/changes.js";
+export type { AnyChange, Change, ChangeOptions } from "./report/changes/change.js";
 export type { SectionChanges } from "./report/changes/section-changes.js";
 export { COLUMNS, type Column, checkColumns, type FullRecord } from "./report/columns.js";
 export { type DiffPart, wordDiff } from "./report/changes/diff.js";

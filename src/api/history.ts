@@ -1,7 +1,8 @@
 import type { Duration, SettingOptions } from "../config/options.js";
 import { UsageError } from "../model/errors.js";
+import type { ChangeKind, SiteChangeKind } from "../model/page.js";
 import { parseDuration } from "../parse/units.js";
-import type { Change, ChangeOptions } from "../report/changes/changes.js";
+import type { AnyChange, Change, ChangeOptions } from "../report/changes/change.js";
 import type { ShownPage, ShowOptions } from "../report/changes/show.js";
 import { checkCount, checkTime, isoOf, type Time } from "../report/source.js";
 import type { Plan } from "../report/status/plan.js";
@@ -15,9 +16,11 @@ export interface PruneOptions {
 
 export interface HistoryApi {
   /** Oldest first, unless `limit` says otherwise. */
-  changes(options?: ChangeOptions): AsyncIterable<Change>;
+  changes<const Kind extends string = never>(
+    options?: ChangeOptions<Kind>,
+  ): AsyncIterable<Change<ChangeKind | Extract<Kind, SiteChangeKind>>>;
   /** Changes as the text of an Atom feed. They need `title` and `redirectTo` among their columns to show those. */
-  atom(changes: AsyncIterable<Change>): AsyncIterable<string>;
+  atom(changes: AsyncIterable<AnyChange>): AsyncIterable<string>;
   /** Moves a cursor past the change with this id. */
   ack(cursor: string, id: number | string): Promise<void>;
   show(url: string, options?: ShowOptions): Promise<ShownPage>;
@@ -33,10 +36,13 @@ const VERSIONS_PER_STEP = 2000;
 
 export function historyApi(parts: Parts): HistoryApi {
   return {
-    async *changes(options = {}) {
+    async *changes<Kind extends string>(options: ChangeOptions<Kind> = {}) {
       const { changeRows, checkCursor } = await import("../report/changes/changes.js");
       if (options.cursor !== undefined) checkCursor(options.cursor);
-      yield* changeRows(await parts.source(), options);
+      // Only the kinds that were asked for come.
+      yield* changeRows(await parts.source(), options) as AsyncIterable<
+        Change<ChangeKind | Extract<Kind, SiteChangeKind>>
+      >;
     },
 
     async *atom(changes) {

@@ -21,13 +21,13 @@ interface Run {
 
 export async function startOnChange({ store, settings, clock, cwd, signal }: Run): Promise<OnChange> {
   const command = settings.onChange;
-  const { settleCopies } = await import("../crawl/run/copies.js");
+  const { settleChanges } = await import("../crawl/run/settle.js");
   const hook = command === null ? null : await import("../crawl/run/notify.js");
   await hook?.startHook(store);
   const inOrder = pLimit(1);
   const call = async (): Promise<string | null> => {
     const source = { store, settings, now: clock.now() };
-    await settleCopies(source, signal);
+    await settleChanges(source, signal);
     if (!hook || command === null || signal?.aborted) return null;
     return store.runs.inTurn(() => hook.runHook(source, command, cwd, signal), signal);
   };

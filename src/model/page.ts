@@ -25,6 +25,33 @@ export type Role = "content" | "copy" | "tool";
 export const CHANGE_KINDS = ["added", "changed", "moved", "gone", "back"] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
+/** The changes of a site as a whole. Only a reader that asks for them gets them. */
+export const SITE_CHANGE_KINDS = ["sitewide", "down", "up"] as const;
+export type SiteChangeKind = (typeof SITE_CHANGE_KINDS)[number];
+export type AnyChangeKind = ChangeKind | SiteChangeKind;
+
+export function isSiteKind(kind: string): kind is SiteChangeKind {
+  return SITE_CHANGE_KINDS.some((each) => each === kind);
+}
+
+/** Lines that went, and lines that came. */
+export interface LineEdits {
+  removed: string[];
+  added: string[];
+}
+
+/** What a change holds that the page's versions cannot give. */
+export interface ChangeDetail {
+  /** Of `sitewide`, and of a file that is not read. */
+  lines?: LineEdits;
+  /** Of `sitewide`: how many pages had shown the edit when it was told. */
+  pages?: number;
+  /** Of `changed`: hashes of the lines that differ too, and were set aside as noise or as the whole site's. */
+  noise?: number[];
+  /** Of `down` and `up`. With the scope `seed`, the rest of its site answers. */
+  outage?: { scope: "site" | "seed"; cause: Cause; error: string; since: number };
+}
+
 /** What was last reported of a page that has had content. Failures leave it alone. */
 export type Presence = "live" | "gone" | "moved";
 

@@ -27,6 +27,7 @@ export interface PageExtraction extends ExtractionRules {
   capture: string;
   /** The name that these rules have in a database of format 1, if they can be there. */
   formerName: string | null;
+  requireSelector: string | null;
   /** It is loaded in a browser. */
   renders: boolean;
 }
@@ -103,6 +104,17 @@ export class Extractions {
     ];
     const formerName = contentSelector ? null : REGIONS_VERSION + suffix;
     const capture = wants.filter(Boolean).join(" ");
-    return { name, formerName, changeSelector, ignoreSelector, contentSelector, fields, renders, capture };
+    const { requireSelector } = this.#settings;
+    return {
+      name,
+      formerName,
+      requireSelector,
+      changeSelector,
+      ignoreSelector,
+      contentSelector,
+      fields,
+      renders,
+      capture,
+    };
   }
 }

@@ -1,17 +1,18 @@
-import type { ChangeKind } from "../model/page.js";
+import type { AnyChangeKind, ChangeDetail, ChangeKind } from "../model/page.js";
 import type { StoredPage } from "./pages.js";
 
-export interface StoredChange {
+export interface StoredChange<Kind extends AnyChangeKind = AnyChangeKind> {
   id: number;
   pageId: number;
   url: string;
-  kind: ChangeKind;
+  kind: Kind;
   at: number;
   baseline: boolean;
-  /** 0 if the page has no record behind this change: it was forgotten, or has handed its record over. */
+  /** 0 if the page has no record behind this change: it was forgotten or has handed its record over, or the change is its site's. */
   version: number;
   formerVersion: number;
   movedTo: string | null;
+  detail: ChangeDetail;
 }
 
 export interface ChangeQuery {
@@ -21,7 +22,8 @@ export interface ChangeQuery {
   limit: number;
   newestFirst?: boolean | undefined;
   since?: number | undefined;
-  kinds?: readonly ChangeKind[] | undefined;
+  /** By default those of pages. */
+  kinds?: readonly AnyChangeKind[] | undefined;
   /** With `false`, a site's first pass is left out. */
   baseline?: boolean | undefined;
   /** With `false`, the changes of tools and copies are left out. */
@@ -37,12 +39,15 @@ export interface ChangeQuery {
 export interface VersionKey {
   pageId: number;
   number: number;
+  /** With the latest response that said the same, and not with the one that brought it. */
+  isLatest?: boolean;
 }
 
 /** Versions and changes. Changes become visible in the order of their ids, and are deleted only with their page. */
 export interface HistoryStore {
   changes(query: ChangeQuery): Promise<StoredChange[]>;
-  changesOf(pageId: number): Promise<StoredChange[]>;
+  /** The page's own, and none of its site's. */
+  changesOf(pageId: number): Promise<StoredChange<ChangeKind>[]>;
   /** 0 if there is none. */
   lastChangeId(): Promise<number>;
   /** The last change that a cursor has had; null if it is new. */

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { messageOf } from "../../model/errors.js";
-import { type Change, changeRows } from "../../report/changes/changes.js";
+import type { AnyChange } from "../../report/changes/change.js";
+import { changeRows } from "../../report/changes/changes.js";
 import { writeOutput } from "../../report/output/output.js";
 import { printableJson } from "../../report/output/printable.js";
 import type { Source } from "../../report/source.js";
@@ -66,6 +67,6 @@ export async function runHook(
   return null;
 }
 
-async function* linesOf(changes: AsyncIterable<Change>): AsyncGenerator<string> {
+async function* linesOf(changes: AsyncIterable<AnyChange>): AsyncGenerator<string> {
   for await (const change of changes) yield `${printableJson(change)}\n`;
 }

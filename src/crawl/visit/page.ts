@@ -42,9 +42,10 @@ export async function readPage(
   parts: PageParts,
 ): Promise<ReadPage | null> {
   const { settings, extractions, agent } = parts.active.rules;
-  const { store, requireSelector } = settings;
+  const { store } = settings;
   const { url, previous } = claim;
   const extraction = extractions.for(url);
+  const { requireSelector } = extraction;
   const isStored = isReusable(previous, extraction.capture);
   const status = result.status ?? null;
   const outcome: Outcome = wall

@@ -16,6 +16,8 @@ export interface ExtractionRules {
   changeSelector: string | null;
   ignoreSelector: string | null;
   contentSelector?: string | null;
+  /** Patterns of lines that are never a change. They bear on the comparison, and not on `name`. */
+  ignoreText?: readonly string[];
   /** With `regions`, the main content is all that the streaming pass leaves, as it was in a database of format 1. */
   judge?: "regions";
   fields: readonly FieldRule[];

@@ -1,11 +1,15 @@
 import { shortHash } from "../../parse/hash.js";
 import { xmlText } from "../output/xml.js";
-import type { Change } from "./changes.js";
+import type { AnyChange } from "./change.js";
 
 const LONGEST_DIFF = 20_000;
 
 /** Changes as an Atom feed (RFC 4287). `site` names it, and an entry's id is the same in every feed that has it. */
-export async function* atomFeed(changes: AsyncIterable<Change>, site: string, updated: string): AsyncGenerator<string> {
+export async function* atomFeed(
+  changes: AsyncIterable<AnyChange>,
+  site: string,
+  updated: string,
+): AsyncGenerator<string> {
   yield `<?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>urn:crawlite:${shortHash(site)}</id>

@@ -1,54 +1,16 @@
 import { UsageError } from "../../model/errors.js";
-import { CHANGE_KINDS, type ChangeKind, type Fields } from "../../model/page.js";
-import type { ExtractionRules, PageContent } from "../../parse/content/page-content.js";
-import { stayingLines } from "../../policy/change/delta.js";
+import { type AnyChangeKind, CHANGE_KINDS, isSiteKind, SITE_CHANGE_KINDS } from "../../model/page.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { batchesOf } from "../../store/paging.js";
-import { checkColumns, type Column, type FullRecord, withFields } from "../columns.js";
+import { checkColumns, type Column, withFields } from "../columns.js";
 import { knownFields } from "../field-names.js";
-import { asThen, PageView } from "../page-view.js";
+import { asThen } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
-import { checkCount, checkTime, isoOf, type Source, type Time } from "../source.js";
-import { unifiedDiff } from "./diff.js";
-import { type Reader, type SectionChanges, sectionChanges } from "./section-changes.js";
-
-export interface ChangeOptions {
-  since?: Time | undefined;
-  kind?: string | readonly string[] | undefined;
-  /** With `false`, a site's first pass is left out. */
-  baseline?: boolean | undefined;
-  /** The changes of tools and copies too. By default as the crawl's setting has it. */
-  allPages?: boolean | undefined;
-  /** Adds `diff`, `fieldsBefore` and `fieldsAfter`. */
-  diff?: boolean | undefined;
-  /** Adds `upserted` and `deleted`. */
-  sections?: boolean | undefined;
-  /** Columns of the page, as of the version that the change brought. */
-  columns?: readonly string[] | undefined;
-  /** Gives only what is past this cursor, and advances it once all has been taken, unless `peek` is set. */
-  cursor?: string | undefined;
-  peek?: boolean | undefined;
-  /** Gives the latest so many, newest first. With a cursor, it gives the next so many. */
-  limit?: number | string | undefined;
-  /** Only changes with a lower id, for paging. */
-  before?: number | undefined;
-  /** Only URLs that hold this text. */
-  urlPart?: string | undefined;
-}
-
-export interface Change extends Partial<FullRecord>, Partial<SectionChanges> {
-  id: number;
-  url: string;
-  kind: ChangeKind;
-  at: string;
-  /** It is part of a site's first pass. */
-  baseline: boolean;
-  /** Unified, of the title and main content. Null if the page has no new text, or a version was not kept. */
-  diff?: string | null;
-  fieldsBefore?: Fields | null;
-  fieldsAfter?: Fields | null;
-}
+import { checkCount, checkTime, isoOf, type Source } from "../source.js";
+import type { AnyChange, ChangeOptions } from "./change.js";
+import { differences, ownDiff } from "./differences.js";
+import { type Reader, sectionChanges } from "./section-changes.js";
 
 const CHANGES_PER_READ = 500;
 
@@ -57,20 +19,21 @@ export function checkCursor(name: string): string {
   throw new UsageError(`--cursor takes a name of letters, digits and dashes, not "${name}".`);
 }
 
-function checkKinds(typed: ChangeOptions["kind"] = []): ChangeKind[] | undefined {
+function checkKinds(typed: ChangeOptions["kind"] = []): AnyChangeKind[] | undefined {
+  const all = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
   const kinds = [typed]
     .flat()
     .flatMap((list) => list.split(","))
     .map((name) => {
-      const kind = CHANGE_KINDS.find((known) => known === name.trim().toLowerCase());
-      if (!kind) throw new UsageError(`--kind takes ${CHANGE_KINDS.join(", ")}, not "${name}".`);
+      const kind = all.find((known) => known === name.trim().toLowerCase());
+      if (!kind) throw new UsageError(`--kind takes ${all.join(", ")}, not "${name}".`);
       return kind;
     });
   return kinds.length > 0 ? kinds : undefined;
 }
 
 /** Changes that are made meanwhile are left for the next call. */
-export async function* changeRows(source: Source, options: ChangeOptions): AsyncGenerator<Change> {
+export async function* changeRows(source: Source, options: ChangeOptions): AsyncGenerator<AnyChange> {
   const { history } = source.store;
   const { cursor, baseline, urlPart } = options;
   let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
@@ -117,19 +80,23 @@ async function* described(
   changes: readonly StoredChange[],
   recorder: Recorder,
   wanted: Wanted,
-): AsyncGenerator<Change> {
+): AsyncGenerator<AnyChange> {
   const { columns, diff, sections, reader } = wanted;
   const needsPage = diff || sections;
   const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> => {
     const keys = changes
       .filter(({ version }) => version > 0)
-      .map((change) => ({ pageId: change.pageId, number: change[key] }));
+      .map((change) => ({ pageId: change.pageId, number: change[key], isLatest: key === "formerVersion" }));
     return pagesAt(store, keys, needsPage || recorder.needsBodies);
   };
   const [afters, befores] = [at("version"), at("formerVersion")];
   for (const change of changes) {
     const { id, url, kind, baseline } = change;
-    const row: Change = { id, url, kind, at: isoOf(change.at), baseline };
+    const row: AnyChange = { id, url, kind, at: isoOf(change.at), baseline };
+    if (isSiteKind(kind)) {
+      yield { ...row, ...ofSite(change, wanted), url };
+      continue;
+    }
     if (change.version === 0) {
       yield { ...row, ...withoutRecord(change, wanted), url };
       continue;
@@ -157,11 +124,22 @@ async function nextOf(
 }
 
 /** All that can be said of a page that was forgotten, or has handed its record over. */
-function withoutRecord({ kind, movedTo }: StoredChange, { columns, diff, sections }: Wanted): Partial<Change> {
+function withoutRecord({ kind, movedTo }: StoredChange, { columns, diff, sections }: Wanted): Partial<AnyChange> {
   const known: Record<string, unknown> = { state: kind === "moved" ? "redirect" : "missing", redirectTo: movedTo };
   const record = Object.fromEntries(columns.map((name) => [name, known[name] ?? null]));
   const differences = diff && { diff: null, fieldsBefore: null, fieldsAfter: null };
   return { ...record, ...differences, ...(sections && { upserted: [], deleted: null }) };
+}
+
+function ofSite(change: StoredChange, { columns, diff, sections }: Wanted): Partial<AnyChange> {
+  const { pages, outage } = change.detail;
+  return {
+    ...Object.fromEntries(columns.map((name) => [name, null])),
+    ...(diff && { diff: ownDiff(change), fieldsBefore: null, fieldsAfter: null }),
+    ...(sections && { upserted: [], deleted: [] }),
+    ...(pages !== undefined && { pages }),
+    ...(outage && { scope: outage.scope, cause: outage.cause, error: outage.error, failingSince: isoOf(outage.since) }),
+  };
 }
 
 /** A page as a change left it. */
@@ -170,29 +148,4 @@ export function asAfter(page: StoredPage, { kind, at, movedTo }: StoredChange): 
   const state = kind === "gone" ? "missing" : "redirect";
   const status = page.state === state ? page.status : kind === "gone" ? 404 : 301;
   return { ...page, state, status, redirectTo: movedTo, error: null, lastCrawledAt: at, lastChangedAt: at };
-}
-
-function differences(
-  change: StoredChange,
-  before: StoredPage,
-  after: StoredPage,
-  extraction: ExtractionRules,
-): Partial<Change> {
-  const [old, fresh] = [new PageView(before), new PageView(after)];
-  const isAway = change.kind === "gone" || change.kind === "moved";
-  const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
-  if (change.version === change.formerVersion) return { diff: null, ...fields };
-  const rules = { ...extraction, fields: [] };
-  const [former, latter] = [change.formerVersion === 0 ? null : old.pageContent(rules), fresh.pageContent(rules)];
-  // An edit may tip a line that it did not touch into the main content, or out of it.
-  const stays = former && latter ? stayingLines(former, latter) : () => false;
-  const linesOf = (pageContent: PageContent | null, other: PageContent | null): readonly string[] | null => {
-    if (!pageContent) return null;
-    const others = new Set(other?.main);
-    const main = pageContent.main.filter((line) => others.has(line) || extraction.changeSelector || !stays(line));
-    return pageContent.title === null || pageContent.title === main[0] ? main : [pageContent.title, ...main];
-  };
-  const [was, is] = [change.formerVersion === 0 ? [] : linesOf(former, latter), linesOf(latter, former)];
-  const from = before.content ? `${change.url}\t${isoOf(before.content.at)}` : "/dev/null";
-  return { diff: was && is && unifiedDiff(was, is, [from, `${change.url}\t${isoOf(change.at)}`]), ...fields };
 }

@@ -1,4 +1,5 @@
 import type { CopyStore, CopyVerdict, Relative, Suspect } from "../copies.js";
+import { IS_OF_PAGE } from "./aside/notices.js";
 import { urlKey } from "./commit/urls.js";
 import { byId, type Database, one, reads, singles, type Sql, upsert, writes } from "./database.js";
 import { SEED_ID } from "./rows.js";
@@ -37,7 +38,7 @@ const OF_COPIES = `id > ? AND minor = 0 AND kind IN ('gone', 'moved', 'back') AN
 const ANNOUNCE = `INSERT INTO change (url_id, kind, at, version, former_version, baseline)
   SELECT url_id, 'added', ?, version, 0, 0 FROM crawled c
   WHERE url_id = ? AND presence = 'live' AND coalesce(own_role, '') <> 'tool'
-    AND NOT EXISTS (SELECT 1 FROM change WHERE url_id = c.url_id AND id > ? AND minor = 0)`;
+    AND NOT EXISTS (SELECT 1 FROM change x WHERE url_id = c.url_id AND id > ? AND minor = 0 AND ${IS_OF_PAGE})`;
 
 function withFlags<Row extends Relative>(rows: Row[]): Row[] {
   for (const row of rows)

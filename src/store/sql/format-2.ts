@@ -39,10 +39,15 @@ ALTER TABLE crawled ADD own_role TEXT;
 ALTER TABLE crawled ADD identity TEXT;
 -- The change of a tool or a copy.
 ALTER TABLE change ADD minor INTEGER NOT NULL DEFAULT 0;
+-- What a change holds that the page's versions cannot give, as JSON.
+ALTER TABLE change ADD detail TEXT;
 
 -- The fields that a program returned, as JSON, and the number of the version that it saw.
 ALTER TABLE version ADD returned_fields TEXT;
 ALTER TABLE version ADD returned_for INTEGER;
+
+-- The seeds for which "down" has been told and "up" has not, with the id of that change.
+CREATE TABLE outage (url_id INTEGER PRIMARY KEY, change_id INTEGER NOT NULL);
 
 -- Pages that say what another does, and the version of that which they were compared with.
 -- With a version of 0 or below, a page is no copy, and waits for that page to have a later one.

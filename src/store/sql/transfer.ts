@@ -29,6 +29,7 @@ export const COPIED: Record<string, [key: string, rows: number]> = {
   listing: ["url_id", 2000],
   checked: ["url_id", 2000],
   change: ["id", 2000],
+  outage: ["url_id", 2000],
   change_cursor: ["name", 2000],
   origin: ["id", 2000],
 };

@@ -1,6 +1,7 @@
 import type { AsideStore, Holdings } from "../../aside.js";
 import { byId, count, type Database, reads, writes } from "../database.js";
 import { finishForgetting, forget } from "./forget.js";
+import { IS_OF_PAGE } from "./notices.js";
 import { restoreForgotten, restoreVariants } from "./restore.js";
 import { merge, relink } from "./variants.js";
 
@@ -49,7 +50,8 @@ export function asideStore(database: Database): AsideStore {
     hasRemovals: reads(
       database,
       async (sql, afterId) =>
-        (await count(sql, "SELECT 1 FROM change WHERE id > ? AND version = 0 LIMIT 1", [afterId])) > 0,
+        (await count(sql, `SELECT 1 FROM change x WHERE id > ? AND version = 0 AND ${IS_OF_PAGE} LIMIT 1`, [afterId])) >
+        0,
     ),
   };
 }

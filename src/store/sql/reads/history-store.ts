@@ -1,6 +1,6 @@
-import { CHANGE_KINDS } from "../../../model/page.js";
+import { type AnyChangeKind, CHANGE_KINDS, type ChangeDetail, SITE_CHANGE_KINDS } from "../../../model/page.js";
 import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
-import { IS_FOR_ANY, isFor } from "../aside/notices.js";
+import { IS_FOR_ANY, IS_OF_PAGE, isFor } from "../aside/notices.js";
 import { dropUnusedBodies } from "../commit/bodies.js";
 import {
   byId,
@@ -17,20 +17,32 @@ import {
 } from "../database.js";
 import { pagesWhere } from "./pages.js";
 
-async function changesWhere(sql: Sql, condition: string, params: readonly Param[]): Promise<StoredChange[]> {
-  const rows = await sql.all<Omit<StoredChange, "baseline"> & { baseline: number }>(
+async function changesWhere<Kind extends AnyChangeKind>(
+  sql: Sql,
+  condition: string,
+  params: readonly Param[],
+): Promise<StoredChange<Kind>[]> {
+  const rows = await sql.all<
+    Omit<StoredChange<Kind>, "baseline" | "detail"> & { baseline: number; detail: string | null }
+  >(
     `SELECT x.id, x.url_id AS "pageId", u.url, x.kind, x.at, x.baseline, x.version, x.former_version AS "formerVersion",
-       CASE WHEN x.kind = 'moved' THEN x.moved_to END AS "movedTo"
+       CASE WHEN x.kind = 'moved' THEN x.moved_to END AS "movedTo", x.detail
      FROM change x JOIN url u ON u.id = x.url_id WHERE ${condition}`,
     params,
   );
-  return rows.map((row) => Object.assign(row, { baseline: row.baseline === 1 }));
+  return rows.map((row) => ({
+    ...row,
+    baseline: row.baseline === 1,
+    detail: JSON.parse(row.detail ?? "{}") as ChangeDetail,
+  }));
 }
 
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
   const { afterId, beforeId, limit, newestFirst, cursor, pageId } = query;
   const { since = 0, kinds = CHANGE_KINDS, baseline = true, minor = true, urlPart = "" } = query;
-  const wanted = CHANGE_KINDS.map((kind) => (kinds.includes(kind) ? `'${kind}'` : "NULL"));
+  const wanted = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS].map((kind) =>
+    kinds.some((each) => each === kind) ? `'${kind}'` : "NULL",
+  );
   const reader = cursor === undefined ? [] : [cursor];
   const page = pageId === undefined ? [] : [pageId];
   return changesWhere(
@@ -57,7 +69,7 @@ export function historyStore(database: Database): HistoryStore {
   return {
     changes: reads(database, changesBy),
     changesOf: reads(database, (sql, pageId) =>
-      changesWhere(sql, `x.url_id = ? AND ${IS_FOR_ANY} ORDER BY x.id`, [pageId]),
+      changesWhere(sql, `x.url_id = ? AND ${IS_FOR_ANY} AND ${IS_OF_PAGE} ORDER BY x.id`, [pageId]),
     ),
     lastChangeId: reads(database, (sql) => count(sql, "SELECT max(id) FROM change")),
     cursor: reads(database, (sql, name) => scalar(sql, "SELECT change_id FROM change_cursor WHERE name = ?", [name])),

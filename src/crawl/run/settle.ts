@@ -1,0 +1,7 @@
+import type { Source } from "../../report/source.js";
+import { settleCopies } from "./copies.js";
+
+/** Decides what no single visit can, before anyone is told of the changes. */
+export async function settleChanges(source: Source, signal: AbortSignal | undefined): Promise<void> {
+  await settleCopies(source, signal);
+}
