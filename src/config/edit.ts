@@ -11,7 +11,7 @@ export function describeSettings(remembered: string | null, given: Given, cwd = 
   const { file, used } = layers.memory;
   const rows: SettingRow[] = [];
   for (const setting of ALL_SETTINGS) {
-    const { name: key, kind, help = "" } = setting;
+    const { name: key, kind, variable, help = "" } = setting;
     const entries = entriesOf(setting, layers);
     const own = entries.map(({ text, source }): SettingRow => {
       const value = kind.mask?.(text) ?? (kind.path ? text.replace(/(?<=:\/\/).*@/, "***@") : text);
@@ -20,6 +20,9 @@ export function describeSettings(remembered: string | null, given: Given, cwd = 
     for (const id of used[setting.key] ?? []) {
       const value = `${id} (used before; give it again or unset it)`.trim();
       if (!entries.some((entry) => entry.id === id)) own.push({ key, value, source: "remembered", help });
+    }
+    if (variable && process.env[variable] && !layers.flags[setting.key]) {
+      own.splice(0, own.length, { key, value: `*** (from ${variable})`, source: "default", help });
     }
     if (key === "seeds") for (const value of file?.seeds ?? []) own.push({ key, value, source: "file", help });
     if (own.length === 0 && !COMMAND_SETTINGS.includes(setting)) own.push({ key, value: "", source: "default", help });

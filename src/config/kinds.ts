@@ -109,6 +109,7 @@ export function size(least = 0, most = Number.POSITIVE_INFINITY): Kind<number, S
 }
 
 export const word: Kind<string, string> = { placeholder: "WORD", schema: z.string() };
+export const searchWord: Kind<string, string> = { ...word, idOf: (text) => text };
 export const inputFile: Kind<string, string> = { ...word, placeholder: "FILE", path: "existing" };
 export const outputPath: Kind<string, string> = { ...word, placeholder: "PATH", path: "any" };
 export const shellCommand: Kind<string, string> = { ...word, placeholder: "COMMAND" };

@@ -85,3 +85,14 @@ export const proxy: Kind<string, string> = {
     return `${protocol}//${username || password ? `${HIDDEN}@` : ""}${host}`;
   },
 };
+
+/** Whoever has the URL can post to it, and any part of it may be the secret. */
+export const webhook: Kind<string, string> = {
+  placeholder: "URL",
+  schema: parsed((text) =>
+    /^https?:\/\/[^\s/]\S*$/i.test(text) && URL.canParse(text)
+      ? text
+      : { problem: "is not a whole http or https URL; write it as the service gave it, with https:// and no spaces" },
+  ),
+  mask: () => HIDDEN,
+};

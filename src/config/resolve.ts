@@ -4,7 +4,7 @@ import type { Settings } from "../model/settings.js";
 import { mayHoldSecret } from "../parse/http/headers.js";
 import { formatDuration } from "../parse/units.js";
 import { salvageDb } from "./file.js";
-import type { Texts } from "./input.js";
+import { checkInput, type Texts } from "./input.js";
 import type { Kind } from "./kinds.js";
 import { type Entry, entriesOf, type Layers, loadLayers, localConfigFile, withFlags } from "./layers.js";
 import { formatMemory } from "./memory.js";
@@ -46,7 +46,8 @@ export interface Resolved {
 
 export function resolveSettings(request: ResolveRequest): Resolved {
   const { given, remembered, purpose, cwd = process.cwd(), isShared = false } = request;
-  const layers = loadLayers(given.texts, remembered, cwd);
+  const texts = purpose === "crawl" ? { ...fromEnvironment(given.texts), ...given.texts } : given.texts;
+  const layers = loadLayers(texts, remembered, cwd);
   const { fileProblem } = layers;
   const isElsewhere = isShared && !given.texts.config && !existsSync(layers.memory.file?.path ?? "");
   if (fileProblem && purpose === "crawl" && !isElsewhere) {
@@ -65,6 +66,17 @@ export function resolveSettings(request: ResolveRequest): Resolved {
     remembered: formatMemory(memory),
     warnings: [...fileWarnings, ...(purpose === "crawl" ? crawlWarnings(layers, cwd) : [])],
   };
+}
+
+/** The settings that variables hold, but for those that are `given`. */
+function fromEnvironment(given: Texts): Texts {
+  const texts: Texts = {};
+  for (const setting of SETTINGS) {
+    const { key, variable } = setting;
+    const value = variable && !given[key] && process.env[variable];
+    if (value) texts[key] = checkInput({ setting, negated: false }, value, variable, "code");
+  }
+  return texts;
 }
 
 /** Works with a broken config file too, unless `given` names it: the commands that mend a crawl must still run. */
@@ -115,7 +127,7 @@ function settingsOf(layers: Layers): Settings {
 /** Without its login a crawl would store sign-in pages over good ones, and without its proxy it would go out bare. */
 function secretsInUse(layers: Layers): Record<string, string[]> {
   const used: Record<string, string[]> = {};
-  for (const setting of SETTINGS.filter(({ kind }) => kind.mask)) {
+  for (const setting of SETTINGS.filter(({ isNeededAgain }) => isNeededAgain)) {
     const { key, name } = setting;
     const ids = entriesOf(setting, layers).map(({ id }) => id);
     const missing = layers.memory.used[key]?.filter((id) => !ids.includes(id)) ?? [];

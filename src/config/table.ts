@@ -11,13 +11,14 @@ import {
   type Kind,
   limit,
   outputPath,
+  searchWord,
   shellCommand,
   size,
   toggle,
   versions,
   word,
 } from "./kinds.js";
-import { header, proxy, userAgent, userName, webAddress } from "./request-kinds.js";
+import { header, proxy, userAgent, userName, webAddress, webhook } from "./request-kinds.js";
 import { hostPriority, parameterName, pattern, ruledInterval } from "./rule-kinds.js";
 import { field, patternSelector, selector } from "./selector-kinds.js";
 import { VERSION } from "./version.js";
@@ -26,6 +27,7 @@ const WHAT = "What to crawl";
 const WHEN = "Order and revisits";
 const KEEP = "What to keep";
 const CHANGES = "Changes";
+const TELLING = "Being told";
 const POLITENESS = "Politeness";
 const ACCESS = "Access";
 const LIMITS = "Limits";
@@ -50,6 +52,10 @@ export interface Row {
   byHost?: boolean;
   /** What a run that has this switch on without being given it says about that. */
   caution?: string;
+  /** The variable of the environment that a crawl takes it from, unless a flag gives it. */
+  variable?: string;
+  /** A crawl that has used this secret does not go on without it. */
+  isNeededAgain?: boolean;
   alias?: string;
   group?: string;
   help?: string;
@@ -136,10 +142,23 @@ export const TABLE = {
     help: "This part of a page is never a change" },
   requireSelector: { kind: selector, remembered: true, group: CHANGES,
     help: "A page without this element has failed, and replaces nothing" },
-  onChange: { kind: shellCommand, group: CHANGES,
-    help: "Run this with the changes that it has not had, as JSON Lines on stdin" },
+  downAfter: { kind: durationOrNever, default: "2d", field: "downAfterMs", remembered: true, group: CHANGES,
+    help: "A site or a seed that has failed for this long is down" },
   allPages: { kind: toggle, default: "false", remembered: true, group: CHANGES,
     help: "Tools and copies too, in the mirror, search, changes and hooks" },
+
+  onChange: { kind: shellCommand, group: TELLING,
+    help: "Run this with the changes that it has not had, as JSON Lines on stdin" },
+  notifyFormat: { kind: choice("jsonl", "digest"), default: "jsonl", group: TELLING,
+    help: "What --on-change gets: JSON Lines, or the digest for a person" },
+  webhook: { kind: webhook, variable: "CRAWLITE_WEBHOOK", group: TELLING,
+    help: "Post the digest of new changes here; never stored; by default CRAWLITE_WEBHOOK" },
+  webhookFormat: { kind: choice("json", "slack", "discord", "ntfy"), group: TELLING,
+    help: "The kind of message that --webhook takes" },
+  notifyInclude: { kind: pattern, repeatable: true, group: TELLING,
+    help: "Tell --on-change and --webhook only of URLs that match" },
+  notifyMatch: { kind: searchWord, repeatable: true, group: TELLING,
+    help: "Tell them only of changes in which a line that came or went holds this" },
 
   delay: { kind: duration, default: "500ms", field: "delayMs", remembered: true, byHost: true, group: POLITENESS,
     help: "Least gap between request starts on one host" },
@@ -179,9 +198,9 @@ export const TABLE = {
     help: "File whose first line is the password for --login-url" },
   loginCommand: { kind: shellCommand, group: ACCESS,
     help: "Run this when a sign-in is needed; it must refresh the --cookies file" },
-  header: { kind: header, field: "headers", repeatable: true, alias: "H", group: ACCESS,
+  header: { kind: header, field: "headers", repeatable: true, isNeededAgain: true, alias: "H", group: ACCESS,
     help: "Header for seed hosts only; never stored" },
-  proxy: { kind: proxy, group: ACCESS,
+  proxy: { kind: proxy, isNeededAgain: true, group: ACCESS,
     help: "HTTP or HTTPS proxy for every request; never stored" },
 
   maxPages: { kind: limit, default: "none", group: BUDGETS,

@@ -60,7 +60,14 @@ export interface Settings extends HostSettings {
   changeSelector: string | null;
   ignoreSelector: string | null;
   requireSelector: string | null;
+  downAfterMs: number;
   onChange: string | null;
+  notifyFormat: "jsonl" | "digest";
+  /** A secret, which no message may hold any part of. */
+  webhook: string | null;
+  webhookFormat: "json" | "slack" | "discord" | "ntfy" | null;
+  notifyInclude: string[];
+  notifyMatch: string[];
   hosts: Ruled<Partial<HostSettings>>[];
   concurrency: number;
   /** The user gave `concurrency`, so it counts every request. The default leaves out those that have stalled. */
