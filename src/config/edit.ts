@@ -1,7 +1,7 @@
 import { UsageError } from "../model/errors.js";
 import { checkInput, entryId } from "./input.js";
 import { entriesOf, loadLayers, withFlags } from "./layers.js";
-import { formatMemory } from "./memory.js";
+import { formatMemory, type Memory } from "./memory.js";
 import { findSetting, type Named, shown, suggestion } from "./names.js";
 import { type Given, namesSeeds, type SettingRow } from "./options.js";
 import { ALL_SETTINGS, COMMAND_SETTINGS, type Setting, SETTINGS } from "./table.js";
@@ -62,7 +62,7 @@ export function unsetSetting(remembered: string | null, key: string, value?: str
     return formatMemory({ ...memory, file: null, droppedFile: memory.file?.path ?? memory.droppedFile });
   }
 
-  const ids = value === undefined ? null : idsNamedBy(setting, value.trim());
+  const ids = value === undefined ? null : idsNamedBy(setting, value.trim(), memory);
   const isMeant = (id: string) => ids?.includes(id) ?? true;
   const isMeantText = (text: string) => isMeant(entryId(setting, text));
   const flags = memory.flags[setting.key] ?? [];
@@ -80,8 +80,16 @@ export function unsetSetting(remembered: string | null, key: string, value?: str
   return formatMemory(memory);
 }
 
-function idsNamedBy(setting: Setting, value: string): string[] {
-  const { joiner, schema } = setting.kind;
+function idsNamedBy(setting: Setting, value: string, { flags, file }: Memory): string[] {
+  const { key, kind } = setting;
+  const { joiner, schema } = kind;
+  if (kind.patternOf) {
+    const known = [...(flags[key] ?? []), ...(file?.texts[key] ?? [])];
+    const named = known.filter((text) => kind.patternOf?.(schema.parse(text)) === value);
+    // A pattern on its own would be read as an entry that has none.
+    const { data } = schema.safeParse(value);
+    if (named.length > 0 || !data || kind.problemOf?.(data)) return named.map((text) => entryId(setting, text));
+  }
   // Every kind with a joiner takes 0 as a value, which makes a whole entry of a name.
   const texts = joiner ? [value, `${value}${joiner}0`] : [value];
   return texts.filter((text) => schema.safeParse(text).success).map((text) => entryId(setting, text));

@@ -44,7 +44,7 @@ export function checkInput(
     if (problem) throw new UsageError(`${subject} ${problem}`);
   }
   if (kind === toggle) return texts.map((text) => String(toggle.schema.parse(text) !== negated));
-  return kind.gather?.(texts) ?? texts;
+  return (from === "file" ? kind.gatherInFile?.(texts) : undefined) ?? kind.gather?.(texts) ?? texts;
 }
 
 /** What the library and the config file may give in place of text. */

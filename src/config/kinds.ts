@@ -23,6 +23,10 @@ export interface Kind<Value = unknown, Input = unknown> {
   idOf?(value: Value): string;
   /** Joins entries with the same id that were given together. */
   gather?(texts: string[]): string[];
+  /** The same, for the entries of one array in the config file. */
+  gatherInFile?(texts: string[]): string[];
+  /** The URL pattern that an entry starts with, by which `config unset` can name it. */
+  patternOf?(value: Value): string | null;
   /** Entries may be given as an object, whose names and values this joins. */
   joiner?: string;
   path?: "existing" | "any";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../model/errors.js";
-import type { Settings } from "../model/settings.js";
+import type { Placed, Settings } from "../model/settings.js";
 import { mayHoldSecret } from "../parse/http/headers.js";
 import { formatDuration } from "../parse/units.js";
-import { salvageDb } from "./file.js";
-import { checkInput, type Texts } from "./input.js";
+import { type ConfigFile, salvageDb } from "./file.js";
+import { checkInput, distinct, type Texts } from "./input.js";
 import type { Kind } from "./kinds.js";
 import { type Entry, entriesOf, type Layers, loadLayers, localConfigFile, withFlags } from "./layers.js";
 import { formatMemory } from "./memory.js";
@@ -98,11 +98,23 @@ function fieldsIn(texts: Texts, settings: readonly Setting[]): Record<string, un
   );
 }
 
+const SINGLE = SETTINGS.filter(({ repeatable }) => !repeatable);
+
+/** The entries of a repeatable setting that stand in hosts' tables, each with its host rule. */
+function ofHosts(setting: Setting, file: ConfigFile | null): object[] {
+  return Object.entries(file?.hosts ?? {}).flatMap(([host, texts]) =>
+    distinct(setting, texts[setting.key]).map((text) => ({ ...(setting.kind.schema.parse(text) as Placed), host })),
+  );
+}
+
 function settingsOf(layers: Layers): Settings {
   const { file } = layers.memory;
   const fields = SETTINGS.map((setting) => {
     const values = entriesOf(setting, layers).map(({ text }) => setting.kind.schema.parse(text));
-    return [setting.field ?? setting.key, setting.repeatable ? values : (values[0] ?? null)];
+    return [
+      setting.field ?? setting.key,
+      setting.repeatable ? [...values, ...ofHosts(setting, file)] : (values[0] ?? null),
+    ];
   });
   const { config: _, recrawlAfter, headers, ...plain } = Object.fromEntries(fields) as Fields;
   // The default is the first entry, and whatever replaces an entry takes its place.
@@ -119,7 +131,7 @@ function settingsOf(layers: Layers): Settings {
     configSeeds: file?.seeds ?? [],
     recrawlMs: general?.value ?? Number.POSITIVE_INFINITY,
     recrawlRules,
-    hosts: Object.entries(file?.hosts ?? {}).map(([rule, texts]) => ({ rule, value: fieldsIn(texts, SETTINGS) })),
+    hosts: Object.entries(file?.hosts ?? {}).map(([rule, texts]) => ({ rule, value: fieldsIn(texts, SINGLE) })),
     headers: Object.fromEntries(headers.map(({ rule, value }) => [rule, value])),
   };
 }

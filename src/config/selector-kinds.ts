@@ -1,6 +1,7 @@
-import type { FieldSetting, SelectorSetting } from "../model/settings.js";
+import type { FieldSetting, SelectorSetting, TextSetting } from "../model/settings.js";
 import { isJsonPath, pathProblem } from "../parse/fields/json-path.js";
 import { selectorProblem } from "../parse/html/selectors.js";
+import { isBlank } from "../policy/change/ignored-text.js";
 import { type Kind, word } from "./kinds.js";
 import { pattern } from "./rule-kinds.js";
 import { parsed, problemIn } from "./schema.js";
@@ -11,16 +12,50 @@ const WITH_ATTRIBUTE = /^(.*?)\s*@([\w:.-]+)$/u;
 export const selector: Kind<string, string> = { ...word, placeholder: "CSS", problemOf: selectorProblem };
 
 /** `* p` and `div.post p` are selectors, so a pattern must hold a `/` to be told from one. */
-const PATTERN_FIRST = /^((?:[/*]|https?:|[\w-]+\.)[^\s["']*)\s+(.+)$/su;
+const PATTERN_FIRST = /^((?:\/|https?:\/\/|localhost[:/])\S*|(?:\*|https?[:*]|[\w-]+\.)[^\s["']*)\s+(.+)$/su;
+/** An escape, an argument or a comment, in which a selector too may hold a `/`. */
+const SLASH_IN_CSS = /^\S*[\\(]|^\/\*\s.*\*\//s;
 
 export const patternSelector: Kind<SelectorSetting, string> = {
   placeholder: "[PATTERN ]CSS",
   idOf: (rule) => rule.pattern ?? "",
+  patternOf: (rule) => rule.pattern,
   problemOf: (rule) => selectorProblem(rule.selector),
   schema: parsed<SelectorSetting>((text) => {
     const [, where = "", rest = ""] = PATTERN_FIRST.exec(text) ?? [];
-    if (!where.includes("/") || where.startsWith("//")) return { pattern: null, selector: text };
+    const hasPattern = where.includes("/") && !where.startsWith("//");
+    if (!hasPattern || (SLASH_IN_CSS.test(text) && !selectorProblem(text))) return { pattern: null, selector: text };
     return problemIn(pattern.schema, where) ?? { pattern: where, selector: rest };
+  }),
+};
+
+/** Those with a pattern add up. Of flags without one the last holds, and a config file's are made one. */
+export const addedSelector: Kind<SelectorSetting, string> = {
+  ...patternSelector,
+  idOf: (rule) => (rule.pattern === null ? "" : `${rule.pattern} ${rule.selector}`),
+  gatherInFile(texts) {
+    const plain = texts.filter((text) => patternSelector.schema.parse(text).pattern === null);
+    return plain.length < 2 ? texts : [plain.join(", "), ...texts.filter((text) => !plain.includes(text))];
+  },
+};
+
+const HOST = String.raw`(?:(?:\*\.)?(?:[a-z\d-]+\.)+[a-z][a-z\d-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?`;
+/** Text may start with `*` and hold a `/`, as a price by the day does, so only what is plainly an address is a pattern. */
+const ADDRESS_FIRST = new RegExp(
+  String.raw`^((?:\/(?!\/)|(?:https?\*?|\*):\/\/|${HOST}\/|\*\/[\w-]*[a-z][\w-]*\/)\S*)\s+(.+)$`,
+  "su",
+);
+
+export const patternText: Kind<TextSetting, string> = {
+  placeholder: "[PATTERN ]TEXT",
+  idOf: (rule) => `${rule.pattern ?? ""} ${rule.text}`,
+  patternOf: (rule) => rule.pattern,
+  schema: parsed<TextSetting>((typed) => {
+    const [, where = null, text = typed] = ADDRESS_FIRST.exec(typed) ?? [];
+    if (isBlank(text)) return { problem: "needs some text, as in 'Tip of the day:*'" };
+    if (/^https?:\/\/[^\s*]*$/.test(typed))
+      return { problem: "is a URL with no text after it; to ignore a line that holds this URL, put a * at each end" };
+    return (where === null ? undefined : problemIn(pattern.schema, where)) ?? { pattern: where, text };
   }),
 };
 

@@ -20,7 +20,7 @@ import {
 } from "./kinds.js";
 import { header, proxy, userAgent, userName, webAddress, webhook } from "./request-kinds.js";
 import { hostPriority, parameterName, pattern, ruledInterval } from "./rule-kinds.js";
-import { field, patternSelector, selector } from "./selector-kinds.js";
+import { addedSelector, field, patternSelector, patternText, selector } from "./selector-kinds.js";
 import { VERSION } from "./version.js";
 
 const WHAT = "What to crawl";
@@ -132,15 +132,20 @@ export const TABLE = {
   extract: { kind: field, remembered: true, repeatable: true, group: KEEP,
     sweeps: { places: (s) => s.store !== "html" && s.extract },
     help: "A field to take from each page; NAME[] collects all matches" },
-  contentSelector: { kind: patternSelector, field: "contentSelectors", remembered: true, repeatable: true, group: KEEP,
-    sweeps: { places: (s) => s.store !== "html" && s.contentSelectors },
+  contentSelector: { kind: patternSelector, field: "contentSelectors", remembered: true, repeatable: true, byHost: true,
+    group: KEEP, sweeps: { places: (s) => s.store !== "html" && s.contentSelectors },
     help: "This part of a page is its main content" },
 
-  changeSelector: { kind: selector, remembered: true, group: CHANGES,
+  changeSelector: { kind: patternSelector, field: "changeSelectors", remembered: true, repeatable: true, byHost: true,
+    group: CHANGES,
     help: "Only this part of a page counts as a change" },
-  ignoreSelector: { kind: selector, remembered: true, group: CHANGES,
-    help: "This part of a page is never a change" },
-  requireSelector: { kind: selector, remembered: true, group: CHANGES,
+  ignoreSelector: { kind: addedSelector, field: "ignoreSelectors", remembered: true, repeatable: true, byHost: true,
+    group: CHANGES,
+    help: "This part of a page is never a change; without a PATTERN, list all in one, with commas" },
+  ignoreText: { kind: patternText, field: "ignoreTexts", remembered: true, repeatable: true, byHost: true, group: CHANGES,
+    help: "A line that matches is never a change; * is anything" },
+  requireSelector: { kind: patternSelector, field: "requireSelectors", remembered: true, repeatable: true, byHost: true,
+    group: CHANGES,
     help: "A page without this element has failed, and replaces nothing" },
   downAfter: { kind: durationOrNever, default: "2d", field: "downAfterMs", remembered: true, group: CHANGES,
     help: "A site or a seed that has failed for this long is down" },

@@ -29,10 +29,20 @@ export interface FieldSetting extends FieldRule {
   pattern: string | null;
 }
 
-export interface SelectorSetting {
-  selector: string;
-  /** The URLs that it is for; null for all. */
+/** The URLs that a rule is for. */
+export interface Placed {
+  /** Null for all. */
   pattern: string | null;
+  /** The host rule in whose table it stands. */
+  host?: string;
+}
+
+export interface SelectorSetting extends Placed {
+  selector: string;
+}
+
+export interface TextSetting extends Placed {
+  text: string;
 }
 
 /** Every setting of a run, checked and with its default filled in. "None" and "never" are Infinity. */
@@ -57,9 +67,10 @@ export interface Settings extends HostSettings {
   keepVersions: number;
   extract: FieldSetting[];
   contentSelectors: SelectorSetting[];
-  changeSelector: string | null;
-  ignoreSelector: string | null;
-  requireSelector: string | null;
+  changeSelectors: SelectorSetting[];
+  ignoreSelectors: SelectorSetting[];
+  requireSelectors: SelectorSetting[];
+  ignoreTexts: TextSetting[];
   downAfterMs: number;
   onChange: string | null;
   notifyFormat: "jsonl" | "digest";

@@ -1,11 +1,13 @@
 import type { Crawled } from "../model/page.js";
-import type { Settings } from "../model/settings.js";
+import type { Placed, Ruled, Settings } from "../model/settings.js";
 import { CONTENT_VERSION } from "../parse/content/content.js";
 import type { ExtractionRules } from "../parse/content/page-content.js";
 import { formatOf } from "../parse/files/format.js";
 import { shortHash } from "../parse/hash.js";
 import { isHtml } from "../parse/http/media-type.js";
 import { compileUrlPattern } from "../parse/pattern.js";
+import { splitUrl } from "../parse/url.js";
+import { rulesForHost } from "./host-rules.js";
 import { mayBePdf } from "./outcome.js";
 
 /** Changes whenever a release takes more from a response, so that a page has to be fetched again. */
@@ -28,6 +30,7 @@ export interface PageExtraction extends ExtractionRules {
   /** The name that these rules have in a database of format 1, if they can be there. */
   formerName: string | null;
   requireSelector: string | null;
+  ignoreText: readonly string[];
   /** It is loaded in a browser. */
   renders: boolean;
 }
@@ -35,21 +38,32 @@ export interface PageExtraction extends ExtractionRules {
 export class Extractions {
   readonly #settings: Settings;
   readonly #patterns: Map<string, (url: string) => boolean>;
-  /** By the patterns that match. */
+  readonly #hosts: Ruled<null>[];
+  /** By the patterns and host rules that match. */
   readonly #made = new Map<string, PageExtraction>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
-    const ruled = [...settings.extract, ...settings.contentSelectors];
+    const { extract, contentSelectors, changeSelectors, ignoreSelectors, requireSelectors, ignoreTexts } = settings;
+    const ruled: Placed[] = [
+      extract,
+      contentSelectors,
+      changeSelectors,
+      ignoreSelectors,
+      requireSelectors,
+      ignoreTexts,
+    ].flat();
     const patterns = [...ruled.flatMap(({ pattern }) => pattern ?? []), ...settings.render];
     this.#patterns = new Map(patterns.map((pattern) => [pattern, compileUrlPattern(pattern)]));
+    this.#hosts = [...new Set(ruled.flatMap(({ host }) => host ?? []))].map((rule) => ({ rule, value: null }));
   }
 
   for(url: string): PageExtraction {
-    const matching =
-      this.#patterns.size === 0 ? [] : [...this.#patterns].flatMap(([text, matches]) => (matches(url) ? text : []));
-    const key = matching.join("\n");
-    const extraction = this.#made.get(key) ?? this.#make(matching);
+    const matching: string[] = [];
+    for (const [text, matches] of this.#patterns) if (matches(url)) matching.push(text);
+    const hosts = this.#hosts.length === 0 ? [] : rulesForHost(this.#hosts, splitUrl(url).host).map(({ rule }) => rule);
+    const key = `${hosts.join()}\n${matching.join("\n")}`;
+    const extraction = this.#made.get(key) ?? this.#make(matching, hosts.reverse());
     this.#made.set(key, extraction);
     return extraction;
   }
@@ -80,15 +94,21 @@ export class Extractions {
     );
   }
 
-  /** Of two rules for one thing, that with the longer pattern holds. */
-  #make(matching: readonly string[]): PageExtraction {
-    const { extract, changeSelector, ignoreSelector, store, feeds, checkAssets, pdf, render, waitFor } = this.#settings;
-    const applying = <Rule extends { pattern: string | null }>(rules: readonly Rule[]): Rule[] =>
+  /** Of two rules for one thing, that with the longer pattern holds, and then that of the later of `hosts`. */
+  #make(matching: readonly string[], hosts: readonly string[]): PageExtraction {
+    const settings = this.#settings;
+    const { extract, store, feeds, checkAssets, pdf, render, waitFor } = settings;
+    const rankOf = ({ host }: Placed): number => (host === undefined ? -1 : hosts.indexOf(host));
+    const applying = <Rule extends Placed>(rules: readonly Rule[]): Rule[] =>
       rules
         .filter(({ pattern }) => pattern === null || matching.includes(pattern))
-        .sort((a, b) => (a.pattern?.length ?? 0) - (b.pattern?.length ?? 0));
+        .filter(({ host }) => host === undefined || hosts.includes(host))
+        .sort((a, b) => (a.pattern?.length ?? 0) - (b.pattern?.length ?? 0) || rankOf(a) - rankOf(b));
     const fields = [...new Map(applying(extract).map((rule) => [rule.name, rule])).values()];
-    const contentSelector = applying(this.#settings.contentSelectors).at(-1)?.selector ?? null;
+    const contentSelector = applying(settings.contentSelectors).at(-1)?.selector ?? null;
+    const changeSelector = applying(settings.changeSelectors).at(-1)?.selector ?? null;
+    const ignored = new Set(applying(settings.ignoreSelectors).map(({ selector }) => selector));
+    const ignoreSelector = [...ignored].join(", ") || null;
     const selectors = [changeSelector, ignoreSelector, fields, ...(contentSelector ? [contentSelector] : [])];
     const isPlain = !changeSelector && !ignoreSelector && !contentSelector && fields.length === 0;
     const suffix = isPlain ? "" : `-${shortHash(JSON.stringify(selectors))}`;
@@ -104,11 +124,11 @@ export class Extractions {
     ];
     const formerName = contentSelector ? null : REGIONS_VERSION + suffix;
     const capture = wants.filter(Boolean).join(" ");
-    const { requireSelector } = this.#settings;
     return {
       name,
       formerName,
-      requireSelector,
+      requireSelector: applying(settings.requireSelectors).at(-1)?.selector ?? null,
+      ignoreText: [...new Set(applying(settings.ignoreTexts).map(({ text }) => text))],
       changeSelector,
       ignoreSelector,
       contentSelector,
