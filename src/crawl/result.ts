@@ -2,6 +2,7 @@
 import type { Failure } from "../model/failure.js";
 import type { Body, Returned, SkipReason } from "../model/page.js";
 import type { CheckClaim, Claim, FoundSitemap, PageClaim, SitemapClaim, SitemapRead } from "../model/work.js";
+import type { SelectorName } from "../parse/content/page-content.js";
 import type { SitemapEntry } from "../parse/sitemaps/builder.js";
 import type { VisitPlan } from "../policy/visit.js";
 import type { Extracted } from "./extract/extract.js";
@@ -33,6 +34,8 @@ export interface PageResult extends Verdicts {
   isSignedOut: boolean;
   /** A line in which it differed only as its whole site did. */
   templateLine: string | null;
+  /** The user's selectors for it, and whether each matches. */
+  selectors: { name: SelectorName; selector: string; matches: boolean }[];
   /** What `onPage` gave to `page.enqueue`. */
   enqueued?: readonly string[] | undefined;
   /** Those of its stored links that `follow` accepts, if it was not read. */

@@ -1,3 +1,5 @@
+import type { LineEdits } from "./page.js";
+
 /** A host's pace as it is kept between runs: a wait's start and length, so that a clock jump cannot stretch it. */
 export interface StoredPoliteness {
   pacedAt: number;
@@ -24,4 +26,13 @@ export interface Family {
   fromDepth: number;
   /** Hashes of the latest page's text, so that the next run knows it again. */
   marks: number[];
+}
+
+/** News of an edit that many pages of an origin share. */
+export interface SharedEdit {
+  key: number;
+  /** How many more pages have shown it. */
+  pages: number;
+  /** Given once, when it has just proved to be shared: its lines, and one of its pages. */
+  proof?: { lines: LineEdits; pageId: number };
 }

@@ -123,6 +123,8 @@ export interface PackedBody extends Omit<Body, "bytes"> {
   pack: Pack;
   start: number;
   size: number;
+  /** What turns these bytes into a later response, as JSON. */
+  patch?: string | undefined;
 }
 
 /** One good response, as read. */
@@ -139,11 +141,13 @@ export interface Content {
   fingerprint: string;
   /** Names the way the fingerprint was made; two that were made differently cannot be compared. */
   extraction: string;
-  /** Of the bytes, and of the headers that bear on reading them. */
+  /** Of the bytes, and of the headers that bear on reading them. A response with only another token keeps it. */
   digest: string;
   /** The response headers as JSON, less any secret. */
   headers: string;
   body: PackedBody | null;
+  /** In place of a body: what turns the stored one of the same version into it, as JSON. */
+  patch?: string | undefined;
 }
 
 /** A row of the Crawled store. */

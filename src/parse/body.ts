@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import { type BrotliOptions, brotliCompress, brotliDecompressSync, constants } from "node:zlib";
 import { messageOf, StoreError } from "../model/errors.js";
 import type { Body, Pack, PackedBody } from "../model/page.js";
+import { type Splice, spliced } from "./patch.js";
 
 /** A pack is closed at this size. A larger one would gain little, and reading one page means unpacking all of it. */
 export const PACK_BYTES = 256 * 1024;
@@ -38,14 +39,15 @@ export async function packBodies(bodies: readonly Body[], quality: number): Prom
 }
 
 /** The result shares its memory with the rest of the pack, and must not be written to. */
-export function unpackBody({ pack, start, size }: PackedBody): Buffer {
+export function unpackBody({ pack, start, size, patch }: PackedBody): Buffer {
   try {
     if (pack.codec !== "br") throw new Error(`unknown codec ${pack.codec}`);
     const limits = { maxOutputLength: Math.max(1, pack.size), chunkSize: Math.max(1024, pack.size + 1) };
     const bytes = unpacked.get(pack) ?? brotliDecompressSync(pack.data, limits);
     if (start + size > bytes.length) throw new Error("it is cut short");
     unpacked.set(pack, bytes);
-    return bytes.subarray(start, start + size);
+    const body = bytes.subarray(start, start + size);
+    return patch === undefined ? body : spliced(body, JSON.parse(patch) as Splice[]);
   } catch (error) {
     throw new StoreError(`a stored page is damaged (${messageOf(error)}). Run: crawlite verify`, { cause: error });
   }

@@ -1,5 +1,6 @@
-import type { Family } from "../model/origin.js";
-import { type Edit, SharedEdits } from "./change/shared-edits.js";
+import type { Family, SharedEdit } from "../model/origin.js";
+import { IdlePlaces } from "./change/idle-places.js";
+import { type Edit, type Revisit, SharedEdits } from "./change/shared-edits.js";
 import { readSiteNotes, type SiteNotes } from "./change/notes.js";
 import { withTrial } from "./hints.js";
 import type { ChangeHistory } from "./rates/change-history.js";
@@ -16,6 +17,7 @@ export class SiteMemory {
   readonly traps: TrapGuard;
   readonly tools: ToolFamilies;
   readonly answers = new Answers();
+  readonly idlePlaces = new IdlePlaces();
   readonly #notes: SiteNotes;
   readonly #edits: SharedEdits;
   #notesChanged = false;
@@ -44,8 +46,8 @@ export class SiteMemory {
     return this.#edits.revisits;
   }
 
-  noteRevisit(edits: readonly Edit[], now: number): void {
-    if (this.#edits.note(edits, now)) this.#notesChanged = true;
+  noteRevisit(revisit: Revisit, now: number): void {
+    if (this.#edits.note(revisit, now)) this.#notesChanged = true;
   }
 
   whoseEdits(edits: readonly Edit[], comparedAt: number): "shared" | "own" | "open" {
@@ -65,13 +67,23 @@ export class SiteMemory {
   }
 
   get hasChanges(): boolean {
-    return this.#notesChanged || this.traps.hasChanges;
+    return this.#notesChanged || this.traps.hasChanges || this.#edits.hasNews;
   }
 
-  takeChanges(): { notes: { notes: string; doubtedUntil: number } | null; families: Family[]; reopened: string[] } {
+  takeChanges(): {
+    notes: { notes: string; doubtedUntil: number } | null;
+    families: Family[];
+    reopened: string[];
+    sharedEdits: SharedEdit[];
+  } {
     const doubtedUntil = this.#notes.dates?.doubtedUntil ?? 0;
     const notes = this.#notesChanged ? { notes: JSON.stringify(this.#notes), doubtedUntil } : null;
     this.#notesChanged = false;
-    return { notes, families: this.traps.takeChanges(), reopened: this.tools.takeReopened() };
+    return {
+      notes,
+      families: this.traps.takeChanges(),
+      reopened: this.tools.takeReopened(),
+      sharedEdits: this.#edits.takeNews(),
+    };
   }
 }

@@ -1,5 +1,5 @@
 import type { Failure } from "../model/failure.js";
-import type { ChangeKind, Content, Crawled } from "../model/page.js";
+import type { ChangeDetail, ChangeKind, Content, Crawled } from "../model/page.js";
 import type { VisitOutcome } from "../model/run.js";
 import type { PageClaim, Previous } from "../model/work.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
@@ -12,6 +12,8 @@ export interface VisitFacts {
   content: Content | null;
   /** It says something else than the stored version. */
   differs: boolean;
+  /** To be stored with its change. */
+  detail?: ChangeDetail | undefined;
   notes: string | null;
   capture: string;
   identity: string;
@@ -26,6 +28,7 @@ export interface VisitPlan {
   crawled: Crawled;
   content: Content | null;
   change: ChangeKind | null;
+  detail?: ChangeDetail | undefined;
   /** It was no content before this visit and is none now, so its change is for those who ask for all pages. */
   isMinor: boolean;
 }
@@ -102,7 +105,8 @@ export function planVisit(facts: VisitFacts): VisitPlan {
       fail(outcome.failure);
   }
   if (change !== null) crawled.lastChangedAt = now;
-  return { crawled, content, change, isMinor: crawled.ownRole === "tool" && previous?.ownRole !== "content" };
+  const isMinor = crawled.ownRole === "tool" && previous?.ownRole !== "content";
+  return { crawled, content, change, detail: facts.detail, isMinor };
 }
 
 /** The fields that make a record that of a failure. */

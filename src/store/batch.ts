@@ -1,6 +1,6 @@
 import type { Failure } from "../model/failure.js";
-import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js";
-import type { ChangeKind, Content, Crawled, Returned, SkipReason } from "../model/page.js";
+import type { Family, SharedEdit, StoredPoliteness, StoredRobots } from "../model/origin.js";
+import type { ChangeDetail, ChangeKind, Content, Crawled, Returned, SkipReason } from "../model/page.js";
 import type { FoundSitemap, Placement, SitemapRead } from "../model/work.js";
 
 /** A URL that was seen, and the way to it. */
@@ -28,9 +28,10 @@ export interface Visit {
   /** The depth that its links were given theirs from. */
   depth: number;
   crawled: Crawled;
-  /** Stored as version `crawled.version`, in place of what was there. */
+  /** Stored as version `crawled.version` or, if that is there already, as its latest response. */
   content: Content | null;
   change: ChangeKind | null;
+  detail?: ChangeDetail | undefined;
   isMinor: boolean;
   /** The number of the version that it had before. */
   formerVersion: number;
@@ -86,6 +87,7 @@ export function emptyBatch(runId: number, scopeVersion: number | null = null) {
     politenessByHost: [] as { hostId: number; politeness: StoredPoliteness }[],
     families: [] as { originId: number; family: Family }[],
     notes: [] as { originId: number; notes: string; doubtedUntil: number }[],
+    sharedEdits: [] as (SharedEdit & { originId: number })[],
     cookies: [] as { domain: string; cookies: string }[],
     robots: [] as { originId: number; robots: StoredRobots }[],
   };

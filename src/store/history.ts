@@ -1,5 +1,5 @@
 import type { AnyChangeKind, ChangeDetail, ChangeKind } from "../model/page.js";
-import type { StoredPage } from "./pages.js";
+import type { StoredPage, VersionKey } from "./pages.js";
 
 export interface StoredChange<Kind extends AnyChangeKind = AnyChangeKind> {
   id: number;
@@ -36,18 +36,13 @@ export interface ChangeQuery {
   cursor?: string | undefined;
 }
 
-export interface VersionKey {
-  pageId: number;
-  number: number;
-  /** With the latest response that said the same, and not with the one that brought it. */
-  isLatest?: boolean;
-}
-
 /** Versions and changes. Changes become visible in the order of their ids, and are deleted only with their page. */
 export interface HistoryStore {
   changes(query: ChangeQuery): Promise<StoredChange[]>;
   /** The page's own, and none of its site's. */
   changesOf(pageId: number): Promise<StoredChange<ChangeKind>[]>;
+  /** Makes one `sitewide` change of the edits that each site's pages have shared since the last call. */
+  tellSharedEdits(at: number): Promise<void>;
   /** 0 if there is none. */
   lastChangeId(): Promise<number>;
   /** The last change that a cursor has had; null if it is new. */

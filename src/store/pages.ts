@@ -2,6 +2,13 @@ import type { StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { Content, Crawled, PackedBody } from "../model/page.js";
 import type { AgeGroup, Timetable } from "../model/work.js";
 
+export interface VersionKey {
+  pageId: number;
+  number: number;
+  /** With the latest response that said the same, and not with the one that brought it. */
+  isLatest?: boolean;
+}
+
 export interface Counts {
   seeds: number;
   queued: number;
@@ -33,6 +40,8 @@ export interface OriginFilter {
 export interface StoredVersion extends Content {
   number: number;
   at: number;
+  /** When this response came: later than `at` if it is not the one that brought the version. */
+  fetchedAt: number;
 }
 
 export interface StoredPage extends Crawled {
@@ -41,7 +50,7 @@ export interface StoredPage extends Crawled {
   depth: number;
   foundOn: string | null;
   copyOf: string | null;
-  /** The last good version. */
+  /** The latest good response. */
   content: StoredVersion | null;
 }
 
@@ -69,6 +78,8 @@ export interface PageStore {
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
   pages(query: PageQuery): Promise<StoredPage[]>;
   page(url: string): Promise<StoredPage | null>;
+  /** The latest response of a version, for a recrawl: it keeps the last few packs, since neighbours come next. */
+  latest(version: VersionKey): Promise<StoredVersion | null>;
   /** Those of them that have been crawled. With `bodies` it may give only the first, as `pages` does. */
   pagesById(ids: readonly number[], bodies: boolean): Promise<StoredPage[]>;
   /** The first few pages of an origin that have content, other than this one. */

@@ -65,23 +65,23 @@ test.each([
 });
 
 test("JSON has a line per value, however it was written", () => {
-  const lines = linesOf(
-    "/a.json",
-    '{"b":9007199254740993,"1":"caf\\u00e9\\/\\"","at":[1.50,2],"none":{},"list":[null,{"x":[]}]}',
-  );
-  expect(lines.join("\n")).toBe(`{
-  "b": 9007199254740993,
-  "1": "café/\\"",
-  "at": [1.50, 2],
-  "none": {},
+  const json = '{"b":9007199254740993,"1":"caf\\u00e9\\/\\"","at":[1.50,2e1],"none":{},"list":[null,{"x":[]}]}';
+  expect(linesOf("/a.json", json).join("\n")).toBe(`{
+  "1": "café/\\""
+  "at": [1.5, 20]
+  "b": 9007199254740993
   "list": [
-    null,
+    null
     {
       "x": []
     }
   ]
+  "none": {}
 }`);
-  expect(linesOf("/a.json", lines.join("\r\n\t"))).toEqual(lines);
+  const otherwise =
+    '{"none": {},\r\n\t"list": [null, {"x": []}], "at": [1.5, 20.0], "1": "café/\\"", "b": 9007199254740993}';
+  expect(linesOf("/a.json", otherwise)).toEqual(linesOf("/a.json", json));
+  expect(linesOf("/a.json", json.replace("993", "992"))).not.toEqual(linesOf("/a.json", json));
 });
 
 test("XML has a line per element, however it was written", () => {

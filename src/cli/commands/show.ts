@@ -37,6 +37,9 @@ export const command = defineCommand({
         return [index === 0 ? "History" : "", `${at}  ${kind.padEnd(7)}  version ${version}${note}`] as const;
       }),
     ]);
-    await terminal.print(...facts.map(printableLine), ...(page.text ? ["", page.text] : []));
+    const setAside = page.setAside
+      ? ["", "Set aside as no change since this version began:", page.setAside.trimEnd()]
+      : [];
+    await terminal.print(...facts.map(printableLine), ...setAside, ...(page.text ? ["", page.text] : []));
   },
 });

@@ -95,7 +95,7 @@ export class BatchBuilder {
   #addPage(origin: Origin, page: PageResult): void {
     const { claim, plan, found, dry, returned } = page;
     const { id, originId, url, depth, seedId } = claim;
-    const { crawled, content, change, isMinor } = plan;
+    const { crawled, content, change, detail, isMinor } = plan;
     const { redirectTo } = crawled;
     if (redirectTo !== null && redirectTo !== url) {
       const marks = withVerdict(BY_REDIRECT, redirectTo, page.refused);
@@ -126,6 +126,7 @@ export class BatchBuilder {
       crawled,
       content,
       change,
+      detail,
       isMinor,
       formerVersion,
       returned,

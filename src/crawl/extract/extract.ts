@@ -37,8 +37,6 @@ export interface ExtractJob {
   /** The body of a page or of a text file. */
   html: Uint8Array;
   agent: string;
-  /** The digest of the stored version, if that can stand for a response that is the same. */
-  knownDigest: string | null;
   wantsMarks: boolean;
   wantsAssets: boolean;
   /** Its address or its links suggest a tool, so its text is read whatever else is wanted. */
@@ -92,12 +90,15 @@ const NOTHING_FOUND = {
   isBrief: false,
 } satisfies Partial<Extracted>;
 
-/** Gives null if the page is the stored version over again. */
-export function extractHtml(job: ExtractJob): Extracted | null {
+/** Of a response's bytes, given by their hash, and of the headers that bear on reading them. */
+export function digestOf(hash: string, headers: Headers): string {
+  return shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
+}
+
+export function extractHtml(job: ExtractJob): Extracted {
   const { url, headers, html: bytes, agent, extraction, requireSelector, wantsMarks } = job;
   const hash = shortHash(bytes);
-  const digest = shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
-  if (digest === job.knownDigest) return null;
+  const digest = digestOf(hash, headers);
   const file = fileOf({ url, headers, bytes });
   if (file) return extractFile(job, file, hash, digest);
   const response = { url, headers, bytes, agent, assets: job.wantsAssets, text: extraction !== null || wantsMarks };
@@ -216,7 +217,7 @@ function textBody(pageContent: PageContent, store: Settings["store"]): Body | nu
   return { hash: shortHash(bytes), kind: "text", bytes };
 }
 
-function storedHeaders(headers: Headers): string {
+export function storedHeaders(headers: Headers): string {
   return JSON.stringify(
     headers,
     Object.keys(headers).filter((name) => !UNSTORED_HEADER.test(name)),

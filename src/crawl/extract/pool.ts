@@ -22,7 +22,7 @@ const WORKER_HEAP = { maxYoungGenerationSizeMb: 12 };
 
 interface Waiting {
   job: ExtractJob;
-  resolve(extracted: Extracted | null): void;
+  resolve(extracted: Extracted): void;
   reject(error: unknown): void;
 }
 
@@ -44,8 +44,9 @@ class ExtractWorker {
       if (answer === "ready") return void (this.state = "ready");
       table.learn(answer.news);
       this.#sent.shift()?.forEach((waiting, index) => {
-        const extracted = answer.results[index] ?? null;
-        if (extracted) extracted.links = table.urlsOf(answer.links[index] ?? []);
+        const extracted = answer.results[index];
+        if (!extracted) return waiting.reject(new Error("a worker thread has left out a page"));
+        extracted.links = table.urlsOf(answer.links[index] ?? []);
         this.backlogBytes -= waiting.job.html.length + JOB_BYTES;
         waiting.resolve(extracted);
       });
@@ -117,7 +118,7 @@ export class ExtractPool {
     if (this.#workers.length === 0) this.#addWorker("ready");
   }
 
-  read(job: ExtractJob): Extracted | null | Promise<Extracted | null> {
+  read(job: ExtractJob): Extracted | Promise<Extracted> {
     const worker = this.#workers.find(({ state, backlogBytes }) => state === "ready" && backlogBytes < BACKLOG_BYTES);
     if (worker) return new Promise((resolve, reject) => worker.take({ job, resolve, reject }));
     const startedAt = performance.now();

@@ -4,7 +4,7 @@ import { LinkNumbers, type TableNews } from "./link-table.js";
 
 /** The results come without their links, which are in `links` as numbers. */
 export interface WorkerAnswer {
-  results: (Extracted | null)[];
+  results: Extracted[];
   links: number[][];
   news: TableNews;
 }
@@ -13,7 +13,7 @@ const numbers = new LinkNumbers();
 
 parentPort?.on("message", (jobs: ExtractJob[]) => {
   const results = jobs.map(extractHtml);
-  const { links, news } = numbers.number(results.map((extracted) => extracted?.links.splice(0) ?? []));
+  const { links, news } = numbers.number(results.map((extracted) => extracted.links.splice(0)));
   parentPort?.postMessage({ results, links, news } satisfies WorkerAnswer);
 });
 parentPort?.postMessage("ready");

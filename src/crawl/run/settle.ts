@@ -3,5 +3,6 @@ import { settleCopies } from "./copies.js";
 
 /** Decides what no single visit can, before anyone is told of the changes. */
 export async function settleChanges(source: Source, signal: AbortSignal | undefined): Promise<void> {
+  await source.store.history.tellSharedEdits(source.now);
   await settleCopies(source, signal);
 }

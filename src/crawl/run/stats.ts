@@ -9,6 +9,7 @@ import { costsBudget } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
 import type { PageResult } from "../result.js";
 import { EXAMPLES, Sample } from "../sample.js";
+import { SelectorMisses } from "./selector-misses.js";
 
 /** From here on, a site that is crawled at its own pace looks like a run that hangs. */
 const NOTABLE_DELAY_MS = 10 * SECOND;
@@ -28,6 +29,7 @@ export class Stats {
   readonly #templated = { pages: 0, example: "" };
   /** Whether each field has matched on any page that it was looked for on. */
   readonly #fields = new Map<string, boolean>();
+  readonly #selectors = new SelectorMisses();
   readonly #looped = new Set<string>();
   readonly #texts = { read: 0, shells: 0 };
   #slowSites = 0;
@@ -95,11 +97,12 @@ export class Stats {
         `${counted(blocked.count, "page")} behind a bot wall, which crawlite does not evade: ${String(blocked)}; the site's owner can let this --user-agent in`,
       signIn.count > 0 && `${counted(signIn.count, "page")} behind a sign-in: ${String(signIn)}${waysIn}`,
       this.#templated.pages > 0 &&
-        `${counted(this.#templated.pages, "page")} differed only as the whole site did, which is no change: ${this.#templated.example}`,
+        `${counted(this.#templated.pages, "page")} differed only as the whole site did, such as by ${this.#templated.example}; \`crawlite changes --kind sitewide --diff\` shows how`,
       shells > 0 &&
         3 * shells >= read &&
         `${counted(shells, "page")} had scripts and next to no text; --render '/*' loads pages in a browser`,
       unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
+      ...this.#selectors.notes(),
       ...networkNotes,
       blockedSeeds.count > 0 &&
         `robots.txt forbids ${counted(blockedSeeds.count, "seed")}: ${String(blockedSeeds)}${IGNORE_ROBOTS}`,
@@ -115,7 +118,9 @@ export class Stats {
     ].filter((note) => typeof note === "string");
   }
 
-  #page(origin: Origin, { claim, status, plan, found, actions, isShell, templateLine }: PageResult): void {
+  #page(origin: Origin, page: PageResult): void {
+    const { claim, status, plan, found, actions, isShell, templateLine } = page;
+    this.#selectors.add(page);
     const { state, redirectTo, error, errorKind } = plan.crawled;
     const outcome = countedAs(plan);
     if (costsBudget(claim)) this.#tally.visited++;

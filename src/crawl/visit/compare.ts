@@ -1,139 +1,164 @@
 import type { Clock } from "../../model/clock.js";
-import type { Headers } from "../../model/page.js";
 import type { Previous } from "../../model/work.js";
 import { unpackBody } from "../../parse/body.js";
-import { decodePageContent, fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
+import { isRedesigned } from "../../parse/content/design.js";
+import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { charsOf } from "../../parse/content/words.js";
 import { splitUrl } from "../../parse/url.js";
-import { editOf, editsOf } from "../../policy/change/shared-edits.js";
-import { isDrastic, likenessOf, type NoiseScores, rescored, sift } from "../../policy/change/delta.js";
-import { readPageNotes } from "../../policy/change/notes.js";
+import { afterStillVisit, type Learned, type Side, sift } from "../../policy/change/delta.js";
+import { compareFile, fileNotesOf } from "../../policy/change/file-marks.js";
+import { ignoresLine } from "../../policy/change/ignored-text.js";
+import { isDrastic, likenessOf } from "../../policy/change/likeness.js";
+import { marginEdits } from "../../policy/change/margin-edits.js";
+import { type PageNotes, readPageNotes } from "../../policy/change/notes.js";
+import { noiseIn } from "../../policy/change/set-aside.js";
+import { type Edit, editOf, editsOf, noticesOf } from "../../policy/change/shared-edits.js";
 import { renderingOf } from "../../policy/extraction-rules.js";
-import { isPermanent, PDF } from "../../policy/outcome.js";
+import { isPermanent, PDF, validatorsOf } from "../../policy/outcome.js";
 import { UNREAD } from "../../policy/unread.js";
-import type { PageStore, StoredVersion } from "../../store/pages.js";
-import type { CurrentRules } from "../active-rules.js";
-import type { Extracted, ExtractJob } from "../extract/extract.js";
-import type { ExtractPool } from "../extract/pool.js";
+import type { StoredVersion } from "../../store/pages.js";
 import type { ComparedPage, Difference, ReadPage } from "./page-state.js";
 import type { Quarantine } from "./quarantine.js";
+import { readAsFormerly, type RereadParts, storedPageContent, unmatchedIn } from "./reread.js";
 
-export interface CompareParts {
-  active: Pick<CurrentRules, "rules">;
+export interface CompareParts extends RereadParts {
   clock: Pick<Clock, "now">;
-  pages: Pick<PageStore, "page">;
-  pool: Pick<ExtractPool, "read">;
   quarantine: Pick<Quarantine<unknown>, "knowsPlaceholders">;
-}
-
-/** Finds how a page differs from what is stored of it. */
-export async function comparePage(page: ReadPage, parts: CompareParts): Promise<ComparedPage> {
-  const { claim, outcome, extracted } = page;
-  const { url, previous } = claim;
-  const notes = readPageNotes(previous?.notes);
-  const compared = (difference: Difference | null): ComparedPage => ({ difference, notes, ...page });
-  if (outcome.kind === "failed" || outcome.kind === "missing") return compared(null);
-  if (outcome.kind === "redirect") {
-    const moves = previous?.presence === "live" && isPermanent(outcome.status) && outcome.to !== null;
-    const line = `>${outcome.to}`;
-    return compared(moves ? { likeness: null, drastic: false, edits: [editOf(line)], example: line } : null);
-  }
-  if (previous && previous.version > 0) {
-    const { difference, noise } = await compareVersions(page, previous, notes.noise ?? {}, parts);
-    notes.noise = noise;
-    return compared(difference);
-  }
-  // A first version has nothing to differ from, but may be a placeholder.
-  if (!extracted?.pageContent || !(previous || parts.quarantine.knowsPlaceholders)) return compared(null);
-  const is = likenessOf(extracted.pageContent, splitUrl(url).target, parts.clock.now());
-  return compared({ likeness: { is, was: "" }, drastic: false, edits: null, example: "" });
 }
 
 interface Comparison {
   difference: Difference | null;
-  noise: NoiseScores;
+  learned?: Learned;
+  notices?: Edit[];
+}
+
+const SAME: Comparison = { difference: null };
+const OWN = { likeness: null, drastic: false, edits: [], isOwn: true, example: "" } satisfies Difference;
+
+/** Finds how a page differs from what is stored of it. */
+export async function comparePage(page: ReadPage, parts: CompareParts): Promise<ComparedPage> {
+  const { claim, outcome, extracted, extraction } = page;
+  const { url, previous } = claim;
+  const notes = readPageNotes(previous?.notes);
+  const compared = (difference: Difference | null, notices: Edit[] = []): ComparedPage => ({
+    difference,
+    notices,
+    notes,
+    ...page,
+  });
+  if (outcome.kind === "failed" || outcome.kind === "missing") return compared(null);
+  if (outcome.kind === "redirect") {
+    const moves = previous?.presence === "live" && isPermanent(outcome.status) && outcome.to !== null;
+    const example = `>${outcome.to}`;
+    return compared(moves ? { ...OWN, edits: [editOf(example)], isOwn: false, example } : null);
+  }
+  notes.selectors =
+    extraction.changeSelector || extraction.ignoreSelector ? await unmatchedIn(page, notes, parts) : undefined;
+  const replaced = outcome.kind === "content" && extracted ? replacedFile(page, outcome, notes) : null;
+  if (previous && previous.version > 0) {
+    const {
+      difference,
+      learned = afterStillVisit(notes),
+      notices,
+    } = await compareVersions(page, previous, notes, parts);
+    Object.assign(notes, learned);
+    return compared(difference ?? replaced, notices);
+  }
+  // A first version has nothing to differ from, but may be a placeholder.
+  if (!extracted?.pageContent || !(previous || parts.quarantine.knowsPlaceholders)) return compared(null);
+  const is = likenessOf(extracted.pageContent, splitUrl(url).target, parts.clock.now());
+  return compared({ ...OWN, likeness: { is, was: "" } });
+}
+
+/** Compares a file that gives no text, such as an archive or a scan, and notes what is needed to do so again. */
+function replacedFile(
+  { claim: { previous }, extracted, identity }: ReadPage,
+  { headers, pdf, file }: Extract<ReadPage["outcome"], { kind: "content" }>,
+  notes: PageNotes,
+): Difference | null {
+  const before = notes.file;
+  const hasNoText = extracted?.content.fingerprint === UNREAD || (pdf && extracted?.pageContent?.main.length === 0);
+  notes.file = hasNoText ? fileNotesOf(headers, pdf ?? file) : undefined;
+  if (!notes.file || !previous || !(before || previous.fingerprint === UNREAD)) return null;
+  // Validators are of one visitor.
+  const validators = (previous.identity ?? "") === identity ? previous : { etag: null, lastModified: null };
+  const { etag, lastModified } = validators;
+  const compared = compareFile({ etag, lastModified, ...before }, { ...validatorsOf(headers), ...notes.file }, headers);
+  notes.file = compared.notes;
+  return compared.lines && { ...OWN, detail: { lines: compared.lines } };
 }
 
 /** Both versions are read under today's extraction rules, so that a new selector is no change. */
 async function compareVersions(
   page: ReadPage,
   previous: Previous,
-  noise: NoiseScores,
+  notes: PageNotes,
   parts: CompareParts,
 ): Promise<Comparison> {
-  const same = (): Comparison => ({ difference: null, noise: rescored(noise, []) });
-  const { claim, extraction, extracted } = page;
-  const { url } = claim;
-  if (!extracted || renderingOf(previous.capture) !== renderingOf(extraction.capture)) return same();
+  const { claim, extraction, extracted, latest } = page;
+  if (!extracted || renderingOf(previous.capture) !== renderingOf(extraction.capture)) return SAME;
   const isFormer = previous.extraction === extraction.formerName;
   const isComparable = isFormer || previous.extraction === extraction.name;
-  if (isComparable && previous.fingerprint === extracted.content.fingerprint) return same();
+  const isKnown = isComparable && previous.fingerprint === extracted.content.fingerprint;
+  if (isKnown && !latest) return SAME;
   // A PDF that needs character maps had lost its text in a database of format 1.
-  if (isFormer && previous.contentType === PDF && extracted.content.digest === "cmaps") return same();
+  if (isFormer && previous.contentType === PDF && extracted.content.digest === "cmaps") return SAME;
 
-  const stored = (await parts.pages.page(url))?.content ?? null;
+  const stored = latest?.stored ?? (await parts.pages.latest({ pageId: claim.id, number: previous.version }));
   // Where only the text or the fingerprint of format 1 is left, this version is read once more as that was.
   const { pageContent, content } =
     (isFormer && stored?.body?.kind !== "html" && (await readAsFormerly(page, parts))) || extracted;
-  if (isComparable && previous.fingerprint === content.fingerprint) return same();
-
-  const now = parts.clock.now();
-  const likeness = (of: PageContent, at: number): string => likenessOf(of, splitUrl(url).target, at);
-  const before = await storedPageContent(stored, page, isComparable, parts);
+  const isSame = isComparable && previous.fingerprint === content.fingerprint;
+  const before = await storedPageContent(stored, page, { isComparable, textOnly: isSame }, parts);
   // A PDF that is read for the first time, or no longer, has not changed by that.
   const wasUnread = previous.fingerprint === UNREAD || content.fingerprint === UNREAD;
-  if (wasUnread && previous.contentType === PDF && previous.capture !== extraction.capture) return same();
-  if (!before && !isComparable) return same();
-  if (!before || !pageContent) {
-    // Of a type that is not read, all answers are alike.
-    const is = pageContent ? likeness(pageContent, now) : UNREAD;
-    const was = before ? likeness(before, previous.lastCrawledAt) : (previous.fingerprint ?? "");
-    return { difference: { likeness: { is, was }, drastic: true, edits: null, example: "" }, noise };
+  if (wasUnread && previous.contentType === PDF && previous.capture !== extraction.capture) return SAME;
+  if (!before && !isComparable) return SAME;
+  const [wasAt, now] = [stored?.fetchedAt ?? previous.lastCrawledAt, parts.clock.now()];
+  if (before && pageContent && stored) {
+    const former = isSame ? { ...pageContent, text: before.text, candidates: [] } : before;
+    const sides: [Side, Side] = [
+      { pageContent: former, at: wasAt },
+      { pageContent, at: now },
+    ];
+    const saysTheSame =
+      (isSame || fingerprintOf(before) === content.fingerprint) && marginEdits(former, pageContent).length === 0;
+    if (latest?.texts) page.origin.memory.idlePlaces.note(latest.texts, !saysTheSame);
+    const notices = pageContent.source ? [] : noticesOf(...sides, ignoresLine(extraction.ignoreText ?? []));
+    return { ...(saysTheSame ? SAME : sifted(page, stored, sides, notes)), notices };
   }
-  if (fingerprintOf(before) === content.fingerprint) return same();
+  if (isSame) return SAME;
+  // Of a type that is not read, all answers are alike.
+  const { target } = splitUrl(claim.url);
+  const is = pageContent ? likenessOf(pageContent, target, now) : UNREAD;
+  const was = before ? likenessOf(before, target, wasAt) : (previous.fingerprint ?? "");
+  return { difference: { ...OWN, likeness: { is, was }, drastic: true }, learned: {} };
+}
 
-  // What the user has chosen to watch counts to the letter.
-  const chosen = { delta: { added: [], removed: [], own: true }, scores: {} };
-  const at = previous.lastCrawledAt;
-  const { delta, scores } = extraction.changeSelector
-    ? chosen
-    : sift({ pageContent: before, at }, { pageContent, at: now }, noise);
-  const difference = delta && {
-    likeness: { is: likeness(pageContent, now), was: likeness(before, at) },
-    drastic: isDrastic(before, pageContent),
+function sifted(
+  { claim, outcome, extraction: { ignoreText } }: ReadPage,
+  { body }: StoredVersion,
+  sides: [Side, Side],
+  notes: PageNotes,
+): Comparison {
+  const html = outcome.kind === "content" ? outcome.html : null;
+  const { delta, learned } = sift(...sides, notes, {
+    ignoreText,
+    isRedesigned: () => body?.kind === "html" && html !== null && isRedesigned(unpackBody(body), html),
+  });
+  if (!delta) return { difference: null, learned };
+  const [before, after]: [PageContent, PageContent] = [sides[0].pageContent, sides[1].pageContent];
+  const [was = "", is = ""] = sides.map(({ pageContent, at }) =>
+    likenessOf(pageContent, splitUrl(claim.url).target, at),
+  );
+  const [first] = delta.hunks;
+  const difference = {
+    likeness: { is, was },
+    drastic: isDrastic(before, after),
     charsBefore: charsOf(before.text),
-    edits: editsOf(delta),
-    example: delta.added[0] ?? delta.removed[0] ?? "",
+    ...editsOf(delta),
+    example: (first?.added[0] ?? first?.removed[0])?.text ?? "",
+    detail: { noise: noiseIn(before, after, delta) },
   };
-  return { difference, noise: scores };
-}
-
-async function storedPageContent(
-  stored: StoredVersion | null,
-  { claim: { url }, extraction }: ReadPage,
-  isComparable: boolean,
-  parts: CompareParts,
-): Promise<PageContent | null> {
-  if (!stored?.body) return null;
-  const html = unpackBody(stored.body);
-  if (stored.body.kind === "text") return isComparable ? decodePageContent(html) : null;
-  const headers = JSON.parse(stored.headers) as Headers;
-  return (await readAgain({ url, headers, html, extraction }, parts))?.pageContent ?? null;
-}
-
-async function readAsFormerly(
-  { claim: { url }, outcome, extraction }: ReadPage,
-  parts: CompareParts,
-): Promise<Extracted | null> {
-  if (outcome.kind !== "content" || !outcome.html) return null;
-  const { headers, html } = outcome;
-  return readAgain({ url, headers, html, extraction: { ...extraction, judge: "regions" } }, parts);
-}
-
-async function readAgain(
-  job: Pick<ExtractJob, "url" | "headers" | "html" | "extraction">,
-  { pool, active }: CompareParts,
-): Promise<Extracted | null> {
-  const wants = { wantsMarks: false, wantsAssets: false, store: "none", requireSelector: null } as const;
-  return pool.read({ ...job, ...wants, agent: active.rules.agent, knownDigest: null });
+  return { difference, learned };
 }

@@ -1,14 +1,15 @@
 import type { Clock } from "../../model/clock.js";
 import type { Hooks } from "../../model/hooks.js";
+import type { ChangeDetail } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
-import { writePageNotes } from "../../policy/change/notes.js";
+import { readPageNotes, writePageNotes } from "../../policy/change/notes.js";
+import { noiseKeyOf, signedLines } from "../../policy/change/set-aside.js";
 import type { Outcome } from "../../policy/outcome.js";
 import { planVisit, type VisitPlan } from "../../policy/visit.js";
 import type { CurrentRules } from "../active-rules.js";
 import type { Extracted } from "../extract/extract.js";
 import type { VisitEnd } from "../fetch-item.js";
 import type { PageResult } from "../result.js";
-import type { Session } from "./access/session.js";
 import { type ComparedPage, failed } from "./page-state.js";
 import type { Verdict } from "./quarantine.js";
 import { returnedAfter } from "./returned-fields.js";
@@ -32,7 +33,6 @@ export interface Steered extends Pick<PageResult, "enqueued" | "refused" | "acce
 export interface ConcludeParts {
   active: Pick<CurrentRules, "rules" | "runAt">;
   clock: Pick<Clock, "now">;
-  session: Pick<Session, "identityAt">;
   /** Null if the program gave no `onPage`. */
   onPage: Exclude<Hooks["onPage"], undefined> | null;
   /** Hands a page to the program's hooks, if it gave any. Gives null if the run is ending, and the page then stays due. */
@@ -46,7 +46,7 @@ export async function concludePage(
   parts: ConcludeParts,
 ): Promise<VisitEnd<never>> {
   const { origin, claim, status, extraction, difference } = compared;
-  const { session, active } = parts;
+  const { active } = parts;
   let page = verdict.kind === "placeholder" ? failed(compared, verdict.failure) : compared;
   if (verdict.kind === "gone") page = missing(page, status ?? 404);
   const { outcome, extracted, isJudged, notes } = page;
@@ -55,15 +55,20 @@ export async function concludePage(
   const standIn = verdict.kind === "placeholder" ? verdict.note : before.standIn;
   const awaySince = page.awaySince ?? before.awaySince;
   const isForMember = extracted ? extracted.audience === "member" || undefined : notes.isForMember;
+  // What was seen of a wall says nothing of the page.
+  const learned = outcome.kind === "failed" ? readPageNotes(claim.previous?.notes) : notes;
   const { ownRole, family } = judgeRole(page, active.rules);
   const now = parts.clock.now();
+  const differs = verdict.kind === "changed";
+  const patch = !differs && extracted?.body?.kind === "html" ? (page.latest?.patch ?? null) : null;
   const plan = planVisit({
     claim,
     outcome,
-    content: extracted?.content ?? null,
-    differs: verdict.kind === "changed",
-    notes: writePageNotes({ noise: notes.noise, needs: notes.needs, standIn, awaySince, isForMember }),
-    identity: session.identityAt(origin, active.rules.settings),
+    content: extracted && patch !== null ? { ...extracted.content, patch } : (extracted?.content ?? page.patched),
+    differs,
+    detail: differs ? detailOf(page) : undefined,
+    notes: writePageNotes({ ...learned, standIn, awaySince, isForMember }),
+    identity: page.identity,
     ownRole,
     capture: extraction.capture,
     now,
@@ -81,7 +86,10 @@ export async function concludePage(
     claim,
     status,
     plan,
-    body: extracted?.body && bytes ? { hash: extracted.body.hash, kind: extracted.body.kind, bytes } : null,
+    body:
+      extracted?.body && bytes && patch === null
+        ? { hash: extracted.body.hash, kind: extracted.body.kind, bytes }
+        : null,
     found: extracted && {
       links: extracted.links,
       linkMarks: extracted.linkMarks,
@@ -97,10 +105,37 @@ export async function concludePage(
     isInDoubt: standIn !== undefined,
     isSignedOut: page.isSignedOut === true,
     templateLine: verdict.kind === "template" ? (difference?.example ?? "") : null,
+    selectors: plan.crawled.state === "ok" ? triedSelectors(page) : [],
     enqueued,
     refused,
     accepted,
     returned: returnedAfter({ previous: claim.previous, plan, fields, hasHook, selectors: extraction.fields }),
   };
   return { kind: "done", results: [result] };
+}
+
+/** The lines that have proved to be the whole site's did not count either. */
+function detailOf({ origin, claim, difference }: ComparedPage): ChangeDetail | undefined {
+  if (!difference?.detail?.noise) return difference?.detail;
+  const comparedAt = claim.previous?.lastCrawledAt ?? 0;
+  const linesOf = (isShared: boolean): string[] =>
+    difference.edits.flatMap((edit) =>
+      edit.lines && (origin.memory.whoseEdits([edit], comparedAt) === "shared") === isShared
+        ? signedLines(edit.lines)
+        : [],
+    );
+  const own = new Set(linesOf(false));
+  const noise = [
+    ...difference.detail.noise,
+    ...linesOf(true).flatMap((line) => (own.has(line) ? [] : noiseKeyOf(line))),
+  ];
+  return noise.length > 0 ? { noise } : undefined;
+}
+
+function triedSelectors({ extraction, notes: { selectors } }: ComparedPage): PageResult["selectors"] {
+  if (!selectors) return [];
+  return (["changeSelector", "ignoreSelector"] as const).flatMap((name) => {
+    const selector = extraction[name];
+    return selector ? { name, selector, matches: !selectors.unmatched.includes(name) } : [];
+  });
 }

@@ -1,5 +1,6 @@
 // A page on its way through a visit.
 import type { Failure } from "../../model/failure.js";
+import type { ChangeDetail, Content } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
 import type { Edit } from "../../policy/change/shared-edits.js";
 import type { PageNotes } from "../../policy/change/notes.js";
@@ -10,6 +11,7 @@ import type { SiteSigns } from "../../policy/roles/judge.js";
 import type { StandIn } from "../../policy/walls/page.js";
 import type { Extracted } from "../extract/extract.js";
 import type { Origin } from "../origin.js";
+import type { AgainstLatest } from "./latest.js";
 
 /** What is known of a page's role before it is read. */
 export interface RoleHints {
@@ -28,6 +30,12 @@ export interface ReadPage {
   outcome: Outcome;
   /** Null if there was nothing to read, or it is the stored version over again. */
   extracted: Extracted | null;
+  /** How its bytes stand to the stored ones, if there are any and they differ. */
+  latest: AgainstLatest | null;
+  /** What to store of a response that was not read, since it differs only in tokens. */
+  patched: Content | null;
+  /** Stands for the credentials, headers and user agent that it was asked for with. */
+  identity: string;
   /** The trap guard is to hear of it. */
   isJudged: boolean;
   hints: RoleHints;
@@ -44,13 +52,19 @@ export interface Difference {
   drastic: boolean;
   /** How much text the stored version has, if that is known. */
   charsBefore?: number;
-  edits: Edit[] | null;
+  /** Those of its edits that may be its whole site's, and whether it has others. */
+  edits: Edit[];
+  isOwn: boolean;
+  /** To be stored with its change. */
+  detail?: ChangeDetail;
   /** One of the lines that differ. */
   example: string;
 }
 
 export interface ComparedPage extends ReadPage {
   difference: Difference | null;
+  /** The sentences that it has gained outside its main content. */
+  notices: Edit[];
   /** The page's notes, with what this comparison has taught. */
   notes: PageNotes;
   /** What it seems to be in place of its content: by its look, by turning into plain text, or by its status. */
@@ -67,5 +81,11 @@ export interface ComparedPage extends ReadPage {
 
 /** The same page as a failure, so that what was read of it replaces nothing. */
 export function failed<Page extends ReadPage>(page: Page, failure: Failure): Page {
-  return { ...page, outcome: { kind: "failed", status: page.status, failure }, extracted: null, isJudged: false };
+  return {
+    ...page,
+    outcome: { kind: "failed", status: page.status, failure },
+    extracted: null,
+    patched: null,
+    isJudged: false,
+  };
 }

@@ -12,6 +12,7 @@ import type { Origin } from "../origin.js";
 import type { Session } from "./access/session.js";
 import type { CompareParts } from "./compare.js";
 import type { ConcludeParts } from "./conclude.js";
+import { type AgainstLatest, againstLatest, isStoredAgain, patchedContent } from "./latest.js";
 import { failed, type ReadPage } from "./page-state.js";
 import type { Quarantine } from "./quarantine.js";
 import { hintsFor } from "./role.js";
@@ -25,7 +26,7 @@ export interface Answer {
   actions: number;
 }
 
-export interface PageParts extends CompareParts, Omit<ConcludeParts, "clock" | "session"> {
+export interface PageParts extends CompareParts, Omit<ConcludeParts, "clock"> {
   active: Pick<CurrentRules, "rules" | "runAt">;
   pdfs: Pick<PdfExtractor, "read">;
   quarantine: Pick<Quarantine<unknown>, "examine" | "knowsPlaceholders">;
@@ -61,6 +62,9 @@ export async function readPage(
     status,
     outcome,
     extracted: null,
+    latest: null,
+    patched: null,
+    identity: parts.session.identityAt(origin, settings),
     isJudged,
     hints,
     isCovered,
@@ -86,11 +90,21 @@ export async function readPage(
     return { ...page, extracted: unread };
   }
 
+  if (isStored && previous.ownRole !== null) {
+    const response = { headers, bytes: html, isHtml: !file };
+    if (isStoredAgain(response, previous.digest)) return page;
+    const stored = store === "none" ? null : await parts.pages.latest({ pageId: claim.id, number: previous.version });
+    page.latest = stored && againstLatest(stored, response, settings.checkAssets);
+    if (page.latest && needsNoReading(page, page.latest, parts))
+      return { ...page, patched: patchedContent(page.latest, headers) };
+  }
+
   // A first visit has no use for the text, which the stored HTML can give later.
   const wantsText =
     previous !== null ||
     store !== "html" ||
     extraction.fields.length > 0 ||
+    Boolean(extraction.changeSelector ?? extraction.ignoreSelector) ||
     parts.onPage !== null ||
     parts.quarantine.knowsPlaceholders;
   page.extracted = await parts.pool.read({
@@ -98,7 +112,6 @@ export async function readPage(
     headers,
     html,
     agent,
-    knownDigest: isStored && previous.ownRole !== null ? previous.digest : null,
     wantsMarks: isJudged,
     wantsAssets: settings.checkAssets,
     mayBeTool: hints.areTelling,
@@ -109,8 +122,15 @@ export async function readPage(
     requireSelector,
     render: settings.render,
   });
-  if (file && page.extracted?.body) page.extracted.body.bytes = file;
-  const isHardWall = page.extracted?.wall?.kind === "challenge" || page.extracted?.wall?.kind === "sign-in";
-  if (!page.extracted?.lacksRequired || isHardWall) return page;
+  if (file && page.extracted.body) page.extracted.body.bytes = file;
+  const isHardWall = page.extracted.wall?.kind === "challenge" || page.extracted.wall?.kind === "sign-in";
+  if (!page.extracted.lacksRequired || isHardWall) return page;
   return failed(page, failure("require-selector", `the page has no ${requireSelector}`));
+}
+
+/** It differs from the stored response only in tokens. A field or a program might read even those. */
+function needsNoReading({ origin, extraction }: ReadPage, { stored, texts }: AgainstLatest, parts: PageParts): boolean {
+  if (!texts || parts.onPage !== null || extraction.fields.length > 0) return false;
+  if (texts.length === 0) return true;
+  return !extraction.changeSelector && origin.memory.idlePlaces.explain(texts, [stored.fetchedAt, parts.clock.now()]);
 }

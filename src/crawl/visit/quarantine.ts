@@ -70,7 +70,8 @@ export class Quarantine<Ticket> {
       return this.#placeholder(page);
     if (!isRevisit) return this.#placeholders.has(likeness) ? this.#placeholder(page) : SAME;
 
-    origin.memory.noteRevisit(difference?.edits ?? [], now);
+    const edits = [...(difference?.edits ?? []), ...page.notices];
+    origin.memory.noteRevisit({ pageId: claim.id, comparedAt: claim.previous?.lastCrawledAt ?? 0, edits }, now);
     return this.#verdictOn(page, origin.memory.revisits, this.#bytes >= MOST_BYTES);
   }
 
@@ -105,14 +106,15 @@ export class Quarantine<Ticket> {
       return whose && (whose === "own" ? SAME : this.#placeholder(page));
     }
     if (!difference) return SAME;
-    const { likeness, drastic, edits } = difference;
+    const { likeness, drastic, edits, isOwn } = difference;
     const { revisits } = origin.memory;
     if (likeness && this.#placeholders.has(likeness.is, isFinal ? revisits : undefined)) return this.#placeholder(page);
-    const whose = edits ? origin.memory.whoseEdits(edits, claim.previous?.lastCrawledAt ?? 0) : "own";
+    const whose = origin.memory.whoseEdits(edits, claim.previous?.lastCrawledAt ?? 0);
     // Page after page that moves to one address has not moved.
-    if (whose === "shared") return outcome.kind === "redirect" ? this.#placeholder(page) : { kind: "template" };
+    if (whose === "shared" && !isOwn)
+      return outcome.kind === "redirect" ? this.#placeholder(page) : { kind: "template" };
     const mayBePlaceholder = drastic && revisits - revisitsBefore < PLACEHOLDER_WAIT;
-    return isFinal || (whose === "own" && !mayBePlaceholder) ? CHANGED : null;
+    return isFinal || (whose !== "open" && !mayBePlaceholder) ? CHANGED : null;
   }
 
   /** Once a placeholder has lasted it is the page, but for an error, and for what may be a sign-in page that we do not know as one. */

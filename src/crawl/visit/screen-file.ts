@@ -23,15 +23,13 @@ export function wasReadFile({ claim: { url, previous } }: ComparedPage): boolean
 /** Takes from a file's difference what only holds for pages. */
 export function asFileDifference(page: ComparedPage): ComparedPage {
   const { claim, outcome, extracted, difference } = page;
-  if (outcome.kind !== "content" || !difference) return page;
+  if (outcome.kind !== "content" || !difference || difference.detail?.lines) return page;
   const format = formatOf(outcome.type, claim.url);
   if (format === null) return page;
   // Nothing is known of what one side says: it is over --max-body, or from a release that read no files.
   const wasFile = formatOf(claim.previous?.contentType ?? null, claim.url) !== null;
-  if (claim.previous?.fingerprint === UNREAD || (wasFile && extracted?.content.fingerprint === UNREAD))
-    return { ...page, difference: null };
-  // Data has no template, so an edit that many files share is a change of each.
-  return format === "markdown" ? page : { ...page, difference: { ...difference, edits: null } };
+  const isUnknown = claim.previous?.fingerprint === UNREAD || (wasFile && extracted?.content.fingerprint === UNREAD);
+  return isUnknown ? { ...page, difference: null } : page;
 }
 
 export function screenOther(

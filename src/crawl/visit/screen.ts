@@ -70,7 +70,7 @@ function screenHtml(page: ComparedPage, html: Uint8Array, status: number, parts:
 
 /** The same page as one that is not there, whatever its status says. */
 export function missing<Page extends ComparedPage>(page: Page, status: number): Page {
-  return { ...page, outcome: { kind: "missing", status }, extracted: null, difference: null };
+  return { ...page, outcome: { kind: "missing", status }, extracted: null, patched: null, difference: null };
 }
 
 /** In a language that we have no words for, a sign-in page is a short one that has pushed aside what a member saw. */

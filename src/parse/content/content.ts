@@ -73,7 +73,7 @@ export function contentOf(
     typeof node !== "string" && node.name === "base" ? (node.href ?? []) : [],
   );
   const base = URL.parse(href ?? "", url)?.href ?? url;
-  const chosen = selector === null ? null : chosenBy(selector, response);
+  const chosen = selector === null ? null : treeOfMatches(selectAll(documentOf(response), selector));
   if (chosen) return { root: chosen, heading: null, base, markdown: null };
 
   const declared = prepare(page, url);
@@ -94,10 +94,10 @@ export function contentOf(
   return { root: page, heading, base, markdown: null };
 }
 
-/** All that the selector matches; null if that is nothing. */
-function chosenBy(selector: string, response: Response): Element | null {
+/** All that a selector has matched; null if that is nothing. */
+export function treeOfMatches(matches: readonly HTMLElement[]): Element | null {
   let last: HTMLElement | undefined;
-  const parts = selectAll(documentOf(response), selector).flatMap((match) => {
+  const parts = matches.flatMap((match) => {
     for (let above = match.parentNode; above; above = above.parentNode) if (above === last) return [];
     last = match;
     // A row or a cell means nothing outside a table.

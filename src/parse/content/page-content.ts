@@ -4,7 +4,9 @@ import type { FieldRule } from "../../model/settings.js";
 import { shortHash } from "../hash.js";
 import { type ParsedPage, parsePage } from "../html/page.js";
 import { extractFields, linesOfEach, selectAll } from "../html/selectors.js";
-import { contentOf, documentOf, mainLinesOf, NO_RULES, type Response } from "./content.js";
+import { contentOf, documentOf, mainLinesOf, NO_RULES, type Response, treeOfMatches } from "./content.js";
+import { visibleOf } from "./plain.js";
+import { type Heading, headingsIn, identityOf, type Target, targetsIn } from "./targets.js";
 import { type Element, linesIn } from "./tree.js";
 
 export { documentOf, type Response };
@@ -18,22 +20,37 @@ export interface ExtractionRules {
   contentSelector?: string | null;
   /** Patterns of lines that are never a change. They bear on the comparison, and not on `name`. */
   ignoreText?: readonly string[];
-  /** With `regions`, the main content is all that the streaming pass leaves, as it was in a database of format 1. */
-  judge?: "regions";
+  /**
+   * With `regions`, the main content is all that the streaming pass leaves, as it was in a database of format 1.
+   * With `none` there is no main content, for one who wants only the text.
+   */
+  judge?: "regions" | "none";
   fields: readonly FieldRule[];
 }
+
+export type SelectorName = "changeSelector" | "ignoreSelector";
 
 /** What a version of a page says. */
 export interface PageContent {
   /** All that a reader sees. */
   text: string[];
-  /** These three are what counts as a change. */
+  /** These five are what counts as a change. */
   title: string | null;
   main: string[];
   /** As JSON; null if no selector applies. */
   fields: string | null;
+  /** Those of `main`. A PDF has none, and neither has text that a database of format 1 holds. */
+  targets?: Target[];
+  headings?: Heading[];
   /** The lines from which `main` was chosen. They are not stored. */
   candidates?: string[];
+  /**
+   * Unless `main` is simply the page's main content, it is what a change selector has picked, the `rest` that an ignore
+   * selector has left, or a file of `data`, in which a quote or a space may matter.
+   */
+  source?: "selector" | "rest" | "data";
+  /** The selectors that match nothing in it. It is then read as if they were not given. */
+  unmatched?: SelectorName[];
 }
 
 /** `tree` is called only if a selector needs it, and what it gives may be changed. */
@@ -43,40 +60,69 @@ export function pageContentOf(
   extraction: ExtractionRules,
   tree: () => HTMLElement = () => documentOf(response),
 ): PageContent {
-  const { changeSelector, ignoreSelector, fields } = extraction;
+  const { changeSelector, ignoreSelector, fields, judge } = extraction;
   let document: HTMLElement | undefined;
-  const select = (selector: string): HTMLElement[] => selectAll((document ??= tree()), selector);
-  const whole = {
+  const unmatched: SelectorName[] = [];
+  const select = (name: SelectorName): HTMLElement[] => {
+    const selector = extraction[name];
+    const matches = selector ? selectAll((document ??= tree()), selector) : [];
+    if (selector && matches.length === 0) unmatched.push(name);
+    return matches;
+  };
+  const read = {
     text: page.blocks,
     title: page.title,
     fields: fields.length > 0 ? JSON.stringify(extractFields((document ??= tree()), fields)) : null,
   };
-  const ignored = ignoreSelector ? select(ignoreSelector) : [];
+  const ignored = select("ignoreSelector");
   // Emptied and not removed, which would change what `:nth-child` and the like match.
-  for (const element of ignored) element.set_content([]);
-  if (changeSelector) return { ...whole, title: null, main: linesOfEach(select(changeSelector)).flat() };
-  if (!document || ignored.length === 0) return { ...whole, ...mainOf(response, extraction) };
+  for (const element of ignored) {
+    element.set_content([]);
+    if (judge !== "regions") element.removeAttribute("href").removeAttribute("src");
+  }
+  const chosen = select("changeSelector");
+  const whole = unmatched.length > 0 ? { ...read, unmatched } : read;
+  if (changeSelector && (chosen.length > 0 || judge === "regions")) {
+    const root = judge ? null : treeOfMatches(chosen);
+    const main = linesOfEach(chosen).flat();
+    return {
+      ...whole,
+      title: null,
+      main,
+      source: "selector",
+      ...(root && { targets: targetsIn({ root, base: response.url }) }),
+    };
+  }
+  if (!document || !ignoreSelector || ignored.length === 0) return { ...whole, ...mainOf(response, extraction) };
   const headers = { "content-type": "text/html; charset=utf-8" };
   const rest = { url: response.url, headers, bytes: Buffer.from(document.toString()) };
-  return { ...whole, title: parsePage({ ...rest, agent: "", text: false }).title, ...mainOf(rest, extraction) };
+  return {
+    ...whole,
+    title: parsePage({ ...rest, agent: "", text: false }).title,
+    ...mainOf(rest, extraction),
+    source: "rest",
+  };
 }
 
 /** The site's template is not taken out, so that what is learned of it can never be a change. */
 function mainOf(
   response: Response,
   { contentSelector = null, judge }: ExtractionRules,
-): Pick<PageContent, "main" | "candidates"> {
+): Pick<PageContent, "main" | "candidates" | "targets" | "headings"> {
+  if (judge === "none") return { main: [] };
   if (judge === "regions") return { main: parsePage({ ...response, agent: "", streamedParts: false }).mainBlocks };
   let candidates: string[] = [];
   const onCandidates = (root: Element): void => void (candidates = linesIn(root));
-  return {
-    main: mainLinesOf(contentOf(response, { ...NO_RULES, selector: contentSelector }, { onCandidates })),
-    candidates,
-  };
+  const content = contentOf(response, { ...NO_RULES, selector: contentSelector }, { onCandidates });
+  return { main: mainLinesOf(content), candidates, targets: targetsIn(content), headings: headingsIn(content) };
 }
 
-export function fingerprintOf({ title, main, fields }: PageContent): string {
-  return shortHash(`${fields ?? ""}\n${title ?? ""}\n${main.join("\n")}`);
+/** That of page content with no targets is as it was in a database of format 1. */
+export function fingerprintOf({ title, main, fields, targets, headings = [] }: PageContent): string {
+  if (!targets) return shortHash(`${fields ?? ""}\n${title ?? ""}\n${main.join("\n")}`);
+  const lines = [title ?? "", ...main].map(visibleOf).filter(Boolean);
+  const depths = headings.map(([, depth]) => depth).join();
+  return shortHash([fields ?? "", depths, ...lines, ...targets.map(identityOf)].join("\n"));
 }
 
 /** The form in which a page is stored when its HTML is not. */

@@ -4,6 +4,7 @@ import type { Headers } from "../../model/page.js";
 import type { FieldRule } from "../../model/settings.js";
 import type { MainContent } from "../content/content.js";
 import type { PageContent, Response } from "../content/page-content.js";
+import { headingsIn, targetsIn } from "../content/targets.js";
 import { buildTree } from "../content/tree-builder.js";
 import { Element, find, isHeading, linesIn, prune } from "../content/tree.js";
 import { detach } from "../detach.js";
@@ -14,7 +15,7 @@ import { sourceOf } from "../html/syntax/source.js";
 import { contentType, declaredType, sniffType } from "../http/media-type.js";
 import { evidentEncoding } from "../text-file.js";
 import { type FileFormat, formatOf, pathOf } from "./format.js";
-import { type Json, jsonLines, parseJson } from "./json.js";
+import { type Json, jsonLines, parseJson, valueLines } from "./json.js";
 import { type MarkdownFile, markdownParser, splitMarkdown } from "./markdown.js";
 import { markdownTable, rowsOf } from "./table.js";
 import { escaped, xmlLines, xmlTitle } from "./xml.js";
@@ -114,10 +115,16 @@ export class TextFile implements FieldSource {
   pageContent(rules: readonly FieldRule[]): PageContent {
     const lines = this.#lines();
     const fields = rules.length === 0 ? null : JSON.stringify(new FieldReader(this).fields(rules));
-    return { text: lines, title: this.title, main: lines, fields };
+    const read = { text: lines, title: this.title, main: lines, fields };
+    if (this.format === "markdown") {
+      const content = this.mainContent();
+      return { ...read, targets: targetsIn(content), headings: headingsIn(content) };
+    }
+    const json = this.json();
+    return { ...read, main: json === undefined ? lines : valueLines(json), source: "data" };
   }
 
-  /** What counts as a change. None is blank. */
+  /** None is blank. */
   #lines(): string[] {
     const json = this.json();
     if (json !== undefined) return jsonLines(json);

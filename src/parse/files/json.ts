@@ -97,3 +97,19 @@ export function jsonLines(root: Json): string[] {
   write(root, 0, "", "");
   return lines;
 }
+
+/** The same for a comparison by value: keys are in order, a number has one spelling, and no line ends in a comma. */
+export function valueLines(root: Json): string[] {
+  return jsonLines(byValue(root)).map((line) => line.replace(/,$/, ""));
+}
+
+function byValue(value: Json): Json {
+  if (Array.isArray(value)) return value.map(byValue);
+  if (value instanceof Map)
+    return new Map([...value.keys()].sort().map((key) => [key, byValue(value.get(key) ?? null)]));
+  if (!isLiteral(value) || !/\d[.eE]/.test(value.literal)) return value;
+  const { literal } = value;
+  // A double holds 15 digits exactly.
+  const isExact = literal.replace(/e.*|\D/gi, "").length <= 15 && Number.isFinite(Number(literal));
+  return { literal: isExact ? String(Number(literal)) : literal.replace(/(\.\d*[1-9])0+$|\.0+$/, "$1") };
+}

@@ -1,117 +1,189 @@
+// Sifts the differences between two readings of a page into those that count and those that are noise.
 import type { PageContent } from "../../parse/content/page-content.js";
-import { charsOf } from "../../parse/content/words.js";
-import { hashText } from "../traps/words.js";
-import { masked, MOST_PROOF } from "./noise.js";
+import { plainOf, visibleOf } from "../../parse/content/plain.js";
+import { ignoresLine } from "./ignored-text.js";
+import { isDrastic, titleParts } from "./likeness.js";
+import { counter, type Hunk, hunksOf, isProse, keeping, type Line, linesIn, surplus } from "./lines.js";
+import { marginEdits } from "./margin-edits.js";
+import { masked } from "./noise.js";
+import { changesFigure, changesStatus, changesWord, Prices } from "./own-edits.js";
+import { underRedesign } from "./redesign.js";
+import { Rotation, type Rotations, saysTheSame } from "./rotation.js";
+import { headingEdits, targetEdits } from "./target-edits.js";
+import { type NoiseScores, Ticking } from "./ticking.js";
 
-/** For each line of a page that looks like noise, by the hash of what stays the same: how regularly it has differed. */
-export type NoiseScores = Record<string, number>;
-
-interface Side {
+export interface Side {
   pageContent: PageContent;
   at: number;
 }
 
+/** What a page's earlier visits have shown to be noise. */
+export interface Learned {
+  noise?: NoiseScores | undefined;
+  rotations?: Rotations | undefined;
+}
+
+export interface SiftOptions {
+  ignoreText?: readonly string[] | undefined;
+  /** Whether the site has a new theme. It is asked only if the page differs. */
+  isRedesigned?: (() => boolean) | undefined;
+}
+
 /** How two versions differ, noise aside. */
 export interface Delta {
-  added: string[];
-  removed: string[];
-  /** They differ in a way that no template explains: in a field, in a figure, or in the order of their lines. */
-  own: boolean;
+  hunks: Hunk[];
+  /** Those of them that no template explains: figures and statuses. */
+  own: Set<Hunk>;
+  /** Its fields differ, or the order of its lines does. */
+  hasFields: boolean;
+  isReordered: boolean;
+  /** The lines that have changed places, if that did not count. */
+  shuffled: Line[];
+  /** Under a new theme, the words by which a short line differs. */
+  words: ReadonlyMap<Line, string[]>;
 }
 
-const MOST_SCORE = MOST_PROOF + 2;
-const MOST_SCORES = 50;
-const FIGURE = /\d[\d.,]*/g;
-const YEAR = /\b(?:19|20)\d\d\b(?![.,]\d)/g;
-/** What an error page tells a visitor to quote. */
-const REFERENCE = /\b(?=[a-z]{0,40}\d)[a-z\d]{8,64}\b/gi;
-const PRICE = /\p{Sc}|\b(?:price|eur|euros?|usd|gbp|chf|dollars?)\b/iu;
+/** What is left of the evidence after a visit at which nothing differed. */
+export function afterStillVisit({ noise, rotations }: Learned): Learned {
+  return { noise: noise && new Ticking(noise).after, rotations: rotations && new Rotation(rotations).after };
+}
 
-/** Gives null for no change, and the scores to keep either way. */
-export function sift(before: Side, after: Side, scores: NoiseScores): { delta: Delta | null; scores: NoiseScores } {
-  const [was, is] = [linesOf(before.pageContent), linesOf(after.pageContent)];
-  const shapeOf = (line: string, at: number): string => String(hashText(masked(line, MOST_PROOF, at)));
-  const [gone, come] = [surplus(was, is), surplus(is, was)];
-  const goneShapes = new Set(gone.map((line) => shapeOf(line, before.at)));
-  const ticking = come.map((line) => shapeOf(line, after.at)).filter((shape) => goneShapes.has(shape));
+/** Gives null for no change, and what to remember either way. */
+export function sift(
+  before: Side,
+  after: Side,
+  learned: Learned,
+  options: SiftOptions = {},
+): { delta: Delta | null; learned: Learned } {
+  const [old, fresh] = comparable(before.pageContent, after.pageContent);
+  const [ticking, rotation] = [new Ticking(learned.noise), new Rotation(learned.rotations)];
+  // What the user has chosen to watch counts to the letter.
+  const isChosen = fresh.source === "selector";
+  const quiet: Quiet = (olds, news) =>
+    isChosen ? [olds, news] : ticking.quiet({ lines: olds, at: before.at }, { lines: news, at: after.at });
 
-  const quiet = (lines: string[], differing: string[], at: number): string[] => {
-    const suspects = new Set(differing);
-    return lines.map((line) => (suspects.has(line) ? masked(line, scores[shapeOf(line, at)] ?? 0, at) : line));
+  let found = differencesOf(old, fresh, quiet, rotation, ignoresLine(options.ignoreText ?? []));
+  const { was, is } = found;
+  const mayBeTheme = !isExact(fresh) && found.hunks.length + found.moved.length > 0;
+  const theme =
+    mayBeTheme && options.isRedesigned?.()
+      ? underRedesign(found.hunks, { lines: was, pageContent: old }, { lines: is, pageContent: fresh })
+      : null;
+  if (theme) found = { was, is, hunks: theme.hunks, moved: movedLines(was.filter(isProse), is.filter(isProse)) };
+
+  const prices = new Prices(found.hunks.length > 0 ? is : []);
+  // A theme has its own labels, but on a page with a price they may be a status all the same.
+  const isStatus = (hunk: Hunk, isPriced: boolean): boolean => changesStatus(hunk, isPriced) && (!theme || isPriced);
+  const isOwn = (hunk: Hunk): boolean => isExact(fresh) || changesFigure(hunk) || isStatus(hunk, prices.any);
+  // A page that is mostly another has not had a block take its turn.
+  const mayRotate = !isChosen && found.hunks.length > 0 && !isDrastic(old, fresh);
+  const isFirm = (hunk: Hunk): boolean =>
+    changesFigure(hunk) || isStatus(hunk, prices.areBeside(hunk)) || changesWord(hunk);
+  const hunks = found.hunks.filter((hunk) => !mayRotate || isFirm(hunk) || !rotation.isTurn(hunk.place, linesIn(hunk)));
+  const { moved } = found;
+  const isShuffled =
+    moved.length > 0 &&
+    !isChosen &&
+    saysTheSame(was.filter(within(is)), is.filter(within(was))) &&
+    rotation.isShuffle(moved);
+
+  const [hasFields, isReordered] = [old.fields !== fresh.fields, moved.length > 0 && !isShuffled];
+  const [own, shuffled] = [new Set(hunks.filter(isOwn)), isShuffled ? moved : []];
+  const differs = hunks.length > 0 || hasFields || isReordered;
+  return {
+    delta: differs ? { hunks, own, hasFields, isReordered, shuffled, words: theme?.words ?? new Map() } : null,
+    learned: { noise: ticking.after, rotations: rotation.after },
   };
-  // Masked on both sides if on either, or one of two like lines would seem to have changed.
-  const differing = [...gone, ...come];
-  const [oldLines, newLines] = [quiet(was, differing, before.at), quiet(is, differing, after.at)];
-  const [lost, gained] = [surplus(oldLines, newLines), surplus(newLines, oldLines)];
-  const isReordered =
-    lost.length + gained.length === 0 &&
-    oldLines.some((line, n) => line !== newLines[n] && masked(line, 0, 0) !== masked(newLines[n] ?? "", 0, 0));
-
-  // Text that has only crossed the edge of the main content, as when a template gains a <main>, is still on the page.
-  const stays = stayingLines(before.pageContent, after.pageContent);
-  const [removed, added] = [lost.filter((line) => !stays(line)), gained.filter((line) => !stays(line))];
-  const own = isReordered || before.pageContent.fields !== after.pageContent.fields || changesFigure(removed, added);
-  const delta = own || added.length + removed.length > 0 ? { added, removed, own } : null;
-  return { delta, scores: rescored(scores, ticking) };
 }
 
-/** Picks the lines that both versions have equally often, be they content or not. */
-export function stayingLines(before: PageContent, after: PageContent): (line: string) => boolean {
-  const counters = (["text", "candidates"] as const).map(
-    (part) => [counter(linesOf(before, part)), counter(linesOf(after, part))] as const,
-  );
-  return (line) => counters.some(([was, is]) => was(line) > 0 && was(line) === is(line));
-}
+/** Takes the clocks, counters and tokens out of the keys of two sides. */
+type Quiet = (before: Line[], after: Line[]) => [Line[], Line[]];
 
-/** The scores after a visit at which just these shapes differed. */
-export function rescored(scores: NoiseScores, ticking: readonly string[]): NoiseScores {
-  const next = new Map(Object.entries(scores).map(([shape, score]) => [shape, score > MOST_PROOF ? score - 1 : 0]));
-  for (const shape of ticking) next.set(shape, Math.min(MOST_SCORE, (scores[shape] ?? 0) + 1));
-  return Object.fromEntries([...next].filter(([, score]) => score > 0).slice(0, MOST_SCORES));
-}
-
-/** Less than half of the old text is left. */
-export function isDrastic(before: PageContent, after: PageContent): boolean {
-  const old = linesOf(before);
-  return 2 * charsOf(surplus(old, linesOf(after))) >= charsOf(old);
-}
-
-/** Is the same for pages that have one and the same message, though each may show the time, its own title, a reference or its path. */
-export function likenessOf({ title, main }: PageContent, path: string, at: number): string {
-  const message = main.filter((line) => !title?.includes(line));
-  const lines = (message.length > 0 ? message : [title ?? ""]).map((line) =>
-    path.length > 1 ? line.replaceAll(path, "/") : line,
-  );
-  const whole = lines.map((line) => masked(line, MOST_PROOF, at).replace(REFERENCE, "")).join("\n");
-  return `${hashText(whole)}-${hashText(whole, 1)}`;
-}
-
-/** The parts of a title count one by one, since the site's name is one of them. */
-function linesOf(pageContent: PageContent, part: "main" | "text" | "candidates" = "main"): string[] {
-  return [...(pageContent.title?.split(/ (?:[-|–—·•»/]|::) /) ?? []), ...(pageContent[part] ?? [])];
-}
-
-function counter(lines: readonly string[]): (line: string) => number {
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return (line) => counts.get(line) ?? 0;
-}
-
-/** Those of `lines` that `others` lacks, repeats counted. */
-function surplus(lines: readonly string[], others: readonly string[]): string[] {
-  const countOf = counter(others);
-  const met = new Map<string, number>();
-  return lines.filter((line) => {
-    const times = (met.get(line) ?? 0) + 1;
-    met.set(line, times);
-    return times > countOf(line);
+/** The lines of both, and all that differs in more than such noise and typesetting. */
+function differencesOf(
+  old: PageContent,
+  fresh: PageContent,
+  quiet: Quiet,
+  rotation: Rotation,
+  ignores: (line: string) => boolean,
+): { was: Line[]; is: Line[]; hunks: Hunk[]; moved: Line[] } {
+  const plain = (lines: Line[]): Line[] =>
+    isExact(fresh) ? lines : lines.map((line) => ({ ...line, key: plainOf(line.key) }));
+  const [was = [], is = []] = quiet(linesOf(old, ignores), linesOf(fresh, ignores)).map(plain);
+  const texts = hunksOf(was, is, (line) => !rotation.hasSeen(line));
+  const further = [...marginEdits(old, fresh), ...targetEdits(old, fresh)];
+  const others = keeping(further, ({ text }) => !ignores(text)).map((hunk) => {
+    const [olds, news] = quiet(hunk.removed, hunk.added);
+    return { ...hunk, removed: surplus(olds, news), added: surplus(news, olds) };
   });
+  const stays = fresh.source === "selector" ? () => false : stayingLines(old, fresh);
+  const hunks = keeping([...texts, ...others, ...headingEdits(old, fresh)], ({ text }) => !stays(text));
+  return {
+    was,
+    is,
+    hunks: isExact(fresh) ? hunks : hunks.filter((hunk) => !isRewrapped(hunk)),
+    moved: movedLines(was, is),
+  };
 }
 
-/** A line has been replaced by its like with another figure. A new year in a line with no price is no such case. */
-function changesFigure(removed: readonly string[], added: readonly string[]): boolean {
-  const yearless = (line: string): string => (PRICE.test(line) ? line : line.replace(YEAR, "year"));
-  const olds = new Map(removed.map(yearless).map((line) => [line.replace(FIGURE, "0"), line]));
-  const isRepriced = removed.some((line) => PRICE.test(line)) && added.some((line) => PRICE.test(line));
-  return isRepriced || added.map(yearless).some((line) => (olds.get(line.replace(FIGURE, "0")) ?? line) !== line);
+/** In it a quote, a space or the end of a line may matter, and no edit is a template's. */
+function isExact({ source }: PageContent): boolean {
+  return source === "selector" || source === "data";
+}
+
+/** Where a change selector matches in only one of the two, what it has picked there is set against nothing. */
+export function comparable(before: PageContent, after: PageContent): [PageContent, PageContent] {
+  const lacks = (each: PageContent): boolean => each.unmatched?.includes("changeSelector") === true;
+  const emptied = (each: PageContent): PageContent => ({
+    ...each,
+    title: null,
+    main: [],
+    targets: [],
+    headings: [],
+    source: "selector",
+  });
+  if (lacks(before) === lacks(after)) return [before, after];
+  return lacks(before) ? [emptied(before), after] : [before, emptied(after)];
+}
+
+/** Text that has only crossed the edge of the main content, as when a template gains a <main>, is still on the page. */
+export function stayingLines(before: PageContent, after: PageContent): (line: string) => boolean {
+  let counters: ReturnType<typeof counter>[][] | undefined;
+  const countersOf = (part: "text" | "candidates") =>
+    [before, after].map((each) => counter([...titleParts(each), ...(each[part] ?? [])]));
+  return (line) =>
+    (counters ??= [countersOf("text"), countersOf("candidates")]).some(
+      ([was, is]) => (was?.(line) ?? 0) > 0 && was?.(line) === is?.(line),
+    );
+}
+
+function linesOf(pageContent: PageContent, ignores: (line: string) => boolean): Line[] {
+  const parts = ignores(pageContent.title ?? "") ? [] : titleParts(pageContent);
+  return [
+    ...parts.map((text) => ({ text, key: visibleOf(text), isTitle: true })),
+    ...pageContent.main.map((text) => ({ text, key: visibleOf(text) })),
+  ].filter(({ text, key }) => key !== "" && !ignores(text));
+}
+
+/** The same words, in more or fewer lines. */
+function isRewrapped({ kind, removed, added }: Hunk): boolean {
+  if (kind !== "text" || removed.length === added.length) return false;
+  const joined = (lines: readonly Line[]): string => plainOf(lines.map(({ key }) => key.trim()).join(" "));
+  return joined(removed) === joined(added);
+}
+
+function within(lines: readonly Line[]): (line: Line) => boolean {
+  const keys = new Set(lines.map(({ key }) => key));
+  return ({ key }) => keys.has(key);
+}
+
+/** Of the lines that both have equally often, those that stand elsewhere. */
+function movedLines(before: readonly Line[], after: readonly Line[]): Line[] {
+  const differs = within([...surplus(before, after), ...surplus(after, before)]);
+  const [was = [], is = []] = [before, after].map((lines) => lines.filter((line) => !line.isTitle && !differs(line)));
+  return is.filter(({ key }, n) => {
+    const old = was[n]?.key ?? "";
+    // Two counters may have passed each other.
+    return old !== key && (!/\d/.test(old + key) || masked(old, 0, 0) !== masked(key, 0, 0));
+  });
 }

@@ -1,4 +1,7 @@
-import { DAY } from "../../parse/units.js";
+import { isRandom } from "../../parse/tokens.js";
+import { withoutAges } from "./ages.js";
+import { MASK, withPlainDigits } from "./locales.js";
+import { withoutToday } from "./today.js";
 
 /** A part of a line that may differ from visit to visit without meaning anything. */
 interface Volatile {
@@ -18,14 +21,12 @@ const word = (source: string): string => String.raw`(?<![\p{L}\p{N}])(?:${source
 const NUMBER = String.raw`(?<![\p{Sc}\d.,]|\p{Sc} )\d{1,12}(?:[.,'\u202f]\d{1,6}){0,4}`;
 const COUNT = `${NUMBER}(?: ?[km](?![a-z]))?`;
 const UNIT = String.raw`(?:s|m|h|d|w|(?:sec|second|min|minute|hr|hour|day|week|month)s?)`;
-const FOREIGN_UNIT = String.raw`(?:se[kgc]|min|stund|std|tag|woche|monat|heure|jour|semai|mois|hor|d[ií]a|seman|mes|or[ae]|giorn|uur|uren|dag|сек|мин|час|дн|ден|недел)\p{L}{0,7}`;
+/** The forms that `Intl` does not write, or writes without spaces. */
 const AGE = [
   word(
     `(?:(?:about|almost|over|less than) )?(?:(?:${NUMBER} ?|(?:an?|one|a few) )${UNIT},? ){1,3}ago|just now|moments ago`,
   ),
-  word(String.raw`(?:vor|il y a|hace|há) (?:\d{1,3}|ein\p{L}{0,2}|un[ae]?|uma?) ${FOREIGN_UNIT}`),
-  word(String.raw`\d{1,3} ${FOREIGN_UNIT} (?:fa|geleden|назад|sedan|siden|temu)`),
-  String.raw`\d{1,3} ?(?:秒|分钟?|分鐘|小时|小時|時間|天|日|초|분|시간|일) ?(?:前|전)`,
+  String.raw`\d{1,3} ?(?:秒|分钟?|分鐘|小时|小時|時間|天|日|[周週]間?|[个個かヶ]月|초|분|시간|일|주|개월) ?(?:前|전)`,
 ].join("|");
 const VIEWS =
   "(?:page ?)?views?|visit(?:or)?s?|hits|reads|aufrufe|besucher|vues|visites|visitas|visualizzazioni|просмотр\\p{L}{0,2}";
@@ -41,7 +42,12 @@ const clock = (seconds: string): string =>
   String.raw`(?<![\d:])(?:${DATE}(?:T|,? (?:at )?))?\d\d?:\d\d${seconds}(?:\.\d{1,9})?(?: ?[ap]m)?(?![\d:])`;
 const MADE =
   /generated|rendered|served|cached|page load|loaded in|(?:server|current|local|system)[ _]?time|time (?:is )?now|as of|queries|execution time|lastBuildDate/i;
-const TOKEN = String.raw`(?<![\w-])(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[a-z])(?:[a-f\d-]{8,64}|[a-z\d]{16,64})(?![\w-])`;
+/** A run of any alphabet that has spaces between words, or of base64. `isRandom` tells it from a long word. */
+const TOKEN = /(?:(?![\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af])[\p{L}\p{N}+/_-]){8,}={0,2}/gu;
+const NAMES_TOKEN = /\b(?:request|trace|ray|session|correlation)[ _-]?id\b/i;
+const COPYRIGHT = /©|\(c\)|copyright|all rights reserved/i;
+const YEARS = String.raw`(?<![\p{Sc}\d.,])(?:19|20)\d\d(?: ?[-–—] ?(?:19|20)?\d\d)?(?![.,]?\d)`;
+const MINUTES = "(?:ms|secs?|seconds?|mins?|minutes?|minuten|minutos|minuti|sekunden)";
 /** A line of JSON or XML that has only a key with one of these names, and a figure. */
 const keyed = (names: string, figure = String.raw`\d{1,15}(?:\.\d{1,20})?`): RegExp =>
   any(String.raw`(?<=^ {0,32}["<](?:${names})(?:": "?|>))${figure}(?=[",<]|$)`);
@@ -56,7 +62,10 @@ const VOLATILE: readonly Volatile[] = [
   { pattern: any(`${counter(VIEWS)}|${COUNT} ${VIEWERS}|(?<=(?:viewed|visited|seen|read) )${COUNT} times?`), proof: 0 },
   { pattern: any(clock(String.raw`(?::\d\d)?`)), proof: 0, context: MADE },
   { pattern: any(word(`${NUMBER} ?(?:ms|s|secs?|seconds?|milliseconds?|queries)`)), proof: 0, context: MADE },
-  { pattern: any(TOKEN), proof: 0, context: /\b(?:request|trace|ray|session|correlation)[ _-]?id\b/i },
+  { pattern: any(YEARS), proof: 0, context: COPYRIGHT },
+  // A reading time, or a time that is measured so finely that nobody has typed it.
+  { pattern: any(word(`${NUMBER}[ -]?${MINUTES} (?:read|to read|lesezeit|de lecture|de lectura)`)), proof: 0 },
+  { pattern: any(word(String.raw`\d{1,3}[.,]\d{1,3} ${MINUTES}`)), proof: 0, context: /^.{1,48}$/ },
   { pattern: keyed(`(?:page_?)?views|view_?count|visits|${DURATION_KEYS}`), proof: 0 },
   { pattern: keyed("now|generated(?:_?at)?|(?:server|current)_?time(?:stamp)?", EPOCH), proof: 0 },
   { pattern: keyed(String.raw`\w{0,20}(?:time|timestamp|_at)|ts`, EPOCH), proof: 1 },
@@ -65,30 +74,26 @@ const VOLATILE: readonly Volatile[] = [
   { pattern: any(DATE), proof: 2, context: /updated|today|generated|as of|date:/i },
   { pattern: any(counter(TALLIES)), proof: 2 },
   { pattern: keyed("(?:like|share|download|follower|subscriber|star|upvote)s?(?:_?count)?"), proof: 2 },
-  { pattern: any(TOKEN), proof: 2 },
 ];
 const ANY_DATE = any(DATE);
-const MASK = "\u2423";
 /** No clock or counter needs more, and the patterns are spared a line of megabytes. */
 const LONGEST_LINE = 4000;
 
 /** A line that was read at `at`, less the parts that so much proof shows to be noise. */
-export function masked(line: string, proof: number, at: number): string {
-  if (line.length > LONGEST_LINE || !/\d|ago|now|vor |il y a|hace |há /i.test(line)) return line;
+export function masked(text: string, proof: number, at: number): string {
+  if (text.length > LONGEST_LINE) return text;
+  const line = withPlainDigits(text);
   let rest = line;
-  for (const { pattern, proof: needed, context } of VOLATILE) {
-    if (needed <= proof && (context?.test(line) ?? true)) rest = rest.replace(pattern, MASK);
+  if (/\d|ago|now/i.test(line)) {
+    for (const { pattern, proof: needed, context } of VOLATILE) {
+      if (needed <= proof && (context?.test(line) ?? true)) rest = rest.replace(pattern, MASK);
+    }
   }
-  return proof < MOST_PROOF ? rest : rest.replace(ANY_DATE, (date) => (isToday(date, at) ? MASK : date));
+  if (proof > 0 || MADE.test(line)) rest = withoutToday(rest, at);
+  if (proof >= MOST_PROOF || NAMES_TOKEN.test(line)) rest = rest.replace(TOKEN, (run) => (isRandom(run) ? MASK : run));
+  return withoutAges(rest);
 }
 
-/** In some time zone, and whichever of its numbers is the day. */
-function isToday(date: string, at: number): boolean {
-  const numbers = date.match(/\d+/g)?.map(Number) ?? [];
-  return [-0.5, 0, 0.6].some((days) => {
-    const day = new Date(at + days * DAY);
-    return (
-      numbers.includes(day.getUTCDate()) && numbers.some((number) => number % 2000 === day.getUTCFullYear() % 2000)
-    );
-  });
+export function withoutDates(line: string): string {
+  return line.length > LONGEST_LINE ? line : line.replace(ANY_DATE, MASK);
 }

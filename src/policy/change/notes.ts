@@ -1,11 +1,16 @@
+import type { SelectorName } from "../../parse/content/page-content.js";
 import type { DateRecord } from "../hints.js";
 import type { Sections } from "../rates/estimate.js";
 import type { ToolRecord } from "../roles/families.js";
-import type { NoiseScores } from "./delta.js";
+import type { Learned } from "./delta.js";
+import type { FileNotes } from "./file-marks.js";
 
 /** What has been learned of one page. */
-export interface PageNotes {
-  noise?: NoiseScores | undefined;
+export interface PageNotes extends Learned {
+  /** Of a file that gives no text. */
+  file?: FileNotes | undefined;
+  /** The selectors that match nothing in it, under the extraction rules of that name. */
+  selectors?: { of: string; unmatched: SelectorName[] } | undefined;
   /** The placeholder that has been served at every visit since then, under the name that it is stored by. */
   standIn?: { likeness: string; since: number } | undefined;
   /** At every visit since then it has redirected temporarily or, as a file that was never read, looked like a notice. */
@@ -31,10 +36,11 @@ export function readPageNotes(text: string | null | undefined): PageNotes {
   return text ? (JSON.parse(text) as PageNotes) : {};
 }
 
-export function writePageNotes({ noise = {}, standIn, awaySince, isForMember, needs }: PageNotes): string | null {
-  const hasNoise = Object.keys(noise).length > 0;
-  if (!(hasNoise || standIn || awaySince || isForMember || needs)) return null;
-  return JSON.stringify({ noise: hasNoise ? noise : undefined, standIn, awaySince, isForMember, needs });
+export function writePageNotes(notes: PageNotes): string | null {
+  const some = <Value extends object>(value: Value | undefined) =>
+    value && Object.keys(value).length > 0 ? value : undefined;
+  const text = JSON.stringify({ ...notes, noise: some(notes.noise), rotations: some(notes.rotations) });
+  return text === "{}" ? null : text;
 }
 
 export function readSiteNotes(text: string | null): SiteNotes {

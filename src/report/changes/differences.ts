@@ -1,5 +1,7 @@
 import type { ExtractionRules, PageContent } from "../../parse/content/page-content.js";
-import { stayingLines } from "../../policy/change/delta.js";
+import { comparable, stayingLines } from "../../policy/change/delta.js";
+import { ignoresLine } from "../../policy/change/ignored-text.js";
+import { furtherEdits, noiseKeyOf } from "../../policy/change/set-aside.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { PageView } from "../page-view.js";
@@ -9,7 +11,7 @@ import { unifiedDiff } from "./diff.js";
 
 export type Differences = Pick<Change, "diff" | "fieldsBefore" | "fieldsAfter" | "noise">;
 
-/** How the text and the fields of a page differ across a change. */
+/** How the text and the fields of a page differ across a change. `before` has the latest response of its version. */
 export function differences(
   change: StoredChange,
   before: StoredPage,
@@ -19,23 +21,63 @@ export function differences(
   const [old, fresh] = [new PageView(before), new PageView(after)];
   const isAway = change.kind === "gone" || change.kind === "moved";
   const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
+  if (change.detail.lines) return { diff: ownDiff(change), ...fields };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
   const rules = { ...extraction, fields: [] };
   const [former, latter] = [change.formerVersion === 0 ? null : old.pageContent(rules), fresh.pageContent(rules)];
-  // An edit may tip a line that it did not touch into the main content, or out of it.
-  const stays = former && latter ? stayingLines(former, latter) : () => false;
-  const linesOf = (pageContent: PageContent | null, other: PageContent | null): readonly string[] | null => {
-    if (!pageContent) return null;
-    const others = new Set(other?.main);
-    const main = pageContent.main.filter((line) => others.has(line) || extraction.changeSelector || !stays(line));
-    return pageContent.title === null || pageContent.title === main[0] ? main : [pageContent.title, ...main];
-  };
-  const [was, is] = [change.formerVersion === 0 ? [] : linesOf(former, latter), linesOf(latter, former)];
+  if (!latter || (!former && change.formerVersion !== 0)) return { diff: null, ...fields };
   const from = before.content ? `${change.url}\t${isoOf(before.content.at)}` : "/dev/null";
-  return { diff: was && is && unifiedDiff(was, is, [from, `${change.url}\t${isoOf(change.at)}`]), ...fields };
+  const [was, is] = former ? sidesOf(...comparable(former, latter)) : [[], titled(latter, latter.main)];
+  const diff = unifiedDiff(was, is, [from, `${change.url}\t${isoOf(change.at)}`]);
+  const noise = former ? noiseOf(diff, change, extraction) : [];
+  return { diff, ...fields, ...(noise.length > 0 && { noise }) };
 }
 
 /** The diff of a change that carries its own lines. */
 export function ownDiff({ url, at, detail: { lines } }: StoredChange): string | null {
   return lines ? unifiedDiff(lines.removed, lines.added, [url, `${url}\t${isoOf(at)}`]) : null;
+}
+
+/** All that a reader sees to differ between two responses of one version, in the main content or around it. */
+export function setAsideDiff(first: StoredPage, latest: StoredPage): string | null {
+  const [before, after] = [new PageView(first).pageContent(), new PageView(latest).pageContent()];
+  if (!before || !after || !first.content || !latest.content) return null;
+  const { removed, added } = furtherEdits({ ...before, text: [] }, { ...after, text: [] });
+  const labels: [string, string] = [
+    `${first.url}\t${isoOf(first.content.at)}`,
+    `${first.url}\t${isoOf(latest.content.fetchedAt)}`,
+  ];
+  return (
+    unifiedDiff([...titled(before, before.text), ...removed], [...titled(after, after.text), ...added], labels) || null
+  );
+}
+
+function titled({ title }: PageContent, lines: readonly string[]): readonly string[] {
+  return title === null || title === lines[0] ? lines : [title, ...lines];
+}
+
+function sidesOf(former: PageContent, latter: PageContent): [string[], string[]] {
+  // An edit may tip a line that it did not touch into the main content, or out of it.
+  const stays = latter.source === "selector" ? () => false : stayingLines(former, latter);
+  const linesOf = (own: PageContent, other: PageContent): readonly string[] => {
+    const others = new Set(other.main);
+    return titled(
+      own,
+      own.main.filter((line) => others.has(line) || !stays(line)),
+    );
+  };
+  const { removed, added } = furtherEdits(former, latter);
+  return [
+    [...linesOf(former, latter), ...removed],
+    [...linesOf(latter, former), ...added],
+  ];
+}
+
+function noiseOf(diff: string, { detail }: StoredChange, { ignoreText = [] }: ExtractionRules): string[] {
+  const [keys, ignores] = [new Set(detail.noise), ignoresLine(ignoreText)];
+  const signed = diff
+    .split("\n")
+    .slice(2)
+    .filter((line) => /^[-+]/.test(line));
+  return [...new Set(signed.filter((line) => keys.has(noiseKeyOf(line)) || ignores(line.slice(1))))];
 }

@@ -8,6 +8,7 @@ import { Recorder } from "../records.js";
 import { checkTime, isoOf, type Source, type Time } from "../source.js";
 import { standingFor, typedUrl } from "../typed-url.js";
 import { asAfter } from "./changes.js";
+import { setAsideDiff } from "./differences.js";
 
 export interface ShowOptions {
   /** The page as it was known at this time. */
@@ -18,6 +19,8 @@ export interface ShowOptions {
 
 export interface ShownPage extends FullRecord {
   version: number | null;
+  /** What has come to differ since this version began and was no change, as a unified diff. Null if nothing has. */
+  setAside: string | null;
   /** Oldest first. A version that is no longer `kept` cannot be shown. */
   history: { id: number; kind: ChangeKind; at: string; version: number; kept: boolean }[];
 }
@@ -28,7 +31,17 @@ const ANCHORS_NAMED = 8;
 export async function showPage(source: Source, typed: string, options: ShowOptions): Promise<ShownPage> {
   const recorder = new Recorder(source, checkColumns([...RECORD_COLUMNS, ...(options.columns ?? [])]));
   const { page, history } = await findPage(source, typed, options.at);
-  return { ...(await recorder.recordOf(page)), version: page.content?.number ?? null, history };
+  const version = page.content?.number ?? null;
+  return { ...(await recorder.recordOf(page)), version, setAside: await setAsideOf(source, page), history };
+}
+
+async function setAsideOf({ store }: Source, { id: pageId, content }: StoredPage): Promise<string | null> {
+  if (!content) return null;
+  const { number } = content;
+  const [latest] = await store.history.pagesAt([{ pageId, number, isLatest: true }], true);
+  if (!latest?.content || latest.content.fetchedAt === content.at) return null;
+  const [first] = await store.history.pagesAt([{ pageId, number }], true);
+  return first ? setAsideDiff(first, latest) : null;
 }
 
 /** The main content of a page or, if the URL has a fragment, the section that this leads into. */

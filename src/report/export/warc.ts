@@ -57,7 +57,7 @@ export async function* warcResponses(pages: AsyncIterable<StoredPage>): AsyncGen
     const response = new PageView(page).stored;
     if (redirectTo !== null && status !== null) {
       yield responseOf(url, page.lastCrawledAt, status, { location: redirectTo }, new Uint8Array());
-    } else if (response && content) yield responseOf(url, content.at, 200, response.headers, response.bytes);
+    } else if (response && content) yield responseOf(url, content.fetchedAt, 200, response.headers, response.bytes);
   }
 }
 

@@ -13,8 +13,10 @@ const FAULTS: Record<string, string> = {
   "crawled pages with no URL": "crawled c WHERE NOT EXISTS (SELECT 1 FROM url WHERE id = c.url_id)",
   "pages whose last good version is missing": `crawled c WHERE version > 0
     AND NOT EXISTS (SELECT 1 FROM version WHERE url_id = c.url_id AND number = c.version)`,
-  "versions whose body is missing": `version v WHERE body_id IS NOT NULL
+  "versions whose body is missing": `(SELECT body_id FROM version UNION ALL SELECT body_id FROM first_response) v WHERE body_id IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM body WHERE id = v.body_id)`,
+  "versions whose first response is missing": `version v WHERE latest_at IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM first_response WHERE url_id = v.url_id AND number = v.number)`,
   "bodies whose pack is missing": "body b WHERE NOT EXISTS (SELECT 1 FROM pack WHERE id = b.pack_id)",
   "pages with a kind of error but no error": "crawled WHERE error_kind IS NOT NULL AND error IS NULL",
   "origins with a wrong count of seeds": miscounted("seeds", "seed t WHERE TRUE"),

@@ -46,6 +46,41 @@ ALTER TABLE change ADD detail TEXT;
 ALTER TABLE version ADD returned_fields TEXT;
 ALTER TABLE version ADD returned_for INTEGER;
 
+-- From here on a version's row holds the latest response that said the same, which came at latest_at if it is not the
+-- first. With a patch, that response is its body with some pieces replaced.
+ALTER TABLE version ADD latest_at INTEGER;
+ALTER TABLE version ADD patch TEXT;
+-- The response that brought a version, once a later one has come. A row is never updated.
+CREATE TABLE first_response (
+  id INTEGER PRIMARY KEY,
+  url_id INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  title TEXT,
+  description TEXT,
+  language TEXT,
+  canonical TEXT,
+  fields TEXT,
+  fingerprint TEXT NOT NULL,
+  recipe TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  headers TEXT NOT NULL,
+  body_id INTEGER,
+  UNIQUE (url_id, number)
+);
+-- Whether a body is still in use.
+CREATE INDEX first_response_body ON first_response (body_id);
+
+-- Edits that many pages of an origin share, until they are told as one change. url_id is one of those pages.
+CREATE TABLE shared_edit (
+  id INTEGER PRIMARY KEY,
+  origin_id INTEGER NOT NULL,
+  key INTEGER NOT NULL,
+  url_id INTEGER NOT NULL,
+  lines TEXT NOT NULL,
+  pages INTEGER NOT NULL,
+  UNIQUE (origin_id, key)
+);
+
 -- The seeds for which "down" has been told and "up" has not, with the id of that change.
 CREATE TABLE outage (url_id INTEGER PRIMARY KEY, change_id INTEGER NOT NULL);
 

@@ -33,6 +33,10 @@ export const CRAWLED = Object.entries(CRAWLED_COLUMNS)
   .map(([field, column]) => `c.${column} AS "${field}"`)
   .join(", ");
 
+/** The columns that `version` and `first_response` both have for a response. */
+export const RESPONSE_COLUMNS =
+  "title description language canonical fields fingerprint recipe digest headers body_id".split(" ");
+
 /** The parameters for `error = ?, error_kind = ?`. */
 export function errorColumns(failure: Failure | null): [string | null, string | null] {
   return [failure?.message ?? null, failure?.kind ?? null];

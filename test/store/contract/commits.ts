@@ -158,7 +158,11 @@ export function commitTests(test: ContractTest): void {
     expect(await bodies()).toEqual(["Same", "In place"]);
     await t.crawl("/2", NOW + DAY, "In place", { version: 1 });
     await t.crawl("/2", NOW + 2 * DAY, "Next");
-    expect(await bodies()).toEqual(["In place", "Next"]);
+    expect(await bodies()).toEqual(["Same", "In place", "Next"]);
+    await t.store.history.prune(0, 10, { keep: 1, before: 0 });
+    await t.crawl("/1", NOW + 2 * DAY, "Last");
+    await t.store.history.prune(0, 10, { keep: 1, before: 0 });
+    expect(await bodies()).toEqual(["Next", "Last"]);
   });
 
   test("a page on a redirect loop is asked again first, and then fails", async (t) => {

@@ -26,7 +26,8 @@ export async function pageFor(
   const { id, url, depth, previous } = claim;
   const [foundOn = null] = await store.pages.foundOn([id]);
   const stored = content ? null : await store.pages.page(url);
-  const version = content ? { ...content, number: crawled.version, at: crawled.lastCrawledAt } : stored?.content;
+  const at = crawled.lastCrawledAt;
+  const version = content ? { ...content, number: crawled.version, at, fetchedAt: at } : stored?.content;
   const view = new PageView({
     ...crawled,
     id,

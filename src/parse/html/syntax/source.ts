@@ -9,9 +9,13 @@ export interface Source {
 }
 
 export function sourceOf(input: Uint8Array | string): Source {
-  const bytes =
-    typeof input === "string" ? Buffer.from(input) : Buffer.from(input.buffer, input.byteOffset, input.byteLength);
+  const bytes = typeof input === "string" ? Buffer.from(input) : bufferOf(input);
   return { bytes, chars: bytes.toString("latin1") };
+}
+
+/** The same bytes, and no copy. */
+export function bufferOf(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
 /** A table with a 1 for each byte that is one of `chars`. */

@@ -90,7 +90,7 @@ export class Tokenizer {
   private readDeclaration(allowCdata: boolean): Token {
     const { chars, position } = this;
     if (chars.startsWith("<!--", position)) {
-      this.position = commentEnd(chars, position + "<!--".length);
+      this.end = this.position = commentEnd(chars, position + "<!--".length);
       return "ignored";
     }
     if (!allowCdata || !chars.startsWith("<![CDATA[", position)) return this.skipBogusComment();
@@ -102,7 +102,7 @@ export class Tokenizer {
 
   /** A doctype too ends at its first `>`, even inside quotes. */
   private skipBogusComment(): Token {
-    this.position = this.find(">", this.position + 2) + 1;
+    this.end = this.position = this.find(">", this.position + 2) + 1;
     return "ignored";
   }
 

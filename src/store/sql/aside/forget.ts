@@ -1,4 +1,4 @@
-import { dropUnusedBodies } from "../commit/bodies.js";
+import { dropVersions } from "../commit/versions.js";
 import { byId, type Sql, sure } from "../database.js";
 import { ADD_CHANGE, holdersOf, isFor } from "./notices.js";
 
@@ -15,9 +15,9 @@ export async function forget(sql: Sql, urls: readonly { id: number }[], at: numb
     ADD_CHANGE,
     pages.map(({ id }, index) => [id, "gone", at, 0, 0, sure(holders[index])]),
   );
-  await sql.runEach("DELETE FROM change WHERE url_id = ? AND version > 0", ids);
-  await dropUnusedBodies(sql, await sql.allEach("DELETE FROM version WHERE url_id = ? RETURNING body_id", ids));
-  for (const table of ["crawled", "queue", "link", "lowered", "page_copy"]) {
+  await sql.runEach("DELETE FROM change WHERE url_id = ? AND (version > 0 OR kind = 'sitewide')", ids);
+  await dropVersions(sql, "url_id = ?", ids);
+  for (const table of ["crawled", "queue", "link", "lowered", "page_copy", "shared_edit"]) {
     await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, ids);
   }
   await sql.runEach(

@@ -76,7 +76,7 @@ async function passOnRecords(sql: Sql, mergers: readonly Merger[], at: number): 
   const heirs = singles(handed.map(({ to }) => to));
   for (const table of ["crawled", "queue", "link"]) await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, heirs);
   const pairs = handed.map(({ id, to }) => [to, id]);
-  for (const table of ["crawled", "version", "link"]) {
+  for (const table of ["crawled", "version", "first_response", "link"]) {
     await sql.runEach(`UPDATE ${table} SET url_id = ? WHERE url_id = ?`, pairs);
   }
   await sql.runEach("UPDATE change SET url_id = ? WHERE url_id = ? AND version > 0", pairs);

@@ -11,10 +11,17 @@ interface BodyRow extends Omit<PackedBody, "pack"> {
   pack_size: number;
 }
 
+/** Packs by their ids, which are never used twice. */
+export interface PackCache {
+  get(id: number): Pack | undefined;
+  set(id: number, pack: Pack): unknown;
+}
+
 /** Gives each row its body. It stops early, though after the first, once it holds many bytes. */
 export async function withBodies<Row extends { body_id: number | null }>(
   sql: Sql,
   rows: readonly Row[],
+  cache?: PackCache,
 ): Promise<(Row & { body: PackedBody | null })[]> {
   const all = await sql.getEach<BodyRow>(
     "SELECT b.hash, b.kind, b.start, b.size, b.pack_id, p.size AS pack_size FROM body b JOIN pack p ON p.id = b.pack_id WHERE b.id = ?",
@@ -31,11 +38,15 @@ export async function withBodies<Row extends { body_id: number | null }>(
     }
     taken.push(row);
   }
+  const packOf = new Map(Array.from(packIds, (id) => [id, cache?.get(id)]));
   const packs = await sql.allEach<Pack & { id: number }>(
     "SELECT id, codec, size, data FROM pack WHERE id = ?",
-    singles(packIds),
+    singles([...packIds].filter((id) => !packOf.get(id))),
   );
-  const packOf = new Map(packs.map((pack) => [pack.id, pack]));
+  for (const pack of packs) {
+    packOf.set(pack.id, pack);
+    cache?.set(pack.id, pack);
+  }
   const bodyOf = ({ hash, kind, start, size, pack_id }: BodyRow): PackedBody => {
     return { hash, kind, start, size, pack: sure(packOf.get(pack_id)) };
   };
@@ -63,7 +74,8 @@ export async function savePacks(sql: Sql, bodies: readonly PackedBody[]): Promis
 
 export async function dropUnusedBodies(sql: Sql, candidates: readonly { body_id: number | null }[]): Promise<void> {
   const dropped = await sql.allEach<{ pack_id: number }>(
-    "DELETE FROM body WHERE id = ? AND NOT EXISTS (SELECT 1 FROM version WHERE body_id = body.id) RETURNING pack_id",
+    `DELETE FROM body WHERE id = ? AND NOT EXISTS (SELECT 1 FROM version WHERE body_id = body.id)
+       AND NOT EXISTS (SELECT 1 FROM first_response WHERE body_id = body.id) RETURNING pack_id`,
     singles(candidates.map((row) => row.body_id)),
   );
   await updatePackUse(sql, new Set(dropped.map((row) => row.pack_id)));

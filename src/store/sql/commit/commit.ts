@@ -5,6 +5,7 @@ import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";
 import { recordChecks } from "./checks.js";
 import { noteWork, recordFound } from "./found.js";
+import { recordSharedEdits } from "./shared-edits.js";
 import { recordSitemaps } from "./sitemaps.js";
 import { urlKey, wakeOrigins } from "./urls.js";
 import { recordHistory, recordVisits } from "./visits.js";
@@ -39,6 +40,7 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   await addSeedTargets(sql, batch.seedTargets);
   await recordLoops(sql, batch, result);
   await recordSiteState(sql, batch);
+  await recordSharedEdits(sql, batch);
   for (const pages of slices(batch.hints.pages)) await recordHints(sql, pages, batch, result);
   await wakeOrigins(sql, result.woken.keys());
   await recordHistory(sql, visits, batch.keepVersions);
@@ -51,7 +53,9 @@ export function scopeOf(batch: Batch): (() => Scope) | undefined {
   const { visits, families, notes, found, assets, sitemaps, hints, laps, loops } = batch;
   const { placements, checks, sitemapReads, relaxed, cuts } = batch;
   return () => ({
-    originIds: [...visits, ...families, ...notes, ...batch.robots, ...batch.reopened].map(({ originId }) => originId),
+    originIds: [...visits, ...families, ...notes, ...batch.robots, ...batch.reopened, ...batch.sharedEdits].map(
+      ({ originId }) => originId,
+    ),
     urls: [...found, ...assets, ...sitemaps, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
     urlIds: [...placements, ...checks, ...sitemapReads, ...relaxed].map(({ id }) => id).concat(cuts),
   });

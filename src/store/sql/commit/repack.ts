@@ -72,7 +72,8 @@ async function nextMoves(sql: Sql, thorough: boolean): Promise<Move[]> {
   if (!thorough && bytes < PACK_BYTES) return [];
   const rows = await sql.allEach<Omit<Move, "body"> & { origin_id: number | null }>(
     `SELECT b.id AS body_id, b.pack_id,
-       (SELECT u.origin_id FROM version v JOIN url u ON u.id = v.url_id WHERE v.body_id = b.id LIMIT 1) AS origin_id
+       (SELECT origin_id FROM url WHERE id = coalesce((SELECT url_id FROM version WHERE body_id = b.id LIMIT 1),
+         (SELECT url_id FROM first_response WHERE body_id = b.id LIMIT 1))) AS origin_id
      FROM body b WHERE b.pack_id = ?`,
     singles(packs.map((pack) => pack.pack_id)),
   );

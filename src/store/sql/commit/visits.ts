@@ -79,14 +79,26 @@ export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVers
   await saveVersions(sql, visits, keepVersions);
   await saveReturnedFields(sql, visits);
   await sql.runEach(
-    `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, minor, baseline)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
+    `INSERT INTO change (url_id, kind, at, version, former_version, moved_to, detail, minor, baseline)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ? * (SELECT baseline FROM origin WHERE id = ?))`,
     visits.flatMap(
-      ({ id, originId, change, isMinor, crawled: { lastCrawledAt, version, redirectTo }, formerVersion }) => {
+      ({ id, originId, change, detail, isMinor, crawled: { lastCrawledAt, version, redirectTo }, formerVersion }) => {
         if (change === null) return [];
         const movedTo = change === "moved" ? redirectTo : null;
         const flags = [Number(isMinor), Number(change === "added")];
-        return [[id, change, lastCrawledAt, version, formerVersion, movedTo, ...flags, originId]];
+        return [
+          [
+            id,
+            change,
+            lastCrawledAt,
+            version,
+            formerVersion,
+            movedTo,
+            detail ? JSON.stringify(detail) : null,
+            ...flags,
+            originId,
+          ],
+        ];
       },
     ),
   );

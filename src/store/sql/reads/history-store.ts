@@ -1,13 +1,14 @@
 import { type AnyChangeKind, CHANGE_KINDS, type ChangeDetail, SITE_CHANGE_KINDS } from "../../../model/page.js";
 import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
 import { IS_FOR_ANY, IS_OF_PAGE, isFor } from "../aside/notices.js";
-import { dropUnusedBodies } from "../commit/bodies.js";
+import { tellSharedEdits } from "../commit/shared-edits.js";
+import { dropVersions } from "../commit/versions.js";
 import {
-  byId,
   count,
   type Database,
   likeAnywhere,
   NEVER,
+  one,
   type Param,
   reads,
   scalar,
@@ -15,7 +16,7 @@ import {
   upsert,
   writes,
 } from "../database.js";
-import { pagesWhere } from "./pages.js";
+import { pagesAt } from "./pages.js";
 
 async function changesWhere<Kind extends AnyChangeKind>(
   sql: Sql,
@@ -85,20 +86,25 @@ export function historyStore(database: Database): HistoryStore {
 
     lastVersionId: reads(database, (sql) => count(sql, "SELECT max(id) FROM version")),
 
-    pagesAt: reads(database, (sql, keys, bodies) => {
-      const rows = keys.map(({ pageId, number }) => [number, pageId]);
-      return pagesWhere(sql, { versionTest: "v.number = ?", condition: "c.url_id = ?", rows, bodies });
-    }),
+    pagesAt: reads(database, pagesAt),
+
+    async tellSharedEdits(at) {
+      if (await database.read((sql) => one(sql, "SELECT 1 FROM shared_edit LIMIT 1")))
+        await database.write((sql) => tellSharedEdits(sql, at));
+    },
 
     prune: writes(database, async (sql, afterId, limit, { keep, before }) => {
-      const rows = await sql.all<{ id: number; at: number; behind: number; body_id: number | null }>(
-        `SELECT v.id, v.at, c.version - v.number AS behind, v.body_id
+      const rows = await sql.all<{ id: number; at: number; behind: number; url_id: number; number: number }>(
+        `SELECT v.id, v.at, c.version - v.number AS behind, v.url_id, v.number
          FROM version v JOIN crawled c ON c.url_id = v.url_id WHERE v.id > ? ORDER BY v.id LIMIT ?`,
         [afterId, limit],
       );
       const old = rows.filter(({ at, behind }) => behind > 0 && (behind >= keep || at < before));
-      await sql.runEach("DELETE FROM version WHERE id = ?", byId(old));
-      await dropUnusedBodies(sql, old);
+      await dropVersions(
+        sql,
+        "url_id = ? AND number = ?",
+        old.map((row) => [row.url_id, row.number]),
+      );
       return { lastId: rows.at(-1)?.id ?? null, dropped: old.length };
     }),
   };

@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+import type { Pack } from "../../../model/page.js";
 import type { Counts, PageStore, StoredOrigin } from "../../pages.js";
 import { withBodies } from "../commit/bodies.js";
 import { urlKey } from "../commit/urls.js";
@@ -6,7 +8,7 @@ import { COUNTED } from "../derived.js";
 import { dueOn } from "../frontier/buckets.js";
 import { POLITENESS, politenessOf, type PolitenessRow } from "../rows.js";
 import { linksOf } from "./links.js";
-import { pagesWhere } from "./pages.js";
+import { latestOf, pagesWhere } from "./pages.js";
 
 const TOTALS = COUNTED.map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) AS ${name}`).join(", ");
 const AGES = `SELECT g.rule, o.priority, g.run_at AS "runAt", CAST(sum(g.pages) AS BIGINT) AS pages
@@ -22,10 +24,13 @@ const SAMPLE = `SELECT id, digest FROM (
     AND c.presence = 'live' AND c.content_type LIKE '%html%' AND coalesce(c.own_role, '') <> 'tool' AND v.body_id IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM page_copy WHERE url_id = u.id AND original_version > 0)
   ORDER BY u.id LIMIT 2000) pages ORDER BY key LIMIT ?`;
+const CACHED_BYTES = 8 * 1024 * 1024;
 const FOUND_ON = "SELECT url FROM url WHERE id = (SELECT found_on FROM url WHERE id = ?)";
 
 export function pageStore(database: Database): PageStore {
+  const packs = new LRUCache<number, Pack>({ maxSize: CACHED_BYTES, sizeCalculation: ({ size }) => size + 1 });
   return {
+    latest: reads(database, (sql, version) => latestOf(sql, version, packs)),
     counts: reads(database, async (sql) => sure(await one<Counts>(sql, `SELECT ${TOTALS} FROM origin`))),
     queued: reads(database, (sql) => count(sql, "SELECT CAST(sum(queued) AS BIGINT) FROM origin WHERE queued > 0")),
     dueOn: reads(database, dueOn),

@@ -1,0 +1,66 @@
+// The edits that are a page's own and count each time, however many pages share them and however often they come back.
+import { hasPrice } from "../../parse/content/judge/prices.js";
+import { asLines, type Hunk, type Line, linesIn, surplus, wordsOf } from "./lines.js";
+
+const FIGURE = /\d[\d.,]*/g;
+const YEAR = /\b(?:19|20)\d\d\b(?![.,]\d)/g;
+const PRICE_WORD = /\p{Sc}|\b(?:price|eur|euros?|usd|gbp|chf|dollars?)\b/iu;
+/** "Sold out" may be this long anywhere, and "We will write when it is back in stock" beside a price. */
+const STATUS_CHARS = { alone: 32, withPrice: 80 };
+const BESIDE_LINES = 2;
+const MOST_STATUS_LINES = 6;
+
+export function namesPrice(text: string): boolean {
+  return PRICE_WORD.test(text) || hasPrice(text);
+}
+
+/** Where a page names its prices. */
+export class Prices {
+  /** The keys of the lines that stand near one. */
+  readonly #beside = new Set<string>();
+
+  constructor(lines: readonly Line[]) {
+    lines.forEach(({ key }, n) => {
+      if (key.length > STATUS_CHARS.withPrice || !/\d/.test(key) || !namesPrice(key)) return;
+      for (const line of lines.slice(Math.max(0, n - BESIDE_LINES), n + BESIDE_LINES + 1)) this.#beside.add(line.key);
+    });
+  }
+
+  get any(): boolean {
+    return this.#beside.size > 0;
+  }
+
+  areBeside({ added, above = "" }: Hunk): boolean {
+    return added.length > 0 ? added.some(({ key }) => this.#beside.has(key)) : this.#beside.has(above);
+  }
+}
+
+/** A line has been replaced by its like with another figure. A new year in a line with no price is no such case. */
+export function changesFigure({ kind, removed, added }: Hunk): boolean {
+  if (kind !== "text" && kind !== "title") return false;
+  const yearless = ({ key }: Line): string => (namesPrice(key) ? key : key.replace(YEAR, "year"));
+  const olds = new Map(removed.map(yearless).map((line) => [line.replace(FIGURE, "0"), line]));
+  const prices = (lines: readonly Line[]): string =>
+    lines.flatMap(({ key }) => (namesPrice(key) ? (key.match(FIGURE) ?? []) : [])).join();
+  const [was, is] = [prices(removed), prices(added)];
+  const isRepriced = was !== "" && is !== "" && was !== is;
+  return isRepriced || added.map(yearless).some((line) => (olds.get(line.replace(FIGURE, "0")) ?? line) !== line);
+}
+
+/** A few words have taken the place of a few others or, on a page with a price, have come or gone as a badge does. */
+export function changesStatus(hunk: Hunk, isPriced: boolean): boolean {
+  const lines = linesIn(hunk);
+  if (hunk.kind !== "text" || lines.length > MOST_STATUS_LINES) return false;
+  const longest = Math.max(...lines.map(({ key }) => key.length));
+  const isReplaced = hunk.removed.length > 0 && hunk.added.length > 0;
+  if (longest <= STATUS_CHARS.alone) return isReplaced || isPriced;
+  return isReplaced && isPriced && longest <= STATUS_CHARS.withPrice;
+}
+
+/** All but a word or two have stayed, as in "The lock is open on Monday" and "The lock is not open on Monday". */
+export function changesWord({ kind, removed, added }: Hunk): boolean {
+  if (kind === "link" || kind === "picture" || kind === "heading") return false;
+  const [was = [], is = []] = [removed, added].map((lines) => asLines(lines.flatMap(({ key }) => wordsOf(key))));
+  const most = Math.max(surplus(was, is).length, surplus(is, was).length);
+  return was.length > 0 && is.length > 0 && most <= 2 && 2 * most <= Math.max(was.length, is.length);
+}
