@@ -8,7 +8,7 @@ test("the splices between two responses give the second back, byte for byte", ()
     .uint8Array({ maxLength: 700 })
     .map((bytes) => bytes.filter((byte) => !Buffer.from("<>\"'").includes(byte)));
   const part = fc.tuple(
-    fc.constantFrom(..."<>\"'"),
+    fc.constantFrom("<", ">", '"', "'"),
     piece,
     fc.option(
       piece.map((bytes) => bytes.slice(0, 30)),

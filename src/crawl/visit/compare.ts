@@ -2,14 +2,14 @@ import type { Clock } from "../../model/clock.js";
 import type { Previous } from "../../model/work.js";
 import { unpackBody } from "../../parse/body.js";
 import { isRedesigned } from "../../parse/content/design.js";
-import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
+import type { PageContent } from "../../parse/content/page-content.js";
 import { charsOf } from "../../parse/content/words.js";
 import { splitUrl } from "../../parse/url.js";
 import { afterStillVisit, type Learned, type Side, sift } from "../../policy/change/delta.js";
 import { compareFile, fileNotesOf } from "../../policy/change/file-marks.js";
 import { ignoresLine } from "../../policy/change/ignored-text.js";
 import { isDrastic, likenessOf } from "../../policy/change/likeness.js";
-import { marginEdits } from "../../policy/change/margin-edits.js";
+import { saysTheSame } from "../../policy/change/margin-edits.js";
 import { type PageNotes, readPageNotes } from "../../policy/change/notes.js";
 import { noiseIn } from "../../policy/change/set-aside.js";
 import { type Edit, editOf, editsOf, noticesOf } from "../../policy/change/shared-edits.js";
@@ -121,11 +121,8 @@ async function compareVersions(
       { pageContent: former, at: wasAt },
       { pageContent, at: now },
     ];
-    const saysTheSame =
-      (isSame || fingerprintOf(before) === content.fingerprint) && marginEdits(former, pageContent).length === 0;
-    if (latest?.texts) page.origin.memory.idlePlaces.note(latest.texts, !saysTheSame);
     const notices = pageContent.source ? [] : noticesOf(...sides, ignoresLine(extraction.ignoreText ?? []));
-    return { ...(saysTheSame ? SAME : sifted(page, stored, sides, notes)), notices };
+    return { ...(saysTheSame(former, pageContent) ? SAME : sifted(page, stored, sides, notes)), notices };
   }
   if (isSame) return SAME;
   // Of a type that is not read, all answers are alike.

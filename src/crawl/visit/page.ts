@@ -1,5 +1,6 @@
 import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
+import type { Headers } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
 import { fileOf } from "../../parse/files/file.js";
 import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
@@ -15,6 +16,7 @@ import type { ConcludeParts } from "./conclude.js";
 import { type AgainstLatest, againstLatest, isStoredAgain, patchedContent } from "./latest.js";
 import { failed, type ReadPage } from "./page-state.js";
 import type { Quarantine } from "./quarantine.js";
+import { saysWhatIsStored } from "./reread.js";
 import { hintsFor } from "./role.js";
 
 /** What the last try at a page has brought. */
@@ -95,7 +97,7 @@ export async function readPage(
     if (isStoredAgain(response, previous.digest)) return page;
     const stored = store === "none" ? null : await parts.pages.latest({ pageId: claim.id, number: previous.version });
     page.latest = stored && againstLatest(stored, response, settings.checkAssets);
-    if (page.latest && needsNoReading(page, page.latest, parts))
+    if (page.latest && (await needsNoReading(page, page.latest, response, parts)))
       return { ...page, patched: patchedContent(page.latest, headers) };
   }
 
@@ -129,8 +131,16 @@ export async function readPage(
 }
 
 /** It differs from the stored response only in tokens. A field or a program might read even those. */
-function needsNoReading({ origin, extraction }: ReadPage, { stored, texts }: AgainstLatest, parts: PageParts): boolean {
+async function needsNoReading(
+  page: ReadPage,
+  { stored, texts }: AgainstLatest,
+  response: { headers: Headers; bytes: Uint8Array },
+  parts: PageParts,
+): Promise<boolean> {
+  const { origin, extraction } = page;
   if (!texts || parts.onPage !== null || extraction.fields.length > 0) return false;
   if (texts.length === 0) return true;
-  return !extraction.changeSelector && origin.memory.idlePlaces.explain(texts, [stored.fetchedAt, parts.clock.now()]);
+  if (extraction.changeSelector) return false;
+  const times: [number, number] = [stored.fetchedAt, parts.clock.now()];
+  return origin.memory.idlePlaces.explain(texts, times, () => saysWhatIsStored(page, stored, response, parts));
 }

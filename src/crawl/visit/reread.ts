@@ -3,6 +3,7 @@ import type { Headers } from "../../model/page.js";
 import { unpackBody } from "../../parse/body.js";
 import { decodePageContent, type PageContent } from "../../parse/content/page-content.js";
 import { isHtml } from "../../parse/http/media-type.js";
+import { saysTheSame } from "../../policy/change/margin-edits.js";
 import type { PageNotes } from "../../policy/change/notes.js";
 import type { PageStore, StoredVersion } from "../../store/pages.js";
 import type { CurrentRules } from "../active-rules.js";
@@ -31,6 +32,17 @@ export async function storedPageContent(
   const headers = JSON.parse(stored.headers) as Headers;
   const read = await readAgain({ url, headers, html, extraction: textOnly ? TEXT_ONLY : extraction }, parts);
   return read.pageContent;
+}
+
+export async function saysWhatIsStored(
+  page: ReadPage,
+  stored: StoredVersion,
+  { headers, bytes: html }: { headers: Headers; bytes: Uint8Array },
+  parts: RereadParts,
+): Promise<boolean> {
+  const before = await storedPageContent(stored, page, {}, parts);
+  const { pageContent } = await readAgain({ url: page.claim.url, headers, html, extraction: page.extraction }, parts);
+  return before !== null && pageContent !== null && saysTheSame(before, pageContent);
 }
 
 export async function readAsFormerly(

@@ -9,7 +9,7 @@ const MAY_BUST = /^(?:v|ver|version|rev|t|ts|time|m|h|hash|build)$/i;
 const BUSTER = /^(?:[12]\d{9}(?:\d{3})?|(?=.*[a-f])[\da-f]{8,64})$/;
 /** The parameters that say which thing is meant. Of a picture's only these count, and any other may be a token. */
 const NAMES_THING =
-  /^(?:url|src|(?:doc|file|video|product|item)?_?id|file(?:name)?|doc|list|media|image|img|name|path|key|title|page|p|q)$/i;
+  /^(?:url|src|(?:doc|file|video|product|item)?_?id|file(?:name)?|doc|product|item|sku|model|slug|list|media|image|img|name|path|key|title|page|p|q)$/i;
 const TOKEN_CHARS = 16;
 const PICTURE_FILE = /\.(?:avif|gif|jpe?g|png|svg|webp)$/i;
 /** A size or a build's hash after the name of a picture, and its format. */

@@ -8,7 +8,7 @@ import { marginEdits } from "./margin-edits.js";
 import { masked } from "./noise.js";
 import { changesFigure, changesStatus, changesWord, Prices } from "./own-edits.js";
 import { underRedesign } from "./redesign.js";
-import { Rotation, type Rotations, saysTheSame } from "./rotation.js";
+import { Rotation, type Rotations, keepsItsEntries } from "./rotation.js";
 import { headingEdits, targetEdits } from "./target-edits.js";
 import { type NoiseScores, Ticking } from "./ticking.js";
 
@@ -84,7 +84,7 @@ export function sift(
   const isShuffled =
     moved.length > 0 &&
     !isChosen &&
-    saysTheSame(was.filter(within(is)), is.filter(within(was))) &&
+    keepsItsEntries(was.filter(within(is)), is.filter(within(was))) &&
     rotation.isShuffle(moved);
 
   const [hasFields, isReordered] = [old.fields !== fresh.fields, moved.length > 0 && !isShuffled];

@@ -1,30 +1,41 @@
 import { LRUCache } from "lru-cache";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { TextSplice } from "../../parse/html/splice-places.js";
-import { masked, MOST_PROOF } from "./noise.js";
+import { areAlikeBut, MOST_PROOF } from "./noise.js";
 
 const PROOF_PAGES = 3;
 const MOST_PLACES = 64;
 const MOST_TEXTS = 32;
+const IN_CONTENT = -1;
 
 /** The places in a site's template where a token or a clock stands outside the content, as this run has found them. */
 export class IdlePlaces {
   #pages: LRUCache<string, number> | undefined;
+  #inTurn: LimitFunction | undefined;
 
-  /** Whether these runs of text are noise that no reading of the page could make a change of. */
-  explain(texts: readonly TextSplice[], [wasAt, isAt]: [number, number]): boolean {
-    if (texts.length > MOST_TEXTS) return false;
-    return texts.every(({ before, after, place }) => {
-      const proof = (this.#pages?.get(place) ?? 0) >= PROOF_PAGES ? MOST_PROOF : 0;
-      return masked(before, proof, wasAt) === masked(after, proof, isAt);
+  /**
+   * Whether these runs of text, read at those times, are noise that no reading of the page could make a change of.
+   * `saysTheSame` finds that out the slow way. Pages take turns at it, so that a few of them decide for the rest.
+   */
+  async explain(
+    texts: readonly TextSplice[],
+    times: [number, number],
+    saysTheSame: () => Promise<boolean>,
+  ): Promise<boolean> {
+    const isNoise =
+      (proof: number) =>
+      ({ before, after }: TextSplice) =>
+        areAlikeBut(proof, [before, after], times);
+    if (texts.length > MOST_TEXTS || !texts.every(isNoise(MOST_PROOF))) return false;
+    const key = texts.map(({ place }) => place).join("\n");
+    const pages = (this.#pages ??= new LRUCache({ max: MOST_PLACES }));
+    if ((pages.get(key) ?? 0) >= PROOF_PAGES || texts.every(isNoise(0))) return true;
+    return (this.#inTurn ??= pLimit(1))(async () => {
+      const proof = pages.get(key) ?? 0;
+      if (proof === IN_CONTENT || proof >= PROOF_PAGES) return proof !== IN_CONTENT;
+      const isIdle = await saysTheSame();
+      pages.set(key, isIdle ? proof + 1 : IN_CONTENT);
+      return isIdle;
     });
-  }
-
-  /** A page in which just these differed has been read, and they were in its content or not. */
-  note(texts: readonly TextSplice[], wereContent: boolean): void {
-    if (texts.length > MOST_TEXTS) return;
-    for (const place of new Set(texts.map((text) => text.place))) {
-      this.#pages ??= new LRUCache({ max: MOST_PLACES });
-      this.#pages.set(place, wereContent ? Number.NEGATIVE_INFINITY : (this.#pages.get(place) ?? 0) + 1);
-    }
   }
 }

@@ -1,5 +1,5 @@
 // The judge of content may leave out a line that belongs to a page's text. An edit to one must not be lost with it.
-import type { PageContent } from "../../parse/content/page-content.js";
+import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { plainOf } from "../../parse/content/plain.js";
 import { STAMPED } from "./ages.js";
 import { asLines, type Hunk, isProse, type Line, surplus, wordsOf } from "./lines.js";
@@ -22,6 +22,11 @@ export function marginEdits(before: PageContent, after: PageContent): Hunk[] {
     if (!old || after.text.includes(old.text) || before.text.includes(line.text)) return [];
     return { kind: "margin", place: "margin", removed: [old], added: [line] };
   });
+}
+
+/** Nothing differs that could be a change. */
+export function saysTheSame(before: PageContent, after: PageContent): boolean {
+  return fingerprintOf(before) === fingerprintOf(after) && marginEdits(before, after).length === 0;
 }
 
 function marginOf({ text, main }: PageContent): Line[] {

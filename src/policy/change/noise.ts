@@ -80,18 +80,26 @@ const ANY_DATE = any(DATE);
 const LONGEST_LINE = 4000;
 
 /** A line that was read at `at`, less the parts that so much proof shows to be noise. */
-export function masked(text: string, proof: number, at: number): string {
-  if (text.length > LONGEST_LINE) return text;
-  const line = withPlainDigits(text);
+export function masked(line: string, proof: number, at: number): string {
+  if (line.length > LONGEST_LINE) return line;
+  const rest = byPatterns(withPlainDigits(line), proof);
+  return withoutAges(proof > 0 || MADE.test(line) ? withoutToday(rest, at) : rest);
+}
+
+/** Whether two lines, read at those times, differ only in such parts. The words of other languages are loaded last. */
+export function areAlikeBut(proof: number, [was, is]: [string, string], [wasAt, isAt]: [number, number]): boolean {
+  if (Math.max(was.length, is.length) > LONGEST_LINE) return false;
+  return byPatterns(was, proof) === byPatterns(is, proof) || masked(was, proof, wasAt) === masked(is, proof, isAt);
+}
+
+function byPatterns(line: string, proof: number): string {
   let rest = line;
-  if (/\d|ago|now/i.test(line)) {
-    for (const { pattern, proof: needed, context } of VOLATILE) {
-      if (needed <= proof && (context?.test(line) ?? true)) rest = rest.replace(pattern, MASK);
-    }
-  }
-  if (proof > 0 || MADE.test(line)) rest = withoutToday(rest, at);
   if (proof >= MOST_PROOF || NAMES_TOKEN.test(line)) rest = rest.replace(TOKEN, (run) => (isRandom(run) ? MASK : run));
-  return withoutAges(rest);
+  if (!/\d|ago|now/i.test(rest)) return rest;
+  for (const { pattern, proof: needed, context } of VOLATILE) {
+    if (needed <= proof && (context?.test(line) ?? true)) rest = rest.replace(pattern, MASK);
+  }
+  return rest;
 }
 
 export function withoutDates(line: string): string {

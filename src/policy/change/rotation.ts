@@ -75,7 +75,7 @@ function turnsIn(visits: number): number {
  * Whether the same lines in another order say the same. They do not if a price, a bare figure or a repeated word such as
  * "free" now stands with another line.
  */
-export function saysTheSame(before: readonly Line[], after: readonly Line[]): boolean {
+export function keepsItsEntries(before: readonly Line[], after: readonly Line[]): boolean {
   const countOf = counter(before.map(({ key }) => key));
   const isValue = (key: string): boolean =>
     countOf(key) > 1 || !/\p{L}/u.test(key) || (key.length < 32 && namesPrice(key));
