@@ -25,6 +25,11 @@ export function isProse({ key }: Line): boolean {
   return key.length >= PROSE_CHARS;
 }
 
+/** A menu, a trail or a list of titles does not. */
+export function endsSentence(text: string): boolean {
+  return /\S{2}[.!](?: |["”)]?$)|[。！]/.test(text);
+}
+
 export function linesIn({ removed, added }: Hunk): Line[] {
   return [...removed, ...added];
 }

@@ -2,7 +2,7 @@
 import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { plainOf } from "../../parse/content/plain.js";
 import { STAMPED } from "./ages.js";
-import { asLines, type Hunk, isProse, type Line, surplus, wordsOf } from "./lines.js";
+import { asLines, endsSentence, type Hunk, isProse, type Line, surplus, wordsOf } from "./lines.js";
 
 /** A date may stand so many lines above the heading. */
 const LINES_ABOVE = 3;
@@ -33,7 +33,9 @@ function marginOf({ text, main }: PageContent): Line[] {
   const inMain = new Set(main);
   const [first, last] = [text.findIndex((line) => inMain.has(line)), text.lastIndexOf(main.at(-1) ?? "")];
   const lines = text.slice(Math.max(0, first - LINES_ABOVE), Math.max(0, last)).filter((line) => !inMain.has(line));
-  return lines.map((line) => ({ text: line, key: plainOf(line) })).filter((line) => isProse(line) || isDateline(line));
+  return lines
+    .map((line) => ({ text: line, key: plainOf(line) }))
+    .filter((line) => (isProse(line) && endsSentence(line.key)) || isDateline(line));
 }
 
 function isDateline({ key }: Line): boolean {

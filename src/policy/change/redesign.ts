@@ -1,7 +1,11 @@
 // What is left of a page's differences once its site has a new theme.
 import type { PageContent } from "../../parse/content/page-content.js";
 import { type Hunk, isProse, keeping, type Line, wordsOf } from "./lines.js";
-import { changesFigure } from "./own-edits.js";
+import { changesFigure, namesPrice } from "./own-edits.js";
+
+const DATE_CHARS = 24;
+/** An excerpt less its last word, which may be half of one, its dots and any "Continue reading". */
+const CUT = /^(.{40,2000}) \S{0,40} ?\[?\.\.\.\]?.{0,120}$/;
 
 interface Side {
   lines: readonly Line[];
@@ -16,7 +20,7 @@ export interface Redesigned {
 }
 
 /**
- * A theme cuts the same text into other lines, and puts its own bylines, labels, links and pictures around it.
+ * A theme cuts the same text into other lines, and puts its own bylines, dates, labels, links and pictures around it.
  * Between the first and the last line of prose that both versions have, every word still counts.
  */
 export function underRedesign(hunks: readonly Hunk[], before: Side, after: Side): Redesigned {
@@ -30,7 +34,11 @@ export function underRedesign(hunks: readonly Hunk[], before: Side, after: Side)
     if (hunk.kind === "picture" || hunk.kind === "heading") return false;
     const lineWords = wordsOf(line.key);
     const isInText = isProse(line) || own.inCore.has(line);
-    if (isInText) return !other.main.includes(` ${lineWords.join(" ")} `);
+    const isDate = line.key.length <= DATE_CHARS && /\b(?:19|20)\d\d\b/.test(line.key) && !namesPrice(line.key);
+    const others = isAdded ? hunk.removed : hunk.added;
+    if (isDate && !others.some(({ key }) => /\d{4}/.test(key))) return false;
+    if (isInText)
+      return !other.main.includes(` ${lineWords.join(" ")} `) && !others.some((each) => areExcerpts(line, each));
     if (figures.has(hunk) && /\d/.test(line.key)) return true;
     const novel = own.labels.has(line.text)
       ? []
@@ -39,6 +47,13 @@ export function underRedesign(hunks: readonly Hunk[], before: Side, after: Side)
     return novel.length > 0;
   });
   return { hunks: left, words };
+}
+
+/** Two openings of one text, of which one or both are cut short. */
+function areExcerpts(a: Line, b: Line): boolean {
+  const [cutA, cutB] = [a, b].map(({ key }) => CUT.exec(key)?.[1]);
+  const opens = (cut: string | undefined, { key }: Line): boolean => cut !== undefined && key.startsWith(cut);
+  return opens(cutA, b) || opens(cutB, a);
 }
 
 function labelIn({ text }: Line): string {

@@ -4,7 +4,7 @@ import type { PageContent } from "../../parse/content/page-content.js";
 import { plainOf } from "../../parse/content/plain.js";
 import { hashText } from "../traps/words.js";
 import type { Delta, Side } from "./delta.js";
-import { type Hunk, type Line, linesIn, wordsOf } from "./lines.js";
+import { endsSentence, type Hunk, type Line, linesIn, wordsOf } from "./lines.js";
 import { masked, MOST_PROOF } from "./noise.js";
 
 /** One thing that a page has gained or lost, and that other pages may have too. */
@@ -25,6 +25,8 @@ const MOST_EDITS = 200;
 const MOST_KNOWN = 1000;
 const MOST_NOTICES = 10;
 const NOTICE_WORDS = 4;
+/** What stands between the links of a trail. */
+const SEPARATOR = /[•·|»›>/].*[•·|»›>/]/;
 
 export function editOf(text: string, lines: LineEdits | null = null): Edit {
   return { key: hashText(text), lines };
@@ -63,7 +65,7 @@ export function noticesOf(before: Side, after: Side, ignores: (line: string) => 
   const { text, main, candidates }: PageContent = after.pageContent;
   const [old, inMain, mayBeContent] = [new Set(before.pageContent.text), new Set(main), new Set(candidates)];
   const isSentence = (line: string): boolean =>
-    wordsOf(line).length >= NOTICE_WORDS && (mayBeContent.has(line) || /\S{2}[.!。！](?: |$)/.test(line));
+    wordsOf(line).length >= NOTICE_WORDS && (endsSentence(line) || (mayBeContent.has(line) && !SEPARATOR.test(line)));
   const gained = text.filter((line) => !old.has(line) && !inMain.has(line) && isSentence(line) && !ignores(line));
   if (gained.length === 0 || gained.length > MOST_NOTICES) return [];
   const now = new Set(text);
