@@ -23,6 +23,7 @@ const SCENARIOS = {
   names: { file: "./names.mjs", long: true },
   mirror: { file: "./mirror.mjs" },
   articles: { file: "./articles.mjs", long: true },
+  histories: { file: "./histories.mjs", long: true },
   dedup: { file: "./dedup.mjs", long: true },
 };
 
