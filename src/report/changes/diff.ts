@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Diff from "diff";
+import type { LineEdits } from "../../model/page.js";
+import { pairLines, tokensOf } from "./pairing.js";
 
 /** Beyond so many edits a diff takes too long, and shows all the old and then all the new. */
 const MOST_LINE_EDITS = 2000;
@@ -30,35 +32,44 @@ export interface DiffPart {
   text: string;
 }
 
-/** A unified diff word by word: for each hunk its lines, an old line and the one that replaced it making one. */
-export function wordDiff(unified: string): DiffPart[][][] {
-  const unmarked = (block: string): string[] => Array.from(block.matchAll(/.([^\n]*)\n/g), ([, line = ""]) => line);
+/** For each hunk of a unified diff, its lines that stayed and its runs of lines that did not. */
+export function hunksOf(unified: string): (string | LineEdits)[][] {
   return unified
-    .split(/^@@ .*\n/m)
+    .split(/(?<=^|\n)@@ [^\n]*\n/)
     .slice(1)
-    .map((hunk) =>
-      Array.from(hunk.matchAll(/ ([^\n]*)\n|((?:-[^\n]*\n)*)((?:\+[^\n]*\n)*)/g)).flatMap(
-        ([, same, removed = "", added = ""]): DiffPart[][] => {
-          if (same !== undefined) return [[{ kind: "same", text: same }]];
-          const [olds, news] = [unmarked(removed), unmarked(added)];
-          return Array.from({ length: Math.max(olds.length, news.length) }, (_, n) =>
-            linesFor(olds[n], news[n]),
-          ).flat();
-        },
-      ),
-    );
+    .map((hunk) => {
+      const parts: (string | LineEdits)[] = [];
+      for (const line of hunk.split("\n")) {
+        if (line.startsWith(" ")) parts.push(line.slice(1));
+        if (!/^[-+]/.test(line)) continue;
+        const last = parts.at(-1);
+        const run = typeof last === "object" ? last : { removed: [], added: [] };
+        if (run !== last) parts.push(run);
+        run[line.startsWith("-") ? "removed" : "added"].push(line.slice(1));
+      }
+      return parts;
+    });
 }
 
-function linesFor(old: string | undefined, fresh: string | undefined): DiffPart[][] {
+/** A unified diff word by word: for each hunk its lines, an old line and the new one most like it making one. */
+export function wordDiff(unified: string): DiffPart[][][] {
+  return hunksOf(unified).map((hunk) =>
+    hunk.flatMap((part): DiffPart[][] =>
+      typeof part === "string"
+        ? [[{ kind: "same", text: part }]]
+        : pairLines(part.removed, part.added).flatMap((pair) => linesFor(...pair)),
+    ),
+  );
+}
+
+/** One line with its edits, or the old and the new apart if they have little in common. */
+export function linesFor(old: string | undefined, fresh: string | undefined): DiffPart[][] {
   const apart: DiffPart[][] = [
     ...(old === undefined ? [] : [[{ kind: "removed" as const, text: old }]]),
     ...(fresh === undefined ? [] : [[{ kind: "added" as const, text: fresh }]]),
   ];
   if (old === undefined || fresh === undefined) return apart;
-  // A figure stays whole, and scripts without spaces go by the character.
-  const wordsOf = (line: string): string[] =>
-    line.match(/\d+(?:[.,]\d+)*|(?:(?![\u0e00-\u0eff\u3040-\u9fff])[\p{L}\p{M}])+|\s+|[^]/gu) ?? [];
-  const changes = load().diffArrays(wordsOf(old), wordsOf(fresh), { maxEditLength: MOST_WORD_EDITS }) ?? [];
+  const changes = load().diffArrays(tokensOf(old), tokensOf(fresh), { maxEditLength: MOST_WORD_EDITS }) ?? [];
   const parts = changes.map(
     ({ added, removed, value }): DiffPart => ({
       kind: added ? "added" : removed ? "removed" : "same",
