@@ -34,6 +34,8 @@ export type { AnyChange, Change, ChangeOptions } from "./report/changes/change.j
 export type { SectionChanges } from "./report/changes/section-changes.js";
 export { COLUMNS, type Column, checkColumns, type FullRecord } from "./report/columns.js";
 export { type DiffPart, wordDiff } from "./report/changes/diff.js";
+export type { DigestOptions } from "./report/digest/digest.js";
+export type { Digest } from "./report/digest/layout.js";
 export { checkExport, EXPORT_FORMATS, type ExportFormat, type ExportOptions } from "./report/export/export-options.js";
 export type { PageFilter } from "./report/filter.js";
 export type { HostOptions, HostRow, HostStatus } from "./report/status/hosts.js";

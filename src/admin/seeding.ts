@@ -70,11 +70,13 @@ export function readSeedList({ seedFile: path, configSeeds, render }: Settings):
   const text = decodeTextFile(bytes);
   // Which pages its routes stand for depends on what is rendered.
   const hasRoutes = render.length > 0 && [text, ...configSeeds].some((each) => /\S#!?\//.test(each));
+  // A release that did not keep names may have taken this very file in, so one that may have some gets another hash.
+  const names = /name/i.test(text) ? ["names"] : [];
   const list = {
     path,
     text,
     configSeeds,
-    fileHash: shortHash(shortHash(bytes) + [...configSeeds, ...(hasRoutes ? render : [])].join(" ")),
+    fileHash: shortHash(shortHash(bytes) + [...configSeeds, ...(hasRoutes ? render : []), ...names].join(" ")),
   };
   let problem: string | undefined;
   for (const line of seedLinesOf(path, text)) {

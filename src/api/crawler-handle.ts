@@ -100,15 +100,12 @@ export class CrawlerHandle {
     const { settings, credentials } = config;
     const { runCrawl } = await import("../crawl/run/run.js");
     const onChange = await startOnChange({ store, settings, clock, cwd, signal: hooks.signal });
-    const warnOf = (problem: unknown): void => {
-      if (problem !== null) hooks.onWarning?.(messageOf(problem));
-    };
-    const onLull = (): void => void onChange.run().then(warnOf, warnOf);
+    const warnOf = (problem: unknown): void => hooks.onWarning?.(messageOf(problem));
+    const onLull = (): void => void onChange.run().then((untold) => Object.values(untold).forEach(warnOf), warnOf);
     const reload = () => reloadSettings(store, cwd, settings);
     const summary = await runCrawl({ store, clock, fetcher, settings, credentials, hooks, reload, onLull });
     const mustEnd = summary.stoppedBy === "signal" || summary.stoppedBy === "disk";
-    const onChangeError = await (mustEnd ? onChange.idle() : onChange.run());
-    return onChangeError === null ? summary : { ...summary, onChangeError };
+    return { ...summary, ...(await (mustEnd ? onChange.idle() : onChange.run())) };
   }
 
   async close(): Promise<void> {

@@ -4,6 +4,8 @@ import type { ChangeKind, SiteChangeKind } from "../model/page.js";
 import { parseDuration } from "../parse/units.js";
 import type { AnyChange, Change, ChangeOptions } from "../report/changes/change.js";
 import type { ShownPage, ShowOptions } from "../report/changes/show.js";
+import type { DigestOptions } from "../report/digest/digest.js";
+import type { Digest } from "../report/digest/layout.js";
 import { checkCount, checkTime, isoOf, type Time } from "../report/source.js";
 import type { Plan } from "../report/status/plan.js";
 import type { Parts } from "./parts.js";
@@ -19,6 +21,8 @@ export interface HistoryApi {
   changes<const Kind extends string = never>(
     options?: ChangeOptions<Kind>,
   ): AsyncIterable<Change<ChangeKind | Extract<Kind, SiteChangeKind>>>;
+  /** Changes for a person to read: all eight kinds and no baseline, unless the options say otherwise. */
+  digest(options?: DigestOptions): Promise<Digest>;
   /** Changes as the text of an Atom feed. They need `title` and `redirectTo` among their columns to show those. */
   atom(changes: AsyncIterable<AnyChange>): AsyncIterable<string>;
   /** Moves a cursor past the change with this id. */
@@ -44,6 +48,9 @@ export function historyApi(parts: Parts): HistoryApi {
         Change<ChangeKind | Extract<Kind, SiteChangeKind>>
       >;
     },
+
+    digest: async (options = {}) =>
+      (await import("../report/digest/digest.js")).digestFor(await parts.source(), options),
 
     async *atom(changes) {
       const { store, now } = await parts.source();

@@ -1,14 +1,19 @@
 import pLimit from "p-limit";
 import type { Clock } from "../model/clock.js";
+import type { Summary } from "../model/run.js";
 import type { Settings } from "../model/settings.js";
+import type { Source } from "../report/source.js";
 import type { Store } from "../store/store.js";
 
-/** The `onChange` command of one run. Its calls never overlap, in this worker or across workers. */
+/** What went wrong in telling of changes. */
+export type Untold = Pick<Summary, "onChangeError" | "webhookError">;
+
+/** The `onChange` command and the webhook of one run. Their calls never overlap, in this worker or across workers. */
 export interface OnChange {
-  /** Finds out which pages are copies, and runs the command if there are changes that it has not had. Gives what went wrong. */
-  run(): Promise<string | null>;
+  /** Settles what the changes are, and gives each of the two those that it has not had. */
+  run(): Promise<Untold>;
   /** Waits for the calls that have been made. */
-  idle(): Promise<null>;
+  idle(): Promise<Untold>;
 }
 
 interface Run {
@@ -20,16 +25,27 @@ interface Run {
 }
 
 export async function startOnChange({ store, settings, clock, cwd, signal }: Run): Promise<OnChange> {
-  const command = settings.onChange;
+  const { onChange: command, webhook } = settings;
   const { settleChanges } = await import("../crawl/run/settle.js");
-  const hook = command === null ? null : await import("../crawl/run/notify.js");
-  await hook?.startHook(store);
+  const news = command === null && webhook === null ? null : await import("../crawl/run/notify/news.js");
+  if (command !== null) await news?.startCursor(store, news.HOOK_CURSOR);
+  if (webhook !== null) await news?.startCursor(store, news.WEBHOOK_CURSOR);
+
+  // One that fails does not keep the other from being told.
+  const tell = async (source: Source): Promise<Untold> => {
+    const onChangeError =
+      command !== null && (await (await import("../crawl/run/notify/hook.js")).runHook(source, command, cwd, signal));
+    const webhookError =
+      webhook !== null &&
+      (await (await import("../crawl/run/notify/webhook.js")).runWebhook(source, webhook, clock, signal));
+    return { ...(onChangeError && { onChangeError }), ...(webhookError && { webhookError }) };
+  };
   const inOrder = pLimit(1);
-  const call = async (): Promise<string | null> => {
+  const call = async (): Promise<Untold> => {
     const source = { store, settings, now: clock.now() };
     await settleChanges(source, signal);
-    if (!hook || command === null || signal?.aborted) return null;
-    return store.runs.inTurn(() => hook.runHook(source, command, cwd, signal), signal);
+    if (!news || signal?.aborted) return {};
+    return (await store.runs.inTurn(() => tell(source), signal)) ?? {};
   };
-  return { run: () => inOrder(() => (signal?.aborted ? null : call())), idle: () => inOrder(() => null) };
+  return { run: () => inOrder(() => (signal?.aborted ? {} : call())), idle: () => inOrder(() => ({})) };
 }

@@ -1,4 +1,4 @@
-import { type Change, counted, type DiffPart, printable, wordDiff } from "../index.js";
+import { type AnyChange, counted, type DiffPart, printable, wordDiff } from "../index.js";
 import type { Terminal } from "./terminal.js";
 
 /** How much of a long stretch without change is shown on either side of one. */
@@ -6,8 +6,8 @@ const CONTEXT_CHARS = 60;
 const MARKS = { same: ["", ""], removed: ["[-", "-]"], added: ["{+", "+}"] } as const;
 
 /** A change and its diff, for a person: word by word, or else unified. */
-export function changeText(change: Change, terminal: Terminal, byWord: boolean): string {
-  const { kind, url, at, diff, redirectTo } = change;
+export function changeText(change: AnyChange, terminal: Terminal, byWord: boolean): string {
+  const { kind, url, at, diff, redirectTo, pages, scope, cause, error, failingSince, noise = [] } = change;
   const [before, after] = [change.fieldsBefore ?? {}, change.fieldsAfter ?? {}];
   const shown = (value: unknown): string => JSON.stringify(value ?? null);
   const fields = Object.keys(after)
@@ -15,6 +15,13 @@ export function changeText(change: Change, terminal: Terminal, byWord: boolean):
     .map((name) => terminal.styled(`  ${name}: ${shown(before[name])} -> ${shown(after[name])}`));
   const head = terminal.styled(`${kind} ${url}${redirectTo ? ` -> ${redirectTo}` : ""}`, "strong");
   const lines = [`${head} ${terminal.styled(at, "faint")}`, ...fields];
+  if (pages !== undefined) lines.push(`  on ${counted(pages, "page")}`);
+  if (scope)
+    lines.push(
+      terminal.styled(
+        `  the ${scope} ${kind === "up" ? "had" : "has"} failed since ${failingSince} (${cause}): ${error}`,
+      ),
+    );
   for (const { headings } of change.upserted ?? [])
     lines.push(terminal.styled(`  section: ${headings.join(" › ") || "(the top)"}`));
   if (change.deleted?.length) lines.push(`  ${counted(change.deleted.length, "section")} deleted`);
@@ -27,6 +34,7 @@ export function changeText(change: Change, terminal: Terminal, byWord: boolean):
     );
   else if (kind === "changed" && fields.length === 0)
     lines.push(terminal.styled("  (the text to compare was not kept)", "faint"));
+  for (const line of noise) lines.push(terminal.styled(`  noise: ${line}`, "faint"));
   return `${lines.join("\n")}\n\n`;
 }
 

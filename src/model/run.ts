@@ -53,6 +53,8 @@ export interface Summary extends Tally {
   notes: string[];
   /** Why the `onChange` command did not take the changes, if it did not. */
   onChangeError?: string;
+  /** Why the webhook did not take them, if it did not. */
+  webhookError?: string;
 }
 
 /** A running crawl at one moment. */

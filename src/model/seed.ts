@@ -3,6 +3,8 @@ export interface SeedSpec {
   priority: number | null;
   /** Infinity for never. */
   everyMs: number | null;
+  /** What a digest calls its site, from the `name` column of a seed file. */
+  name?: string;
 }
 
 /** A URL that gives the crawl its scope: a seed, or the target of a seed's redirect. */

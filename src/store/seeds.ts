@@ -21,4 +21,6 @@ export interface SeedStore {
   list(afterId: number, limit: number): Promise<StoredSeed[]>;
   /** The roots on these hosts. Unless `all` is set, one seed stands for the plain seeds of each origin. */
   roots(hosts: readonly string[], all: boolean): Promise<Root[]>;
+  /** Up to `limit` roots on a host, each with the name of its seed. Those that have one come first. */
+  names(host: string, limit: number): Promise<{ url: string; name: string | null }[]>;
 }

@@ -16,7 +16,7 @@ const OUTPUT_FLAGS = {
 export const command = defineCommand({
   details:
     "URLs are added as seeds. Stop it at any moment, and a bare crawl carries on with the same settings: all are " +
-    "remembered but for budgets, output, --watch, --on-change, --login-command, --header and --proxy. Every switch has an opposite that starts with --no-. " +
+    "remembered but for budgets, output, --watch, --on-change, --webhook, --notify-*, --login-command, --header and --proxy. Every switch has an opposite that starts with --no-. " +
     "A duration is 0, 250ms, 90m, 1h30m or 7d. A pattern matches as in robots.txt.",
   words: { url: WORDS },
   flags: { ...SETTING_FLAGS, ...inGroup("Output", OUTPUT_FLAGS) },
@@ -51,9 +51,9 @@ export const command = defineCommand({
       const mustEnd = summary.stoppedBy === "signal" || summary.stoppedBy === "disk";
       if (exporting && mustEnd) terminal.note("Nothing was exported.");
       else if (exporting) await exportAndTell(crawler, exporting, terminal);
-      if (summary.onChangeError === undefined) return code;
-      terminal.error(summary.onChangeError);
-      return 1;
+      const untold = [summary.onChangeError, summary.webhookError].filter((problem) => problem !== undefined);
+      for (const problem of untold) terminal.error(problem);
+      return untold.length > 0 ? 1 : code;
     };
     return withCrawler(args, use, { ...settingsOf(args), create: true });
   },

@@ -3,7 +3,7 @@ import { routeIn } from "../url.js";
 import { parseSeedUrl, quote, unwrap } from "./seed-url.js";
 
 /** `everyMs` is Infinity for `never`. */
-export type Seed = { url: string; priority: number | null; everyMs: number | null };
+export type Seed = { url: string; priority: number | null; everyMs: number | null; name?: string };
 export type SeedOrProblem = Seed | { problem: string };
 
 const QUOTED_START = /^(?:"[^"]*"|'.*'|[“„‘«<][^“”‘’«»<>]*[“”’»>])(?=\s|$)/;

@@ -15,6 +15,8 @@ export interface Table {
 
 export const DELIMITERS = ["\t", ";", ","];
 const URL_HEADING = /^(?:(?:seed|start|page|site|website) ?)?ur[li]s?$|^seeds?$/;
+const NAME_HEADING = /^(?:site ?)?name$/;
+const NAME_LENGTH = 200;
 /** Under `Site,Where` the names may be in the first column, so these count only if URLs stand below them. */
 const LIKELY_HEADINGS = [
   /^(?:links?|href|loc|web ?sites?|home ?page|(?:web )?address|(?:domain|host)(?:s| ?name)?|sites?|pages?)$/,
@@ -119,7 +121,21 @@ export function readRow(row: string[], table: Table): SeedOrProblem {
     if (isOption(cell)) seed = withOptions(seed, cell);
     else if (heading === "priority" || heading === "every") seed = withOptions(seed, `${heading}=${cell}`);
   }
-  return seed;
+  const name = nameIn(row, cells, table);
+  return name && "url" in seed ? { ...seed, name } : seed;
+}
+
+/** A name may hold a `#`, and a delimiter that nobody quoted. `cells` are those of `row` that line up with the headings. */
+function nameIn(row: string[], cells: string[], { headings, urlColumn, delimiter }: Table): string {
+  const column = headings.findIndex((heading, n) => n !== urlColumn && NAME_HEADING.test(heading));
+  if (column < 0) return "";
+  const isSplit = column === urlColumn - 1 && row[urlColumn + row.length - cells.length] === cells[urlColumn];
+  const parts = isSplit ? row.slice(column, urlColumn + row.length - cells.length) : [cells[column] ?? ""];
+  const name = parts
+    .join(`${delimiter} `)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  return SPREADSHEET_ERROR.test(name) ? "" : Array.from(name).slice(0, NAME_LENGTH).join("");
 }
 
 /** A row with more cells than the table has a delimiter that nobody quoted. Null if the URL is then in doubt. */

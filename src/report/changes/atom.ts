@@ -1,4 +1,5 @@
 import { shortHash } from "../../parse/hash.js";
+import { counted } from "../../parse/units.js";
 import { xmlText } from "../output/xml.js";
 import type { AnyChange } from "./change.js";
 
@@ -17,12 +18,15 @@ export async function* atomFeed(
   <updated>${updated}</updated>
   <author><name>crawlite</name></author>
 `;
-  for await (const { id, url, kind, at, title, diff, redirectTo } of changes) {
-    const shown = diff && diff.length > LONGEST_DIFF ? `${diff.slice(0, LONGEST_DIFF)}…` : diff;
+  for await (const change of changes) {
+    const { id, url, kind, at, title, diff, redirectTo, noise } = change;
+    const remark = remarkOn(change);
     // Escaped twice: once as the text of the HTML, and once as the text of the XML.
-    const html = shown
-      ? `<pre>${xmlText(shown)}</pre>`
-      : `<p>${xmlText(redirectTo ? `${url} → ${redirectTo}` : url)}</p>`;
+    const html = [
+      remark && `<p>${xmlText(remark)}</p>`,
+      diff ? preformatted(diff) : `<p>${xmlText(redirectTo ? `${url} → ${redirectTo}` : url)}</p>`,
+      noise && `<p>Of that, this is noise:</p>${preformatted(noise.join("\n"))}`,
+    ].join("");
     yield `  <entry>
     <id>urn:crawlite:${shortHash(`${id} ${at} ${url}`)}</id>
     <title>${xmlText(`${kind}: ${title ?? url}`)}</title>
@@ -34,4 +38,14 @@ export async function* atomFeed(
 `;
   }
   yield "</feed>\n";
+}
+
+function preformatted(text: string): string {
+  return `<pre>${xmlText(text.length > LONGEST_DIFF ? `${text.slice(0, LONGEST_DIFF)}…` : text)}</pre>`;
+}
+
+/** What the change of a site has beside its diff. */
+function remarkOn({ kind, pages, scope, cause, error, failingSince }: AnyChange): string {
+  if (scope) return `The ${scope} ${kind === "up" ? "had" : "has"} failed since ${failingSince} (${cause}): ${error}`;
+  return pages === undefined ? "" : `On ${counted(pages, "page")}, such as this one.`;
 }

@@ -12,6 +12,9 @@ const NO_BUCKET = "rule IS NULL AND (SELECT skip FROM url WHERE id = crawled.url
  * A new column rewrites no row, and each update of `crawled` finds its few rows through an index.
  */
 export const FORMAT_2 = `
+-- What the seed file calls its site.
+ALTER TABLE seed ADD name TEXT;
+
 ALTER TABLE crawled ADD error_kind TEXT;
 ALTER TABLE checked ADD error_kind TEXT;
 ALTER TABLE origin ADD error_kind TEXT;

@@ -102,10 +102,10 @@ async function passOnRoots(sql: Sql, mergers: readonly Merger[]): Promise<void> 
   );
   if (roots.length === 0) return;
   await sql.runEach(
-    `INSERT INTO seed (url_id, url, origin_id, priority, every_ms, source, edition, added_at)
-     SELECT ?, ?, origin_id, priority, every_ms, source, edition, added_at FROM seed WHERE url_id = ?
+    `INSERT INTO seed (url_id, url, origin_id, priority, every_ms, source, edition, added_at, name)
+     SELECT ?, ?, origin_id, priority, every_ms, source, edition, added_at, name FROM seed WHERE url_id = ?
      ON CONFLICT (url_id) DO UPDATE SET priority = coalesce(seed.priority, excluded.priority),
-       every_ms = coalesce(seed.every_ms, excluded.every_ms)`,
+       every_ms = coalesce(seed.every_ms, excluded.every_ms), name = coalesce(seed.name, excluded.name)`,
     roots.map(({ id, plain, to }) => [to, plain, id]),
   );
   const pairs = roots.map(({ id, to }) => [to, id]);

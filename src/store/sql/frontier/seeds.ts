@@ -19,9 +19,14 @@ const ROOT = `SELECT s.url, s.priority, s.every_ms AS "everyMs", NULL AS via ${O
 const ALL_SEEDS = `${ROOT} JOIN seed s ON s.origin_id = o.id WHERE h.name = ?`;
 const FIRST_SEEDS = `${ROOT} JOIN seed s ON s.url_id = (SELECT min(url_id) FROM seed WHERE origin_id = o.id) WHERE h.name = ?`;
 const TUNED_SEEDS = `${ALL_SEEDS} AND (s.priority IS NOT NULL OR s.every_ms IS NOT NULL)`;
-const TARGETS = `SELECT u.url, s.priority, s.every_ms AS "everyMs", s.url AS via ${ON_HOST}
-  JOIN seed_target t ON t.origin_id = o.id JOIN url u ON u.id = t.url_id JOIN seed s ON s.url_id = t.seed_id
+const TO_TARGETS =
+  "JOIN seed_target t ON t.origin_id = o.id JOIN url u ON u.id = t.url_id JOIN seed s ON s.url_id = t.seed_id";
+const TARGETS = `SELECT u.url, s.priority, s.every_ms AS "everyMs", s.url AS via ${ON_HOST} ${TO_TARGETS}
   WHERE h.name = ?`;
+const NAMES = `SELECT url, name FROM (
+  SELECT s.url, s.name ${ON_HOST} JOIN seed s ON s.origin_id = o.id WHERE h.name = ?
+  UNION ALL SELECT u.url, s.name ${ON_HOST} ${TO_TARGETS} WHERE h.name = ?
+) roots ORDER BY name IS NULL, url LIMIT ?`;
 
 export function seedStore(database: Database): SeedStore {
   return {
@@ -50,6 +55,8 @@ export function seedStore(database: Database): SeedStore {
       const roots = await Promise.all(queries.map((query) => sql.allEach<Root>(query, singles(hosts))));
       return roots.flat().map(withInfinity);
     }),
+
+    names: reads(database, (sql, host, limit) => sql.all(NAMES, [host, host, limit])),
   };
 }
 
@@ -76,13 +83,15 @@ async function add(sql: Sql, given: readonly SeedSpec[], { source, fileHash, rea
     const everyMs = spec.everyMs === null ? (kept?.everyMs ?? null) : Math.min(spec.everyMs, NEVER);
     const retuned = priority !== (old?.priority ?? null) || everyMs !== (old?.everyMs ?? null);
     const widens = !old && (!row.isNew || reach === "folder" || !seededIds.has(row.origin_id));
-    return { url: spec.url, row, old, priority, everyMs, matters: retuned || widens };
+    return { url: spec.url, name: spec.name ?? null, row, old, priority, everyMs, matters: retuned || widens };
   });
   await sql.runEach(
-    `INSERT INTO seed (url_id, origin_id, url, priority, every_ms, source, edition, added_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+    `INSERT INTO seed (url_id, origin_id, url, priority, every_ms, source, edition, added_at, name)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT (url_id) DO UPDATE SET priority = excluded.priority, every_ms = excluded.every_ms,
-       edition = coalesce(excluded.edition, seed.edition)`,
-    seeds.map((s) => [s.row.id, s.row.origin_id, s.url, s.priority, s.everyMs, source, fileHash, at]),
+       edition = coalesce(excluded.edition, seed.edition),
+       name = CASE WHEN excluded.source = 'file' THEN excluded.name ELSE seed.name END`,
+    seeds.map((s) => [s.row.id, s.row.origin_id, s.url, s.priority, s.everyMs, source, fileHash, at, s.name]),
   );
   const fresh = seeds.filter(({ old }) => !old).map(({ row }) => row);
   const joining = fresh.filter((row) => row.isNew).map((row) => [row.id, row.origin_id, SEED_PLACE, 0]);

@@ -1,0 +1,99 @@
+import { DAY } from "../../parse/units.js";
+import { splitUrl } from "../../parse/url.js";
+import type { ChangeQuery, StoredChange } from "../../store/history.js";
+import { batchesOf } from "../../store/paging.js";
+import type { AnyChange, ChangeOptions } from "../changes/change.js";
+import { changeRows } from "../changes/changes.js";
+import type { Source } from "../source.js";
+
+/** Changes that are this many nights from another show what is routine. The half is slack for cron. */
+const ROUTINE_NIGHTS = 6.5;
+const PACE_NIGHTS = 30;
+const RUNS_TIMED = 9;
+const PAGE_WITNESSES = 5;
+/** A site may have several sitewide edits in a night, and they cost nothing to read. */
+const SITE_WITNESSES = 20;
+const CHANGES_PER_READ = 500;
+/** Of the latest. An older one has no witnesses, and so is news. */
+const SITEWIDE_READ = 20_000;
+
+type Dated = Pick<StoredChange, "id" | "at">;
+
+/** What the stored history says of the changes in a digest. */
+export class Past {
+  #sitewide: Promise<Map<string, Dated[]>> | undefined;
+
+  private constructor(
+    private readonly source: Source,
+    /** The time from one look at a page to the next, and at least a day. */
+    private readonly nightMs: number,
+  ) {}
+
+  static async of(source: Source): Promise<Past> {
+    const starts = (await source.store.runs.list(RUNS_TIMED)).map(({ startedAt }) => startedAt);
+    const gaps = starts.slice(1).map((at, n) => (starts[n] ?? at) - at);
+    const usualGap = gaps.length < 3 ? 0 : (gaps.sort((a, b) => a - b)[gaps.length >> 1] ?? 0);
+    const { recrawlMs } = source.settings;
+    return new Past(source, Math.max(DAY, usualGap, Number.isFinite(recrawlMs) ? recrawlMs : 0));
+  }
+
+  /** How often a page had changed lately, and how long it had been still. */
+  async habitBefore(change: AnyChange): Promise<{ pace: number; stillMs: number | null }> {
+    const at = Date.parse(change.at);
+    const earlier = await this.#ofPage(change, {
+      afterId: 0,
+      beforeId: change.id,
+      limit: PACE_NIGHTS,
+      newestFirst: true,
+    });
+    const recent = earlier.filter((each) => each.kind === "changed" && at - each.at <= PACE_NIGHTS * this.nightMs);
+    return { pace: recent.length, stillMs: earlier[0] ? at - earlier[0].at : null };
+  }
+
+  /** The ids of the changes nearest to this one, before or after it: of its page or, if it is sitewide, of its site. */
+  async around(change: AnyChange): Promise<number[]> {
+    const { id, kind, url } = change;
+    const at = Date.parse(change.at);
+    const query = { kinds: ["changed"], limit: PAGE_WITNESSES } as const;
+    const others: Dated[] =
+      kind === "sitewide"
+        ? ((await (this.#sitewide ??= this.#readSitewide())).get(splitUrl(url).origin) ?? [])
+        : [
+            ...(await this.#ofPage(change, { ...query, afterId: 0, beforeId: id, newestFirst: true })),
+            ...(await this.#ofPage(change, { ...query, afterId: id, beforeId: Number.POSITIVE_INFINITY })),
+          ];
+    return others
+      .filter((other) => other.id !== id && Math.abs(other.at - at) <= ROUTINE_NIGHTS * this.nightMs)
+      .sort((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at))
+      .slice(0, kind === "sitewide" ? SITE_WITNESSES : PAGE_WITNESSES)
+      .map((other) => other.id);
+  }
+
+  /** One change again, with what `options` add to it. */
+  async read(id: number, kind: string, options: ChangeOptions): Promise<AnyChange | null> {
+    const one = { kind, before: id + 1, limit: 1, allPages: true };
+    for await (const change of changeRows(this.source, { ...options, ...one })) return change.id === id ? change : null;
+    return null;
+  }
+
+  async #ofPage({ id, kind }: AnyChange, query: ChangeQuery): Promise<StoredChange[]> {
+    const { history } = this.source.store;
+    const [own] = await history.changes({ afterId: id - 1, beforeId: id + 1, limit: 1, kinds: [kind] });
+    return own ? history.changes({ ...query, pageId: own.pageId }) : [];
+  }
+
+  async #readSitewide(): Promise<Map<string, Dated[]>> {
+    const query = { kinds: ["sitewide"], afterId: 0, newestFirst: true, limit: CHANGES_PER_READ } as const;
+    const next = (beforeId: number) => this.source.store.history.changes({ ...query, beforeId });
+    const byOrigin = new Map<string, Dated[]>();
+    let count = 0;
+    for await (const changes of batchesOf(next, Number.POSITIVE_INFINITY)) {
+      for (const { id, at, url } of changes) {
+        const { origin } = splitUrl(url);
+        if (!byOrigin.get(origin)?.push({ id, at })) byOrigin.set(origin, [{ id, at }]);
+      }
+      if ((count += changes.length) >= SITEWIDE_READ) break;
+    }
+    return byOrigin;
+  }
+}
