@@ -88,15 +88,15 @@ test.for(["jsonl", "digest"])("a cursor passes what a filter drops, as %s", asyn
 test("the command that a digest names shows what it left out", async () => {
   const { cli, site, store } = await shop();
   store(
-    Array.from({ length: 12 }, (_, n) => [
+    Array.from({ length: 42 }, (_, n) => [
       "sitewide",
       site.url(),
       { lines: { removed: [], added: [`Note ${n}`] }, pages: 5 },
     ]),
   );
   const [, command = ""] =
-    /Not shown: 2 of 12 changes.*\n {2}crawlite (.*)/.exec(await cli.ok("changes", "--format", "digest")) ?? [];
-  expect((await cli.ok(command.split(" "))).match(/^\+Note/gm)).toHaveLength(12);
+    /Not shown: 2 of 42 changes.*\n {2}crawlite (.*)/.exec(await cli.ok("changes", "--format", "digest")) ?? [];
+  expect((await cli.ok(command.split(" "))).match(/^\+Note/gm)).toHaveLength(42);
 });
 
 test("a schedule says where a webhook's URL is better kept", async () => {

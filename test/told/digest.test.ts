@@ -170,11 +170,10 @@ test("a site has the name of its nearest seed, also across a redirect, and follo
   const page = ({ url = "" }) => article(url, links("/mill/flour", "/inn/beds", "/other"));
   const [town, moved] = [await startSite({ "*": page }), await startSite({ "*": page })];
   const old = await startSite({ "/": redirect(moved.url(), 301) });
-  const crawler = await startCrawler({ timeout: "1h" });
+  const crawler = await startCrawler({ timeout: "1h", allowPrivate: true });
   const table = (mill: string) =>
     `URL;Name\n${town.url("/mill/")};${mill}\n${town.url("/inn")};The Inn #1\n${old.url()};Ferry`;
   await crawler.crawl({ seeds: crawler.write("sites.csv", table("Mill")) });
-  console.log(Object.keys(await crawler.records(town)), Object.keys(await crawler.records(moved)));
   storeChanges(crawler, [
     ...["/mill/flour", "/inn/beds", "/other"].map((path): [string, string] => ["gone", town.url(path)]),
     ["gone", moved.url("/other")],

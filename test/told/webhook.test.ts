@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { formatOf } from "../../src/crawl/run/notify/services.js";
 import type { CrawlOptions } from "../../src/index.js";
-import { DAY, startCrawler, type TestCrawler, type TestOptions } from "../support/crawl.js";
+import { DAY, paths, startCrawler, type TestOptions } from "../support/crawl.js";
 import { article } from "../support/history.js";
 import { type Reply, startSite } from "../support/site.js";
 import { OUTAGE, saying, startWebhook, storeChanges } from "./support.js";
@@ -112,14 +112,6 @@ test("ntfy gets the summary as its title", async () => {
   expect(hook.posts).toMatchObject([{ headers: { title }, body: `Café Yard\n  changed ${site.url()}\n    + Shut.\n` }]);
 });
 
-/** Seeds that are known to the crawl and never requested. */
-async function withSites(crawler: TestCrawler, count: number): Promise<string[]> {
-  const urls = Array.from({ length: count }, (_, n) => `https://site-${n}.example/`);
-  await crawler.seeds.add(urls);
-  await crawler.seeds.remove(urls);
-  return urls;
-}
-
 test.for([
   ["slack", (body: string) => JSON.parse(body).text.length, 4000],
   ["discord", (body: string) => JSON.parse(body).content.length, 2000],
@@ -127,8 +119,12 @@ test.for([
 ] as const)(
   "a flood fits one message for %s, in which outages leave room for edits",
   async ([format, sizeOf, most]) => {
-    const { hook, crawler } = await watched({ webhookFormat: format });
-    const urls = await withSites(crawler, 200);
+    const { site, hook, crawler } = await watched({ webhookFormat: format });
+    const urls = paths(200).map((path) => site.url(path));
+    site.serve({ "*": ({ url = "" }) => article(url) });
+    await crawler.crawl({ seeds: crawler.write("sites.csv", `name,url\n${urls.map((url, n) => `Shop ${n},${url}`).join("\n")}`) });
+    await crawler.crawl();
+    hook.posts.length = 0;
     const lines = { removed: [], added: ["<&*語".repeat(100)] };
     storeChanges(
       crawler,
@@ -137,7 +133,7 @@ test.for([
     await crawler.crawl();
     const [{ body }, ...others] = hook.posts;
     expect([sizeOf(body) <= most, sizeOf(body) > most / 2, others]).toEqual([true, true, []]);
-    expect(body).toMatch(/DOWN: site-0\.example[^]*on 5 pages[^]*Not shown: 1\d\d of 200 changes[^]*crawlite changes/);
+    expect(body).toMatch(/DOWN: Shop 0[^]*on 5 pages[^]*Not shown: 1\d\d of 200 changes[^]*crawlite changes/);
   },
 );
 
@@ -159,7 +155,8 @@ test("a program gets all of many changes, in several posts, and after a failure 
 
 test("filters choose the changes, but an outage needs no word, and only a pattern for its site", async () => {
   const { site, crawler, night, bodies } = await watched({ notifyMatch: "closed" });
-  const [other] = await withSites(crawler, 1);
+  const other = (await startSite({ "/": article("mill") })).url();
+  await crawler.seeds.add([other]);
   await night("<p>Open late.");
   storeChanges(crawler, [
     ["down", other, OUTAGE],

@@ -58,6 +58,8 @@ const ROOMS = [
   { pages: 3, edits: 3 },
   { pages: 1, edits: 2 },
 ] as const;
+/** Fewer sites have more pages each. */
+const SHARED_PAGES = 40;
 const KIND_ORDER: AnyChangeKind[] = ["down", "up", "sitewide", "changed", "gone", "back", "moved", "added"];
 /** More pages of a site than this that came, went or moved are folded. */
 const UNFOLDED = 5;
@@ -110,7 +112,8 @@ export function layOut(findings: Findings, medium: Medium): Digest {
   };
 
   const most = Math.max(sites.size, outages.length, ROUTINE_SITES_NAMED);
-  for (const room of ROOMS) {
+  const widest = { ...ROOMS[0], pages: Math.max(ROOMS[0].pages, Math.floor(SHARED_PAGES / (sites.size || 1))) };
+  for (const room of [widest, ...ROOMS]) {
     const digest = write({ ...room, sites: most });
     if (medium.fits(digest.text)) return digest;
   }
