@@ -10,6 +10,7 @@ export type { Duration, Limit, Size } from "./kinds.js";
 
 type Table = typeof TABLE;
 type InputOf<Key extends keyof Table> = NonNullable<Table[Key]["kind"]["input"]>;
+type ValueOf<Key extends keyof Table> = ReturnType<Table[Key]["kind"]["schema"]["parse"]>;
 type TableOptions = {
   -readonly [Key in keyof Table]?:
     | InputOf<Key>
@@ -86,4 +87,11 @@ export function mergeGiven(base: Given, over: Given): Given {
 /** A pattern that is no setting, checked as `--include` is. */
 export function checkPattern(text: string): string {
   return check(pattern.schema, text.trim(), `the pattern ${shown(text)}`);
+}
+
+/** The values of an option that is no setting, checked as those of the setting `key` are. `label` names it in messages. */
+export function checkAs<Key extends keyof Table>(key: Key, input: unknown, label: string): ValueOf<Key>[] {
+  const named = findSetting(key, SETTINGS);
+  if (!named || input === undefined || input === null) return [];
+  return checkInput(named, input, label, "code").map((text) => named.setting.kind.schema.parse(text) as ValueOf<Key>);
 }

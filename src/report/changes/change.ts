@@ -22,7 +22,7 @@ export interface ChangeOptions<Kind extends string = string> {
   /** Gives only what is past this cursor, and advances it once all has been taken, unless `peek` is set. */
   cursor?: string | undefined;
   peek?: boolean | undefined;
-  /** Gives the latest so many, newest first. With a cursor, it gives the next so many. */
+  /** Gives the latest so many that pass the filters, newest first. With a cursor, it gives the next so many. */
   limit?: number | string | undefined;
   /** Only changes with a lower id, for paging. */
   before?: number | undefined;
@@ -31,7 +31,7 @@ export interface ChangeOptions<Kind extends string = string> {
   /** Only URLs that match one of these patterns, and none of those. */
   include?: Several;
   exclude?: Several;
-  /** Only changes in which a line that came or went holds one of these words, in any case. */
+  /** Only changes in which a line or a field's value that came or went holds one of these words, in any case. */
   match?: Several;
   /** Only changes in which the number in one of these fields fell, or rose. */
   fell?: Several;
@@ -40,6 +40,8 @@ export interface ChangeOptions<Kind extends string = string> {
   ignoreText?: Several;
   ignoreSelector?: Several;
   changeSelector?: Several;
+  /** Is told at the end of a tried selector that matched nothing. Without it, that is a `UsageError`. */
+  onWarning?: ((message: string) => void) | undefined;
 }
 
 export interface Change<Kind extends AnyChangeKind = ChangeKind> extends Partial<FullRecord>, Partial<SectionChanges> {

@@ -9,8 +9,10 @@ import { asThen } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
 import { checkCount, checkTime, isoOf, type Source } from "../source.js";
 import type { AnyChange, ChangeOptions } from "./change.js";
-import { differences, ownDiff } from "./differences.js";
+import { ownDiff } from "./differences.js";
+import { Filters } from "./filters.js";
 import { type Reader, sectionChanges } from "./section-changes.js";
+import { Trial } from "./trial.js";
 
 const CHANGES_PER_READ = 500;
 
@@ -40,39 +42,56 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   const since = checkTime("--since", options.since, source.now);
   const minor = options.allPages ?? source.settings.allPages;
   const filter = { since, kinds: checkKinds(options.kind), baseline, minor, urlPart, cursor };
-  const columns = withFields(checkColumns(options.columns ?? []), await knownFields(source), false);
+  const fields = await knownFields(source);
+  const columns = withFields(checkColumns(options.columns ?? []), fields, false);
+  const [filters, trial] = [new Filters(options, fields), new Trial(source, options)];
   const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
   const end = options.before ?? (await history.lastChangeId()) + 1;
   const newestFirst = cursor === undefined && Number.isFinite(left);
+  const readSize = (): number =>
+    filters.isEmpty && trial.isEmpty ? Math.min(left, CHANGES_PER_READ) : CHANGES_PER_READ;
   const next = (id: number): Promise<StoredChange[]> => {
     const range = newestFirst ? { afterId: 0, beforeId: id } : { afterId: id, beforeId: end };
-    return history.changes({ ...filter, ...range, newestFirst, limit: Math.min(left, CHANGES_PER_READ) });
+    return history.changes({ ...filter, ...range, newestFirst, limit: readSize() });
   };
   const wanted = {
     columns,
     diff: options.diff === true,
     sections: options.sections === true,
     reader: { cursor, minor },
+    filters,
+    trial,
   };
   const recorder = new Recorder(source, columns);
+  // The last change that was given, or that a filter has dropped.
   let lastId = from;
   for await (const changes of batchesOf(next, newestFirst ? end : from)) {
-    const isLast = changes.length < Math.min(left, CHANGES_PER_READ);
-    left -= changes.length;
-    yield* described(source, changes, recorder, wanted);
+    const isLast = changes.length < readSize();
+    const admitted = changes.filter((change) => filters.admits(change));
+    for await (const row of described(source, admitted, recorder, wanted)) {
+      yield row;
+      lastId = row.id;
+      if (--left === 0) break;
+    }
+    if (left === 0) break;
     lastId = changes.at(-1)?.id ?? lastId;
-    // Asking again would only pass over the same rows that the filter has refused.
+    // Asking again would only pass over the same rows that the query has refused.
     if (isLast) break;
   }
+  const { warnings } = trial;
+  if (warnings.length > 0 && !options.onWarning) throw new UsageError(warnings.join("; "));
+  for (const warning of warnings) options.onWarning?.(warning);
   if (cursor !== undefined && !options.peek) await history.advance(cursor, lastId);
 }
 
-/** What is to be told beside a change itself. */
+/** Which changes are to be told, and what beside each. */
 interface Wanted {
   columns: readonly Column[];
   diff: boolean;
   sections: boolean;
   reader: Reader;
+  filters: Filters;
+  trial: Trial;
 }
 
 async function* described(
@@ -81,37 +100,56 @@ async function* described(
   recorder: Recorder,
   wanted: Wanted,
 ): AsyncGenerator<AnyChange> {
-  const { columns, diff, sections, reader } = wanted;
-  const needsPage = diff || sections;
-  const at = (key: "version" | "formerVersion"): AsyncGenerator<StoredPage, void> => {
+  const { columns, diff, sections, reader, filters, trial } = wanted;
+  const compares = ({ kind }: StoredChange): boolean =>
+    diff || filters.readsVersions || (!trial.isEmpty && kind === "changed");
+  const needsPage = (change: StoredChange): boolean => compares(change) || sections || columns.length > 0;
+  const bodies = changes.some(compares) || sections || recorder.needsBodies;
+  const at = (key: "version" | "formerVersion", isNeeded: typeof compares): AsyncGenerator<StoredPage, void> => {
     const keys = changes
-      .filter(({ version }) => version > 0)
+      .filter((change) => change.version > 0 && isNeeded(change))
       .map((change) => ({ pageId: change.pageId, number: change[key], isLatest: key === "formerVersion" }));
-    return pagesAt(store, keys, needsPage || recorder.needsBodies);
+    return pagesAt(store, keys, bodies);
   };
-  const [afters, befores] = [at("version"), at("formerVersion")];
+  const [afters, befores] = [at("version", needsPage), at("formerVersion", compares)];
   for (const change of changes) {
     const { id, url, kind, baseline } = change;
     const row: AnyChange = { id, url, kind, at: isoOf(change.at), baseline };
     if (isSiteKind(kind)) {
-      yield { ...row, ...ofSite(change, wanted), url };
+      const { counted, noise } = await ownLines(change, wanted);
+      if (noise.length > 0 && counted.length === 0) continue;
+      if (!filters.passesAlone(change, counted)) continue;
+      yield { ...row, ...ofSite(change, wanted), ...(diff && noise.length > 0 && { noise }), url };
       continue;
     }
     if (change.version === 0) {
-      yield { ...row, ...withoutRecord(change, wanted), url };
+      if (filters.passesAlone(change, [])) yield { ...row, ...withoutRecord(change, wanted), url };
       continue;
     }
-    const after = needsPage || columns.length > 0 ? await nextOf(afters, change) : undefined;
-    const before = diff ? await nextOf(befores, change) : undefined;
+    const after = needsPage(change) ? await nextOf(afters, change) : undefined;
+    const before = compares(change) ? await nextOf(befores, change) : undefined;
+    const compared = after && before && trial.compare({ change, before, after });
+    if (compared === null || !(compared ? filters.passes(compared) : filters.passesAlone(change, []))) continue;
     const content = after && sections ? await recorder.contentOf(after) : null;
     if (after && columns.length > 0) {
       const record: Record<string, unknown> = { ...(await recorder.recordOf(asAfter(after, change), content)) };
       for (const name of columns) Object.assign(row, { [name]: record[name] });
     }
-    if (diff && after && before) Object.assign(row, differences(change, before, after, recorder.extractions.for(url)));
+    if (diff && compared) Object.assign(row, compared.differences);
     if (sections) Object.assign(row, await sectionChanges(change, content, { store, recorder, reader }));
     yield row;
   }
+}
+
+/** The lines of a site's change that count, and with their signs those that a tried rule quiets. */
+async function ownLines(change: StoredChange, { trial }: Wanted): Promise<{ counted: string[]; noise: string[] }> {
+  const { removed = [], added = [] } = change.detail.lines ?? {};
+  const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  const isQuiet = trial.isEmpty || lines.length === 0 ? () => false : await trial.quietedIn(change);
+  return {
+    counted: [...removed, ...added].filter((line) => !isQuiet(line)),
+    noise: lines.filter((line) => isQuiet(line.slice(1))),
+  };
 }
 
 /** If a page has been forgotten since its change was read, the pages are out of step, and none is better than another's. */

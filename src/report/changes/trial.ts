@@ -1,0 +1,117 @@
+import { shown } from "../../config/names.js";
+import { checkAs } from "../../config/options.js";
+import type { SelectorSetting } from "../../model/settings.js";
+import { selectAll } from "../../parse/html/selectors.js";
+import { compileUrlPattern } from "../../parse/pattern.js";
+import { ignoresLine } from "../../policy/change/ignored-text.js";
+import { Extractions, type PageExtraction } from "../../policy/extraction-rules.js";
+import type { StoredChange } from "../../store/history.js";
+import type { StoredPage } from "../../store/pages.js";
+import { PageView } from "../page-view.js";
+import { pagesAt } from "../records.js";
+import type { Source } from "../source.js";
+import type { ChangeOptions } from "./change.js";
+import { Compared, type Versions } from "./compared.js";
+
+export type TriedRules = Pick<ChangeOptions, "ignoreText" | "ignoreSelector" | "changeSelector">;
+
+/** A selector that is being tried, and how far it has got. */
+interface Tried extends SelectorSetting {
+  flag: string;
+  appliesTo: (url: string) => boolean;
+  reached: "no page" | "no HTML" | "no element" | "an element";
+}
+
+const WHY_IDLE = {
+  "no page": "is for none of the pages whose changes were tried",
+  "no HTML": "could not be tried, since the HTML of those versions was not kept",
+  "no element": "matches nothing on any page that it was tried on",
+};
+
+/** Rules that are tried on the stored versions, on top of the crawl's own. It changes nothing. */
+export class Trial {
+  readonly isEmpty: boolean;
+  readonly #source: Source;
+  readonly #own: Extractions;
+  readonly #withRules: Extractions;
+  readonly #selectors: Tried[];
+  readonly #reaches: ((url: string) => boolean)[];
+  #hasTried = false;
+
+  constructor(source: Source, rules: TriedRules) {
+    const texts = checkAs("ignoreText", rules.ignoreText, "--ignore-text");
+    const ignored = checkAs("ignoreSelector", rules.ignoreSelector, "--ignore-selector");
+    const watched = checkAs("changeSelector", rules.changeSelector, "--change-selector");
+    const { settings } = source;
+    this.#reaches = [...texts, ...ignored, ...watched].map(({ pattern }) => compileUrlPattern(pattern ?? "/"));
+    this.isEmpty = this.#reaches.length === 0;
+    this.#source = source;
+    this.#own = new Extractions(settings);
+    this.#withRules = new Extractions({
+      ...settings,
+      ignoreTexts: [...settings.ignoreTexts, ...texts],
+      ignoreSelectors: [...settings.ignoreSelectors, ...ignored],
+      changeSelectors: [...settings.changeSelectors, ...watched],
+    });
+    const tried = (flag: string) => (rule: SelectorSetting) =>
+      ({ ...rule, flag, appliesTo: compileUrlPattern(rule.pattern ?? "/"), reached: "no page" }) satisfies Tried;
+    this.#selectors = [...ignored.map(tried("--ignore-selector")), ...watched.map(tried("--change-selector"))];
+  }
+
+  /** The versions as the rules would have them compared; null if no change is then left. */
+  compare(versions: Versions): Compared | null {
+    const { change, before, after } = versions;
+    const isEdit = change.kind === "changed";
+    const compared = new Compared(versions, this.#rulesFor(change.url, [after, before], isEdit));
+    const isTried = isEdit && this.#reaches.some((matches) => matches(change.url));
+    return !isTried || compared.isLeft ? compared : null;
+  }
+
+  /** Picks the lines of a `sitewide` change that the rules would have quieted. Selectors are tried on the page that it names. */
+  async quietedIn({ url, pageId, at }: StoredChange): Promise<(line: string) => boolean> {
+    const ignores = ignoresLine(this.#withRules.for(url).ignoreText);
+    if (!this.#selectors.some(({ appliesTo }) => appliesTo(url))) return ignores;
+    const { store } = this.#source;
+    const versions = await store.history.versionsOf(pageId);
+    const around = [
+      ...versions.filter((each) => each.at <= at).slice(-2),
+      ...versions.filter((each) => each.at > at).slice(0, 1),
+    ];
+    const keys = around.flatMap(({ number }) => [false, true].map((isLatest) => ({ pageId, number, isLatest })));
+    const pages: StoredPage[] = [];
+    for await (const page of pagesAt(store, keys, true)) pages.push(page);
+    const linesUnder = (rules: PageExtraction): Set<string> =>
+      new Set(pages.flatMap((page) => new PageView(page).pageContent({ ...rules, fields: [] })?.main ?? []));
+    const [counted, left] = [linesUnder(this.#own.for(url)), linesUnder(this.#rulesFor(url, pages, true))];
+    return (line) => ignores(line) || (counted.has(line) && !left.has(line));
+  }
+
+  /** A sentence for each selector that has had no effect on the changes tried so far. */
+  get warnings(): string[] {
+    return this.#selectors.flatMap(({ flag, pattern, selector, reached }) => {
+      if (reached === "an element" || !this.#hasTried) return [];
+      return `${flag} ${shown(pattern === null ? selector : `${pattern} ${selector}`)} ${WHY_IDLE[reached]}`;
+    });
+  }
+
+  #rulesFor(url: string, pages: readonly StoredPage[], isEdit: boolean): PageExtraction {
+    const rules = this.#withRules.for(url);
+    if (!isEdit || this.#selectors.length === 0) return rules;
+    this.#hasTried = true;
+    const { changeSelector } = rules;
+    const isNewlyWatched = changeSelector !== null && changeSelector !== this.#own.for(url).changeSelector;
+    const open = this.#selectors.filter(({ reached, appliesTo }) => reached !== "an element" && appliesTo(url));
+    if (open.length === 0 && !isNewlyWatched) return rules;
+    const documents = pages.flatMap((page) => {
+      const view = new PageView(page);
+      return (view.response && view.document()) ?? [];
+    });
+    const isFound = (selector: string): boolean => documents.some((root) => selectAll(root, selector).length > 0);
+    for (const tried of open) {
+      if (documents.length > 0) tried.reached = isFound(tried.selector) ? "an element" : "no element";
+      else if (tried.reached === "no page") tried.reached = "no HTML";
+    }
+    // As in a crawl, a selector that matches nothing does not silence the page.
+    return isNewlyWatched && !isFound(changeSelector) ? { ...rules, changeSelector: null } : rules;
+  }
+}
