@@ -1,6 +1,7 @@
 import { UsageError } from "../model/errors.js";
 import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow } from "../report/links/problems.js";
 import type { Why } from "../report/links/why.js";
+import type { NoisyRow } from "../report/noisy/noisy.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
 import type { SearchHit, SearchOptions } from "../report/search/search.js";
 import type { Source } from "../report/source.js";
@@ -14,6 +15,7 @@ export interface ReportRows {
   skipped: SkippedRow;
   traps: SkippedRow;
   duplicates: DuplicateRow;
+  noisy: NoisyRow;
 }
 
 export type ReportName = keyof ReportRows;
@@ -21,6 +23,8 @@ export type ReportName = keyof ReportRows;
 export interface ReportOptions {
   /** For `broken`: gives only the page that each link was first found on, and so need not read the links of all. */
   quick?: boolean | undefined;
+  /** For `noisy`: the most pages to give, by default 20. */
+  limit?: number | string | undefined;
 }
 
 export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof ReportRows[Name])[] } = {
@@ -30,6 +34,7 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
   skipped: ["url", "reason", "foundOn"],
   traps: ["url", "reason", "foundOn"],
   duplicates: ["kind", "urls"],
+  noisy: ["url", "changes", "visits", "lines", "rule", "quieted", "left", "caution"],
 };
 
 const problems = () => import("../report/links/problems.js");
@@ -43,6 +48,7 @@ const REPORTS: {
   skipped: async ({ store }) => (await problems()).skippedRows(store, "skipped"),
   traps: async ({ store }) => (await problems()).skippedRows(store, "trap"),
   duplicates: async (source) => (await import("../report/search/duplicates.js")).duplicateRows(source),
+  noisy: async (source, { limit }) => (await import("../report/noisy/noisy.js")).noisyRows(source, limit),
 };
 
 export function checkReport(name: string): ReportName {

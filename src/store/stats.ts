@@ -22,6 +22,14 @@ export interface ListedUrl {
   lastCrawledAt: number | null;
 }
 
+export interface ChangingPage {
+  id: number;
+  url: string;
+  /** All its changes of the kind `changed`. */
+  changes: number;
+  visits: number;
+}
+
 /** Reads that give the shape of a whole crawl. None reads a body. */
 export interface StatsStore {
   /** About this share of the crawled pages whose URLs start with `prefix`, and the same ones each time. */
@@ -30,4 +38,9 @@ export interface StatsStore {
   troubles(): Promise<{ status: number | null; pages: number }[]>;
   /** URLs at a stage that hold `part`, in the order in which they were found. */
   urls(query: { stage: UrlStage; part: string; afterId: number; limit: number }): Promise<ListedUrl[]>;
+  /**
+   * The pages that were `changed` twice or more after the change `afterId`, those with most such changes for their visits
+   * first. With `minor`, the changes of tools and copies count too.
+   */
+  mostChanged(query: { afterId: number; minor: boolean; limit: number }): Promise<ChangingPage[]>;
 }

@@ -5,7 +5,7 @@ import { live, type ViewInput } from "../live.js";
 import { badge, type Column, empty, heading, link, pageLink, table, tabs, time } from "../widgets.js";
 import { counted, figure, plain } from "../words.js";
 
-type Name = Exclude<keyof ReportRows, "duplicates">;
+type Name = Exclude<keyof ReportRows, "duplicates" | "noisy">;
 
 interface Report<Row> {
   tab: string;

@@ -13,6 +13,21 @@ const SAMPLE_UNDER = `${SAMPLED} FROM url u CROSS JOIN crawled c
 
 const TROUBLED = "state IN ('missing', 'failed')";
 
+const EDIT = "x.kind = 'changed' AND x.version > 0 AND x.minor <= ?";
+/**
+ * Adding 0 keeps SQLite to the range of ids, where it would read all of `change_url` for its order. The extra visit ranks
+ * 30 changes in 31 visits above 2 in 3, and 20 in 30 too.
+ */
+const MOST_CHANGED = `SELECT u.id, u.url, top.visits, (SELECT count(*) FROM change x WHERE x.url_id = u.id AND ${EDIT}) AS changes
+  FROM (
+    SELECT c.url_id, c.visits, edited.edits * 1.0 / (c.visits + 1) AS score
+    FROM (
+      SELECT x.url_id + 0 AS url_id, count(*) AS edits FROM change x WHERE x.id > ? AND ${EDIT}
+      GROUP BY x.url_id + 0 HAVING count(*) > 1
+    ) edited CROSS JOIN crawled c WHERE c.url_id = edited.url_id AND c.presence = 'live'
+    ORDER BY score DESC, c.url_id LIMIT ?
+  ) top CROSS JOIN url u WHERE u.id = top.url_id ORDER BY top.score DESC, u.id`;
+
 const crawledWhere = (test: string): [from: string, id: string] => [
   `crawled c CROSS JOIN url u WHERE u.id = c.url_id AND ${test}`,
   "c.url_id",
@@ -43,6 +58,10 @@ export function statsStore(database: Database): StatsStore {
           SELECT status FROM crawled WHERE ${TROUBLED}
           UNION ALL SELECT status FROM crawled WHERE redirect_to IS NOT NULL AND state = 'redirect'
         ) troubles GROUP BY status`),
+    ),
+
+    mostChanged: reads(database, (sql, { afterId, minor, limit }) =>
+      sql.all(MOST_CHANGED, [Number(minor), afterId, Number(minor), limit]),
     ),
 
     urls: reads(database, (sql, { stage, part, afterId, limit }) => {

@@ -1,0 +1,48 @@
+import { ignoresLine } from "../../policy/change/ignored-text.js";
+import type { Candidate } from "./candidate.js";
+
+const MOST_TOKENS = 12;
+const MOST_CANDIDATES = 60;
+const LONGEST_TEXT = 120;
+/** A word with what clings to it, or one character of a script that has no spaces. */
+const TOKEN = /[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]|[^\s\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]+|\s+/gu;
+/** What a terminal would obey, or some shell would read even between single quotes. */
+const UNSAFE = /[\p{C}\\‘’‚‛]+/gu;
+
+/** Texts made of what changing lines share, those that fit most lines first, and of those the most exact. */
+export function textRules(linesOfChanges: readonly (readonly string[])[]): Candidate[] {
+  const found = new Map<string, { lines: Set<string>; changes: Set<number> }>();
+  linesOfChanges.forEach((lines, change) => {
+    for (const line of lines) {
+      for (const text of textsFor(line)) {
+        const { lines: fitting, changes } = found.get(text) ?? { lines: new Set<string>(), changes: new Set<number>() };
+        found.set(text, { lines: fitting.add(line), changes: changes.add(change) });
+      }
+    }
+  });
+  const exactnessOf = (text: string): number => text.replaceAll("*", "").length;
+  // A line that came and later went is in two changes, and two in a row are in three. That shows no habit.
+  return [...found]
+    .filter(([, { lines, changes }]) => changes.size >= 2 && (lines.size >= 3 || changes.size > lines.size + 1))
+    .sort(([a, ofA], [b, ofB]) => ofB.lines.size - ofA.lines.size || exactnessOf(b) - exactnessOf(a))
+    .slice(0, MOST_CANDIDATES)
+    .map(([value]) => ({ option: "ignoreText", value, hides: ignoresLine([value]) }));
+}
+
+/** The line itself, the line without its figures, each start of it and each end. */
+function textsFor(line: string): string[] {
+  const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
+  const [head, tail] = [tokensOf(line.slice(0, LONGEST_TEXT)), tokensOf(line.slice(-LONGEST_TEXT))];
+  const texts = line.length > LONGEST_TEXT ? [] : [line, line.replace(/\d+(?:[.,:/-]\d+)*/g, "*")];
+  for (let n = 1; n < Math.min(head.length, 2 * MOST_TOKENS); n++)
+    texts.push(`${head.slice(0, n).join("").trimEnd()}*`);
+  for (let n = 1; n < Math.min(tail.length, 2 * MOST_TOKENS); n++) texts.push(`*${tail.slice(-n).join("")}`);
+  return texts.map((text) => text.replace(UNSAFE, "*").replace(/\*+/g, "*").trim()).filter(isTelling);
+}
+
+/** "The*" would fit lines that have nothing to do with each other. A label such as "Tip:" would not. */
+function isTelling(text: string): boolean {
+  const words = text.match(/\p{L}[\p{L}\p{M}]*/gu) ?? [];
+  const letters = words.join("").length;
+  return /[:：]/.test(text) ? letters >= 2 : letters >= 7 || (letters >= 3 && /[\u3000-\u9fff]/.test(text));
+}

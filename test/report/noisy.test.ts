@@ -1,0 +1,96 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import type { TestOptions } from "../support/crawl.js";
+import { all, article, crawledSite } from "../support/history.js";
+
+const SAYINGS = ["Oil your blocks", "Whip every rope end", "Air the sails", "Check anodes in spring", "Mind fog"];
+const PROSE = "<p>The yard has built and mended wooden boats on this quay for three generations, in oak and larch.</p>";
+
+/** Five nights of a site whose pages each have a part that differs by the night. */
+async function watched(parts: Record<string, (night: number) => string>, options: TestOptions = {}) {
+  const routesAt = (night: number) =>
+    Object.fromEntries(
+      Object.entries(parts).map(([path, part]) => [path, article(path, `</p>${PROSE}${part(night)}`)]),
+    );
+  const crawl = await crawledSite(Object.keys(parts), routesAt(0), options);
+  for (const night of [1, 2, 3, 4]) {
+    crawl.site.serve(routesAt(night));
+    await crawl.nextDay();
+  }
+  return { ...crawl, noisy: (limit?: number) => all(crawl.crawler.report("noisy", { limit })) };
+}
+
+test("each page gets the narrowest rule, which spares its real edit, and is gone once that is set", async () => {
+  const hours = (night: number) => `<p>We open at ${night > 2 ? 8 : 9}.</p>`;
+  const { site, noisy, nextDay } = await watched({
+    "/once": hours,
+    "/tip": (night) => `<p>Tip of the day: ${SAYINGS[night]}.</p>${hours(night)}`,
+    "/box": (night) => `<div class="css-1x9f3 saying"><p>${SAYINGS[night]}</p></div>${hours(night)}`,
+    "/two": (night) => `<p>${SAYINGS[night]}, says the old skipper</p><p id="boat">${SAYINGS[4 - night]}!</p>`,
+    "/bare": (night) => `<div><p>${SAYINGS[Math.min(night, 3)]}</p></div>`,
+  });
+  const rows = await noisy();
+  expect(
+    rows.map(({ rule, changes, visits, quieted, left, caution }) => [
+      rule?.replaceAll(site.origin, ""),
+      changes,
+      visits,
+      quieted,
+      left,
+      caution,
+    ]),
+  ).toEqual([
+    ["--ignore-text '/tip$ Tip of the day:*'", 4, 5, 3, 1, null],
+    ["--ignore-selector '/box$ .saying'", 4, 5, 3, 1, null],
+    ["--ignore-text '/two$ * says the old skipper' --ignore-selector '/two$ #boat'", 4, 5, 4, 0, null],
+    [
+      expect.stringContaining("div:nth-of-type(1) > p:nth-of-type(1)'"),
+      3,
+      5,
+      3,
+      0,
+      expect.stringContaining("by position"),
+    ],
+  ]);
+  expect(rows[0]?.lines[0]).toBe("Tip of the day: Mind fog.");
+  expect(await noisy(1)).toEqual(rows.slice(0, 1));
+
+  for (const { options } of rows.slice(0, 3)) await nextDay(options, 0);
+  expect((await noisy()).map(({ url }) => url)).toEqual([site.url("/bare")]);
+});
+
+test("a rule that hides a price or the page says so, and none is made for a field", async () => {
+  const { noisy } = await watched(
+    {
+      "/price": (night) => `<p>Price today: £${10 + night}.00</p>`,
+      "/field": (night) => `<p class="stock">${SAYINGS[night]}</p>`,
+      "/loose": (night) => `${SAYINGS[night]}`,
+    },
+    { extract: "stock=.stock" },
+  );
+  expect(
+    (await noisy()).map(({ options, caution }) => [
+      options.ignoreText.map((text) => text.replace(/^\S+ /, "")),
+      caution,
+    ]),
+  ).toEqual([
+    [["Price today: £*"], "It hides a price."],
+    [[], "No rule quiets a field, and these change: stock."],
+    [["*"], "It hides the whole page, and any real edit there."],
+  ]);
+});
+
+test.skipIf(process.platform === "win32")("a shell reads a rule as the words that were tried", async () => {
+  const { noisy } = await watched({
+    "/a,/b$c*": (night) => `<p>It's "$(echo x)" \`echo y\` \\ ! today: ${SAYINGS[night]}</p>`,
+  });
+  const [row] = await noisy();
+  expect(row).toMatchObject({ quieted: 4, rule: expect.stringContaining("$(echo x)") });
+  const words = execFileSync("sh", ["-c", `printf '%s\\n' ${row?.rule}`], { encoding: "utf8" });
+  expect(words).toBe(`--ignore-text\n${row?.options.ignoreText[0]}\n`);
+});
+
+test("without stored text a page is listed with no rule", async () => {
+  const { noisy } = await watched({ "/tip": (night) => `<p>Tip: ${SAYINGS[night]}</p>` }, { store: "none" });
+  expect(await noisy()).toMatchObject([{ changes: 4, rule: null, caution: expect.stringContaining("is not kept") }]);
+});
