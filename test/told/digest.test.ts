@@ -125,6 +125,16 @@ test("a page's changes read as one, long lines are cut around the edit, and no c
   ]);
 });
 
+test("a still page that is edited every hour of one day has news", async () => {
+  const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": article("a") }, { recrawlAfter: "1h" });
+  for (const [n, state] of ["late", "very late", "stuck", "towed", "cancelled"].entries()) {
+    await crawler.digest({ cursor: "mail" });
+    site.serve({ "/a": article("a", `<p>The ferry is ${state}.`) });
+    await nextDay({}, n === 0 ? 3 : 1 / 24);
+  }
+  expect((await crawler.digest({ cursor: "mail" })).summary).toBe(`${site.host} changed`);
+});
+
 test("an edit that was undone is still told", async () => {
   const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": article("a") });
   for (const more of ["<p>Shut today.", ""]) {

@@ -8,6 +8,8 @@ import type { Source } from "../source.js";
 
 /** Changes that are this many nights from another show what is routine. The half is slack for cron. */
 const ROUTINE_NIGHTS = 6.5;
+const BURST_NIGHTS = 0.75;
+const BURST_CHANGES = 100;
 const PACE_NIGHTS = 30;
 const RUNS_TIMED = 9;
 const PAGE_WITNESSES = 5;
@@ -62,11 +64,18 @@ export class Past {
             ...(await this.#ofPage(change, { ...query, afterId: 0, beforeId: id, newestFirst: true })),
             ...(await this.#ofPage(change, { ...query, afterId: id, beforeId: Number.POSITIVE_INFINITY })),
           ];
-    return others
-      .filter((other) => other.id !== id && Math.abs(other.at - at) <= ROUTINE_NIGHTS * this.nightMs)
-      .sort((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at))
-      .slice(0, kind === "sitewide" ? SITE_WITNESSES : PAGE_WITNESSES)
-      .map((other) => other.id);
+    const nightsTo = (other: Dated): number => Math.abs(other.at - at) / this.nightMs;
+    const nearest = others
+      .filter((other) => other.id !== id && nightsTo(other) <= ROUTINE_NIGHTS)
+      .sort((a, b) => nightsTo(a) - nightsTo(b))
+      .slice(0, kind === "sitewide" ? SITE_WITNESSES : PAGE_WITNESSES);
+    if (kind !== "sitewide" && nearest.length > 0 && nearest.every((other) => nightsTo(other) < BURST_NIGHTS)) {
+      // A page that was still until today, and is then edited again and again, has news and no habit.
+      const earlier = await this.#ofPage(change, { afterId: 0, beforeId: id, limit: BURST_CHANGES, newestFirst: true });
+      const before = earlier.find((other) => nightsTo(other) >= BURST_NIGHTS);
+      if (before && (before.kind !== "changed" || nightsTo(before) > ROUTINE_NIGHTS)) return [];
+    }
+    return nearest.map((other) => other.id);
   }
 
   /** One change again, with what `options` add to it. */

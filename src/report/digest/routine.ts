@@ -51,11 +51,13 @@ export function newsIn(edit: Edit, others: readonly Edit[][]): (LineEdits & { re
 
 /** From each of the other changes, the edit that has a neighbour of this one's, or hands a line on to it or from it. */
 function atSamePlace(edit: Edit, others: readonly Edit[][]): Edit[] {
-  const marksOf = ({ neighbours, removed, added }: Edit): string[] => [
+  const marksOf = ({ neighbours, removed, added }: Edit, [went, came] = "-+"): string[] => [
     ...neighbours,
-    ...[...removed, ...added].map((line) => ` ${line}`),
+    ...removed.map((line) => `${went}${line}`),
+    ...added.map((line) => `${came}${line}`),
   ];
-  const marks = new Set(marksOf(edit));
+  // What went here must have come there, or the reverse: the same edit told twice is no habit.
+  const marks = new Set(marksOf(edit, "+-"));
   const found = new Map<number, Edit>();
   // A line is handed on from night to night, so each find may lead to the next.
   for (let before = -1; before < found.size; ) {
@@ -64,7 +66,7 @@ function atSamePlace(edit: Edit, others: readonly Edit[][]): Edit[] {
       const like = found.has(n) ? undefined : edits.find((other) => marksOf(other).some((mark) => marks.has(mark)));
       if (!like) return;
       found.set(n, like);
-      for (const mark of marksOf(like)) marks.add(mark);
+      for (const mark of marksOf(like, "+-")) marks.add(mark);
     });
   }
   return [...found.values()];
