@@ -122,7 +122,9 @@ test.for([
     const { site, hook, crawler } = await watched({ webhookFormat: format });
     const urls = paths(200).map((path) => site.url(path));
     site.serve({ "*": ({ url = "" }) => article(url) });
-    await crawler.crawl({ seeds: crawler.write("sites.csv", `name,url\n${urls.map((url, n) => `Shop ${n},${url}`).join("\n")}`) });
+    await crawler.crawl({
+      seeds: crawler.write("sites.csv", `name,url\n${urls.map((url, n) => `Shop ${n},${url}`).join("\n")}`),
+    });
     await crawler.crawl();
     hook.posts.length = 0;
     const lines = { removed: [], added: ["<&*語".repeat(100)] };

@@ -43,7 +43,8 @@ export const SERVICES: Record<Exclude<WebhookFormat, "json">, Service> = {
   discord: {
     fits: (message) => message.length <= DISCORD_CHARS,
     // Markdown cannot be switched off. A colon with no space after it would start a link or an emoji.
-    text: (line) => unmentioned(line).replace(/[\\*_~`|[\]<]|(?<!\d):(?=\S)|:(?=[^\s\d])|(?<=^\s*)[-#>]|(?<=^\s*\d+)\./g, "\\$&"),
+    text: (line) =>
+      unmentioned(line).replace(/[\\*_~`|[\]<]|(?<!\d):(?=\S)|:(?=[^\s\d])|(?<=^\s*)[-#>]|(?<=^\s*\d+)\./g, "\\$&"),
     link: (url) => `<${url.replace(/[<>`\s]/g, encodeURIComponent)}>`,
     message: ({ text }) => ({
       headers: JSON_HEADERS,
