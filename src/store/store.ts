@@ -2,6 +2,7 @@ import type { AsideStore } from "./aside.js";
 import type { CopyStore } from "./copies.js";
 import type { FrontierStore } from "./frontier.js";
 import type { HistoryStore } from "./history.js";
+import type { OutageStore } from "./outages.js";
 import type { PageStore } from "./pages.js";
 import type { RunStore } from "./runs.js";
 import type { SeedStore } from "./seeds.js";
@@ -28,6 +29,7 @@ export interface Store {
   readonly history: HistoryStore;
   readonly urls: UrlStore;
   readonly copies: CopyStore;
+  readonly outages: OutageStore;
   readonly stats: StatsStore;
   readonly upkeep: Upkeep;
   readonly transfer: Transfer;

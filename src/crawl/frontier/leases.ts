@@ -111,7 +111,7 @@ export class Leases {
       hosts.leave(origin.host, origin);
       const cookies = this.#jars.get(domain);
       if (cookies && --cookies.users === 0) this.#jars.delete(domain);
-      network.released(origin);
+      network.released(origin, origin.health.failure);
       // A watch leaves no origin for good.
       if (isUnreached(retirement) && !watch) network.retired(origin, origin.health.failure, retirement === "lost");
       if (origin.health.failure?.kind === "blocked") network.blocked(origin, origin.health.failure);

@@ -2,11 +2,12 @@ import type { Failure } from "../../model/failure.js";
 import { counted, formatDuration } from "../../parse/units.js";
 import type { Origin } from "../origin.js";
 import { EXAMPLES, Sample } from "../sample.js";
+import type { Sightings } from "./sightings.js";
 
 /** After so many origins in a row have failed to answer, one that did answer is asked whether it still does. */
 const SUSPICIOUS_SILENCE = 4;
 
-type Named = Pick<Origin, "id" | "url">;
+type Named = Pick<Origin, "id" | "url" | "domain">;
 
 /** Tells a dead network from dead hosts, by what all origins do together, and tells the user what the run waits for. */
 export class NetworkMonitor {
@@ -22,7 +23,10 @@ export class NetworkMonitor {
   #anyLost = false;
   readonly #blocked = new Sample();
 
-  constructor(private readonly warn: (message: string) => void) {}
+  constructor(
+    private readonly warn: (message: string) => void,
+    private readonly sightings?: Pick<Sightings, "answered" | "wentDown" | "released">,
+  ) {}
 
   get anyAnswered(): boolean {
     return this.#anyAnswered;
@@ -43,7 +47,9 @@ export class NetworkMonitor {
     return this.#witnessId;
   }
 
-  answered({ id, url }: Named, wasDown: boolean): void {
+  answered(origin: Named, wasDown: boolean): void {
+    const { id, url } = origin;
+    this.sightings?.answered(origin);
     if (this.#awaited.get(id)) this.warn(`${url} answers again`);
     this.#awaited.delete(id);
     this.#recovered ||= wasDown;
@@ -53,7 +59,9 @@ export class NetworkMonitor {
   }
 
   /** `patienceMs` is null if the origin is not waited for. Only the first few are named, since a lost network silences hundreds. */
-  wentDown({ id, url }: Named, { message }: Failure, patienceMs: number | null): void {
+  wentDown(origin: Named, { message }: Failure, patienceMs: number | null): void {
+    const { id, url } = origin;
+    this.sightings?.wentDown(origin);
     this.#anyMissed = true;
     this.#silence++;
     if (patienceMs === null) return;
@@ -64,7 +72,10 @@ export class NetworkMonitor {
     if (others === EXAMPLES) this.warn(`more sites do not answer, so the network may be down; ${waiting} for each`);
   }
 
-  released({ id }: Named): void {
+  /** `failure` is the error that it is left with, if any. */
+  released(origin: Named, failure: Failure | null | undefined): void {
+    const { id } = origin;
+    this.sightings?.released(origin, failure);
     this.#awaited.delete(id);
     if (this.#witnessId === id) this.#witnessId = null;
   }

@@ -3,6 +3,7 @@ import type { Commit, Committer } from "../commit/committer.js";
 import type { WriteBuffer } from "../commit/write-buffer.js";
 import type { Origin } from "../origin.js";
 import type { Frontier } from "../frontier/frontier.js";
+import type { Sightings } from "../frontier/sightings.js";
 import type { Result } from "../result.js";
 import type { MemoryGate } from "./memory-gate.js";
 import type { Stats } from "./stats.js";
@@ -13,6 +14,7 @@ export interface CommitsParts {
   committer: Committer;
   frontier: Pick<Frontier, "takeChanges" | "committed">;
   stats: Pick<Stats, "committed">;
+  sightings: Pick<Sightings, "committed">;
   gate: Pick<MemoryGate, "isBlocked" | "admitWaiting">;
 }
 
@@ -75,6 +77,7 @@ export class Commits {
   async #announce(commit: Commit): Promise<void> {
     this.#scopeChanged ||= commit.scopeChanged;
     await this.parts.frontier.committed(commit.entries, commit.woken);
+    this.parts.sightings.committed(commit.entries);
     this.parts.stats.committed(commit);
   }
 }

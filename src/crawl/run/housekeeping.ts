@@ -45,10 +45,11 @@ export class Housekeeping {
 
   /** Gives false if the disk is too full to go on. */
   async doWhatIsDue(): Promise<boolean> {
-    const { store, active, clock, stopwatch, frontier, updates, hooks } = this.parts;
+    const { store, active, clock, stopwatch, frontier, updates, outages, hooks } = this.parts;
     const awake = stopwatch.read();
     await frontier.watchNetwork();
-    await this.#watch?.look(awake);
+    if (this.#watch) await this.#watch.look(awake);
+    else await outages.lookIfFull(active.rules.settings);
     if (hooks.onProgress && awake >= this.#progressAt) {
       this.#progressAt = awake + PROGRESS_MS;
       hooks.onProgress(this.#progress());

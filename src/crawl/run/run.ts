@@ -17,6 +17,7 @@ import type { Download, FetchItem } from "../fetch-item.js";
 import { Frontier } from "../frontier/frontier.js";
 import type { LeaseParts } from "../frontier/leases.js";
 import { NetworkMonitor } from "../frontier/network-monitor.js";
+import { Sightings } from "../frontier/sightings.js";
 import { Stopwatch } from "../stopwatch.js";
 import { type Credentials, Session } from "../visit/access/session.js";
 import { Commits } from "./commits.js";
@@ -24,6 +25,7 @@ import { type Ending, Engine } from "./engine.js";
 import { heldBackNotes } from "./held-back.js";
 import { BEAT_MS, Housekeeping } from "./housekeeping.js";
 import { MemoryGate } from "./memory-gate.js";
+import { Outages } from "./outages/outages.js";
 import { Stats } from "./stats.js";
 import { Updates } from "./updates.js";
 import { Visits } from "./visits.js";
@@ -49,6 +51,8 @@ interface Kept {
   budget: Budget;
   stats: Stats;
   network: NetworkMonitor;
+  sightings: Sightings;
+  outages: Outages;
   session: Session;
   /** The URLs that this run finds have higher ids. */
   lastUrlId: number;
@@ -58,12 +62,15 @@ interface Kept {
 export async function runCrawl(parts: RunParts): Promise<Summary> {
   const { clock, settings, hooks } = parts;
   const warn = (message: string): void => hooks.onWarning?.(message);
+  const sightings = new Sightings(clock);
   const kept: Kept = {
     stopwatch: new Stopwatch(clock),
     pool: new ExtractPool(undefined, warn),
     budget: new Budget(settings),
     stats: new Stats(hooks),
-    network: new NetworkMonitor(warn),
+    network: new NetworkMonitor(warn, sightings),
+    sightings,
+    outages: new Outages(parts.store.outages, sightings, clock),
     session: new Session(parts.credentials, settings, clock),
     lastUrlId: await parts.store.aside.lastUrlId(),
   };
@@ -107,7 +114,7 @@ async function enter({ store, clock }: RunParts, resumed: number | undefined): P
 /** Wires the stages together, and runs them until the engine stops. */
 async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> {
   const { store, clock, fetcher, settings, hooks } = parts;
-  const { stopwatch, pool, budget, stats, network, session } = kept;
+  const { stopwatch, pool, budget, stats, network, sightings, outages, session } = kept;
   const active = new ActiveRules(new Rules(store, settings), entry, clock);
   const writes = new WriteBuffer(clock);
   const gate = new MemoryGate(writes);
@@ -144,10 +151,11 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
     hooks,
     onAnswer,
   });
-  const commits = new Commits({ clock, writes, committer: new Committer(store, active, clock), frontier, stats, gate });
+  const committer = new Committer(store, active, clock);
+  const commits = new Commits({ clock, writes, committer, frontier, stats, sightings, gate });
   const common = { store, active, clock, stopwatch, budget, frontier, stats };
   const updates = new Updates({ ...common, commits, signal: hooks.signal, reload: () => parts.reload() });
-  const housekeeping = new Housekeeping({ ...common, updates, visits, hooks, onLull: () => parts.onLull() });
+  const housekeeping = new Housekeeping({ ...common, updates, visits, outages, hooks, onLull: () => parts.onLull() });
   const engine: Engine = new Engine({ ...common, visits, commits, updates, housekeeping });
 
   // A watch has no end at which to say so.
@@ -156,7 +164,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   hooks.signal?.addEventListener("abort", onAbort);
   if (hooks.signal?.aborted) onAbort();
   try {
-    const { stop, diskProblem } = await engine.run();
+    const { stop, diskProblem } = await lookAtOutages(await engine.run(), outages, active.rules.settings);
     if (stop === "signal" || stop === "disk") return { stop, diskProblem };
     if (session.isLost) return { stop: "signed-out", diskProblem };
     const isOffline = network.isOffline || (stop === null && network.anyLost);
@@ -166,13 +174,23 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   }
 }
 
+async function lookAtOutages(ending: Ending, outages: Outages, settings: Settings): Promise<Ending> {
+  try {
+    if (ending.stop !== "disk") await outages.look(settings);
+    return ending;
+  } catch (error) {
+    if (error instanceof DiskFullError) return { stop: "disk", diskProblem: error.message };
+    throw error;
+  }
+}
+
 async function close(
   { store, clock, settings }: RunParts,
   kept: Kept,
   runId: number,
   ending: Ending,
 ): Promise<Summary> {
-  const { stats, network, session, stopwatch } = kept;
+  const { stats, network, outages, session, stopwatch } = kept;
   const { stop, diskProblem } = ending;
   const summary: Summary = {
     stoppedBy: stop ?? "done",
@@ -181,6 +199,7 @@ async function close(
     seconds: Math.round(stopwatch.read()) / SECOND,
     notes: [
       ...[diskProblem, session.note()].filter((note) => note !== null),
+      ...outages.notes(),
       ...stats.notes(network.notes(), settings.hasCredentials),
       // A seed that is a list is no visit, and all that it names may have been kept out.
       ...(stats.tally.visited > 0 || (await store.urls.outlines(0, 1)).length === 0

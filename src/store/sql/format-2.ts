@@ -46,8 +46,17 @@ ALTER TABLE change ADD detail TEXT;
 ALTER TABLE version ADD returned_fields TEXT;
 ALTER TABLE version ADD returned_for INTEGER;
 
--- The seeds for which "down" has been told and "up" has not, with the id of that change.
-CREATE TABLE outage (url_id INTEGER PRIMARY KEY, change_id INTEGER NOT NULL);
+-- Seeds that fail, with how long that has lasted and whether "down" has been told, as JSON.
+CREATE TABLE outage (
+  url_id INTEGER PRIMARY KEY,
+  origin_id INTEGER NOT NULL,
+  whole INTEGER NOT NULL, -- it stands for all the seeds of its origin
+  witnessed_domain TEXT,
+  state TEXT NOT NULL
+);
+-- The outage of a whole origin, and whether a domain is known to be down.
+CREATE INDEX outage_whole ON outage (origin_id) WHERE whole = 1;
+CREATE INDEX outage_domain ON outage (witnessed_domain);
 
 -- Pages that say what another does, and the version of that which they were compared with.
 -- With a version of 0 or below, a page is no copy, and waits for that page to have a later one.

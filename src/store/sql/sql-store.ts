@@ -11,6 +11,7 @@ import { originState } from "./frontier/origins.js";
 import { seedStore } from "./frontier/seeds.js";
 import { sweepStore } from "./frontier/sweep.js";
 import { metaStore } from "./meta.js";
+import { outageStore } from "./outages.js";
 import { historyStore } from "./reads/history-store.js";
 import { linkReads } from "./reads/links.js";
 import { pageStore } from "./reads/page-store.js";
@@ -37,6 +38,7 @@ export function sqlStore(database: Database, platform: Platform): Store {
     history: historyStore(database),
     urls: urlStore(database),
     copies: copyStore(database),
+    outages: outageStore(database),
     stats: statsStore(database),
     transfer: transfer(database, name, bulkWrite),
     frontier: {

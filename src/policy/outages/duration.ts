@@ -1,0 +1,61 @@
+// How long an outage has lasted, as far as there is evidence.
+import type { Outage } from "../../model/outage.js";
+import { counts, type Proof } from "./proof.js";
+import type { Trouble } from "./troubles.js";
+
+/** A stored trouble that this worker has just met. */
+export interface Seen extends Trouble {
+  at: number;
+  domain: string;
+  proof: Proof;
+}
+
+/** Nightly runs are a few minutes more or less than a day apart, which must not put `down` off for a night. */
+const ENOUGH = 0.99;
+
+export function begun(place: Pick<Outage, "seedId" | "originId" | "isWhole" | "isShared">, seen: Seen): Outage {
+  const { at, failure } = seen;
+  const clock = { since: at, seenAt: at, failedMs: 0, hasGap: false };
+  return noted(
+    { ...place, ...clock, failure, witnessedDomain: null, streak: null, acceptedFrom: null, told: null },
+    seen,
+  );
+}
+
+/** Time counts only up to a failure that counts. A single one, however old, is no duration. */
+export function continued(outage: Outage, seen: Seen, downAfterMs: number): Outage {
+  const { at, failure, proof } = seen;
+  if (!counts(proof)) {
+    // A failure of another kind than the site's own is probably ours.
+    const isOffline = proof === "offline" || failure.kind !== outage.failure.kind;
+    const acceptedFrom = seen.acceptedFrom ?? outage.acceptedFrom;
+    return { ...outage, acceptedFrom, hasGap: true, seenAt: isOffline ? at : outage.seenAt };
+  }
+  // The page was good in between, in a run that was killed before it could say so.
+  const { streak, told } = outage;
+  if (!told && seen.of === "page" && streak?.pageId === seen.id && streak.since !== seen.since)
+    return begun(outage, seen);
+  return noted(lastedUntil(outage, at, downAfterMs), seen);
+}
+
+export function lastedUntil(outage: Outage, at: number, downAfterMs: number): Outage {
+  // The clock may have gone back.
+  const passedMs = Math.max(0, at - outage.seenAt);
+  // Across failures that may have been ours, no one step is enough for `down`.
+  const failedMs = outage.failedMs + (outage.hasGap ? Math.min(passedMs, downAfterMs / 2) : passedMs);
+  return { ...outage, failedMs, since: Math.min(outage.since, at - failedMs), seenAt: at, hasGap: false };
+}
+
+export function isDue({ told, failedMs }: Outage, downAfterMs: number): boolean {
+  return told === null && failedMs >= downAfterMs * ENOUGH;
+}
+
+function noted(outage: Outage, { of, id, since, failure, acceptedFrom, proof, domain }: Seen): Outage {
+  return {
+    ...outage,
+    failure,
+    streak: of === "page" && since !== null ? { pageId: id, since } : null,
+    acceptedFrom: acceptedFrom ?? (of === "origin" ? outage.acceptedFrom : null),
+    witnessedDomain: proof === "witnessed" ? domain : outage.witnessedDomain,
+  };
+}

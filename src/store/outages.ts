@@ -1,0 +1,39 @@
+import type { Hop, Outage, OutageDetail, PageStanding } from "../model/outage.js";
+
+export interface SeedKey {
+  seedId: number;
+  originId: number;
+}
+
+/** The outages of seeds, from their first failure until they are back. */
+export interface OutageStore {
+  /** In the order of their seeds' ids. */
+  list(afterId: number, limit: number): Promise<SeedKey[]>;
+  /** The seed that each of these URLs is, or is redirected to from. */
+  seedsBehind(urlIds: readonly number[]): Promise<SeedKey[]>;
+  /** The seeds of other origins that redirect to these. */
+  seedsInto(originIds: readonly number[]): Promise<SeedKey[]>;
+  counters(originIds: readonly number[]): Promise<Pick<Hop, "originId" | "originFailed" | "originCrawled">[]>;
+  /** Domains with seeds that have an error or no good page, and no outage that was witnessed. */
+  domainsInDoubt(limit: number): Promise<string[]>;
+  /** Runs `work` as one transaction, with no other writer. It must wait for nothing but `outages`, and may be run again. */
+  edit<T>(work: (outages: OutageEdit) => Promise<T>): Promise<T>;
+}
+
+export interface OutageEdit {
+  /** The outage of the whole origin, and those of these seeds. */
+  of(originId: number, seedIds: readonly number[]): Promise<Outage[]>;
+  /** The outages of these whole origins, by their URLs. */
+  ofWhole(origins: readonly string[]): Promise<Outage[]>;
+  /** The origin's seeds that are not skipped, by id. With `isFree`, only those that name no outage. */
+  seeds(originId: number, query: { afterId: number; limit: number; isFree: boolean }): Promise<number[]>;
+  /** By id or by URL. */
+  hop(url: number | string): Promise<Hop | null>;
+  /** Without an outage, no page is `lost`. */
+  standing(originId: number, outage: Pick<Outage, "since" | "acceptedFrom"> | null): Promise<PageStanding>;
+  /** How often a page has got new content from this instant on. */
+  changesFrom(pageId: number, at: number): Promise<number>;
+  save(outages: readonly Outage[]): Promise<void>;
+  remove(seedIds: readonly number[]): Promise<void>;
+  tell(kind: "down" | "up", seedId: number, detail: OutageDetail, at: number): Promise<void>;
+}
