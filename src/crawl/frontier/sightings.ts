@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { LRUCache } from "lru-cache";
 import { isLocalhostName, isPrivateAddress, withoutBrackets } from "../../fetch/address.js";
 import type { Clock } from "../../model/clock.js";
 import type { Failure } from "../../model/failure.js";
@@ -24,7 +25,6 @@ export interface Sighted {
 interface Open {
   reach: Reach;
   goodPages: number;
-  downAt: number | null;
 }
 
 /** What the witnesses of one reach have shown. */
@@ -45,6 +45,8 @@ export class Sightings {
   #sighted = nothing();
   #count = 0;
   readonly #open = new WeakMap<Named, Open>();
+  /** When each silent origin fell silent. It outlasts a lease, since a watch takes one for each try. */
+  readonly #silentSince = new LRUCache<number, number>({ max: MOST_SIGHTINGS });
   readonly #lanes = REACHES.map((reach): Lane & { reach: Reach } => ({ reach, originId: null, at: null, waiting: [] }));
 
   constructor(private readonly clock: Pick<Clock, "now">) {}
@@ -65,22 +67,22 @@ export class Sightings {
   /** Over plain HTTP a portal may answer too, so an origin is a witness only once it has given a good page. */
   answered(origin: Named): void {
     const open = this.#of(origin);
-    open.downAt = null;
+    this.#silentSince.delete(origin.id);
     if (open.goodPages > 0 || origin.url.startsWith("https:")) this.#witness(origin, open);
   }
 
-  wentDown(origin: Named): void {
-    this.#of(origin).downAt ??= this.clock.now();
+  wentDown({ id }: Named): void {
+    if (!this.#silentSince.has(id)) this.#silentSince.set(id, this.clock.now());
   }
 
   released(origin: Named, failure: Failure | null | undefined): void {
     if (!failure) return;
-    const { goodPages, downAt } = this.#of(origin);
+    const { goodPages } = this.#of(origin);
     const { served } = this.#sighted;
     // One page may come from a cache.
     if (goodPages > 1) served.add(origin.id);
     else served.delete(origin.id);
-    this.#sighted.origin.set(origin.id, this.#sight(origin, failure, false, downAt));
+    this.#sighted.origin.set(origin.id, this.#sight(origin, failure, false, this.#silentSince.get(origin.id)));
   }
 
   committed(entries: readonly Entry[]): void {
@@ -111,7 +113,7 @@ export class Sightings {
     if (hasContent) this.#sighted.pages.set(origin.id, sighting);
   }
 
-  #sight(origin: Named, failure: Failure, isOfPage: boolean, firstAt: number | null = null): Sighting {
+  #sight(origin: Named, failure: Failure, isOfPage: boolean, firstAt?: number): Sighting {
     const at = this.clock.now();
     const needed = reachNeeded(this.#of(origin).reach, failure);
     const lane = this.#lanes.find(({ reach }) => reach === needed);
@@ -137,7 +139,7 @@ export class Sightings {
 
   #of(origin: Named): Open {
     let open = this.#open.get(origin);
-    if (!open) this.#open.set(origin, (open = { reach: reachOf(origin.url), goodPages: 0, downAt: null }));
+    if (!open) this.#open.set(origin, (open = { reach: reachOf(origin.url), goodPages: 0 }));
     return open;
   }
 }

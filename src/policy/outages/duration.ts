@@ -27,15 +27,20 @@ export function continued(outage: Outage, seen: Seen, downAfterMs: number): Outa
   const { at, failure, proof } = seen;
   if (!counts(proof)) {
     // A failure of another kind than the site's own is probably ours.
-    const isOffline = proof === "offline" || failure.kind !== outage.failure.kind;
-    const acceptedFrom = seen.acceptedFrom ?? outage.acceptedFrom;
-    return { ...outage, acceptedFrom, hasGap: true, seenAt: isOffline ? at : outage.seenAt };
+    const kept = { ...outage, acceptedFrom: seen.acceptedFrom ?? outage.acceptedFrom, hasGap: true };
+    if (failure.kind !== outage.failure.kind) return interrupted(kept, at);
+    return proof === "offline" ? { ...kept, seenAt: at } : kept;
   }
   // The page was good in between, in a run that was killed before it could say so.
   const { streak, told } = outage;
   if (!told && seen.of === "page" && streak?.pageId === seen.id && streak.since !== seen.since)
     return begun(outage, seen);
   return noted(lastedUntil(outage, at, downAfterMs), seen);
+}
+
+/** Something other than its known failure was met. The time until then does not count, and its site is in doubt again. */
+export function interrupted(outage: Outage, at: number): Outage {
+  return { ...outage, seenAt: at, hasGap: true, witnessedDomain: null };
 }
 
 export function lastedUntil(outage: Outage, at: number, downAfterMs: number): Outage {

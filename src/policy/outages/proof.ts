@@ -9,6 +9,7 @@ export interface Sighting {
   failure: Failure;
   /** A page failed, so something answered for its origin. */
   isOfPage: boolean;
+  /** When this worker saw it fall silent, which its retries come after. */
   firstAt: number;
   at: number;
   /** When the nearest witnesses answered. */
@@ -75,7 +76,7 @@ export function proofOf(sighting: Sighting, { othersInDoubt, isProxied, isWatch 
   if (isWitnessed(sighting)) return "witnessed";
   // In a watch, the first answer after a failure is often that of a network which has just come back.
   const hasWitness = isNear(witnessBefore, at) || (!isWatch && isNear(witnessAfter, at));
-  if (hasWitness && othersInDoubt < CROWD) return "likely";
+  if (hasWitness && (othersInDoubt < CROWD || !isSilence(failure))) return "likely";
   if (othersInDoubt > 0) return "offline";
   return showsNetwork(sighting, isProxied) ? "likely" : "unproven";
 }

@@ -1,7 +1,8 @@
 // Decides which outages of an origin begin, go on, are to be told, and end.
 import { causeOf } from "../../model/failure.js";
 import type { Outage, OutageDetail, PageStanding } from "../../model/outage.js";
-import { begun, continued, isDue, lastedUntil, type Seen } from "./duration.js";
+import { MINUTE } from "../../parse/units.js";
+import { begun, continued, interrupted, isDue, lastedUntil, type Seen } from "./duration.js";
 import { counts } from "./proof.js";
 
 export type SeedState = { seedId: number; url: string } & (
@@ -11,9 +12,12 @@ export type SeedState = { seedId: number; url: string } & (
   /** It is gone, or a placeholder has become its content. That starts no outage and ends none. */
   | { kind: "gone" | "replaced"; landsOn: number; visitedAt: number }
   /** It has not been visited, or redirects out of the crawl. */
-  | { kind: "unknown" }
+  | { kind: "unknown"; visitedAt: number }
   | { kind: "removed" }
 );
+
+/** A failure takes its retries to be recorded, and the site's other pages may have answered meanwhile. */
+const SAME_RUN_MS = 10 * MINUTE;
 
 type Failing = Extract<SeedState, { kind: "failing" }>;
 
@@ -99,6 +103,7 @@ function isEvidence(seed: SeedState): boolean {
 /** Null if it is over with nothing to tell. */
 function after(outage: Outage, seed: SeedState, downAfterMs: number): Outage | null {
   if (seed.kind === "failing") return seed.seen ? continued(outage, seed.seen, downAfterMs) : outage;
+  if (seed.kind === "unknown" && seed.visitedAt > outage.seenAt) return interrupted(outage, seed.visitedAt);
   if (seed.kind !== "gone" && seed.kind !== "replaced") return outage;
   if (outage.failure.kind !== "placeholder") return outage.told ? outage : null;
   return seed.visitedAt > outage.seenAt ? lastedUntil(outage, seed.visitedAt, downAfterMs) : outage;
@@ -112,9 +117,6 @@ export function detailOf(outage: Outage, seed: SeedState, pages: PageStanding | 
   const scope = !isWhole || restAnswers ? "seed" : "site";
   return { scope, cause: causeOf(failure.kind) ?? "http", error: failure.message, since };
 }
-
-/** A failure takes its retries to be recorded, and the site's other pages may have answered meanwhile. */
-const SAME_RUN_MS = 600_000;
 
 /** Whether a seed that is stored as good is so now, and has not merely gone unvisited while its site fails. */
 export function showsReturn({ goodAt, failedAt }: PageStanding, { since }: Outage): boolean {

@@ -18,15 +18,9 @@ export async function evidenceOf(
     seen(trouble) {
       const sighting = sighted[trouble.of].get(trouble.id);
       if (!sighting) return null;
-      const { origin, domain, at, firstAt, failure } = sighting;
-      const proof = proofOf(
-        { ...sighting, firstAt: Math.min(firstAt, trouble.since ?? firstAt) },
-        {
-          othersInDoubt: inDoubt.filter((other) => other !== domain).length,
-          isProxied: isProxied(origin, proxy),
-          isWatch: watch,
-        },
-      );
+      const { origin, domain, at, failure } = sighting;
+      const othersInDoubt = inDoubt.filter((other) => other !== domain).length;
+      const proof = proofOf(sighting, { othersInDoubt, isProxied: isProxied(origin, proxy), isWatch: watch });
       return { ...trouble, failure, at, domain, proof };
     },
   };

@@ -76,7 +76,8 @@ export class SeedStates {
     const way = await this.#wayFrom(seed);
     const end = way.at(-1) ?? seed;
     const landsOn = end.originId;
-    const origins = new Map(way.map((hop) => [hop.originId, hop]));
+    // The last first: an origin that redirects fails with its target, as its robots.txt leads there too.
+    const origins = new Map(way.toReversed().map((hop) => [hop.originId, hop]));
     const wide = (await Promise.all([...origins.values()].map((hop) => this.#troublesOn(hop)))).flat();
     const troubles = [troubleOfPage(end) ?? [], wide].flat();
     if (troubles.length > 0) {
@@ -88,14 +89,14 @@ export class SeedStates {
 
     const visitedAt = end.lastCrawledAt ?? 0;
     if (end.state === "missing") return { ...name, kind: "gone", landsOn, visitedAt };
-    if (end.state !== "ok" && !(end.state === null && end.readAt)) return { ...name, kind: "unknown" };
+    if (end.state !== "ok" && !(end.state === null && end.readAt)) return { ...name, kind: "unknown", visitedAt };
     // A placeholder that has lasted is the page's first change from then on, and only a second is the site's return.
     if (outage?.acceptedFrom && (await this.edit.changesFrom(end.id, outage.acceptedFrom)) === 1)
       return { ...name, kind: "replaced", landsOn, visitedAt };
     if (!outage?.isWhole) return { ...name, kind: "good", landsOn };
     const pages = await this.standing(landsOn, outage);
     if (arePagesLost(pages)) return { ...name, kind: "replaced", landsOn, visitedAt };
-    return showsReturn(pages, outage) ? { ...name, kind: "good", landsOn } : { ...name, kind: "unknown" };
+    return showsReturn(pages, outage) ? { ...name, kind: "good", landsOn } : { ...name, kind: "unknown", visitedAt };
   }
 
   /** What is wrong with the whole origin of this URL. */
