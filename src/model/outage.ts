@@ -4,6 +4,13 @@ import type { ChangeDetail, Crawled } from "./page.js";
 /** What `down` says, and `up` repeats. */
 export type OutageDetail = NonNullable<ChangeDetail["outage"]>;
 
+/** What a page gives in its content's place, by the name that its notes have for that. */
+export interface Placeholder {
+  likeness: string;
+  /** From this instant it is taken for the page's content. */
+  acceptedFrom: number;
+}
+
 /** A seed, or all the seeds of an origin, from the first failure that counted until they are back. */
 export interface Outage {
   /** The seed under which it is told. */
@@ -25,8 +32,7 @@ export interface Outage {
   hasGap: boolean;
   /** The page that failed last, and the first of its failures in a row. */
   streak: { pageId: number; since: number } | null;
-  /** From this instant a placeholder that was served in it may be taken for content. */
-  acceptedFrom: number | null;
+  placeholder: Placeholder | null;
   /** Null until `down` has been told. */
   told: OutageDetail | null;
 }

@@ -1,4 +1,7 @@
 import type { Hop, Outage, OutageDetail, PageStanding } from "../model/outage.js";
+import type { StoredPage } from "./pages.js";
+
+type Counters = Pick<Hop, "originId" | "originSeeds" | "originFailed" | "originCrawled">;
 
 export interface SeedKey {
   seedId: number;
@@ -13,7 +16,7 @@ export interface OutageStore {
   seedsBehind(urlIds: readonly number[]): Promise<SeedKey[]>;
   /** The seeds of other origins that redirect to these. */
   seedsInto(originIds: readonly number[]): Promise<SeedKey[]>;
-  counters(originIds: readonly number[]): Promise<Pick<Hop, "originId" | "originFailed" | "originCrawled">[]>;
+  counters(originIds: readonly number[]): Promise<Counters[]>;
   /** Domains with seeds that have an error or no good page, and no outage that was witnessed. */
   domainsInDoubt(limit: number): Promise<string[]>;
   /** Runs `work` as one transaction, with no other writer. It must wait for nothing but `outages`, and may be run again. */
@@ -30,9 +33,11 @@ export interface OutageEdit {
   /** By id or by URL. */
   hop(url: number | string): Promise<Hop | null>;
   /** Without an outage, no page is `lost`. */
-  standing(originId: number, outage: Pick<Outage, "since" | "acceptedFrom"> | null): Promise<PageStanding>;
+  standing(originId: number, outage: Pick<Outage, "since" | "placeholder"> | null): Promise<PageStanding>;
   /** How often a page has got new content from this instant on. */
   changesFrom(pageId: number, at: number): Promise<number>;
+  /** With its body. */
+  page(id: number): Promise<StoredPage | null>;
   save(outages: readonly Outage[]): Promise<void>;
   remove(seedIds: readonly number[]): Promise<void>;
   tell(kind: "down" | "up", seedId: number, detail: OutageDetail, at: number): Promise<void>;

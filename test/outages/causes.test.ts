@@ -3,8 +3,22 @@ import { DAY, HOUR, links, MINUTE, paths } from "../support/crawl.js";
 import { article } from "../support/history.js";
 import { htmlResponse } from "../support/web.js";
 import {
-  EXPIRED, type Fault, INNER, MAINTENANCE, MILL, MISMATCH, NO_HOST, outagesOf, pages, quiet, REFUSED, status, TIMEOUT,
-  watched, whole, YARD,
+  EXPIRED,
+  type Fault,
+  INNER,
+  MAINTENANCE,
+  MILL,
+  MISMATCH,
+  NO_HOST,
+  outagesOf,
+  pages,
+  quiet,
+  REFUSED,
+  status,
+  TIMEOUT,
+  watched,
+  whole,
+  YARD,
 } from "./support.js";
 
 const HOME = `${MILL}/`;
@@ -71,7 +85,9 @@ test("an outage that changes its scope and its cause is one outage", async () =>
   const home = pages(status(500), "/");
   expect(await nights(1, whole(REFUSED))).toEqual([""]);
   expect(await nights(2, home)).toEqual(["", `down seed http ${HOME}`]);
-  expect([await nights(3, whole(NO_HOST)), await nights(3, pages(status(401))), await nights(1, home)].flat()).toEqual(quiet(7));
+  expect([await nights(3, whole(NO_HOST)), await nights(3, pages(status(401))), await nights(1, home)].flat()).toEqual(
+    quiet(7),
+  );
   expect(await nights(1)).toEqual([`up seed http ${HOME}`]);
 });
 
@@ -80,7 +96,10 @@ test.each(["https://mill.test", "https://www.mill.test", "https://new-mill.test"
   async (target) => {
     const moved: Fault = (url) => (url.origin === MILL ? status(301, { location: target + url.pathname }) : undefined);
     const { nights } = await watched(SEEDS, {}, moved);
-    for (const [answer, cause] of [[EXPIRED, "network"], [status(403), "http"]] as const) {
+    for (const [answer, cause] of [
+      [EXPIRED, "network"],
+      [status(403), "http"],
+    ] as const) {
       expect(await nights(3, whole(answer, target))).toEqual(["", "", `down site ${cause} ${HOME}`]);
       expect(await nights(1)).toEqual([`up site ${cause} ${HOME}`]);
     }
@@ -119,11 +138,39 @@ test.each([MAINTENANCE, status(404)])("a placeholder goes on counting after it h
   expect(await nights(6, pages(answer))).toEqual([...quiet(5), `down site placeholder ${HOME}`]);
 });
 
-test("a site that is back as it was, in the night in which its notice would have been accepted, is up", async () => {
+const EDITED: Fault = (url) =>
+  pages(htmlResponse(article(url.pathname, `<p>We have a new oven.${links(...INNER)}`)))(url);
+const MESSAGE = pages(htmlResponse(`<title>Mill</title><p>Wir sind gleich wieder da.${links("/")}`));
+
+test.each([[[]], [[EDITED]]])(
+  "a site that is back in the night in which its notice would have been accepted is up",
+  async (edits) => {
+    const { nights } = await watched(SEEDS);
+    await nights(3, pages(MAINTENANCE));
+    expect(await nights(1, ...edits)).toEqual([`up site placeholder ${HOME}`]);
+  },
+);
+
+test("a notice that is reworded after it was accepted is no return", async () => {
+  const { nights } = await watched(SEEDS, { maxDepth: 0 });
+  await nights(4, pages(MAINTENANCE));
+  const later = htmlResponse("<title>We are down for maintenance</title><p>Back in spring.</p>");
+  expect(await nights(2, pages(later))).toEqual(quiet(2));
+});
+
+test("one message throughout, in words that are not known, is over when the pages change again", async () => {
   const { nights } = await watched(SEEDS);
-  await nights(3, pages(MAINTENANCE));
+  expect(await nights(5, MESSAGE)).toEqual(["", "", `down site placeholder ${HOME}`, "", ""]);
   expect(await nights(1)).toEqual([`up site placeholder ${HOME}`]);
 });
+
+test.each([pages(MAINTENANCE), MESSAGE])(
+  "a placeholder in one week and an edit in the next is no outage",
+  async (fault) => {
+    const { after } = await watched(SEEDS);
+    expect([await after(7 * DAY, [fault]), await after(7 * DAY, [EDITED])]).toEqual(quiet(2));
+  },
+);
 
 test("a seed that is gone is told as that alone", async () => {
   const { nights } = await watched([...SEEDS, `${MILL}/offer`]);
@@ -158,7 +205,10 @@ test("a site that serves pages each night before it falls silent is not down", a
 
 test("a feed that is a seed is down when it cannot be read", async () => {
   const body = Buffer.from(`<rss version="2.0"><channel><item><link>${MILL}/rye</link></item></channel></rss>`);
-  const feed = pages({ kind: "response", status: 200, headers: { "content-type": "application/rss+xml" }, body }, "/feed");
+  const feed = pages(
+    { kind: "response", status: 200, headers: { "content-type": "application/rss+xml" }, body },
+    "/feed",
+  );
   const { nights } = await watched([`${MILL}/feed`, `${YARD}/`], {}, feed);
   expect(await nights(3, pages(status(403), "/feed"))).toEqual(["", "", `down seed http ${MILL}/feed`]);
   expect(await nights(1)).toEqual([`up seed http ${MILL}/feed`]);

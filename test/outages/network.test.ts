@@ -3,7 +3,20 @@ import type { FetchResult } from "../../src/index.js";
 import { DAY, HOUR, MINUTE } from "../support/crawl.js";
 import { htmlResponse } from "../support/web.js";
 import {
-  broken, EXPIRED, type Fault, MILL, MISMATCH, NO_HOST, pages, quiet, REFUSED, status, TIMEOUT, watched, whole, YARD,
+  broken,
+  EXPIRED,
+  type Fault,
+  MILL,
+  MISMATCH,
+  NO_HOST,
+  pages,
+  quiet,
+  REFUSED,
+  status,
+  TIMEOUT,
+  watched,
+  whole,
+  YARD,
 } from "./support.js";
 
 const HOME = `${MILL}/`;
@@ -12,7 +25,9 @@ const DOWN = `down site network ${HOME}`;
 const OFFLINE: Fault = () => broken("dns", "no answer from the name server (EAI_AGAIN)");
 const UNREACHABLE = broken("connect", "the network is unreachable (ENETUNREACH)");
 const NO_PROXY = broken("proxy", "proxy proxy.test:3128: connection refused (ECONNREFUSED)");
-const SIGN_IN = htmlResponse('<title>Sign in</title><form method="post"><input name="room"><input type="password" name="code"></form>');
+const SIGN_IN = htmlResponse(
+  '<title>Sign in</title><form method="post"><input name="room"><input type="password" name="code"></form>',
+);
 
 function portal(http: FetchResult, https: FetchResult): Fault {
   return ({ protocol }) => (protocol === "http:" ? http : https);
@@ -74,10 +89,13 @@ test.each([
   ]);
 });
 
-test.each([NO_HOST, TIMEOUT, MISMATCH, UNREACHABLE, status(511)])("in a crawl of one site, %o shows nothing", async (answer) => {
-  const { nights } = await watched([HOME]);
-  expect(await nights(4, whole(answer))).toEqual(quiet(4));
-});
+test.each([NO_HOST, TIMEOUT, MISMATCH, UNREACHABLE, status(511)])(
+  "in a crawl of one site, %o shows nothing",
+  async (answer) => {
+    const { nights } = await watched([HOME]);
+    expect(await nights(4, whole(answer))).toEqual(quiet(4));
+  },
+);
 
 test("a 5xx that may be a proxy's own needs a witness", async () => {
   const { nights } = await watched([HOME], { proxy: "http://proxy.test:3128" });

@@ -1,14 +1,27 @@
+import Sqlite from "better-sqlite3";
 import { describe, expect, test, vi } from "vitest";
 import { select, withSql } from "../store/sqlite/support.js";
 import { DAY, HOUR, MINUTE, paths, startCrawler } from "../support/crawl.js";
 import { article } from "../support/history.js";
 import { noPostgres, sharedServer } from "../support/postgres.js";
 import { startSite } from "../support/site.js";
-import { MAINTENANCE, MILL, NO_HOST, outagesOf, pages, quiet, REFUSED, status, watched, whole, YARD } from "./support.js";
+import {
+  type Fault,
+  MAINTENANCE,
+  MILL,
+  NO_HOST,
+  outagesOf,
+  pages,
+  quiet,
+  REFUSED,
+  status,
+  watched,
+  whole,
+  YARD,
+} from "./support.js";
 
 const HOME = `${MILL}/`;
 const SEEDS = [HOME, `${YARD}/`];
-const DOWN = `down site network ${HOME}`;
 const until = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 const stored = (db: string) => select(db, "SELECT url_id FROM outage");
 
@@ -75,7 +88,7 @@ test("a good night that was killed before its end still breaks the row of failur
   expect(await nights(3, pages(status(403)))).toEqual(["", "", `down site http ${HOME}`]);
 });
 
-test("a watch tells of a site that has no visits, and calls its hook for that", async () => {
+test("a watch tells of a site that has no visits, and of its return", async () => {
   const { sites, crawler } = await watched([HOME], { recrawlAfter: "1h", speed: 50 });
   const hasTold = (count: number) => until(async () => expect(await outagesOf(crawler)).toHaveLength(count));
   const stop = new AbortController();
@@ -109,6 +122,37 @@ test("a watch that is offline for days tells of no site", async () => {
   stop.abort();
   await watching;
   expect(await outagesOf(crawler)).toEqual([]);
+});
+
+test("a look at the outages scans no table that grows with the crawl, and a healthy crawl makes one read", async () => {
+  const { crawler, sites } = await watched([...SEEDS, `${MILL}/rye`]);
+  const statementsOf = async (...faults: Fault[]): Promise<string[]> => {
+    const prepare = vi.spyOn(Sqlite.prototype, "prepare");
+    const fresh = await crawler.another({ fetcher: sites });
+    sites.faults = faults;
+    for (let night = 0; night < 4; night++) {
+      crawler.clock.skip(DAY + MINUTE);
+      await fresh.crawl();
+    }
+    const statements = prepare.mock.calls.map(([text]) => text);
+    prepare.mockRestore();
+    return statements;
+  };
+  expect((await statementsOf()).filter((text) => /\boutage\b/.test(text))).toEqual([expect.stringMatching(/^SELECT/)]);
+  const statements = (await statementsOf(pages(MAINTENANCE))).filter((text) =>
+    /outage|standing|"seedId"|"originFailed"/.test(text),
+  );
+  const steps = withSql(crawler.db, (db) =>
+    statements.flatMap((text) =>
+      db
+        .prepare<number[], { detail: string }>(`EXPLAIN QUERY PLAN ${text}`)
+        .all(...Array.from(text.matchAll(/\?/g), () => 1)),
+    ),
+  );
+  expect(statements.length).toBeGreaterThan(9);
+  expect(
+    steps.filter(({ detail }) => /^SCAN (?:url|u|crawled|c|seed|s|t|change|x|outage)\b|AUTOMATIC/.test(detail)),
+  ).toEqual([]);
 });
 
 describe.skipIf(noPostgres)("on PostgreSQL", () => {

@@ -63,7 +63,14 @@ export function outagesOf(crawler: TestCrawler) {
 export async function watched(seeds: string[], options: TestOptions = {}, ...always: Fault[]) {
   const sites = new Sites();
   sites.always = always;
-  const crawler = await startCrawler({ speed: 20, timeout: "1h", retries: 0, patience: "1s", fetcher: sites, ...options });
+  const crawler = await startCrawler({
+    speed: 20,
+    timeout: "1h",
+    retries: 0,
+    patience: "1s",
+    fetcher: sites,
+    ...options,
+  });
   await crawler.crawl({ seeds });
   let had = 0;
   const notes: string[] = [];

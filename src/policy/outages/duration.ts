@@ -17,7 +17,7 @@ export function begun(place: Pick<Outage, "seedId" | "originId" | "isWhole" | "i
   const { at, failure } = seen;
   const clock = { since: at, seenAt: at, failedMs: 0, hasGap: false };
   return noted(
-    { ...place, ...clock, failure, witnessedDomain: null, streak: null, acceptedFrom: null, told: null },
+    { ...place, ...clock, failure, witnessedDomain: null, streak: null, placeholder: null, told: null },
     seen,
   );
 }
@@ -27,7 +27,7 @@ export function continued(outage: Outage, seen: Seen, downAfterMs: number): Outa
   const { at, failure, proof } = seen;
   if (!counts(proof)) {
     // A failure of another kind than the site's own is probably ours.
-    const kept = { ...outage, acceptedFrom: seen.acceptedFrom ?? outage.acceptedFrom, hasGap: true };
+    const kept = { ...outage, placeholder: seen.placeholder ?? outage.placeholder, hasGap: true };
     if (failure.kind !== outage.failure.kind) return interrupted(kept, at);
     return proof === "offline" ? { ...kept, seenAt: at } : kept;
   }
@@ -55,12 +55,12 @@ export function isDue({ told, failedMs }: Outage, downAfterMs: number): boolean 
   return told === null && failedMs >= downAfterMs * ENOUGH;
 }
 
-function noted(outage: Outage, { of, id, since, failure, acceptedFrom, proof, domain }: Seen): Outage {
+function noted(outage: Outage, { of, id, since, failure, placeholder, proof, domain }: Seen): Outage {
   return {
     ...outage,
     failure,
     streak: of === "page" && since !== null ? { pageId: id, since } : null,
-    acceptedFrom: acceptedFrom ?? (of === "origin" ? outage.acceptedFrom : null),
+    placeholder: placeholder ?? (of === "origin" ? outage.placeholder : null),
     witnessedDomain: proof === "witnessed" ? domain : outage.witnessedDomain,
   };
 }

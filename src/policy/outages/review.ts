@@ -9,8 +9,8 @@ export type SeedState = { seedId: number; url: string } & (
   | { kind: "good"; landsOn: number }
   /** `isWide` if the trouble is that of a whole origin. `seen` is null if this worker has not just met it. */
   | { kind: "failing"; landsOn: number; isWide: boolean; seen: Seen | null }
-  /** It is gone, or a placeholder has become its content. That starts no outage and ends none. */
-  | { kind: "gone" | "replaced"; landsOn: number; visitedAt: number }
+  /** It is gone, or a placeholder has become its content or may have. That starts no outage, and is no return. */
+  | { kind: "lost"; isSure: boolean; landsOn: number; visitedAt: number }
   /** It has not been visited, or redirects out of the crawl. */
   | { kind: "unknown"; visitedAt: number }
   | { kind: "removed" }
@@ -97,15 +97,15 @@ function hasCounted(seed: SeedState): seed is Failing & { seen: Seen } {
 }
 
 function isEvidence(seed: SeedState): boolean {
-  return hasCounted(seed) || seed.kind === "gone" || seed.kind === "replaced";
+  return hasCounted(seed) || (seed.kind === "lost" && seed.isSure);
 }
 
 /** Null if it is over with nothing to tell. */
 function after(outage: Outage, seed: SeedState, downAfterMs: number): Outage | null {
   if (seed.kind === "failing") return seed.seen ? continued(outage, seed.seen, downAfterMs) : outage;
   if (seed.kind === "unknown" && seed.visitedAt > outage.seenAt) return interrupted(outage, seed.visitedAt);
-  if (seed.kind !== "gone" && seed.kind !== "replaced") return outage;
-  if (outage.failure.kind !== "placeholder") return outage.told ? outage : null;
+  if (seed.kind !== "lost") return outage;
+  if (outage.failure.kind !== "placeholder" || !seed.isSure) return outage.told ? outage : null;
   return seed.visitedAt > outage.seenAt ? lastedUntil(outage, seed.visitedAt, downAfterMs) : outage;
 }
 

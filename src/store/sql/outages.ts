@@ -3,15 +3,17 @@ import type { Hop, Outage, PageStanding } from "../../model/outage.js";
 import type { OutageEdit, OutageStore, SeedKey } from "../outages.js";
 import { urlKey } from "./commit/urls.js";
 import { count, type Database, NEVER, one, reads, singles, type Sql, upsert } from "./database.js";
+import { pagesWhere } from "./reads/pages.js";
 import { SEED_ID } from "./rows.js";
 
 const SEED_KEY = 'url_id AS "seedId", origin_id AS "originId"';
 const BEHIND = `SELECT ${SEED_ID} AS "seedId", u.found_on AS "foundOn" FROM url u WHERE u.id = ? AND u.depth = 0`;
 const INTO = `SELECT s.url_id AS "seedId", s.origin_id AS "originId" FROM seed_target t JOIN seed s ON s.url_id = t.seed_id
   WHERE t.origin_id = ? AND s.origin_id <> t.origin_id`;
-const COUNTERS = 'o.id AS "originId", o.failed AS "originFailed", o.crawled AS "originCrawled"';
+const COUNTERS =
+  'o.id AS "originId", o.seeds AS "originSeeds", o.failed AS "originFailed", o.crawled AS "originCrawled"';
 
-/** A site's seeds may all be redirects or feeds, with its pages on another origin of the domain. */
+/** An origin whose seeds redirect to another has no good page of its own, and is judged by that one. */
 const IN_DOUBT = `SELECT DISTINCT h.domain FROM origin o JOIN host h ON h.id = o.host_id
   WHERE (o.seeds > 0 OR EXISTS (SELECT 1 FROM seed_target WHERE origin_id = o.id))
     AND NOT EXISTS (SELECT 1 FROM outage WHERE witnessed_domain = h.domain)
@@ -24,7 +26,7 @@ const HOP = `SELECT u.id, u.url, CASE WHEN u.skip IS NULL AND u.role IN ('page',
     (SELECT 1 FROM seed WHERE url_id = u.id) AS "isSeed", c.state, c.status, c.redirect_to AS "redirectTo", c.error,
     c.error_kind AS "errorKind", c.failing_since AS "failingSince", c.presence, c.last_crawled_at AS "lastCrawledAt", c.notes,
     l.read_at AS "readAt", l.error AS "readError", o.error AS "originError", o.error_kind AS "originErrorKind",
-    o.failing_since AS "originSince", o.seeds AS "originSeeds", ${COUNTERS}
+    o.failing_since AS "originSince", ${COUNTERS}
   FROM url u JOIN origin o ON o.id = u.origin_id LEFT JOIN crawled c ON c.url_id = u.id LEFT JOIN listing l ON l.url_id = u.id`;
 
 const SEEDS = `SELECT s.url_id AS id FROM seed s JOIN url u ON u.id = s.url_id
@@ -97,7 +99,7 @@ function editOn(sql: Sql): OutageEdit {
     },
 
     async standing(originId, outage) {
-      const acceptedFrom = Math.floor(outage?.acceptedFrom ?? NEVER);
+      const acceptedFrom = Math.floor(outage?.placeholder?.acceptedFrom ?? NEVER);
       const params = [Math.floor(outage?.since ?? NEVER), acceptedFrom, acceptedFrom, originId];
       const rows = await sql.all<{ standing: string; pages: number; at: number }>(STANDING, params);
       const [good, failing, lost] = ["good", "failing", "lost"].map((name) =>
@@ -119,6 +121,7 @@ function editOn(sql: Sql): OutageEdit {
         pageId,
         Math.floor(at),
       ]),
+    page: async (id) => (await pagesWhere(sql, { condition: "u.id = ?", rows: [[id]], bodies: true }))[0] ?? null,
     save: (kept) =>
       sql.runEach(
         upsert("outage", "url_id", ["origin_id", "whole", "witnessed_domain", "state"]),

@@ -5,6 +5,7 @@ import { claimTests } from "./claims.js";
 import { commitTests } from "./commits.js";
 import { historyTests } from "./history.js";
 import { leaseTests } from "./leases.js";
+import { outageTests } from "./outages.js";
 import { sitemapTests } from "./sitemaps.js";
 import { readTests } from "./reads.js";
 import { runTests } from "./runs.js";
@@ -40,5 +41,6 @@ export function storeContract(open: () => Promise<Opened>): void {
   describe("runs", () => runTests(test));
   describe("reads", () => readTests(test));
   describe("history", () => historyTests(test));
+  describe("outages", () => outageTests(test));
   describe("stats", () => statsTests(test));
 }

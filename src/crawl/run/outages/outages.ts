@@ -12,6 +12,7 @@ import { evidenceOf } from "./evidence.js";
 import { SeedStates } from "./seed-states.js";
 
 const ORIGINS_PER_WRITE = 100;
+const SEEDS_PER_WRITE = 10_000;
 const OUTAGES_PER_READ = 2000;
 
 interface Told {
@@ -48,18 +49,17 @@ export class Outages {
 
   async #look(settings: Settings, withStored: boolean): Promise<boolean> {
     const sighted = this.sightings.take();
-    const origins = [...(await this.#seedsByOrigin(sighted, withStored))];
-    if (origins.length === 0) return false;
+    const origins = await this.#seedsByOrigin(sighted, withStored);
+    if (origins.size === 0) return false;
     const evidence = await evidenceOf(sighted, this.store, settings);
     let hasTold = false;
-    for (let start = 0; start < origins.length; start += ORIGINS_PER_WRITE) {
-      const some = origins.slice(start, start + ORIGINS_PER_WRITE);
+    for (const some of portionsOf(origins)) {
       const now = this.clock.now();
       const news = await this.store.edit(async (edit) => {
         const states = new SeedStates(edit, evidence, settings.dropParams);
         const told: Told[] = [];
         // One after another, so that each sees what was told of its siblings.
-        for (const facts of await Promise.all(some.map(([id, seedIds]) => states.factsOf(id, [...seedIds]))))
+        for (const facts of await Promise.all(some.map(([id, seedIds]) => states.factsOf(id, seedIds))))
           for (const each of await settle(facts, { edit, states, now, downAfterMs: settings.downAfterMs }))
             told.push(each);
         return told;
@@ -73,9 +73,12 @@ export class Outages {
   /** With nothing sighted and no outage stored, this is one read of an empty table. */
   async #seedsByOrigin(sighted: Sighted, withStored: boolean): Promise<Map<number, Set<number>>> {
     const { store } = this;
-    const counters = sighted.pages.size > 0 ? await store.counters([...sighted.pages.keys()]) : [];
-    const originIds = [...sighted.origin.keys(), ...counters.filter(mayPagesFail).map(({ originId }) => originId)];
-    const origins = new Map(originIds.map((id) => [id, new Set<number>()]));
+    const met = [...new Set([...sighted.origin.keys(), ...sighted.pages.keys()])];
+    const counters = met.length > 0 ? await store.counters(met) : [];
+    const failing = counters.filter((each) => sighted.origin.has(each.originId) || mayPagesFail(each));
+    const originIds = failing.map(({ originId }) => originId);
+    const seeded = failing.filter(({ originSeeds }) => originSeeds > 0);
+    const origins = new Map(seeded.map(({ originId }) => [originId, new Set<number>()]));
     const add = (seeds: readonly SeedKey[]): void => {
       for (const { seedId, originId } of seeds)
         origins.set(originId, (origins.get(originId) ?? new Set<number>()).add(seedId));
@@ -89,6 +92,22 @@ export class Outages {
     }
     return origins;
   }
+}
+
+/** The origins and seeds for each transaction. No origin is twice in one, which would read its outage before writing it. */
+function* portionsOf(origins: Map<number, Set<number>>): Generator<[originId: number, seedIds: number[]][]> {
+  let portion: [number, number[]][] = [];
+  let seeds = 0;
+  for (const [originId, set] of origins) {
+    const seedIds = [...set];
+    while (seedIds.length > SEEDS_PER_WRITE) yield [[originId, seedIds.splice(-SEEDS_PER_WRITE)]];
+    portion.push([originId, seedIds]);
+    seeds += seedIds.length;
+    if (portion.length < ORIGINS_PER_WRITE && seeds < SEEDS_PER_WRITE) continue;
+    yield portion;
+    [portion, seeds] = [[], 0];
+  }
+  if (portion.length > 0) yield portion;
 }
 
 interface Settling {

@@ -7,6 +7,7 @@ import { type OriginFacts, type SeedState, showsReturn } from "../../../policy/o
 import {
   arePagesLost,
   mayPagesFail,
+  showsPlaceholder,
   type Trouble,
   troubleOfOrigin,
   troubleOfPage,
@@ -53,7 +54,7 @@ export class SeedStates {
   }
 
   standing(originId: number, outage: Outage | null): Promise<PageStanding> {
-    const key = `${originId} ${outage?.since} ${outage?.acceptedFrom}`;
+    const key = `${originId} ${outage?.since} ${outage?.placeholder?.acceptedFrom}`;
     const standing = this.#standings.get(key) ?? this.edit.standing(originId, outage);
     this.#standings.set(key, standing);
     return standing;
@@ -88,15 +89,21 @@ export class SeedStates {
     }
 
     const visitedAt = end.lastCrawledAt ?? 0;
-    if (end.state === "missing") return { ...name, kind: "gone", landsOn, visitedAt };
+    const lost = (isSure: boolean): SeedState => ({ ...name, kind: "lost", isSure, landsOn, visitedAt });
+    if (end.state === "missing") return lost(true);
     if (end.state !== "ok" && !(end.state === null && end.readAt)) return { ...name, kind: "unknown", visitedAt };
-    // A placeholder that has lasted is the page's first change from then on, and only a second is the site's return.
-    if (outage?.acceptedFrom && (await this.edit.changesFrom(end.id, outage.acceptedFrom)) === 1)
-      return { ...name, kind: "replaced", landsOn, visitedAt };
-    if (!outage?.isWhole) return { ...name, kind: "good", landsOn };
+    const good: SeedState = { ...name, kind: "good", landsOn };
+    const placeholder = outage?.placeholder;
+    const changes = placeholder ? await this.edit.changesFrom(end.id, placeholder.acceptedFrom) : 0;
+    if (placeholder && changes > 0) {
+      const shows = showsPlaceholder(await this.edit.page(end.id), placeholder, changes);
+      return shows === "no" ? good : lost(shows === "yes");
+    }
+    if (!outage?.isWhole) return good;
+    // The seed is as it was, which it may be in a cache.
     const pages = await this.standing(landsOn, outage);
-    if (arePagesLost(pages)) return { ...name, kind: "replaced", landsOn, visitedAt };
-    return showsReturn(pages, outage) ? { ...name, kind: "good", landsOn } : { ...name, kind: "unknown", visitedAt };
+    if (outage.failure.kind === "placeholder" && arePagesLost(pages)) return lost(!placeholder);
+    return showsReturn(pages, outage) ? good : { ...name, kind: "unknown", visitedAt };
   }
 
   /** What is wrong with the whole origin of this URL. */
