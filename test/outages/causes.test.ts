@@ -5,6 +5,7 @@ import { htmlResponse } from "../support/web.js";
 import {
   EXPIRED,
   type Fault,
+  HOME,
   INNER,
   MAINTENANCE,
   MILL,
@@ -14,15 +15,13 @@ import {
   pages,
   quiet,
   REFUSED,
+  SEEDS,
   status,
   TIMEOUT,
   watched,
   whole,
   YARD,
 } from "./support.js";
-
-const HOME = `${MILL}/`;
-const SEEDS = [HOME, `${YARD}/`];
 
 test.each<[string, Fault, string]>([
   ["a refused connection", whole(REFUSED), "network"],

@@ -6,12 +6,13 @@ import {
   broken,
   EXPIRED,
   type Fault,
-  MILL,
+  HOME,
   MISMATCH,
   NO_HOST,
   pages,
   quiet,
   REFUSED,
+  SEEDS,
   status,
   TIMEOUT,
   watched,
@@ -19,8 +20,6 @@ import {
   YARD,
 } from "./support.js";
 
-const HOME = `${MILL}/`;
-const SEEDS = [HOME, `${YARD}/`];
 const DOWN = `down site network ${HOME}`;
 const OFFLINE: Fault = () => broken("dns", "no answer from the name server (EAI_AGAIN)");
 const UNREACHABLE = broken("connect", "the network is unreachable (ENETUNREACH)");
@@ -145,4 +144,9 @@ test("a portal is not taken for two outages when the sites fall due in turn", as
   while (told.length < 8) told.push(await after(DAY / 2 + MINUTE, [() => status(403)]));
   expect((await crawler.status()).failed).toBe(10);
   expect(told).toEqual(quiet(8));
+});
+
+test("a network that comes late in two runs, days apart, is no outage", async () => {
+  const { after } = await watched([`${HOME} priority=1`, `${YARD}/`], { concurrency: 1, maxDepth: 0 });
+  expect([await after(DAY + MINUTE, [whole(NO_HOST)]), await after(3 * DAY, [whole(NO_HOST)])]).toEqual(quiet(2));
 });

@@ -7,6 +7,7 @@ import { noPostgres, sharedServer } from "../support/postgres.js";
 import { startSite } from "../support/site.js";
 import {
   type Fault,
+  HOME,
   MAINTENANCE,
   MILL,
   NO_HOST,
@@ -14,14 +15,13 @@ import {
   pages,
   quiet,
   REFUSED,
+  SEEDS,
   status,
   watched,
   whole,
   YARD,
 } from "./support.js";
 
-const HOME = `${MILL}/`;
-const SEEDS = [HOME, `${YARD}/`];
 const until = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 const stored = (db: string) => select(db, "SELECT url_id FROM outage");
 

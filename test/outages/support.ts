@@ -7,6 +7,8 @@ import { htmlResponse } from "../support/web.js";
 export const MILL = "http://mill.test";
 /** The site that stays up, unless a test says otherwise. */
 export const YARD = "https://yard.test";
+export const HOME = `${MILL}/`;
+export const SEEDS = [HOME, `${YARD}/`];
 export const INNER = ["/oats", "/rye", "/spelt", "/wheat"];
 
 /** How a URL is answered. With nothing, it is answered as on a good day. */

@@ -35,7 +35,8 @@ export function continued(outage: Outage, seen: Seen, downAfterMs: number): Outa
   const { streak, told } = outage;
   if (!told && seen.of === "page" && streak?.pageId === seen.id && streak.since !== seen.since)
     return begun(outage, seen);
-  return noted(lastedUntil(outage, at, downAfterMs), seen);
+  const hasGap = outage.hasGap || proof === "one-sided";
+  return noted(lastedUntil({ ...outage, hasGap }, at, downAfterMs), seen);
 }
 
 /** Something other than its known failure was met. The time until then does not count, and its site is in doubt again. */

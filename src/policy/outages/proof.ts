@@ -22,6 +22,8 @@ export type Proof =
   | "witnessed"
   /** Something speaks for the network, and nothing against it. */
   | "likely"
+  /** Only a witness on one side of it does, and the network may have gone or come in between. */
+  | "one-sided"
   | "unproven"
   /** Something speaks against the network. */
   | "offline";
@@ -41,7 +43,7 @@ export const CROWD = 3;
 /** The system's code, or the status, is the only place where a failure says this much. */
 const OUR_OWN = /\((?:EMFILE|ENFILE|ENOBUFS|ENOMEM|ENETDOWN|ENETUNREACH|EADDRNOTAVAIL)\)$|\bHTTP (?:407|511)\b/;
 const NO_TUNNEL = /\(5\d\d\)$/;
-const REFUSED = /ECONNREFUSED/;
+const REFUSED = /refused/i;
 const SERVER_ERROR = /\bHTTP 5\d\d\b/;
 /** What a captive portal gives when it answers on port 443. */
 const STRANGE_TLS = /ALTNAME|SELF_SIGNED|UNABLE_TO_|WRONG_VERSION|ECONNRESET/;
@@ -76,13 +78,14 @@ export function proofOf(sighting: Sighting, { othersInDoubt, isProxied, isWatch 
   if (isWitnessed(sighting)) return "witnessed";
   // In a watch, the first answer after a failure is often that of a network which has just come back.
   const hasWitness = isNear(witnessBefore, at) || (!isWatch && isNear(witnessAfter, at));
-  if (hasWitness && (othersInDoubt < CROWD || !isSilence(failure))) return "likely";
+  if (hasWitness && (othersInDoubt < CROWD || !isSilence(failure)))
+    return showsNetwork(sighting, isProxied) ? "likely" : "one-sided";
   if (othersInDoubt > 0) return "offline";
   return showsNetwork(sighting, isProxied) ? "likely" : "unproven";
 }
 
 export function counts(proof: Proof): boolean {
-  return proof === "witnessed" || proof === "likely";
+  return proof !== "unproven" && proof !== "offline";
 }
 
 function isOurOwn({ kind, message }: Failure): boolean {
