@@ -27,3 +27,9 @@ test("its seed file is valid", () => {
   const lines = [...parseSeedFile(/```text\n(.*?)```/s.exec(page)?.[1] ?? "")];
   expect(lines.map((line) => "url" in line)).toEqual([true, true, true, true]);
 });
+
+test("the config file of the page on rules is valid", () => {
+  const rules = readFileSync(new URL("../../docs/rules.md", import.meta.url), "utf8");
+  const { settings } = new Project(/```toml\n(.*?)```/s.exec(rules)?.[1]).crawl();
+  expect(settings.ignoreTexts.map(({ pattern }) => pattern)).toEqual([null, "/sale/"]);
+});

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { type ChangeOptions, UsageError } from "../../src/index.js";
-import { links } from "../support/crawl.js";
+import { OUTAGE, storeChanges } from "../told/support.js";
+import { links, paths } from "../support/crawl.js";
 import { article, crawledSite } from "../support/history.js";
 
 const shop = (price: string, more = "") => article("lamp", `<p>Yours for <b class="price">${price}</b></p>${more}`);
@@ -114,4 +115,49 @@ test("where only text is kept, a text can be tried and a selector cannot", async
   const { changes } = await watchedYard({ store: "text" });
   expect(await changes({ kind: "changed", ignoreText: "Tip of the day" })).toHaveLength(1);
   await expect(changes({ ignoreSelector: ".tip" })).rejects.toThrow("the HTML of those versions was not kept");
+});
+
+test("a sitewide change is matched and tried by its lines, and goes by its site", async () => {
+  const routesWith = (notice: string) => ({ "*": ({ url = "" }) => article(url, `</p>${notice}`) });
+  const { site, changes, nextDay } = await crawledSite(paths(14), routesWith(""));
+  site.serve(
+    routesWith(
+      '<div class="notice"><p>The yard is closing down for good.</p><p>Thank you for all the years.</p></div>',
+    ),
+  );
+  await nextDay();
+  const count = async (options: ChangeOptions) => (await changes({ kind: "sitewide", ...options })).length;
+  const passing = [
+    { match: "CLOSING" },
+    { include: site.url("/other/") },
+    { exclude: "/p" },
+    { changeSelector: ".notice" },
+  ];
+  for (const options of passing) expect([options, await count(options)]).toEqual([options, 1]);
+  const dropping = [
+    { match: "opening" },
+    { include: "example.org/" },
+    { exclude: site.origin },
+    { ignoreText: ["closing down", "Thank you*"] },
+    { ignoreText: "closing down", match: "closing" },
+    { ignoreSelector: ".notice" },
+  ];
+  for (const options of dropping) expect([options, await count(options)]).toEqual([options, 0]);
+  expect(await changes({ kind: "sitewide", ignoreText: "Thank you*", diff: true })).toMatchObject([
+    { noise: ["+Thank you for all the years."] },
+  ]);
+});
+
+test("a site that is down passes words and any pattern on that site, and a seed only its own", async () => {
+  const { site, crawler, changes } = await crawledSite(["/a"], { "/a": article("a") });
+  storeChanges(crawler, [
+    ["down", site.url(), OUTAGE],
+    ["down", site.url("/a"), { outage: { ...OUTAGE.outage, scope: "seed" } }],
+  ]);
+  const scopes = async (options: ChangeOptions) =>
+    (await changes({ kind: "down", ...options })).map(({ scope }) => scope);
+  expect(await scopes({ match: "closed" })).toEqual(["site", "seed"]);
+  expect(await scopes({ include: "/shop/" })).toEqual(["site"]);
+  expect(await scopes({ exclude: ["/a", "/$"] })).toEqual(["site"]);
+  expect(await scopes({ include: "https://example.org/" })).toEqual([]);
 });

@@ -94,3 +94,10 @@ test("without stored text a page is listed with no rule", async () => {
   const { noisy } = await watched({ "/tip": (night) => `<p>Tip: ${SAYINGS[night]}</p>` }, { store: "none" });
   expect(await noisy()).toMatchObject([{ changes: 4, rule: null, caution: expect.stringContaining("is not kept") }]);
 });
+
+test("a page that has been edited now and then gets no rule", async () => {
+  const { noisy } = await watched({ "/terms": (night) => `<p class="terms">${SAYINGS[Math.min(night, 2)]}</p>` });
+  expect(await noisy()).toMatchObject([
+    { changes: 2, visits: 5, rule: null, left: 2, caution: expect.stringContaining("may be real edits") },
+  ]);
+});

@@ -62,7 +62,8 @@ export class Trial {
   compare(versions: Versions): Compared | null {
     const { change, before, after } = versions;
     const isEdit = change.kind === "changed";
-    const compared = new Compared(versions, this.#rulesFor(change.url, [after, before], isEdit));
+    if (isEdit) this.#lookIn(change.url, [after, before]);
+    const compared = new Compared(versions, this.#withRules.for(change.url));
     const isTried = isEdit && this.#reaches.some((matches) => matches(change.url));
     return !isTried || compared.isLeft ? compared : null;
   }
@@ -80,9 +81,10 @@ export class Trial {
     const keys = around.flatMap(({ number }) => [false, true].map((isLatest) => ({ pageId, number, isLatest })));
     const pages: StoredPage[] = [];
     for await (const page of pagesAt(store, keys, true)) pages.push(page);
+    this.#lookIn(url, pages);
     const linesUnder = (rules: PageExtraction): Set<string> =>
       new Set(pages.flatMap((page) => new PageView(page).pageContent({ ...rules, fields: [] })?.main ?? []));
-    const [counted, left] = [linesUnder(this.#own.for(url)), linesUnder(this.#rulesFor(url, pages, true))];
+    const [counted, left] = [linesUnder(this.#own.for(url)), linesUnder(this.#withRules.for(url))];
     return (line) => ignores(line) || (counted.has(line) && !left.has(line));
   }
 
@@ -94,24 +96,19 @@ export class Trial {
     });
   }
 
-  #rulesFor(url: string, pages: readonly StoredPage[], isEdit: boolean): PageExtraction {
-    const rules = this.#withRules.for(url);
-    if (!isEdit || this.#selectors.length === 0) return rules;
+  /** Notes what the selectors find in these versions of a page. One that has found something is not looked for again. */
+  #lookIn(url: string, pages: readonly StoredPage[]): void {
     this.#hasTried = true;
-    const { changeSelector } = rules;
-    const isNewlyWatched = changeSelector !== null && changeSelector !== this.#own.for(url).changeSelector;
     const open = this.#selectors.filter(({ reached, appliesTo }) => reached !== "an element" && appliesTo(url));
-    if (open.length === 0 && !isNewlyWatched) return rules;
+    if (open.length === 0) return;
     const documents = pages.flatMap((page) => {
       const view = new PageView(page);
       return (view.response && view.document()) ?? [];
     });
-    const isFound = (selector: string): boolean => documents.some((root) => selectAll(root, selector).length > 0);
     for (const tried of open) {
-      if (documents.length > 0) tried.reached = isFound(tried.selector) ? "an element" : "no element";
+      if (documents.some((root) => selectAll(root, tried.selector).length > 0)) tried.reached = "an element";
+      else if (documents.length > 0) tried.reached = "no element";
       else if (tried.reached === "no page") tried.reached = "no HTML";
     }
-    // As in a crawl, a selector that matches nothing does not silence the page.
-    return isNewlyWatched && !isFound(changeSelector) ? { ...rules, changeSelector: null } : rules;
   }
 }

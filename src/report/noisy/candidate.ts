@@ -4,7 +4,7 @@ export interface Candidate {
   /** The text or the selector, with no pattern. */
   value: string;
   /** Whether it would hide this line. */
-  hides(line: string): boolean;
+  hides: (line: string) => boolean;
   /** It names an element by its place among others. */
   isByPosition?: boolean;
 }

@@ -8,6 +8,8 @@ export interface Evidence {
   changes: readonly { lines: readonly string[]; hasFieldEdit: boolean }[];
   /** The lines of its latest version. */
   lines: readonly string[];
+  /** It changes at most of its visits. Any other page may just have been edited, and gets no rule that has a risk. */
+  isRestless: boolean;
 }
 
 export interface Choice {
@@ -25,6 +27,8 @@ interface Weighed {
 }
 
 const MOST_RULES = 3;
+/** Enough for the heading and the footer of a box. */
+const MOST_STEADY_LINES = 4;
 const EVERY_LINE: Candidate = { option: "ignoreText", value: "*", hides: () => true };
 
 const charsIn = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
@@ -38,6 +42,8 @@ export function* choicesFor(
   texts: readonly Candidate[],
   elements: () => readonly Candidate[],
 ): Generator<Choice> {
+  const { isRestless } = evidence;
+  if (!isRestless && evidence.changes.length < 3) return;
   const changing = new Set(evidence.changes.flatMap(({ lines }) => lines));
   const steady = evidence.lines.filter((line) => !changing.has(line));
   const weighed = (rule: Candidate): Weighed => {
@@ -45,7 +51,9 @@ export function* choicesFor(
     return { rule, ...hidden, hidesPrice: [...hidden.changing, ...hidden.steady].some(holdsPrice) };
   };
   const narrow = (rules: readonly Candidate[]): Weighed[] =>
-    rules.map(weighed).filter((each) => 4 * charsIn(each.steady) <= charsIn(steady));
+    rules
+      .map(weighed)
+      .filter((each) => each.steady.length <= MOST_STEADY_LINES && 4 * charsIn(each.steady) <= charsIn(steady));
   const choiceOf = (set: readonly Weighed[]): Choice[] =>
     quietedBy(set, evidence) > 0 ? [{ rules: set.map(({ rule }) => rule), cautions: cautionsOf(set, evidence) }] : [];
 
@@ -60,7 +68,8 @@ export function* choicesFor(
   const named = harmless.filter(({ rule }) => !rule.isByPosition);
   const [byName, byPosition] = [fewest(named, evidence), fewest(harmless, evidence)];
   // A position is worth its risk only where names leave most of the changes.
-  if (2 * quietedBy(byName, evidence) >= quietedBy(byPosition, evidence)) yield* choiceOf(byName);
+  if (!isRestless || 2 * quietedBy(byName, evidence) >= quietedBy(byPosition, evidence)) yield* choiceOf(byName);
+  if (!isRestless) return;
   for (const set of [byPosition, fewest(all, evidence), [weighed(EVERY_LINE)]]) yield* choiceOf(set);
 }
 

@@ -75,7 +75,7 @@ async function rowOf(source: Source, page: ChangingPage, extraction: PageExtract
   const views = [...new Map(pages.map((each) => [each.content?.number, new PageView(each)])).values()];
   const content = views[0]?.pageContent({ ...extraction, fields: [] });
   const choices = choicesFor(
-    { changes: edits, lines: content?.main ?? [] },
+    { changes: edits, lines: content?.main ?? [], isRestless: 2 * changes >= visits || changes >= CHANGES_PER_PAGE },
     textRules(edits.map((edit) => edit.lines.slice(0, LINES_PER_CHANGE))),
     () =>
       elementRules(
@@ -147,6 +147,6 @@ function shownOf(lines: readonly string[]): string[] {
 function whyNoRule(tried: readonly Compared[]): string {
   if (tried.length === 0) return "The text of its versions is not kept, so no rule can be tried.";
   const fields = [...new Set(tried.flatMap(({ changedFields }) => changedFields))];
-  if (fields.length === 0) return "No rule would have quieted any of its changes.";
+  if (fields.length === 0) return "Its changes share too little for a rule, and may be real edits.";
   return `No rule quiets a field, and these change: ${fields.join(", ")}.`;
 }

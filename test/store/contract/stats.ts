@@ -28,6 +28,20 @@ export function statsTests(test: ContractTest): void {
     );
   });
 
+  test("the pages that change most for their visits come first", async (t) => {
+    const texts = { "/calm": ["a", "b", null, null, "c"], "/busy": ["a", "b", "c"], "/once": ["a", "b"] };
+    for (const [path, ofPage] of Object.entries(texts)) {
+      for (const [n, text] of ofPage.entries()) await t.crawl(path, NOW + n, text);
+    }
+    const most = (afterId: number, limit: number) => t.store.stats.mostChanged({ afterId, minor: false, limit });
+    expect(await most(-5, 9)).toMatchObject([
+      { url: `${A}/busy`, changes: 2, visits: 3 },
+      { url: `${A}/calm`, changes: 2, visits: 5 },
+    ]);
+    expect(pathsOf(await most(0, 1))).toEqual(["/busy"]);
+    expect(await most((await t.store.history.lastChangeId()) - 1, 9)).toEqual([]);
+  });
+
   test("a sample is even, however sections take turns", async (t) => {
     await t.find(...Array.from({ length: 1000 }, (_, n) => found(`/s${n % 2}/${n}`)));
     await t.commit({ visits: (await t.claim()).queued.map((claim) => visit(claim, NOW, null)) });

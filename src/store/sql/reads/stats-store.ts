@@ -15,8 +15,8 @@ const TROUBLED = "state IN ('missing', 'failed')";
 
 const EDIT = "x.kind = 'changed' AND x.version > 0 AND x.minor <= ?";
 /**
- * Adding 0 keeps SQLite to the range of ids, where it would read all of `change_url` for its order. The extra visit ranks
- * 30 changes in 31 visits above 2 in 3, and 20 in 30 too.
+ * Adding 0 keeps SQLite to the range of ids, where it would read all of `change_url` for its order. The extra visit in the
+ * score puts a long record before a short one.
  */
 const MOST_CHANGED = `SELECT u.id, u.url, top.visits, (SELECT count(*) FROM change x WHERE x.url_id = u.id AND ${EDIT}) AS changes
   FROM (
