@@ -1,8 +1,8 @@
 // The judge of content may leave out a line that belongs to a page's text. An edit to one must not be lost with it.
-import type { PageContent } from "../../parse/content/page-content.js";
+import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { plainOf } from "../../parse/content/plain.js";
 import { STAMPED } from "./ages.js";
-import { asLines, type Hunk, isProse, type Line, surplus, wordsOf } from "./lines.js";
+import { asLines, endsSentence, type Hunk, isProse, type Line, surplus, wordsOf } from "./lines.js";
 
 /** A date may stand so many lines above the heading. */
 const LINES_ABOVE = 3;
@@ -24,11 +24,18 @@ export function marginEdits(before: PageContent, after: PageContent): Hunk[] {
   });
 }
 
+/** Nothing differs that could be a change. */
+export function saysTheSame(before: PageContent, after: PageContent): boolean {
+  return fingerprintOf(before) === fingerprintOf(after) && marginEdits(before, after).length === 0;
+}
+
 function marginOf({ text, main }: PageContent): Line[] {
   const inMain = new Set(main);
   const [first, last] = [text.findIndex((line) => inMain.has(line)), text.lastIndexOf(main.at(-1) ?? "")];
   const lines = text.slice(Math.max(0, first - LINES_ABOVE), Math.max(0, last)).filter((line) => !inMain.has(line));
-  return lines.map((line) => ({ text: line, key: plainOf(line) })).filter((line) => isProse(line) || isDateline(line));
+  return lines
+    .map((line) => ({ text: line, key: plainOf(line) }))
+    .filter((line) => (isProse(line) && endsSentence(line.key)) || isDateline(line));
 }
 
 function isDateline({ key }: Line): boolean {
