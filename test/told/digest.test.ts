@@ -125,6 +125,16 @@ test("a page's changes read as one, long lines are cut around the edit, and no c
   ]);
 });
 
+test("a still page that is edited every hour of one day has news", async () => {
+  const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": article("a") }, { recrawlAfter: "1h" });
+  for (const [n, state] of ["late", "very late", "stuck", "towed", "cancelled"].entries()) {
+    await crawler.digest({ cursor: "mail" });
+    site.serve({ "/a": article("a", `<p>The ferry is ${state}.`) });
+    await nextDay({}, n === 0 ? 3 : 1 / 24);
+  }
+  expect((await crawler.digest({ cursor: "mail" })).summary).toBe(`${site.host} changed`);
+});
+
 test("an edit that was undone is still told", async () => {
   const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": article("a") });
   for (const more of ["<p>Shut today.", ""]) {
@@ -170,11 +180,10 @@ test("a site has the name of its nearest seed, also across a redirect, and follo
   const page = ({ url = "" }) => article(url, links("/mill/flour", "/inn/beds", "/other"));
   const [town, moved] = [await startSite({ "*": page }), await startSite({ "*": page })];
   const old = await startSite({ "/": redirect(moved.url(), 301) });
-  const crawler = await startCrawler({ timeout: "1h" });
+  const crawler = await startCrawler({ timeout: "1h", allowPrivate: true });
   const table = (mill: string) =>
     `URL;Name\n${town.url("/mill/")};${mill}\n${town.url("/inn")};The Inn #1\n${old.url()};Ferry`;
   await crawler.crawl({ seeds: crawler.write("sites.csv", table("Mill")) });
-  console.log(Object.keys(await crawler.records(town)), Object.keys(await crawler.records(moved)));
   storeChanges(crawler, [
     ...["/mill/flour", "/inn/beds", "/other"].map((path): [string, string] => ["gone", town.url(path)]),
     ["gone", moved.url("/other")],
