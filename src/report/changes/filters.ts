@@ -127,7 +127,6 @@ function editedValues(before: Fields | null | undefined, after: Fields | null | 
   return [...was, ...is].filter((value) => was.has(value) !== is.has(value));
 }
 
-function valuesIn(value: unknown): string[] {
-  if (value === null || value === undefined) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(valuesIn) : [String(value)];
+function valuesIn(value: Fields[string] | undefined): string[] {
+  return [value ?? []].flat();
 }
