@@ -36,7 +36,8 @@ async function watch(snapshots, cwd) {
     for (const { url, body } of ofDay) site.pages.set(url, body);
     await crawler.crawl({ seeds: [...site.pages.keys()] });
     const reported = new Set();
-    for await (const { url } of crawler.changes({ cursor: "bench", kind: "changed,gone,moved,back" })) reported.add(url);
+    for await (const { url } of crawler.changes({ cursor: "bench", kind: "changed,gone,moved,back" }))
+      reported.add(url);
     for (const snapshot of ofDay) snapshot.isReported = reported.has(snapshot.url);
   }
   await crawler.close();

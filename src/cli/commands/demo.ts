@@ -14,8 +14,8 @@ export const command = defineCommand({
   examples: [["demo", "Takes a second or two"]],
 
   async run(_args, terminal) {
-    // The site is on this machine, where a proxy could not reach it.
-    for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name];
+    // The site is on this machine, where a proxy could not reach it, and its changes are for nobody's chat.
+    for (const name of Object.keys(process.env)) if (/_proxy$|^CRAWLITE_WEBHOOK$/i.test(name)) delete process.env[name];
     const cwd = temporaryFolder();
     const site = await DemoSite.start();
     const crawler = await openCrawler({ cwd, db: join(cwd, "demo.db"), delay: "20ms", perHost: 1, minFree: "0" });

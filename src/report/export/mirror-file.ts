@@ -5,7 +5,7 @@ import { shortHash } from "../../parse/hash.js";
 import { markdownOf } from "../../parse/markdown/markdown.js";
 import { Routes } from "../../parse/routes.js";
 import { routeIn } from "../../parse/url.js";
-import type { KnownFile } from "../../store/mirror-index.js";
+import type { KnownFile } from "../../store/indexes/mirror-index.js";
 import type { StoredPage } from "../../store/pages.js";
 import { printable, printableJson } from "../output/printable.js";
 import { PageView } from "../page-view.js";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { roleOf } from "../../model/page.js";
-import type { MirrorIndex, PlacedPage } from "../../store/mirror-index.js";
+import type { MirrorIndex, PlacedPage } from "../../store/indexes/mirror-index.js";
 import { batchesOf } from "../../store/paging.js";
 import type { PageOutline } from "../../store/urls.js";
 import { checkFilter, type PageFilter } from "../filter.js";

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { detach } from "../../parse/detach.js";
 import { dropParameters } from "../../parse/url.js";
-import type { Destination } from "../../store/mirror-index.js";
+import type { Destination } from "../../store/indexes/mirror-index.js";
 import { mirrorPath } from "./mirror-path.js";
 
 const MOST_HOPS = 10;

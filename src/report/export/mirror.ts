@@ -6,7 +6,12 @@ import { CONTENT_VERSION } from "../../parse/content/content.js";
 import { shortHash } from "../../parse/hash.js";
 import { counted } from "../../parse/units.js";
 import { Extractions } from "../../policy/extraction-rules.js";
-import { type KnownFile, type MirrorIndex, type PlacedPage, withMirrorIndex } from "../../store/mirror-index.js";
+import {
+  type KnownFile,
+  type MirrorIndex,
+  type PlacedPage,
+  withMirrorIndex,
+} from "../../store/indexes/mirror-index.js";
 import type { PageFilter } from "../filter.js";
 import { explainWrite } from "../output/output.js";
 import { pagesById } from "../records.js";

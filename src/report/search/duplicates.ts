@@ -2,7 +2,7 @@ import { mainLinesOf } from "../../parse/content/content.js";
 import { bandsOf, signatureOf, similarity } from "../../parse/content/minhash.js";
 import { forSearch, termsIn } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
-import { DuplicateGroups } from "../../store/duplicate-groups.js";
+import { DuplicateGroups } from "../../store/indexes/duplicate-groups.js";
 import { PageView } from "../page-view.js";
 import { storedPages } from "../records.js";
 import { SiteRules } from "../site-rules.js";

@@ -1,7 +1,7 @@
 import { forSearch, indexable } from "../../parse/content/words.js";
 import { textSectionsOf } from "../../parse/markdown/markdown.js";
 import { splitUrl } from "../../parse/url.js";
-import { type IndexEntry, packSections } from "../../store/search-index.js";
+import { type IndexEntry, packSections } from "../../store/indexes/search-index.js";
 import { PageView } from "../page-view.js";
 import type { PageJob, Task } from "../threads/task.js";
 import { namesOf } from "./names.js";

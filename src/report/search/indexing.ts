@@ -1,6 +1,6 @@
 import { splitUrl } from "../../parse/url.js";
 import type { StoredPage } from "../../store/pages.js";
-import type { IndexEntry, IndexState, SearchIndex } from "../../store/search-index.js";
+import type { IndexEntry, IndexState, SearchIndex } from "../../store/indexes/search-index.js";
 import { pagesById } from "../records.js";
 import { type KeptTemplate, SiteRules } from "../site-rules.js";
 import type { Source } from "../source.js";

@@ -1,6 +1,6 @@
 import { forSearch, termsIn } from "../../parse/content/words.js";
 import type { TextSection } from "../../parse/markdown/markdown.js";
-import type { IndexedName } from "../../store/search-index.js";
+import type { IndexedName } from "../../store/indexes/search-index.js";
 
 /** How sure it is that a section is what someone who types a name is after. */
 export const WEIGHTS = {

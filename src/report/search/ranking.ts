@@ -1,5 +1,5 @@
 import { forSearch } from "../../parse/content/words.js";
-import type { IndexedName, Match, SearchIndex } from "../../store/search-index.js";
+import type { IndexedName, Match, SearchIndex } from "../../store/indexes/search-index.js";
 import { WEIGHTS } from "./names.js";
 
 /** Ranking costs time for each match, so of a word that is on most pages only so many are ranked. */

@@ -3,7 +3,7 @@ import { roleOf } from "../../model/page.js";
 import { CONTENT_VERSION } from "../../parse/content/content.js";
 import { phrasesOf } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
-import { type IndexedSection, type IndexState, SearchIndex } from "../../store/search-index.js";
+import { type IndexedSection, type IndexState, SearchIndex } from "../../store/indexes/search-index.js";
 import type { Store } from "../../store/store.js";
 import { checkFilter } from "../filter.js";
 import { checkCount, type Source } from "../source.js";

@@ -1,5 +1,5 @@
 import { type Term, termsIn } from "../../parse/content/words.js";
-import type { IndexedSection } from "../../store/search-index.js";
+import type { IndexedSection } from "../../store/indexes/search-index.js";
 
 export interface Snippet {
   snippet: string;

@@ -15,7 +15,8 @@ const SIZE = `SELECT sum(pg_total_relation_size(oid)) FROM pg_class
   WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())`;
 
 /** The tables that hold what a site has sent. */
-const ERASED = "version, first_response, body, pack, change, shared_edit, outage, crawled, checked, listing, robots, site_note, family, cookie_jar";
+const ERASED =
+  "version, first_response, body, pack, change, shared_edit, outage, crawled, checked, listing, robots, site_note, family, cookie_jar";
 
 export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"]): Upkeep {
   const { host, port, database: name, schema } = database.address;

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
-import { codeOf } from "../model/errors.js";
-import { shortHash } from "../parse/hash.js";
-import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
+import { codeOf } from "../../model/errors.js";
+import { shortHash } from "../../parse/hash.js";
+import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
 
 /** Changes whenever the tables do, and then the file is made anew. */
 const FORMAT_VERSION = 1;

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { codeOf, StoreError } from "../model/errors.js";
-import { connect, type Connection, createFile, explain } from "./sqlite/connect.js";
+import { codeOf, StoreError } from "../../model/errors.js";
+import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
 
 /** Changes whenever pages are indexed in another way, and then the file is made anew. */
 const FORMAT_VERSION = 2;

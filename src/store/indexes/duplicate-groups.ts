@@ -1,4 +1,4 @@
-import { connect, type Connection } from "./sqlite/connect.js";
+import { connect, type Connection } from "../sqlite/connect.js";
 
 /** Of the groups that share a band, so many are compared with a page, which keeps the time linear. */
 const MOST_CANDIDATES = 8;
