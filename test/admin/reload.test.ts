@@ -17,6 +17,11 @@ priority = 2`;
 const OF_ONE_RUN: SettingOptions = {
   watch: true,
   onChange: "cat",
+  notifyFormat: "digest",
+  webhook: "http://127.0.0.1:9/hook",
+  webhookFormat: "ntfy",
+  notifyInclude: "/shop/",
+  notifyMatch: "closed",
   loginCommand: "true",
   header: "X-Flag: 1",
   proxy: "http://127.0.0.1:9",

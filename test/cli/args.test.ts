@@ -48,7 +48,7 @@ test.each([
   ["crawl -q=yes", "-q takes no value. Use --quiet or --no-quiet."],
   ["crawl --no-feeds=true", "--no-feeds takes no value"],
   ["crawl -o -- a.test", "--output needs a value: --output PATH"],
-  ["changes --format xml", '--format takes table, jsonl, json, csv or atom, not "xml"'],
+  ["changes --format xml", '--format takes table, jsonl, json, csv, atom or digest, not "xml"'],
   ["report brokn", 'not "brokn"; did you mean broken?'],
 ])("%s is refused", async (line, message) => {
   await expect(argsOf(...line.split(" "))).rejects.toMatchObject({
