@@ -5,8 +5,11 @@ import { addressOf, linkIdentity, pictureIdentity } from "./addresses.js";
 import type { MainContent } from "./content.js";
 import { collapsed, type Element, findAll, isHeading, textOf } from "./tree.js";
 
-/** `place` tells links with one label apart, by the words around them. A picture has none, and its label is its `alt`. */
-export type Target = [label: string, address: string, place: number | null];
+/**
+ * `place` tells links with one label apart, by the words around them. A picture has none, and its label is its `alt`.
+ * A link `isAtHome` if it stays on the page's host.
+ */
+export type Target = [label: string, address: string, place: number | null, isAtHome?: 1];
 
 /** A heading, and how many others it stands under. */
 export type Heading = [text: string, depth: number];
@@ -17,20 +20,26 @@ const ICON_PIXELS = 64;
 const ICON_NAME = /(?:^|[/_.-])(?:(?:fav)?icons?|logos?|sprites?|avatars?|gravatar|emoji|badges?|spinner)(?![a-z])/i;
 
 /** Is the same for two addresses that lead to one thing. */
-export function identityOf([, address, place]: Target): string {
-  return place === null ? pictureIdentity(address) : linkIdentity(address);
+export function identityOf([, address, place, isAtHome]: Target): string {
+  return place === null ? pictureIdentity(address) : linkIdentity(address, isAtHome === 1);
 }
 
 /** An icon, or a picture that has neither an `alt` nor a name and so may be any part of a theme. */
 function isOrnament(picture: Element, address: string, label: string): boolean {
-  const isSmall = ["width", "height"].some((side) => Number.parseInt(picture.attribute(side) ?? "", 10) <= ICON_PIXELS);
+  const isSmall = ["width", "height"].some((side) => pixelsOf(picture.attribute(side) ?? "") <= ICON_PIXELS);
   const [name = ""] = /[^/.]*(?=(?:\.\w+)*$)/.exec(address.slice(-200)) ?? [];
   return (
     isSmall || ICON_NAME.test(address) || (label === "" && name.length >= 8 && isRandom(name) && !/\d{4}/.test(name))
   );
 }
 
+function pixelsOf(length: string): number {
+  return length.includes("%") ? Number.NaN : Number.parseInt(length, 10);
+}
+
 export function targetsIn({ root, base }: Pick<MainContent, "root" | "base">): Target[] {
+  const hostOf = (address: string): string | undefined => /^https?:\/\/(?:www\.)?([^/]+)/.exec(address)?.[1];
+  const home = hostOf(base);
   const places = new Map<Element, number>();
   const placeOf = (link: Element): number => {
     let block = link;
@@ -40,14 +49,17 @@ export function targetsIn({ root, base }: Pick<MainContent, "root" | "base">): T
     places.set(block, place);
     return place;
   };
-  return findAll(root, ({ name, href }) => name === "img" || (name === "a" && href !== null)).flatMap((element) => {
-    const isPicture = element.name === "img";
-    const address = addressOf((isPicture ? element.attribute("src") : element.href) ?? "", base, isPicture);
-    if (address === null) return [];
-    const label = labelOf(isPicture ? (element.attribute("alt") ?? "") : textOf(element));
-    if (isPicture && isOrnament(element, address, label)) return [];
-    return [[label, address, isPicture ? null : placeOf(element)] satisfies Target];
-  });
+  return findAll(root, ({ name, href }) => name === "img" || (name === "a" && href !== null)).flatMap(
+    (element): Target[] => {
+      const isPicture = element.name === "img";
+      const address = addressOf((isPicture ? element.attribute("src") : element.href) ?? "", base, isPicture);
+      if (address === null) return [];
+      const label = labelOf(isPicture ? (element.attribute("alt") ?? "") : textOf(element));
+      if (isPicture && isOrnament(element, address, label)) return [];
+      if (isPicture) return [[label, address, null]];
+      return [hostOf(address) === home ? [label, address, placeOf(element), 1] : [label, address, placeOf(element)]];
+    },
+  );
 }
 
 function labelOf(text: string): string {

@@ -2,12 +2,18 @@
 import { groupBy } from "../../model/group-by.js";
 import type { PageContent } from "../../parse/content/page-content.js";
 import { identityOf, type Target } from "../../parse/content/targets.js";
-import { type Hunk, type Line, surplus } from "./lines.js";
+import { counter, type Hunk, type Line, surplus } from "./lines.js";
 
 /** Links that have kept their words and lead elsewhere, and pictures that came, went or were replaced. */
 export function targetEdits({ targets: before }: PageContent, { targets: after }: PageContent): Hunk[] {
   if (!before || !after) return [];
-  const placeOf = ([label, , place]: Target): string => (place === null ? "picture" : `${place} ${label}`);
+  const counts = [before, after].map((targets) =>
+    counter(targets.flatMap(([label, , place]) => (place === null ? [] : label))),
+  );
+  // A link whose words no other has is known by those, whatever has become of the words around it.
+  const isAlone = (label: string): boolean => label !== "" && counts.every((countOf) => countOf(label) === 1);
+  const placeOf = ([label, , place]: Target): string =>
+    place === null ? "picture" : `${isAlone(label) ? "" : place} ${label}`;
   const [was, is] = [groupBy(before, placeOf), groupBy(after, placeOf)];
   return [...new Set([...was.keys(), ...is.keys()])].flatMap((place) => {
     const [olds, news] = [linesFor(was.get(place)), linesFor(is.get(place))];
