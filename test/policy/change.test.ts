@@ -56,6 +56,15 @@ test.for<[number[], (day: number) => string | string[]]>([
   [[], (n) => `Ket${"\u00ad\u200b\u2060\u200e\ufeff\u202a\u200d"[n]}tles${" \u00a0\u202f"[n % 3]}whistle`],
   [[], (n) => "The café's kettle".normalize(n % 2 ? "NFD" : "NFC").replace("'", n % 3 ? "’" : "'")],
   [[], (n) => (n % 2 ? ["We mend kettles.", "We sell them too."] : "We mend kettles. We sell them too.")],
+  [[], (n) => `This page was generated in 0.0${n} seconds.`],
+  [[], (n) => `We mend kettles of all kinds. ${n + 2} days ago`],
+  [[], (n) => `(c) ${2030 + n} Quayside Works and its partners in trade.`],
+  [[], (n) => `Copyright Quayside Works ${2030 + n}`],
+  [[1], (n) => `The last kettle was mended here ${n + 2} days ago.`],
+  [[1, 2], (n) => `//yard/book?x=${4711 * (n + 1)}`],
+  [ALWAYS, (n) => `//yard/get?id=${4711 * (n + 1)}`],
+  [ALWAYS, (n) => `//yard/releases/download/v1${n}/app-x86_64-win64.zip`],
+  [ALWAYS, (n) => `Stock count: ${20 - n}`],
   [ALWAYS, (n) => `Closed ${n % 2 ? "today" : "this week"}`],
   [ALWAYS, (n) => `© Quayside Works, £${2020 + n}`],
   [ALWAYS, (n) => `The battery lasts 4.${n} hours`],
@@ -74,6 +83,27 @@ test.for<[number[], (day: number) => string | string[]]>([
   [[2, 4, 6], (n) => `The ferry leaves at 1${n >> 1}:15`],
 ])("case %# is reported at the visits %j", ([days, lineAt]) => {
   expect(reported(lineAt), String(lineAt(1))).toEqual(days);
+});
+
+test.for([
+  ["Orders placed more than # days ago cannot be returned.", 30, 14],
+  ["Credit bought # days ago or earlier has lapsed.", 30, 14],
+  ["Bestellungen, die vor # Tagen aufgegeben wurden, sind endgültig.", 30, 14],
+  ["(c) the licence ends in #.", 2031, 2033],
+  ["Copyright in these works expires in #.", 2040, 2050],
+  ["Breakfast is served from #:00", 7, 8],
+  ["Tables are reserved until #:00", 19, 20],
+  ["As of May we open at #:00", 9, 10],
+  ["The talk starts at #:00 local time", 15, 16],
+  ["Responses are cached for # seconds.", 60, 300],
+  ["Free plan: # queries", 100, 50],
+  ["Up to # visitors", 250, 150],
+  ["#,000 pageviews", 100, 50],
+  ["Each patient may have # visitors in the room.", 3, 2],
+  ["Response time: #.5 ms", 0, 1],
+  ["Closed to the public #", "today", "this week"],
+] as const)("%s only looks like noise", ([line, before, after]) => {
+  expect(reported((n) => line.replace("#", String(n < 3 ? before : after)))).toEqual([3]);
 });
 
 const LANGUAGES = "en-GB en-US de fr es pt it nl sv fi pl cs ru uk el tr hu ar-EG he hi vi id ja ko zh".split(" ");

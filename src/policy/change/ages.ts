@@ -13,9 +13,24 @@ const ROUGHLY =
   /^(?:about|almost|over|less|more|than|etwa|über|fast|mehr|als|environ|plus|presque|de|d|más|casi|cerca|mais|circa|oltre|più|di|meer|dan|ongeveer)$/;
 /** "Closed today" is a status, and "Updated today" an age. */
 export const STAMPED =
-  /updat|post|publi|modifi|edit|aktualis|geändert|veröffentl|à jour|actuali|atuali|aggiorn|bijgewerkt|uppdat|opdat|oppdat|обновл|оновл|更新|업데이트/iu;
+  /updat|post(?:ed|é|ado)|publi(?:sh|é|cad)|pubblicat|modifi|\bedit|aktualis|geändert|veröffentl|à jour|actuali|atuali|aggiorn|bijgewerkt|uppdat|opdat|oppdat|обновл|оновл|更新|업데이트/iu;
+
+const OF_PAGE = /\bpage (?:was |has been )?(?:generated|rendered|served|cached|loaded|viewed|visited)/i;
+const CLAUSE_EDGE = /(?<=[.!?])(?: |$)|: | [·|•—–-] /;
+const CLAUSE = { chars: 120, words: 4 };
+
+/** Whether a part of a line is among the words of a sentence, as in "Orders placed over 30 days ago are final." */
+export function isInSentence(line: string, start: number, end: number): boolean {
+  const before = line.slice(Math.max(0, start - CLAUSE.chars), start).split(CLAUSE_EDGE);
+  const [after = ""] = line.slice(end, end + CLAUSE.chars).split(CLAUSE_EDGE, 1);
+  const clause = `${before.at(-1)} ${after}`;
+  if (!/[.!]$/.test(after) && after.length < CLAUSE.chars) return false;
+  return (clause.match(/\p{L}+/gu)?.length ?? 0) >= CLAUSE.words && !STAMPED.test(clause) && !OF_PAGE.test(clause);
+}
 
 let phrases: Map<string, "count" | "past" | "present"> | undefined;
+/** The words of those phrases. */
+const vocabulary = new Set<string>();
 
 interface Word {
   key: string;
@@ -51,11 +66,16 @@ function knownPhrases(): NonNullable<typeof phrases> {
       }
     }
   }
+  for (const phrase of phrases.keys()) for (const word of phrase.split(" ")) vocabulary.add(word);
   return phrases;
 }
 
-/** A line with each age in it masked. */
-export function withoutAges(line: string): string {
+function mayBeOfAge(word: Word | undefined): boolean {
+  return word !== undefined && (vocabulary.has(word.key) || ROUGHLY.test(word.key));
+}
+
+/** A line with its ages masked: those that stand by themselves, or else those `inSentences` too. */
+export function withoutAges(line: string, inSentences: boolean): string {
   const isStamp = line.length <= STAMP_CHARS;
   if (!isStamp && !/\d/.test(line)) return line;
   const known = knownPhrases();
@@ -66,13 +86,15 @@ export function withoutAges(line: string): string {
   const words = wordsIn(line);
   let [masked, done] = ["", 0];
   for (let from = 0; from < words.length; from++) {
-    // In a long line an age has a number, so only the words around one are tried.
-    if (!isStamp && !words.slice(from, from + MOST_WORDS).some(({ key }) => key === "#")) continue;
-    for (let to = Math.min(words.length, from + MOST_WORDS); to > from; to--) {
+    let last = from;
+    while (last < from + MOST_WORDS && mayBeOfAge(words[last])) last++;
+    for (let to = last; to > from; to--) {
       const phrase = words.slice(from, to);
       if (ROUGHLY.test(phrase.at(-1)?.key ?? "") || !counts(phrase)) continue;
-      masked += line.slice(done, phrase[0]?.start) + MASK;
-      [done, from] = [phrase.at(-1)?.end ?? done, to - 1];
+      const [start = done, end = done] = [phrase[0]?.start, phrase.at(-1)?.end];
+      if (!inSentences && isInSentence(line, start, end)) break;
+      masked += line.slice(done, start) + MASK;
+      [done, from] = [end, to - 1];
       break;
     }
   }
