@@ -81,6 +81,22 @@ test("a field reads even a token", async () => {
   expect((await nextDay()).news).toEqual(["changed /a"]);
 });
 
+test("a selector sees the attribute that it tests", async () => {
+  let isFree = "yes";
+  const serve = () => pageOf("a", `<p data-free="${isFree}">Berth A<p data-free="yes">Berth B`);
+  const { nextDay } = await crawledSite(["/a"], { "/a": serve }, { changeSelector: "[data-free=yes]" });
+  isFree = "no";
+  expect((await nextDay()).news).toEqual(["changed /a"]);
+});
+
+test("a piece of a sentence is not taken for an age unread", async () => {
+  let days = 30;
+  const serve = () => pageOf("a", `<p>Orders placed more than <b>${days} days ago</b> cannot be returned.`);
+  const { nextDay } = await crawledSite(["/a"], { "/a": serve });
+  days = 14;
+  expect((await nextDay()).news).toEqual(["changed /a"]);
+});
+
 test.for([
   ["in the content", (url: string) => pageOf(url, `<p>${NOTICE}`)],
   ["in a banner", (url: string) => pageOf(url, "", `<header><div class=banner>${NOTICE}</div></header>`)],

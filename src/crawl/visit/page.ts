@@ -130,7 +130,7 @@ export async function readPage(
   return failed(page, failure("require-selector", `the page has no ${requireSelector}`));
 }
 
-/** It differs from the stored response only in tokens. A field or a program might read even those. */
+/** It differs from the stored response only in tokens. A field, a selector or a program might read even those. */
 async function needsNoReading(
   page: ReadPage,
   { stored, texts }: AgainstLatest,
@@ -138,9 +138,10 @@ async function needsNoReading(
   parts: PageParts,
 ): Promise<boolean> {
   const { origin, extraction } = page;
-  if (!texts || parts.onPage !== null || extraction.fields.length > 0) return false;
+  const { fields, changeSelector, ignoreSelector, contentSelector, requireSelector } = extraction;
+  const testsAttributes = [ignoreSelector, contentSelector, requireSelector].some((each) => each?.includes("["));
+  if (!texts || parts.onPage !== null || fields.length > 0 || changeSelector || testsAttributes) return false;
   if (texts.length === 0) return true;
-  if (extraction.changeSelector) return false;
   const times: [number, number] = [stored.fetchedAt, parts.clock.now()];
   return origin.memory.idlePlaces.explain(texts, times, () => saysWhatIsStored(page, stored, response, parts));
 }

@@ -7,6 +7,9 @@ const PROOF_PAGES = 3;
 const MOST_PLACES = 64;
 const MOST_TEXTS = 32;
 const IN_CONTENT = -1;
+const STAMP_CHARS = 40;
+/** Markup that has no word just before it. */
+const OPENS_LINE = /(?:^[^<>]*|>\s*<[a-z][^<>]*)>$/i;
 
 /** The places in a site's template where a token or a clock stands outside the content, as this run has found them. */
 export class IdlePlaces {
@@ -29,7 +32,8 @@ export class IdlePlaces {
     if (texts.length > MOST_TEXTS || !texts.every(isNoise(MOST_PROOF))) return false;
     const key = texts.map(({ place }) => place).join("\n");
     const pages = (this.#pages ??= new LRUCache({ max: MOST_PLACES }));
-    if ((pages.get(key) ?? 0) >= PROOF_PAGES || texts.every(isNoise(0))) return true;
+    if ((pages.get(key) ?? 0) >= PROOF_PAGES || texts.every((text) => standsAlone(text) && isNoise(0)(text)))
+      return true;
     return (this.#inTurn ??= pLimit(1))(async () => {
       const proof = pages.get(key) ?? 0;
       if (proof === IN_CONTENT || proof >= PROOF_PAGES) return proof !== IN_CONTENT;
@@ -38,4 +42,9 @@ export class IdlePlaces {
       return isIdle;
     });
   }
+}
+
+/** A piece of a sentence, such as "30 days ago" in bold, cannot be judged without the rest. */
+function standsAlone({ place, after }: TextSplice): boolean {
+  return after.trim().length <= STAMP_CHARS && OPENS_LINE.test(place);
 }
