@@ -145,6 +145,14 @@ test("a notice on every other page is the site's too", async () => {
 test.for([
   ["<p>In stock", "<p>Sold out"],
   ["<p>£10", "<p>£10<p>Sold out"],
+  ["<p>£10", "<p>£10<p>This lamp is sold out and will not be made again."],
+  ["<p>£10", ""],
+  ["", "<p>Cancelled"],
+  [
+    "<p>Booking is open until the last of the berths is let",
+    "<p>Booking is closed until the last of the berths is let",
+  ],
+  ["<p>Dues are 30 a night for boats of any length", "<p>Dues are now 35 a night for boats of any length"],
   [
     "<p>£10<p>Usually ships within a day or two of your order",
     "<p>£10<p>We will write to you when it is back in stock",

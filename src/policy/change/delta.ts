@@ -3,14 +3,15 @@ import type { PageContent } from "../../parse/content/page-content.js";
 import { plainOf, visibleOf } from "../../parse/content/plain.js";
 import { ignoresLine } from "./ignored-text.js";
 import { isDrastic, titleParts } from "./likeness.js";
-import { counter, type Hunk, hunksOf, isProse, keeping, type Line, linesIn, surplus } from "./lines.js";
+import { counter, type Hunk, hunksOf, isProse, keeping, type Line, surplus } from "./lines.js";
 import { marginEdits } from "./margin-edits.js";
 import { masked } from "./noise.js";
-import { changesFigure, changesStatus, changesWord, Prices } from "./own-edits.js";
+import { changesFigure, changesStatus, changesWord, Prices, rewordsFigure } from "./own-edits.js";
 import { underRedesign } from "./redesign.js";
-import { Rotation, type Rotations, keepsItsEntries } from "./rotation.js";
 import { headingEdits, targetEdits } from "./target-edits.js";
 import { type NoiseScores, Ticking } from "./ticking.js";
+import { keepsItsEntries, repeatedIn, withoutDraws, withoutShuffledItems } from "./turns/entries.js";
+import { Rotation, type Rotations } from "./turns/rotation.js";
 
 export interface Side {
   pageContent: PageContent;
@@ -71,21 +72,23 @@ export function sift(
       : null;
   if (theme) found = { was, is, hunks: theme.hunks, moved: movedLines(was.filter(isProse), is.filter(isProse)) };
 
-  const prices = new Prices(found.hunks.length > 0 ? is : []);
+  const prices = new Prices(found.hunks.length > 0 ? [was, is] : []);
   // A theme has its own labels, but on a page with a price they may be a status all the same.
   const isStatus = (hunk: Hunk, isPriced: boolean): boolean => changesStatus(hunk, isPriced) && (!theme || isPriced);
-  const isOwn = (hunk: Hunk): boolean => isExact(fresh) || changesFigure(hunk) || isStatus(hunk, prices.any);
+  const isOwn = (hunk: Hunk): boolean =>
+    isExact(fresh) || changesFigure(hunk) || (!theme && rewordsFigure(hunk)) || isStatus(hunk, prices.any);
   // A page that is mostly another has not had a block take its turn.
-  const mayRotate = !isChosen && found.hunks.length > 0 && !isDrastic(old, fresh);
+  const mayRotate = !isExact(fresh) && found.hunks.length > 0 && !isDrastic(old, fresh);
   const isFirm = (hunk: Hunk): boolean =>
     changesFigure(hunk) || isStatus(hunk, prices.areBeside(hunk)) || changesWord(hunk);
-  const hunks = found.hunks.filter((hunk) => !mayRotate || isFirm(hunk) || !rotation.isTurn(hunk.place, linesIn(hunk)));
+  const unshuffled = isExact(fresh) ? found.hunks : withoutShuffledItems(found.hunks, rotation);
+  const hunks = unshuffled.filter((hunk) => !mayRotate || isFirm(hunk) || !rotation.isTurn(hunk));
   const { moved } = found;
   const isShuffled =
     moved.length > 0 &&
     !isChosen &&
     keepsItsEntries(was.filter(within(is)), is.filter(within(was))) &&
-    rotation.isShuffle(moved);
+    rotation.isShuffle("order", moved);
 
   const [hasFields, isReordered] = [old.fields !== fresh.fields, moved.length > 0 && !isShuffled];
   const [own, shuffled] = [new Set(hunks.filter(isOwn)), isShuffled ? moved : []];
@@ -109,8 +112,14 @@ function differencesOf(
 ): { was: Line[]; is: Line[]; hunks: Hunk[]; moved: Line[] } {
   const plain = (lines: Line[]): Line[] =>
     isExact(fresh) ? lines : lines.map((line) => ({ ...line, key: plainOf(line.key) }));
-  const [was = [], is = []] = quiet(linesOf(old, ignores), linesOf(fresh, ignores)).map(plain);
-  const texts = hunksOf(was, is, (line) => !rotation.hasSeen(line));
+  let [was = [], is = []] = quiet(linesOf(old, ignores), linesOf(fresh, ignores)).map(plain);
+  if (!isExact(fresh))
+    [was, is] = withoutDraws({ lines: was, pageContent: old }, { lines: is, pageContent: fresh }, rotation);
+  // A row of stars, or a label that each entry of a list has, does not say where on the page a line is.
+  const isRepeated = repeatedIn(was, is);
+  const namesPlace = (line: Line): boolean =>
+    /[\p{L}\p{N}]/u.test(line.key) && !isRepeated(line.key) && !rotation.hasSeen(line);
+  const texts = hunksOf(was, is, namesPlace);
   const further = [...marginEdits(old, fresh), ...targetEdits(old, fresh)];
   const others = keeping(further, ({ text }) => !ignores(text)).map((hunk) => {
     const [olds, news] = quiet(hunk.removed, hunk.added);
