@@ -1,9 +1,12 @@
 // What is left of a page's differences once its site has a new theme.
 import type { PageContent } from "../../parse/content/page-content.js";
-import { type Hunk, isProse, keeping, type Line, wordsOf } from "./lines.js";
-import { changesFigure, namesPrice } from "./own-edits.js";
+import { type Hunk, isProse, keeping, type Line, linesIn, wordsOf } from "./lines.js";
+import { changesFigure, changesWord, namesPrice } from "./own-edits.js";
 
 const DATE_CHARS = 24;
+/** Each is looked for in the whole of the other version. A page in which more differ is reported as it is. */
+const MOST_LINES = 4000;
+const DOWNLOAD = /\.(?:pdf|zip|[tgx]z|tgz|exe|msi|dmg|pkg|deb|rpm|apk|iso|jar|whl|docx?|xlsx?|csv)(?:$|\?)/i;
 /** An excerpt less its last word, which may be half of one, its dots and any "Continue reading". */
 const CUT = /^(.{40,2000}) \S{0,40} ?\[?\.\.\.\]?.{0,120}$/;
 
@@ -24,40 +27,41 @@ export interface Redesigned {
  * Between the first and the last line of prose that both versions have, every word still counts.
  */
 export function underRedesign(hunks: readonly Hunk[], before: Side, after: Side): Redesigned {
-  const [was, is] = [surveyOf(before, after), surveyOf(after, before)];
   const words = new Map<Line, string[]>();
+  if (hunks.flatMap(linesIn).length > MOST_LINES) return { hunks: [...hunks], words };
+  const [was, is] = [surveyOf(before, after), surveyOf(after, before)];
   const figures = new Set(hunks.filter(changesFigure));
+  const reworded = new Set(
+    hunks.filter((hunk) => hunk.kind !== "title" && linesIn(hunk).length === 2 && changesWord(hunk)),
+  );
+  const cuts = new Map(hunks.flatMap(linesIn).map((line) => [line, CUT.exec(line.key)?.[1]]));
+  const opens = (a: Line, b: Line): boolean => b.key.startsWith(cuts.get(a) ?? "\n");
   const left = keeping(hunks, (line, hunk, isAdded) => {
     const [own, other] = isAdded ? [is, was] : [was, is];
-    if (hunk.kind === "margin") return isProse(line) && !other.all.includes(` ${wordsOf(line.key).join(" ")} `);
-    if (hunk.kind === "link") return own.core.some(({ text }) => text.includes(labelIn(line)));
+    if (hunk.kind === "margin")
+      return isProse(line) ? !other.all.includes(` ${wordsOf(line.key).join(" ")} `) : reworded.has(hunk);
+    if (hunk.kind === "link") return own.core.includes(labelIn(line)) || DOWNLOAD.test(line.key);
     if (hunk.kind === "picture" || hunk.kind === "heading") return false;
     const lineWords = wordsOf(line.key);
     const isInText = isProse(line) || own.inCore.has(line);
     const isDate = line.key.length <= DATE_CHARS && /\b(?:19|20)\d\d\b/.test(line.key) && !namesPrice(line.key);
     const others = isAdded ? hunk.removed : hunk.added;
     if (isDate && !others.some(({ key }) => /\d{4}/.test(key))) return false;
-    if (isInText)
-      return !other.main.includes(` ${lineWords.join(" ")} `) && !others.some((each) => areExcerpts(line, each));
-    if (figures.has(hunk) && /\d/.test(line.key)) return true;
-    const novel = own.labels.has(line.text)
-      ? []
-      : lineWords.filter((word) => !other.words.has(word) && !/^\d/.test(word));
+    const isElsewhere = (): boolean => other.main.includes(` ${lineWords.join(" ")} `);
+    // Two excerpts of one text may be cut at different places.
+    if (isInText) return !isElsewhere() && !others.some((each) => opens(line, each) || opens(each, line));
+    if (/\d/.test(line.key) && (figures.has(hunk) || (namesPrice(line.key) && !isElsewhere()))) return true;
+    // In a line that has gained a "not", it does not matter that the page had that word.
+    const known = reworded.has(hunk) ? new Set(others.flatMap(({ key }) => wordsOf(key))) : other.words;
+    const novel = own.labels.has(line.text) ? [] : lineWords.filter((word) => !known.has(word) && !/^\d/.test(word));
     words.set(line, novel);
     return novel.length > 0;
   });
   return { hunks: left, words };
 }
 
-/** Two openings of one text, of which one or both are cut short. */
-function areExcerpts(a: Line, b: Line): boolean {
-  const [cutA, cutB] = [a, b].map(({ key }) => CUT.exec(key)?.[1]);
-  const opens = (cut: string | undefined, { key }: Line): boolean => cut !== undefined && key.startsWith(cut);
-  return opens(cutA, b) || opens(cutB, a);
-}
-
 function labelIn({ text }: Line): string {
-  return text.slice(1, text.lastIndexOf("](")) || "\n";
+  return text.slice(1, text.lastIndexOf("](")) || "\0";
 }
 
 function surveyOf({ lines, pageContent }: Side, other: Side) {
@@ -68,7 +72,7 @@ function surveyOf({ lines, pageContent }: Side, other: Side) {
   // With nothing in common, nothing shows where the text starts and ends.
   const core = first && last ? lines.slice(lines.indexOf(first), lines.indexOf(last) + 1) : [...lines];
   return {
-    core,
+    core: core.map(({ text }) => text).join("\n"),
     inCore: new Set(core),
     main: ` ${lines.flatMap(({ key }) => wordsOf(key)).join(" ")} `,
     all: ` ${pageContent.text.flatMap(wordsOf).join(" ")} `,
