@@ -84,7 +84,7 @@ export function withoutDraws(before: Side, after: Side, rotation: Rotation): [Li
 export function withoutShuffledItems(hunks: readonly Hunk[], rotation: Rotation): Hunk[] {
   const inOrder = (lines: readonly Line[]): Line[] =>
     asLines(lines.map(({ text }) => text.replace(/[^:|\t]+/g, (list) => list.trim().split(/ ?, /).sort().join())));
-  const isWorded = ({ key }: Line): boolean => /\p{L}[^ ,]*,/u.test(key.slice(0, LIST_CHARS));
+  const isWorded = ({ text }: Line): boolean => /\p{L}[^ ,]*,/u.test(text.slice(0, LIST_CHARS));
   const shuffled = new Set(
     hunks.filter(
       ({ kind, removed, added }) =>
