@@ -35,8 +35,8 @@ const VIEWS =
   "(?:page ?)?views?|visit(?:or)?s?|hits|reads|aufrufe|besucher|vues|visites|visitas|visualizzazioni|visualizações|weergaven|mal (?:gelesen|aufgerufen)|просмотр\\p{L}{0,2}";
 const VIEWERS = "(?:(?:people|users?|members?|guests?|others) )?(?:are |is )?(?:online|viewing|watching)";
 const TALLIES = "likes?|shares?|downloads?|followers?|subscribers?|plays|stars|upvotes?|counter";
-/** An allowance is a round number, or has a word that says so. */
-const TALLY = String.raw`(?=\d)(?<!\b(?:up to|max\.?|maximum|than|first|includes?) )${COUNT}(?![.,]?\d)(?<!000)`;
+/** A plan's allowance is a round number of visits, or has a word before it that says so. */
+const TALLY = String.raw`(?=\d)(?<!\b(?:up to|max\.?|maximum|than|first|includes?) )${COUNT}(?![.,]?\d)(?!(?<=[.,]000) (?:page ?views|visit))`;
 const counter = (nouns: string): string =>
   `${TALLY} (?:${nouns})(?![\\p{L}])(?! ?/| (?:per|a|at a|each|for|included|monthly)\\b)|(?=\\d)(?<=${word(nouns)}(?: number| no\\.| count| today| so far)?:? ?#?)${TALLY}`;
 
@@ -56,6 +56,7 @@ const TOKEN = /(?:(?![\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00
 const NAMES_TOKEN = /\b(?:request|trace|ray|session|correlation)[ _-]?id\b/i;
 /** A bare "(c)" opens a clause of a contract. */
 const COPYRIGHT = String.raw`(?:©|all rights reserved|(?:\(c\)|copyright) (?=\d{4}))`;
+const OPENS_COPYRIGHT = /^(?:Copyright|COPYRIGHT|\([cC]\) (?:\p{Lu}\S* ){1,4}\d{4})/u;
 const YEARS = String.raw`(?<![\p{Sc}\d.,])(?:19|20)\d\d(?: ?[-–—] ?(?:19|20)?\d\d)?(?![.,]?\d)`;
 const MINUTES = "(?:mins?|minutes?|minuten|minutos|minuti)";
 const SECONDS = "(?:ms|s|secs?|seconds?|milliseconds?|sekunden)";
@@ -77,7 +78,7 @@ const VOLATILE: readonly Volatile[] = [
   { pattern: any(clock("")), proof: 0, context: TELLS_TIME, mayBeMeant: true },
   { pattern: any(word(`${NUMBER} ?(?:${SECONDS}|queries)`)), proof: 0, context: TIMED, mayBeMeant: true },
   { pattern: any(`${YEARS}(?:(?<=${COPYRIGHT}.{0,70})|(?=.{0,60}${COPYRIGHT}))`), proof: 0 },
-  { pattern: any(YEARS), proof: 0, context: /^copyright/i, mayBeMeant: true },
+  { pattern: any(YEARS), proof: 0, context: OPENS_COPYRIGHT, mayBeMeant: true },
   // A reading time, or a time that is measured so finely that nobody has typed it. Seconds may be a product's.
   { pattern: any(word(`${NUMBER}[ -]?${MINUTES} (?:read|to read|lesezeit|de lecture|de lectura)`)), proof: 0 },
   { pattern: any(word(String.raw`\d{1,3}[.,]\d{1,3} ${MINUTES}`)), proof: 0, context: SHORT, mayBeMeant: true },
