@@ -81,6 +81,22 @@ test("a field reads even a token", async () => {
   expect((await nextDay()).news).toEqual(["changed /a"]);
 });
 
+test("a selector sees the attribute that it tests", async () => {
+  let isFree = "yes";
+  const serve = () => pageOf("a", `<p data-free="${isFree}">Berth A<p data-free="yes">Berth B`);
+  const { nextDay } = await crawledSite(["/a"], { "/a": serve }, { changeSelector: "[data-free=yes]" });
+  isFree = "no";
+  expect((await nextDay()).news).toEqual(["changed /a"]);
+});
+
+test("a piece of a sentence is not taken for an age unread", async () => {
+  let days = 30;
+  const serve = () => pageOf("a", `<p>Orders placed more than <b>${days} days ago</b> cannot be returned.`);
+  const { nextDay } = await crawledSite(["/a"], { "/a": serve });
+  days = 14;
+  expect((await nextDay()).news).toEqual(["changed /a"]);
+});
+
 test.for([
   ["in the content", (url: string) => pageOf(url, `<p>${NOTICE}`)],
   ["in a banner", (url: string) => pageOf(url, "", `<header><div class=banner>${NOTICE}</div></header>`)],
@@ -129,6 +145,14 @@ test("a notice on every other page is the site's too", async () => {
 test.for([
   ["<p>In stock", "<p>Sold out"],
   ["<p>£10", "<p>£10<p>Sold out"],
+  ["<p>£10", "<p>£10<p>This lamp is sold out and will not be made again."],
+  ["<p>£10", ""],
+  ["", "<p>Cancelled"],
+  [
+    "<p>Booking is open until the last of the berths is let",
+    "<p>Booking is closed until the last of the berths is let",
+  ],
+  ["<p>Dues are 30 a night for boats of any length", "<p>Dues are now 35 a night for boats of any length"],
   [
     "<p>£10<p>Usually ships within a day or two of your order",
     "<p>£10<p>We will write to you when it is back in stock",
@@ -154,6 +178,15 @@ test.for<[string, string, string | null]>([
   [far("/get?v=1.2"), far("/get?v=1.3"), "+[the terms](https://files.example/get?v=1.3)"],
   [far("/watch?v=dQw4w9WgXcQ"), far("/watch?v=9bZkp7q19f0"), "+[the terms](https://files.example/watch?v=9bZkp7q19f0)"],
   [far("/terms"), far("/terms").replace("files", "other"), "+[the terms](https://other.example/terms)"],
+  [far("/terms"), far("/terms").replace("example", "invalid"), "+[the terms](https://files.invalid/terms)"],
+  [far("/d?policy=privacy"), far("/d?policy=cookies"), "+[the terms](https://files.example/d?policy=cookies)"],
+  [far("/d?ref=v1.2"), far("/d?ref=v1.3"), "+[the terms](https://files.example/d?ref=v1.3)"],
+  [far(`/d?uuid=${tokenOf(1)}`), far(`/d?uuid=${tokenOf(2)}`), `+[the terms](https://files.example/d?uuid=${tokenOf(2)})`],
+  [far("/#/form/1"), far("/#/form/2"), "+[the terms](https://files.example/#/form/2)"],
+  [`${far("/a")} Posted 6 days ago`, `${far("/b")} Posted 1 hour ago`, "+[the terms](https://files.example/b)"],
+  [picture("https://a.example/m-20300601.jpg"), picture("https://a.example/m-20300608.jpg"), "+![The menu](https://a.example/m-20300608.jpg)"],
+  ["<p>Fed.", '<p>Fed.<img alt=Menu width=50% src="https://a.example/may.jpg">', "+![Menu](https://a.example/may.jpg)"],
+  [far("/share?link=https://b.example/?sid=1"), far("/share?link=https://b.example/?sid=2"), null],
   [picture("https://a.example/may.jpg"), picture("https://a.example/june.jpg"), "+![The menu](https://a.example/june.jpg)"],
   ["<h2>Fees</h2><p>Few.<h2>Winter</h2><p>Fewer.", "<h2>Fees</h2><p>Few.<h3>Winter</h3><p>Fewer.", "+### Winter"],
   ["<h2>Fees</h2><p>Few.<h3>Winter</h3><p>Fewer.", "<h3>Fees</h3><p>Few.<h4>Winter</h4><p>Fewer.", null],
