@@ -1,6 +1,7 @@
 import type { Family, SharedEdit } from "../model/origin.js";
 import { IdlePlaces } from "./change/idle-places.js";
-import { type Edit, type Revisit, SharedEdits } from "./change/shared-edits.js";
+import type { Edit } from "./change/sitewide/edits.js";
+import { type Revisit, SharedEdits } from "./change/sitewide/shared-edits.js";
 import { readSiteNotes, type SiteNotes } from "./change/notes.js";
 import { withTrial } from "./hints.js";
 import type { ChangeHistory } from "./rates/change-history.js";

@@ -121,6 +121,20 @@ test.for([
   ]);
 });
 
+test("a new banner on a site of one page is told, and a slogan or a comment is not", async () => {
+  const home = (banner: string, comment = "") =>
+    `${pageOf("home", "", `<header><div class=banner>${banner}</div></header>`)}<aside id=comments>${comment}</aside>`;
+  const { site, changes, nextDay } = await crawledSite([], { "/": home("") });
+  const slogan = "We have mended boats here since the war.";
+  for (const route of [home(NOTICE), home(slogan), home(slogan, "Thank you for this fine article.")]) {
+    site.serve({ "/": route });
+    expect((await nextDay()).news).toEqual([]);
+  }
+  expect(await changes({ kind: "sitewide", diff: true })).toMatchObject([
+    { pages: 1, diff: expect.stringContaining(NOTICE) },
+  ]);
+});
+
 test("a notice that goes and comes again is told each time", async () => {
   const { site, changes, nextDay } = await crawledSite(paths(8), { "*": each((url) => pageOf(url, "")) });
   for (const notice of [NOTICE, "", NOTICE]) {

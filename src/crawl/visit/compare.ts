@@ -12,7 +12,7 @@ import { isDrastic, likenessOf } from "../../policy/change/likeness.js";
 import { saysTheSame } from "../../policy/change/margin-edits.js";
 import { type PageNotes, readPageNotes } from "../../policy/change/notes.js";
 import { noiseIn } from "../../policy/change/set-aside.js";
-import { type Edit, editOf, editsOf, noticesOf } from "../../policy/change/shared-edits.js";
+import { type Edit, editOf, editsOf, noticesOf } from "../../policy/change/sitewide/edits.js";
 import { renderingOf } from "../../policy/extraction-rules.js";
 import { isPermanent, PDF, validatorsOf } from "../../policy/outcome.js";
 import { UNREAD } from "../../policy/unread.js";
@@ -121,7 +121,9 @@ async function compareVersions(
       { pageContent: former, at: wasAt },
       { pageContent, at: now },
     ];
-    const notices = pageContent.source ? [] : noticesOf(...sides, ignoresLine(extraction.ignoreText ?? []));
+    const notices = pageContent.source
+      ? []
+      : noticesOf(...sides, ignoresLine(extraction.ignoreText ?? []), claim.seedId !== null);
     return { ...(saysTheSame(former, pageContent) ? SAME : sifted(page, stored, sides, notes)), notices };
   }
   if (isSame) return SAME;

@@ -2,7 +2,7 @@
 import type { Failure } from "../../model/failure.js";
 import type { ChangeDetail, Content } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
-import type { Edit } from "../../policy/change/shared-edits.js";
+import type { Edit } from "../../policy/change/sitewide/edits.js";
 import type { PageNotes } from "../../policy/change/notes.js";
 import type { PageExtraction } from "../../policy/extraction-rules.js";
 import type { Outcome } from "../../policy/outcome.js";
