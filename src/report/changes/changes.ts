@@ -1,5 +1,6 @@
 import { UsageError } from "../../model/errors.js";
-import { type AnyChangeKind, CHANGE_KINDS, isSiteKind, SITE_CHANGE_KINDS } from "../../model/page.js";
+import { type AnyChangeKind, isSiteKind } from "../../model/page.js";
+import { signedLines } from "../../policy/change/set-aside.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { batchesOf } from "../../store/paging.js";
@@ -8,7 +9,7 @@ import { knownFields } from "../field-names.js";
 import { asThen } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
 import { checkCount, checkTime, isoOf, type Source } from "../source.js";
-import type { AnyChange, ChangeOptions } from "./change.js";
+import { ALL_KINDS, type AnyChange, type ChangeOptions } from "./change.js";
 import { ownDiff } from "./differences.js";
 import { Filters } from "./filters.js";
 import { type Reader, sectionChanges } from "./section-changes.js";
@@ -22,13 +23,12 @@ export function checkCursor(name: string): string {
 }
 
 function checkKinds(typed: ChangeOptions["kind"] = []): AnyChangeKind[] | undefined {
-  const all = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
   const kinds = [typed]
     .flat()
     .flatMap((list) => list.split(","))
     .map((name) => {
-      const kind = all.find((known) => known === name.trim().toLowerCase());
-      if (!kind) throw new UsageError(`--kind takes ${all.join(", ")}, not "${name}".`);
+      const kind = ALL_KINDS.find((known) => known === name.trim().toLowerCase());
+      if (!kind) throw new UsageError(`--kind takes ${ALL_KINDS.join(", ")}, not "${name}".`);
       return kind;
     });
   return kinds.length > 0 ? kinds : undefined;
@@ -144,7 +144,7 @@ async function* described(
 /** The lines of a site's change that count, and with their signs those that a tried rule quiets. */
 async function ownLines(change: StoredChange, { trial }: Wanted): Promise<{ counted: string[]; noise: string[] }> {
   const { removed = [], added = [] } = change.detail.lines ?? {};
-  const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  const lines = signedLines({ removed, added });
   const isQuiet = trial.isEmpty || lines.length === 0 ? () => false : await trial.quietedIn(change);
   return {
     counted: [...removed, ...added].filter((line) => !isQuiet(line)),

@@ -8,7 +8,7 @@ import { folded, ignoresLine } from "../../policy/change/ignored-text.js";
 import type { StoredChange } from "../../store/history.js";
 import { FIELD_PREFIX } from "../columns.js";
 import { PageView } from "../page-view.js";
-import type { ChangeOptions } from "./change.js";
+import { type ChangeOptions, isOutage } from "./change.js";
 import type { Compared } from "./compared.js";
 import { movementOf } from "./figures.js";
 
@@ -45,16 +45,15 @@ export class Filters {
 
   /** Whether it may pass, by all that needs no version. */
   admits({ url, kind, detail }: StoredChange): boolean {
-    const isOutage = kind === "down" || kind === "up";
-    if (this.#moves.length > 0 && !isOutage && kind !== "changed" && kind !== "back") return false;
-    const as = kind === "sitewide" || (isOutage && detail.outage?.scope !== "seed") ? "site" : "page";
+    if (this.#moves.length > 0 && !isOutage({ kind }) && kind !== "changed" && kind !== "back") return false;
+    const as = kind === "sitewide" || (isOutage({ kind }) && detail.outage?.scope !== "seed") ? "site" : "page";
     const isIncluded = this.#include.length === 0 || this.#include.some((pattern) => pattern[as](url));
     return isIncluded && !this.#exclude.some((pattern) => pattern[as](url));
   }
 
   /** For a change that has no versions behind it, and at most `lines` of its own. */
   passesAlone({ kind }: StoredChange, lines: readonly string[]): boolean {
-    return kind === "down" || kind === "up" || (this.#moves.length === 0 && this.#matches(() => lines));
+    return isOutage({ kind }) || (this.#moves.length === 0 && this.#matches(() => lines));
   }
 
   passes(compared: Compared): boolean {

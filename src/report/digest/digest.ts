@@ -1,5 +1,5 @@
-import { CHANGE_KINDS, isSiteKind, SITE_CHANGE_KINDS } from "../../model/page.js";
-import type { AnyChange, ChangeOptions } from "../changes/change.js";
+import { isSiteKind } from "../../model/page.js";
+import { ALL_KINDS, type AnyChange, type ChangeOptions } from "../changes/change.js";
 import { changeRows, checkCursor } from "../changes/changes.js";
 import type { Source } from "../source.js";
 import { type Entry, entryOf } from "./entry.js";
@@ -14,7 +14,7 @@ export type DigestOptions = Omit<ChangeOptions, "diff" | "sections" | "columns">
 export async function digestFor(source: Source, options: DigestOptions): Promise<Digest> {
   const { cursor, peek, baseline = false } = options;
   if (cursor !== undefined) checkCursor(cursor);
-  const kind = options.kind?.length ? options.kind : [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
+  const kind = options.kind?.length ? options.kind : ALL_KINDS;
   const query = { ...options, kind, baseline };
   const digest = await digestOf(source, changeRows(source, { ...query, peek: true }), query);
   if (cursor === undefined || peek) return digest;

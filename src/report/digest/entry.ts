@@ -1,9 +1,9 @@
 import type { Fields, LineEdits } from "../../model/page.js";
-import type { AnyChange, ChangeOptions } from "../changes/change.js";
+import { type AnyChange, type ChangeOptions, isOutage } from "../changes/change.js";
 import { cut, excerptOf, fieldLines } from "./excerpt.js";
 import type { Past } from "./past.js";
 import { type Edit, editsOf, newsIn, ROUTINE_REPEATS } from "./routine.js";
-import { isOutage, type Subject } from "./shortlist.js";
+import type { Subject } from "./shortlist.js";
 
 export const MOST_EDITS_SHOWN = 8;
 const TITLE_CHARS = 80;

@@ -1,9 +1,11 @@
+import { groupBy } from "../../model/group-by.js";
 import type { AnyChangeKind } from "../../model/page.js";
 import { counted, DAY, withCommas } from "../../parse/units.js";
+import { isOutage } from "../changes/change.js";
 import { printableLine } from "../output/printable.js";
 import { type Entry, MOST_EDITS_SHOWN } from "./entry.js";
 import { cut } from "./excerpt.js";
-import { type Counts, isOutage } from "./shortlist.js";
+import type { Counts } from "./shortlist.js";
 
 /** All that a digest can tell, before it is made to fit. */
 export interface Findings {
@@ -80,7 +82,7 @@ export function layOut(findings: Findings, medium: Medium): Digest {
   const routine = sorted.filter(({ isRoutine }) => isRoutine);
   const sites = bySite(sorted.filter((entry) => !isOutage(entry) && !entry.isRoutine));
   for (const [site, counts] of dropped)
-    if (!sites.has(site) && Object.keys(counts).some((kind) => kind !== "down" && kind !== "up")) sites.set(site, []);
+    if (!sites.has(site) && Object.keys(counts).some((kind) => !isOutage({ kind }))) sites.set(site, []);
   const outagesOf = (kind: "down" | "up"): number =>
     outages.filter((entry) => entry.kind === kind).length + sum([...dropped.values()].map((each) => each[kind] ?? 0));
   const summary = printableLine(summaryOf(outagesOf("down"), outagesOf("up"), [...sites.keys()], countOf(routine)));
@@ -136,6 +138,7 @@ function dress(line: Line, medium: Medium): string {
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
 const countOf = (entries: readonly Entry[]): number => sum(entries.map(({ count }) => count));
+const bySite = (entries: readonly Entry[]): Map<string, Entry[]> => groupBy(entries, ({ site }) => site);
 const nameOf = (site: string): string => cut(site, NAME_CHARS);
 const minuteOf = (iso: string): string => `${iso.slice(0, 16).replace("T", " ")} UTC`;
 
@@ -151,12 +154,6 @@ function byWeight(a: Entry, b: Entry): number {
     Number(b.isReshaped) - Number(a.isReshaped) ||
     a.last.id - b.last.id
   );
-}
-
-function bySite(entries: readonly Entry[]): Map<string, Entry[]> {
-  const sites = new Map<string, Entry[]>();
-  for (const entry of entries) if (!sites.get(entry.site)?.push(entry)) sites.set(entry.site, [entry]);
-  return sites;
 }
 
 function summaryOf(down: number, up: number, [first, ...others]: readonly string[], routine: number): string {

@@ -1,5 +1,5 @@
 import type { AnyChangeKind } from "../../model/page.js";
-import type { AnyChange } from "../changes/change.js";
+import { type AnyChange, isOutage } from "../changes/change.js";
 import type { Past } from "./past.js";
 import type { SiteNames } from "./site-names.js";
 
@@ -25,8 +25,6 @@ export interface Subject {
 }
 
 export type Counts = Partial<Record<AnyChangeKind, number>>;
-
-export const isOutage = ({ kind }: { kind: AnyChangeKind }): boolean => kind === "down" || kind === "up";
 
 /** Takes any number of changes, and keeps those most worth telling: of every site its rarest, and a count of the rest. */
 export class Shortlist {

@@ -58,7 +58,7 @@ async function run(
 }
 
 async function* jsonLines(news: News): AsyncGenerator<string> {
-  for await (const change of news.ofPages(IN_FULL)) yield `${printableJson(change)}\n`;
+  for await (const change of news.changes(IN_FULL)) yield `${printableJson(change)}\n`;
 }
 
 async function* digestText(news: News): AsyncGenerator<string> {
