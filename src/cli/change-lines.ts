@@ -7,7 +7,7 @@ const MARKS = { same: ["", ""], removed: ["[-", "-]"], added: ["{+", "+}"] } as 
 
 /** A change and its diff, for a person: word by word, or else unified. */
 export function changeText(change: AnyChange, terminal: Terminal, byWord: boolean): string {
-  const { kind, url, at, diff, redirectTo, pages, scope, cause, error, failingSince, noise = [] } = change;
+  const { kind, url, at, diff, redirectTo, pages, scope, error, failingSince, noise = [] } = change;
   const [before, after] = [change.fieldsBefore ?? {}, change.fieldsAfter ?? {}];
   const shown = (value: unknown): string => JSON.stringify(value ?? null);
   const fields = Object.keys(after)
@@ -18,9 +18,7 @@ export function changeText(change: AnyChange, terminal: Terminal, byWord: boolea
   if (pages !== undefined) lines.push(`  on ${counted(pages, "page")}`);
   if (scope)
     lines.push(
-      terminal.styled(
-        `  the ${scope} ${kind === "up" ? "had" : "has"} failed since ${failingSince} (${cause}): ${error}`,
-      ),
+      terminal.styled(`  the ${scope} ${kind === "up" ? "had" : "has"} failed since ${failingSince}: ${error}`),
     );
   for (const { headings } of change.upserted ?? [])
     lines.push(terminal.styled(`  section: ${headings.join(" › ") || "(the top)"}`));

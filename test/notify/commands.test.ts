@@ -65,7 +65,7 @@ test("every format shows what a site's change has, and a page's change keeps its
   );
   for (const flags of [["--diff"], ["--format", "atom"]])
     expect(await cli.ok(all, flags)).toMatch(
-      /on 12 pages[^]*\+Closing down[^]*site has failed since 2025\S+ \(http\): HTTP 503/i,
+      /on 12 pages[^]*\+Closing down[^]*site has failed since 2025\S+: HTTP 503/i,
     );
   expect(await cli.ok("changes", "--format", "digest")).toMatch(/^1 site down, .*\n\nDOWN[^]*on 12 pages/);
   expect(await cli.ok("changes", "--format", "digest", "--kind", "gone")).toBe("");

@@ -195,3 +195,17 @@ test("a site has the name of its nearest seed, also across a redirect, and follo
   await crawler.seeds.add([town.url("/mill/")]);
   expect((await sites())?.[0]).toBe("Old Mill");
 });
+
+test("a seed that fails alone is a page that is down, and its error is said once", async () => {
+  const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": article("a") });
+  await crawler.seeds.add([site.url("/a")]);
+  site.serve({ "/a": "<title>This domain is for sale</title><h1>This domain may be for sale</h1>" });
+  for (let night = 0; night < 3; night++) await nextDay();
+  const error = "placeholder: the domain is parked or for sale";
+  const down = await crawler.digest({ cursor: "mail" });
+  expect([down.summary, down.text.split("\n").at(-2)]).toEqual(["1 page down", `  ${error}`]);
+  site.serve({ "/a": article("a") });
+  await nextDay();
+  const up = await crawler.digest({ cursor: "mail" });
+  expect([up.summary, up.text.split("\n").at(-2)]).toEqual(["1 page up again", `  was: ${error}`]);
+});

@@ -45,7 +45,7 @@ function preformatted(text: string): string {
 }
 
 /** What the change of a site has beside its diff. */
-function remarkOn({ kind, pages, scope, cause, error, failingSince }: AnyChange): string {
-  if (scope) return `The ${scope} ${kind === "up" ? "had" : "has"} failed since ${failingSince} (${cause}): ${error}`;
+function remarkOn({ kind, pages, scope, error, failingSince }: AnyChange): string {
+  if (scope) return `The ${scope} ${kind === "up" ? "had" : "has"} failed since ${failingSince}: ${error}`;
   return pages === undefined ? "" : `On ${counted(pages, "page")}, such as this one.`;
 }

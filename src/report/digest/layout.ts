@@ -85,7 +85,12 @@ export function layOut(findings: Findings, medium: Medium): Digest {
     if (!sites.has(site) && Object.keys(counts).some((kind) => !isOutage({ kind }))) sites.set(site, []);
   const outagesOf = (kind: "down" | "up"): number =>
     outages.filter((entry) => entry.kind === kind).length + sum([...dropped.values()].map((each) => each[kind] ?? 0));
-  const summary = printableLine(summaryOf(outagesOf("down"), outagesOf("up"), [...sites.keys()], countOf(routine)));
+  const outageCounts = (["down", "up"] as const).flatMap((kind) => {
+    const pages = outages.filter((entry) => entry.kind === kind && entry.last.scope === "seed").length;
+    const counts = Object.entries({ site: outagesOf(kind) - pages, page: pages }).filter(([, count]) => count > 0);
+    return counts.map(([what, count]) => `${counted(count, what)} ${kind === "up" ? "up again" : kind}`);
+  });
+  const summary = printableLine(summaryOf(outageCounts, [...sites.keys()], countOf(routine)));
 
   const write = (room: Room): Digest => {
     const shown = [...sites].filter(([, own]) => own.length > 0).slice(0, room.sites);
@@ -156,11 +161,10 @@ function byWeight(a: Entry, b: Entry): number {
   );
 }
 
-function summaryOf(down: number, up: number, [first, ...others]: readonly string[], routine: number): string {
+function summaryOf(outages: readonly string[], [first, ...others]: readonly string[], routine: number): string {
   const more = others.length > 0 ? ` and ${counted(others.length, "more site")}` : "";
   return [
-    down > 0 && `${counted(down, "site")} down`,
-    up > 0 && `${counted(up, "site")} up again`,
+    ...outages,
     first !== undefined && `${nameOf(first)}${more} changed`,
     routine > 0 && counted(routine, "routine change"),
   ]
@@ -170,13 +174,12 @@ function summaryOf(down: number, up: number, [first, ...others]: readonly string
 
 function outagePart(outages: readonly Entry[], total: number): Part {
   const lines = outages.flatMap(({ kind, site, last }): Line[] => {
-    const { url, at, scope, cause, error, failingSince } = last;
-    const isSaid = !cause || error?.toLowerCase().startsWith(cause);
-    const why = cut([!isSaid && cause, error].filter(Boolean).join(": "), ERROR_CHARS);
+    const { url, at, scope, error, failingSince } = last;
+    const why = error ? [`  ${kind === "up" ? "was: " : ""}${cut(error, ERROR_CHARS)}`] : [];
     const since = minuteOf(failingSince ?? at);
     const head = `${kind === "down" ? "DOWN" : "UP AGAIN"}: ${nameOf(site)}${scope === "seed" ? " (this page only)" : ""}`;
     const when = kind === "down" ? [`  since ${since}`] : [`  down from ${since}`, `  until ${minuteOf(at)}`];
-    return [head, ["  ", url], ...when, ...(why ? [`  ${why}`] : [])];
+    return [head, ["  ", url], ...when, ...why];
   });
   if (total > outages.length) lines.push(`And ${withCommas(total - outages.length)} more down or up again.`);
   return { lines, listed: countOf(outages) };
