@@ -99,8 +99,14 @@ test("the command that a digest names shows what it left out", async () => {
   expect((await cli.ok(command.split(" "))).match(/^\+Note/gm)).toHaveLength(42);
 });
 
-test("a schedule says where a webhook's URL is better kept", async () => {
-  const { stderr } = await new Cli().run("schedule", "1d", "--", "--webhook", "https://hooks.example/s3cret");
-  expect(stderr).toContain("put it in the config file");
+test("a schedule takes no webhook's URL, and says where that belongs", async () => {
+  const { code, stdout, stderr } = await new Cli().run(
+    "schedule",
+    "1d",
+    "--",
+    "--webhook",
+    "https://hooks.example/s3cret",
+  );
+  expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("Put it in the config file")]);
   expect(stderr).not.toContain("s3cret");
 });

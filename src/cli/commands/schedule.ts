@@ -39,6 +39,10 @@ export const command = defineCommand({
     const { args: crawl } = await parse(["crawl", ...flags], [["crawl [url..]", "", () => import("./crawl.js")]]);
     const settings = settingsOf(crawl);
     if (settings.watch) throw new UsageError("--watch stays running by itself, and needs no schedule.");
+    if ("webhook" in crawl)
+      throw new UsageError(
+        "a scheduler logs its command lines, and a webhook's URL is a secret. Put it in the config file, as webhook.",
+      );
     const { db, config } = await placesOf({ ...args, ...crawl });
     const crawler = await openCrawler({ ...settings, db, config });
     await crawler.close();
@@ -82,9 +86,7 @@ export const command = defineCommand({
     if (!isFile)
       terminal.note("The job will not have a password or this shell's PG variables. Put the password in ~/.pgpass.");
     if (process.env.CRAWLITE_PASSWORD) terminal.note("The job will not have CRAWLITE_PASSWORD. Give --password-file.");
-    if ("webhook" in crawl)
-      terminal.note("The job holds the webhook's URL, which is a secret. To keep it out, put it in the config file.");
-    else if (process.env.CRAWLITE_WEBHOOK)
+    if (process.env.CRAWLITE_WEBHOOK)
       terminal.note("The job will not have CRAWLITE_WEBHOOK. Put the URL in the config file, as webhook.");
     if (Object.keys(process.env).some((key) => /^https?_proxy$/i.test(key)))
       terminal.note("The job will not have this shell's proxy variables.");
