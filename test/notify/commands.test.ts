@@ -110,3 +110,12 @@ test("a schedule takes no webhook's URL, and says where that belongs", async () 
   expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("Put it in the config file")]);
   expect(stderr).not.toContain("s3cret");
 });
+
+test("seed list shows names, but for CSV, which keeps its columns", async () => {
+  const [cli, site] = [new Cli(), await startSite({ "*": ({ url = "" }) => article(url) })];
+  cli.write("sites.csv", `name,url\nOld Mill,${site.url("/mill")}\n,${site.url("/inn")}`);
+  await cli.crawl("--seeds", "sites.csv");
+  expect(await cli.json("seed", "list")).toMatchObject([{ name: "Old Mill" }, { name: null }]);
+  expect(await cli.ok("seed", "list")).toMatch(/ADDED AT +NAME\n.*Z {2}Old Mill\n.*Z\n$/);
+  expect(await cli.ok("seed", "list", "--format", "csv")).toMatch(/^url,priority,every,source,addedAt\n/);
+});

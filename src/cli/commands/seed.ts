@@ -55,6 +55,8 @@ async function remove(args: Args, terminal: Terminal, urls: readonly string[]): 
 
 async function list(args: Args, terminal: Terminal, [extra]: readonly string[]): Promise<void> {
   if (extra !== undefined) throw new UsageError(noUseFor("seed", extra));
-  const columns = ["url", "priority", "every", "source", "addedAt"];
-  await withCrawler(args, (crawler) => terminal.printRows(listingFormat(args), crawler.seeds.list(), columns));
+  const format = listingFormat(args);
+  // Programs read CSV by position and count, so its columns stay as they were released.
+  const columns = ["url", "priority", "every", "source", "addedAt", ...(format === "csv" ? [] : ["name"])];
+  await withCrawler(args, (crawler) => terminal.printRows(format, crawler.seeds.list(), columns));
 }
