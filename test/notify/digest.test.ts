@@ -209,3 +209,16 @@ test("a seed that fails alone is a page that is down, and its error is said once
   const up = await crawler.digest({ cursor: "mail" });
   expect([up.summary, up.text.split("\n").at(-2)]).toEqual(["1 page up again", `  was: ${error}`]);
 });
+
+test("a line that once changed together with the tip beside it does not share the tip's habit", async () => {
+  const page = (night: number, hours: number, boat: string) =>
+    article("a", `<p>${saying(night)}<p>We open at ${hours}.<p>The ferry is ${boat}.<p>Ask at the desk.`);
+  const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": page(0, 9, "on time") });
+  const nights = [page(1, 9, "on time"), page(2, 9, "on time"), page(3, 9, "on time"), page(4, 8, "late")];
+  for (const html of [...nights, page(5, 8, "cancelled")]) {
+    await crawler.digest({ cursor: "mail" });
+    site.serve({ "/a": html });
+    await nextDay();
+  }
+  expect((await crawler.digest({ cursor: "mail" })).text).toContain("    ~ The ferry is [late -> cancelled].\n");
+});

@@ -66,10 +66,15 @@ function atSamePlace(edit: Edit, others: readonly Edit[][]): Edit[] {
       const like = found.has(n) ? undefined : edits.find((other) => marksOf(other).some((mark) => marks.has(mark)));
       if (!like) return;
       found.set(n, like);
-      for (const mark of marksOf(like, "+-")) marks.add(mark);
+      // A larger edit may span this place and the next, whose habit is not this one's.
+      if (sizeOf(like) <= sizeOf(edit)) for (const mark of marksOf(like, "+-")) marks.add(mark);
     });
   }
   return [...found.values()];
+}
+
+function sizeOf({ removed, added }: LineEdits): number {
+  return Math.max(removed.length, added.length);
 }
 
 /** The phrases that the lines of this place keep while the rest of them changes, such as "Tip of the day". */
