@@ -222,3 +222,24 @@ test("a line that once changed together with the tip beside it does not share th
   }
   expect((await crawler.digest({ cursor: "mail" })).text).toContain("    ~ The ferry is [late -> cancelled].\n");
 });
+
+test("products that sell out together are told once, beside the one whose price fell too", async () => {
+  const shop = (status: string, fallen = -1) =>
+    Object.fromEntries(
+      paths(30).map((path, n) => [
+        path,
+        article(path, `<p><b>£${n === fallen ? 5 : n + 10}</b><p>Lamp ${n} is ${status}`),
+      ]),
+    );
+  const { site, crawler, nextDay } = await crawledSite(paths(30), shop("in stock"), { extract: ["price=b"] });
+  site.serve(shop("sold out", 7));
+  await nextDay();
+  const { text, changes, omitted } = await crawler.digest();
+  expect(text).toMatch(
+    / {2}29 pages changed alike, such as \S+\n {4}~ Lamp \d+ is \[in stock -> sold out\]\n(?: {4}also \S+\n){4} {4}and 24 more\n/,
+  );
+  expect(text).toContain(
+    `  changed ${site.url("/p7")}\n    price: £17 -> £5\n    ~ Lamp 7 is [in stock -> sold out]\n`,
+  );
+  expect([changes, omitted]).toEqual([30, 24]);
+});

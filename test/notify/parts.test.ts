@@ -45,14 +45,28 @@ test.each([
   ["We are not open today", "We are open today", "~ We are [-not] open today"],
   ["Price £1,299.00 each", "Price £999.00 each", "~ Price £[1,299.00 -> 999.00] each"],
   ["月曜日は営業します", "月曜日は休業します", "~ 月曜日は[営 -> 休]業します"],
+  [
+    "[Get it](https://a.example/files/v1.zip)",
+    "[Get it](https://a.example/files/v2.zip)",
+    '~ link "Get it": …/v1.zip -> …/v2.zip',
+  ],
+  [
+    "[Shop](https://a.example/)",
+    "[Shop](https://b.example/)",
+    '~ link "Shop": https://a.example/ -> https://b.example/',
+  ],
+  ["![](https://a.example/quay.jpg)", "![](https://a.example/mill.jpg)", "~ picture: …/quay.jpg -> …/mill.jpg"],
 ])("%s to %s reads as %s", (old, fresh, line) => {
-  expect(excerptOf([{ removed: [old], added: [fresh] }], [], 1)).toEqual({ lines: [[line]], more: 0 });
+  expect(excerptOf([{ removed: [old], added: [fresh] }], [], 1)).toMatchObject({ edits: [{ lines: [line] }], more: 0 });
 });
 
 test("the line with a word that was asked for is shown, and the word in it", () => {
   const added = [saying(1), saying(2), `${saying(3).repeat(20)} The pool is CLOSED today.`];
-  const { lines, more } = excerptOf([{ removed: [], added }], ["closed"], 1);
-  expect([lines, more]).toEqual([[[expect.stringMatching(/^\+ ….*The pool is CLOSED today\.$/)]], 2]);
+  const { edits, more } = excerptOf([{ removed: [], added }], ["closed"], 1);
+  expect([edits.map(({ lines }) => lines), more]).toEqual([
+    [[expect.stringMatching(/^\+ ….*The pool is CLOSED today\.$/)]],
+    2,
+  ]);
 });
 
 test("long fields show the part that differs", () => {

@@ -191,3 +191,24 @@ test.each([
   ["https://ntfy.sh/topic", "ntfy"],
   ["https://notdiscord.com/hook", "json"],
 ])("%s takes %s", (url, format) => expect(formatOf(new URL(url))).toBe(format));
+
+test("on the first night of 26 tips, an edited line comes first, and a chat has a line of every site", async () => {
+  let night = 0;
+  const lineOf = (n: number): string => {
+    if (n < 26) return (n % 2 === 0 ? "Tip of the day: " : "") + saying(100 * n + night);
+    if (n === 26) return night === 0 ? "Welcome to our little shop" : "All stock must go";
+    return `We are ${night === 0 ? "open as usual" : "closing down"}.`;
+  };
+  const pageOf = (n: number) => startSite({ "/": () => article(`shop ${n}`, `<p>${lineOf(n)}`) });
+  const [sites, hook] = [await Promise.all(Array.from({ length: 28 }, (_, n) => pageOf(n))), await startWebhook()];
+  const crawler = await startCrawler({ timeout: "1h", webhook: hook.url, webhookFormat: "discord" });
+  const rows = sites.map((site, n) => `Shop ${n},${site.url()}`);
+  await crawler.crawl({ seeds: crawler.write("sites.csv", `name,url\n${rows.join("\n")}`) });
+  night = 1;
+  crawler.clock.skip(DAY);
+  await crawler.crawl();
+  const { content } = JSON.parse(hook.posts[0].body);
+  expect(content).toMatch(/^Shop 27 and 27 more sites changed\n\nShop 27\n.*\n.*closing down/);
+  expect(content).toContain("+ All stock must go\n");
+  expect(content.match(/^Shop \d+(?=:|$)/gm)).toHaveLength(28);
+});

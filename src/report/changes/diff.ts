@@ -51,6 +51,12 @@ export function hunksOf(unified: string): (string | LineEdits)[][] {
     });
 }
 
+/** The link or the picture that a line of a diff stands for, as `[label](address)` and `![label](address)` do. */
+export function targetIn(line: string): { kind: "link" | "picture"; label: string; address: string } | null {
+  const [, mark, label = "", address] = /^(!?)\[(.{0,500})\]\((\S+)\)$/.exec(line) ?? [];
+  return address === undefined ? null : { kind: mark ? "picture" : "link", label, address };
+}
+
 /** A unified diff word by word: for each hunk its lines, an old line and the new one most like it making one. */
 export function wordDiff(unified: string): DiffPart[][][] {
   return hunksOf(unified).map((hunk) =>

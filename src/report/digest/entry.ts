@@ -1,6 +1,6 @@
 import type { Fields, LineEdits } from "../../model/page.js";
 import { type AnyChange, type ChangeOptions, isOutage } from "../changes/change.js";
-import { cut, excerptOf, fieldLines } from "./excerpt.js";
+import { cut, excerptOf, fieldLines, type ShownEdit, withoutValues } from "./excerpt.js";
 import type { Past } from "./past.js";
 import { type Edit, editsOf, newsIn, ROUTINE_REPEATS } from "./routine.js";
 import type { Subject } from "./shortlist.js";
@@ -15,15 +15,13 @@ export interface Entry extends Omit<Subject, "changes"> {
   title: string | null;
   movedTo: string | null;
   fields: string[];
-  /** The most telling first. Each is a line, or an old line and the unlike one that replaced it. */
-  edits: string[][];
+  /** The rarest first. */
+  edits: ShownEdit[];
   moreEdits: number;
   /** What else there is to say of the edits. */
   remark: string | null;
   /** Of its rarest edit: how many changes around it made one like it. */
   repeats: number;
-  /** It gained or lost lines, and did not only swap them. */
-  isReshaped: boolean;
   isRoutine: boolean;
 }
 
@@ -31,7 +29,7 @@ export interface Entry extends Omit<Subject, "changes"> {
 export async function entryOf({ changes, ...subject }: Subject, past: Past, options: ChangeOptions): Promise<Entry> {
   const last = changes.at(-1) as AnyChange;
   const plain = { title: null, movedTo: null, fields: [], edits: [], moreEdits: 0, remark: null };
-  const entry: Entry = { ...subject, last, ...plain, repeats: 0, isReshaped: false, isRoutine: false };
+  const entry: Entry = { ...subject, last, ...plain, repeats: 0, isRoutine: false };
   if (isOutage(subject)) return entry;
   const hasEdits = subject.kind === "changed" || subject.kind === "sitewide" || subject.kind === "back";
   if (subject.kind !== "changed" && subject.kind !== "sitewide") {
@@ -77,15 +75,15 @@ async function editsIn(changes: readonly AnyChange[], past: Past, options: Chang
   const net = changes.length > 1 ? netOf(told) : told;
   const isUndone = net.length === 0 && told.length > 0;
   const shown = isUndone ? told.slice(0, 1) : net;
-  const { lines, more } = excerptOf(isRoutine ? shown : rarestFirst(shown), words, MOST_EDITS_SHOWN);
-  const isBlank = lines.length + fields.length === 0 && textless.length > 0;
+  const ordered = isRoutine ? shown : rarestFirst(shown);
+  const { edits, more } = excerptOf(withoutValues(ordered, states), words, MOST_EDITS_SHOWN);
+  const isBlank = edits.length + fields.length === 0 && textless.length > 0;
   return {
     fields,
-    edits: lines,
+    edits,
     moreEdits: more,
     remark: isUndone ? "undone since" : isBlank ? "the text to compare was not kept" : null,
     repeats: news.reduce((least, { repeats }) => Math.min(least, repeats), news.length > 0 ? ROUTINE_REPEATS : 0),
-    isReshaped: shown.some(({ removed, added }) => removed.length !== added.length),
     isRoutine,
   };
 }
