@@ -101,3 +101,20 @@ test("a page that has been edited now and then gets no rule", async () => {
     { changes: 2, visits: 5, rule: null, left: 2, caution: expect.stringContaining("may be real edits") },
   ]);
 });
+
+test("a link or a picture that leads elsewhere each night gets a rule for its own words", async () => {
+  const name = (night: number) => ["quay", "mill", "inn", "forge", "kiln", "dairy"][night];
+  const link = (night: number) =>
+    `<p>Read <a href="https://news.example/${name(night)}">a story</a> of the coast.</p>${PROSE}`;
+  const picture = (night: number) => `<p><img src="/${name(night)}.jpg" alt="A view"></p>${PROSE}`;
+  const { site, crawler, noisy, nextDay } = await watched({ "/link": link, "/picture": picture });
+  const rows = await noisy();
+  const ignoreText = rows.flatMap(({ options }) => options.ignoreText).sort();
+  expect(ignoreText).toEqual([`${site.url("/link")}$ [a story](*`, `${site.url("/picture")}$ ![A view](*`]);
+  site.serve({
+    "/link": article("/link", `</p>${PROSE}${link(5)}`),
+    "/picture": article("/picture", `</p>${PROSE}${picture(5)}`),
+  });
+  await nextDay({ ignoreText });
+  expect(await all(crawler.changes({ kind: "changed" }))).toHaveLength(8);
+});

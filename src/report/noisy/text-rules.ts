@@ -1,4 +1,5 @@
 import { ignoresLine } from "../../policy/change/ignored-text.js";
+import { targetIn } from "../changes/diff.js";
 import type { Candidate } from "./candidate.js";
 
 const MOST_TOKENS = 12;
@@ -29,15 +30,21 @@ export function textRules(linesOfChanges: readonly (readonly string[])[]): Candi
     .map(([value]) => ({ option: "ignoreText", value, hides: ignoresLine([value]) }));
 }
 
-/** The line itself, the line without its figures, each start of it and each end. */
+/** The line itself, the line without its figures, each start of it and each end. A link or a picture goes by its words. */
 function textsFor(line: string): string[] {
+  const target = targetIn(line);
+  if (target) return [typable(`${line.slice(0, -target.address.length - 1)}*`)];
   const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
   const [head, tail] = [tokensOf(line.slice(0, LONGEST_TEXT)), tokensOf(line.slice(-LONGEST_TEXT))];
   const texts = line.length > LONGEST_TEXT ? [] : [line, line.replace(/\d+(?:[.,:/-]\d+)*/g, "*")];
   for (let n = 1; n < Math.min(head.length, 2 * MOST_TOKENS); n++)
     texts.push(`${head.slice(0, n).join("").trimEnd()}*`);
   for (let n = 1; n < Math.min(tail.length, 2 * MOST_TOKENS); n++) texts.push(`*${tail.slice(-n).join("")}`);
-  return texts.map((text) => text.replace(UNSAFE, "*").replace(/\*+/g, "*").trim()).filter(isTelling);
+  return texts.map(typable).filter(isTelling);
+}
+
+function typable(text: string): string {
+  return text.replace(UNSAFE, "*").replace(/\*+/g, "*").trim();
 }
 
 /** "The*" would fit lines that have nothing to do with each other. A label such as "Tip:" would not. */
