@@ -243,3 +243,10 @@ test("products that sell out together are told once, beside the one whose price 
   );
   expect([changes, omitted]).toEqual([30, 24]);
 });
+
+test("pages whose text was not kept are not said to have changed alike", async () => {
+  const routes = { "*": ({ url = "" }, _response: unknown, nth: number) => article(url, `<p>${saying(nth)} ${url}`) };
+  const { crawler, nextDay } = await crawledSite(paths(4), routes, { store: "none" });
+  await nextDay();
+  expect((await crawler.digest()).text.match(/the text to compare was not kept/g)).toHaveLength(4);
+});

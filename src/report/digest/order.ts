@@ -37,7 +37,7 @@ export function inOrder(entries: readonly Entry[]): Entry[] {
 export function groupsOf(entries: readonly Entry[]): [Entry, ...Entry[]][] {
   const keyOf = (entry: Entry): unknown => {
     const { kind, fields, edits, moreEdits, remark } = entry;
-    if (kind !== "changed" || moreEdits > 0) return entry;
+    if (kind !== "changed" || moreEdits > 0 || fields.length + edits.length === 0) return entry;
     return JSON.stringify([fields, edits.map(({ key }) => key), remark]);
   };
   const groups = [...groupBy(entries, keyOf).values()].filter((group) => group.length >= FEWEST_ALIKE);
