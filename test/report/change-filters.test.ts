@@ -161,3 +161,27 @@ test("a site that is down passes words and any pattern on that site, and a seed 
   expect(await scopes({ exclude: ["/a", "/$"] })).toEqual(["site"]);
   expect(await scopes({ include: "https://example.org/" })).toEqual([]);
 });
+
+test("a selector is tried on the sitewide lines of past nights, which no stored response holds", async () => {
+  const tips = ["Oil your blocks often", "Whip every rope end", "Air the sails in May", "Check anodes in spring"];
+  const routesAt = (night: number) => {
+    const notice = night === 1 ? "<p>The slipway is shut until the repairs are done.</p>" : "";
+    return { "*": ({ url = "" }) => article(url, `</p><p class="tip">${tips[night]}, says the skipper.</p>${notice}`) };
+  };
+  const { site, changes, nextDay } = await crawledSite(paths(14), routesAt(0));
+  for (const night of [1, 2, 3]) {
+    site.serve(routesAt(night));
+    await nextDay();
+  }
+  expect(await changes({ kind: "sitewide" })).toHaveLength(3);
+  expect(await changes({ kind: "sitewide", ignoreSelector: ".tip", diff: true })).toMatchObject([
+    {
+      diff: expect.stringContaining("+The slipway"),
+      noise: [expect.stringMatching(/^-Oil/), expect.stringMatching(/^\+Whip/)],
+    },
+    {
+      diff: expect.stringContaining("-The slipway"),
+      noise: [expect.stringMatching(/^-Whip/), expect.stringMatching(/^\+Air/)],
+    },
+  ]);
+});

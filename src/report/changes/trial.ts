@@ -3,15 +3,16 @@ import { checkAs } from "../../config/options.js";
 import type { SelectorSetting } from "../../model/settings.js";
 import { selectAll } from "../../parse/html/selectors.js";
 import { compileUrlPattern } from "../../parse/pattern.js";
+import { splitUrl } from "../../parse/url.js";
 import { ignoresLine } from "../../policy/change/ignored-text.js";
-import { Extractions, type PageExtraction } from "../../policy/extraction-rules.js";
+import { Extractions } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { PageView } from "../page-view.js";
-import { pagesAt } from "../records.js";
 import type { Source } from "../source.js";
 import type { ChangeOptions } from "./change.js";
 import { Compared, type Versions } from "./compared.js";
+import { hiddenIn, pagesAround, sitewideByOrigin, successorsIn } from "./sitewide.js";
 
 export type TriedRules = Pick<ChangeOptions, "ignoreText" | "ignoreSelector" | "changeSelector">;
 
@@ -36,6 +37,8 @@ export class Trial {
   readonly #withRules: Extractions;
   readonly #selectors: Tried[];
   readonly #reaches: ((url: string) => boolean)[];
+  readonly #successors = new Map<string, (line: string) => string>();
+  #sitewide: Promise<Map<string, StoredChange[]>> | undefined;
   #hasTried = false;
 
   constructor(source: Source, rules: TriedRules) {
@@ -69,23 +72,22 @@ export class Trial {
   }
 
   /** Picks the lines of a `sitewide` change that the rules would have quieted. Selectors are tried on the page that it names. */
-  async quietedIn({ url, pageId, at }: StoredChange): Promise<(line: string) => boolean> {
-    const ignores = ignoresLine(this.#withRules.for(url).ignoreText);
+  async quietedIn(change: StoredChange): Promise<(line: string) => boolean> {
+    const { url } = change;
+    const rules = { wide: this.#own.for(url), narrow: this.#withRules.for(url) };
+    const ignores = ignoresLine(rules.narrow.ignoreText);
     if (!this.#selectors.some(({ appliesTo }) => appliesTo(url))) return ignores;
-    const { store } = this.#source;
-    const versions = await store.history.versionsOf(pageId);
-    const around = [
-      ...versions.filter((each) => each.at <= at).slice(-2),
-      ...versions.filter((each) => each.at > at).slice(0, 1),
-    ];
-    const keys = around.flatMap(({ number }) => [false, true].map((isLatest) => ({ pageId, number, isLatest })));
-    const pages: StoredPage[] = [];
-    for await (const page of pagesAt(store, keys, true)) pages.push(page);
+    const pages = await pagesAround(this.#source.store, change);
     this.#lookIn(url, pages);
-    const linesUnder = (rules: PageExtraction): Set<string> =>
-      new Set(pages.flatMap((page) => new PageView(page).pageContent({ ...rules, fields: [] })?.main ?? []));
-    const [counted, left] = [linesUnder(this.#own.for(url)), linesUnder(this.#withRules.for(url))];
-    return (line) => ignores(line) || (counted.has(line) && !left.has(line));
+    const isHidden = hiddenIn(pages, rules, await this.#successorsOn(splitUrl(url).origin));
+    return (line) => ignores(line) || isHidden(line);
+  }
+
+  async #successorsOn(origin: string): Promise<(line: string) => string> {
+    const byOrigin = await (this.#sitewide ??= sitewideByOrigin(this.#source.store));
+    const successorOf = this.#successors.get(origin) ?? successorsIn(byOrigin.get(origin) ?? []);
+    this.#successors.set(origin, successorOf);
+    return successorOf;
   }
 
   /** A sentence for each selector that has had no effect on the changes tried so far. */

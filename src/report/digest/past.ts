@@ -1,9 +1,9 @@
 import { DAY } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import type { ChangeQuery, StoredChange } from "../../store/history.js";
-import { batchesOf } from "../../store/paging.js";
 import type { AnyChange, ChangeOptions } from "../changes/change.js";
 import { changeRows } from "../changes/changes.js";
+import { sitewideByOrigin } from "../changes/sitewide.js";
 import type { Source } from "../source.js";
 
 /** Changes that are this many nights from another show what is routine. The half is slack for cron. */
@@ -15,9 +15,6 @@ const RUNS_TIMED = 9;
 const PAGE_WITNESSES = 5;
 /** A site may have several sitewide edits in a night, and they cost nothing to read. */
 const SITE_WITNESSES = 20;
-const CHANGES_PER_READ = 500;
-/** Of the latest. An older one has no witnesses, and so is news. */
-const SITEWIDE_READ = 20_000;
 
 type Dated = Pick<StoredChange, "id" | "at">;
 
@@ -59,7 +56,7 @@ export class Past {
     const query = { kinds: ["changed"], limit: PAGE_WITNESSES } as const;
     const others: Dated[] =
       kind === "sitewide"
-        ? ((await (this.#sitewide ??= this.#readSitewide())).get(splitUrl(url).origin) ?? [])
+        ? ((await (this.#sitewide ??= sitewideByOrigin(this.source.store))).get(splitUrl(url).origin) ?? [])
         : [
             ...(await this.#ofPage(change, { ...query, afterId: 0, beforeId: id, newestFirst: true })),
             ...(await this.#ofPage(change, { ...query, afterId: id, beforeId: Number.POSITIVE_INFINITY })),
@@ -89,20 +86,5 @@ export class Past {
     const { history } = this.source.store;
     const [own] = await history.changes({ afterId: id - 1, beforeId: id + 1, limit: 1, kinds: [kind] });
     return own ? history.changes({ ...query, pageId: own.pageId }) : [];
-  }
-
-  async #readSitewide(): Promise<Map<string, Dated[]>> {
-    const query = { kinds: ["sitewide"], afterId: 0, newestFirst: true, limit: CHANGES_PER_READ } as const;
-    const next = (beforeId: number) => this.source.store.history.changes({ ...query, beforeId });
-    const byOrigin = new Map<string, Dated[]>();
-    let count = 0;
-    for await (const changes of batchesOf(next, Number.POSITIVE_INFINITY)) {
-      for (const { id, at, url } of changes) {
-        const { origin } = splitUrl(url);
-        if (!byOrigin.get(origin)?.push({ id, at })) byOrigin.set(origin, [{ id, at }]);
-      }
-      if ((count += changes.length) >= SITEWIDE_READ) break;
-    }
-    return byOrigin;
   }
 }
