@@ -1,7 +1,7 @@
 import { UsageError } from "../model/errors.js";
 import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow } from "../report/links/problems.js";
 import type { Why } from "../report/links/why.js";
-import type { NoisyRow } from "../report/noisy/noisy.js";
+import type { NoisyRow } from "../report/noisy/row.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
 import type { SearchHit, SearchOptions } from "../report/search/search.js";
 import type { Source } from "../report/source.js";
@@ -34,7 +34,7 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
   skipped: ["url", "reason", "foundOn"],
   traps: ["url", "reason", "foundOn"],
   duplicates: ["kind", "urls"],
-  noisy: ["url", "changes", "visits", "lines", "rule", "quieted", "left", "caution"],
+  noisy: ["url", "kind", "changes", "visits", "lines", "rule", "quieted", "left", "caution"],
 };
 
 const problems = () => import("../report/links/problems.js");

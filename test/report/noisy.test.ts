@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import type { TestOptions } from "../support/crawl.js";
+import { paths, type TestOptions } from "../support/crawl.js";
 import { all, article, crawledSite } from "../support/history.js";
 
 const SAYINGS = ["Oil your blocks", "Whip every rope end", "Air the sails", "Check anodes in spring", "Mind fog"];
@@ -117,4 +117,22 @@ test("a link or a picture that leads elsewhere each night gets a rule for its ow
   });
   await nextDay({ ignoreText });
   expect(await all(crawler.changes({ kind: "changed" }))).toHaveLength(8);
+});
+
+test.for<[string, (saying: string) => string, object]>([
+  ["text", (saying) => `<p>Tip of the day: ${saying}.</p>`, { ignoreText: ["/ Tip of the day:*"], ignoreSelector: [] }],
+  [
+    "selector",
+    (saying) => `<p class="saying">${saying} ${saying} ${saying}.</p>`,
+    { ignoreText: [], ignoreSelector: ["/ .saying"] },
+  ],
+])("a tip on every page gets one %s for its site, which is gone once that is set", async ([_name, tipOf, expected]) => {
+  const { site, noisy, nextDay } = await watched(
+    Object.fromEntries(paths(14).map((path) => [path, (night: number) => tipOf(SAYINGS[night])])),
+  );
+  const rows = await noisy();
+  expect(rows).toMatchObject([{ url: site.url(), kind: "sitewide", changes: 4, visits: 5, quieted: 4, left: 0 }]);
+  expect(JSON.parse(JSON.stringify(rows[0].options).replaceAll(site.origin, ""))).toEqual(expected);
+  await nextDay(rows[0].options);
+  expect(await noisy()).toEqual([]);
 });

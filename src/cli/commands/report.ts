@@ -66,7 +66,17 @@ function linesOf(row: Row): string[] {
   return [`${row.status ?? "---"} ${row.url}${cause}`, ...row.linkedFrom.map((url) => `    on ${url}`)];
 }
 
-function noisyLines({ url, changes, visits, lines, rule, quieted, left, caution }: ReportRows["noisy"]): string[] {
+function noisyLines({
+  url,
+  kind,
+  changes,
+  visits,
+  lines,
+  rule,
+  quieted,
+  left,
+  caution,
+}: ReportRows["noisy"]): string[] {
   const effect = `Of ${counted(quieted + left, "change")} tried, this would have quieted ${quieted} and left ${left}:`;
   const below = [
     ...lines.map((line) => `| ${line}`),
@@ -74,7 +84,7 @@ function noisyLines({ url, changes, visits, lines, rule, quieted, left, caution 
     ...(caution === null ? [] : [rule === null ? caution : `Careful: ${caution}`]),
   ];
   return [
-    `${url}: ${counted(changes, "change")} in ${counted(visits, "visit")}`,
+    `${url}: ${counted(changes, kind === "sitewide" ? "sitewide change" : "change")} in ${counted(visits, "visit")}`,
     ...below.map((line) => `    ${line}`),
     "",
   ];

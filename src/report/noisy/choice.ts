@@ -9,7 +9,7 @@ export interface Evidence {
   /** The lines of its latest version. */
   lines: readonly string[];
   /** It changes at most of its visits. Any other page may just have been edited, and gets no rule that has a risk. */
-  isRestless: boolean;
+  changesOften: boolean;
 }
 
 export interface Choice {
@@ -42,8 +42,8 @@ export function* choicesFor(
   texts: readonly Candidate[],
   elements: () => readonly Candidate[],
 ): Generator<Choice> {
-  const { isRestless } = evidence;
-  if (!isRestless && evidence.changes.length < 3) return;
+  const { changesOften } = evidence;
+  if (!changesOften && evidence.changes.length < 3) return;
   const changing = new Set(evidence.changes.flatMap(({ lines }) => lines));
   const steady = evidence.lines.filter((line) => !changing.has(line));
   const weighed = (rule: Candidate): Weighed => {
@@ -68,8 +68,8 @@ export function* choicesFor(
   const named = harmless.filter(({ rule }) => !rule.isByPosition);
   const [byName, byPosition] = [fewest(named, evidence), fewest(harmless, evidence)];
   // A position is worth its risk only where names leave most of the changes.
-  if (!isRestless || 2 * quietedBy(byName, evidence) >= quietedBy(byPosition, evidence)) yield* choiceOf(byName);
-  if (!isRestless) return;
+  if (!changesOften || 2 * quietedBy(byName, evidence) >= quietedBy(byPosition, evidence)) yield* choiceOf(byName);
+  if (!changesOften) return;
   for (const set of [byPosition, fewest(all, evidence), [weighed(EVERY_LINE)]]) yield* choiceOf(set);
 }
 

@@ -2,6 +2,7 @@ import { ignoresLine } from "../../policy/change/ignored-text.js";
 import { targetIn } from "../changes/diff.js";
 import type { Candidate } from "./candidate.js";
 
+const LINES_PER_CHANGE = 100;
 const MOST_TOKENS = 12;
 const MOST_CANDIDATES = 60;
 const LONGEST_TEXT = 120;
@@ -14,7 +15,7 @@ const UNSAFE = /[\p{C}\\‘’‚‛]+/gu;
 export function textRules(linesOfChanges: readonly (readonly string[])[]): Candidate[] {
   const found = new Map<string, { lines: Set<string>; changes: Set<number> }>();
   linesOfChanges.forEach((lines, change) => {
-    for (const line of lines) {
+    for (const line of lines.slice(0, LINES_PER_CHANGE)) {
       for (const text of textsFor(line)) {
         const { lines: fitting, changes } = found.get(text) ?? { lines: new Set<string>(), changes: new Set<number>() };
         found.set(text, { lines: fitting.add(line), changes: changes.add(change) });
