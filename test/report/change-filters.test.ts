@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type ChangeOptions, UsageError } from "../../src/index.js";
-import { OUTAGE, storeChanges } from "../told/support.js";
+import { OUTAGE, storeChanges } from "../notify/support.js";
 import { links, paths } from "../support/crawl.js";
 import { article, crawledSite } from "../support/history.js";
 
