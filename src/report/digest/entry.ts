@@ -44,7 +44,7 @@ async function editsIn(changes: readonly AnyChange[], past: Past, options: Chang
   const { ignoreText, ignoreSelector, changeSelector, match, fell, rose } = options;
   const words = [match ?? []].flat();
   const isAsked = [match, fell, rose].some((filter) => (filter?.length ?? 0) > 0);
-  const witnesses = new Map<number, Edit[]>();
+  const editsById = new Map<number, Edit[]>();
   const all: LineEdits[] = [];
   const news: (LineEdits & { repeats: number })[] = [];
   const states: Fields[] = [];
@@ -54,14 +54,14 @@ async function editsIn(changes: readonly AnyChange[], past: Past, options: Chang
     if (!change) continue;
     if (change.fieldsBefore && change.fieldsAfter) states.push(change.fieldsBefore, change.fieldsAfter);
     const edits = editsOf(change);
-    witnesses.set(id, edits);
+    editsById.set(id, edits);
     const ids = isAsked || kind === "back" ? [] : await past.around(change);
     if (change.diff === null && kind === "changed") textless.push(ids.length);
-    for (const other of edits.length > 0 ? ids.filter((each) => !witnesses.has(each)) : []) {
-      const witness = await past.read(other, kind, { diff: true });
-      witnesses.set(other, witness ? editsOf(witness) : []);
+    for (const other of edits.length > 0 ? ids.filter((each) => !editsById.has(each)) : []) {
+      const nearby = await past.read(other, kind, { diff: true });
+      editsById.set(other, nearby ? editsOf(nearby) : []);
     }
-    const others = ids.map((other) => witnesses.get(other) ?? []);
+    const others = ids.map((other) => editsById.get(other) ?? []);
     for (const edit of edits) {
       all.push(edit);
       const part = newsIn(edit, others);
@@ -69,8 +69,8 @@ async function editsIn(changes: readonly AnyChange[], past: Past, options: Chang
     }
   }
   const fields = fieldLines(states).slice(0, MOST_EDITS_SHOWN);
-  const hasHabit = all.length + textless.length > 0 && textless.every((repeats) => repeats >= ROUTINE_REPEATS);
-  const isRoutine = hasHabit && news.length === 0 && fields.length === 0;
+  const isRepeated = all.length + textless.length > 0 && textless.every((repeats) => repeats >= ROUTINE_REPEATS);
+  const isRoutine = isRepeated && news.length === 0 && fields.length === 0;
   const told = isRoutine ? all : news;
   const net = changes.length > 1 ? netOf(told) : told;
   const isUndone = net.length === 0 && told.length > 0;

@@ -101,10 +101,12 @@ export function layOut(findings: Findings, medium: Medium): Digest {
     const end =
       omitted > 0 ? `Not shown: ${withCommas(omitted)} of ${counted(total, "change")}. To see all:` : "In full:";
     const blocks = [[summary], ...parts.map(({ lines }) => lines), omitted > 0 || isCut ? [end, `  ${command}`] : []];
-    const dressed = blocks.filter((lines) => lines.length > 0).map((lines) => lines.map((line) => dress(line, medium)));
+    const rendered = blocks
+      .filter((lines) => lines.length > 0)
+      .map((lines) => lines.map((line) => render(line, medium)));
     return {
       summary,
-      text: `${dressed.map((lines) => lines.join("\n")).join("\n\n")}\n`,
+      text: `${rendered.map((lines) => lines.join("\n")).join("\n\n")}\n`,
       changes: total,
       omitted,
       lastId,
@@ -126,7 +128,7 @@ export function layOut(findings: Findings, medium: Medium): Digest {
   return write({ ...LEAST_ROOM, sites: low });
 }
 
-function dress(line: Line, medium: Medium): string {
+function render(line: Line, medium: Medium): string {
   const [text, url] = typeof line === "string" ? [line] : line;
   const shown = medium.text(printableLine(text));
   if (url === undefined) return shown;

@@ -24,9 +24,9 @@ export function inOrder(entries: readonly Entry[]): Entry[] {
     usualLabels.has(label) ? SHAPE_ORDER.length : SHAPE_ORDER.indexOf(shape);
   const weighed = entries.map((entry) => {
     const { repeats, kind, pace, stillMs, fields, edits, last } = entry;
-    const likeness = fields.length > 0 || edits.length === 0 ? 0 : Math.min(...edits.map(rankOf));
+    const form = fields.length > 0 || edits.length === 0 ? 0 : Math.min(...edits.map(rankOf));
     const stillDays = Math.round((stillMs ?? 0) / DAY);
-    return { entry, weights: [repeats, KIND_ORDER.indexOf(kind), pace, -stillDays, likeness, last.id] };
+    return { entry, weights: [repeats, KIND_ORDER.indexOf(kind), pace, -stillDays, form, last.id] };
   });
   const compare = (a: number[], b: number[]): number =>
     a.map((weight, n) => weight - (b[n] ?? 0)).find((difference) => difference !== 0) ?? 0;

@@ -12,9 +12,9 @@ const BURST_NIGHTS = 0.75;
 const BURST_CHANGES = 100;
 const PACE_NIGHTS = 30;
 const RUNS_TIMED = 9;
-const PAGE_WITNESSES = 5;
+const NEAREST_OF_PAGE = 5;
 /** A site may have several sitewide edits in a night, and they cost nothing to read. */
-const SITE_WITNESSES = 20;
+const NEAREST_OF_SITE = 20;
 
 type Dated = Pick<StoredChange, "id" | "at">;
 
@@ -37,7 +37,7 @@ export class Past {
   }
 
   /** How often a page had changed lately, and how long it had been still. */
-  async habitBefore(change: AnyChange): Promise<{ pace: number; stillMs: number | null }> {
+  async paceBefore(change: AnyChange): Promise<{ pace: number; stillMs: number | null }> {
     const at = Date.parse(change.at);
     const earlier = await this.#ofPage(change, {
       afterId: 0,
@@ -53,7 +53,7 @@ export class Past {
   async around(change: AnyChange): Promise<number[]> {
     const { id, kind, url } = change;
     const at = Date.parse(change.at);
-    const query = { kinds: ["changed"], limit: PAGE_WITNESSES } as const;
+    const query = { kinds: ["changed"], limit: NEAREST_OF_PAGE } as const;
     const others: Dated[] =
       kind === "sitewide"
         ? ((await (this.#sitewide ??= sitewideByOrigin(this.source.store))).get(splitUrl(url).origin) ?? [])
@@ -65,9 +65,9 @@ export class Past {
     const nearest = others
       .filter((other) => other.id !== id && nightsTo(other) <= ROUTINE_NIGHTS)
       .sort((a, b) => nightsTo(a) - nightsTo(b))
-      .slice(0, kind === "sitewide" ? SITE_WITNESSES : PAGE_WITNESSES);
+      .slice(0, kind === "sitewide" ? NEAREST_OF_SITE : NEAREST_OF_PAGE);
     if (kind !== "sitewide" && nearest.length > 0 && nearest.every((other) => nightsTo(other) < BURST_NIGHTS)) {
-      // A page that was still until today, and is then edited again and again, has news and no habit.
+      // A page that was still until today, and is then edited again and again, has news and no routine.
       const earlier = await this.#ofPage(change, { afterId: 0, beforeId: id, limit: BURST_CHANGES, newestFirst: true });
       const before = earlier.find((other) => nightsTo(other) >= BURST_NIGHTS);
       if (before && (before.kind !== "changed" || nightsTo(before) > ROUTINE_NIGHTS)) return [];

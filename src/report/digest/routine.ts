@@ -6,7 +6,7 @@ import { phrasesOf } from "../changes/pairing.js";
 
 /** An edit is routine once so many other changes have made its like. */
 export const ROUTINE_REPEATS = 3;
-/** What holds for this share of those edits is usual. One odd night must not hide the habit. */
+/** What holds for this share of those edits is usual. One odd night must not hide the routine. */
 const USUAL_SHARE = 0.7;
 
 /** A run of lines that differ. */
@@ -56,7 +56,7 @@ function atSamePlace(edit: Edit, others: readonly Edit[][]): Edit[] {
     ...removed.map((line) => `${went}${line}`),
     ...added.map((line) => `${came}${line}`),
   ];
-  // What went here must have come there, or the reverse: the same edit told twice is no habit.
+  // What went here must have come there, or the reverse: the same edit told twice is no routine.
   const marks = new Set(marksOf(edit, "+-"));
   const found = new Map<number, Edit>();
   // A line is handed on from night to night, so each find may lead to the next.
@@ -66,7 +66,7 @@ function atSamePlace(edit: Edit, others: readonly Edit[][]): Edit[] {
       const like = found.has(n) ? undefined : edits.find((other) => marksOf(other).some((mark) => marks.has(mark)));
       if (!like) return;
       found.set(n, like);
-      // A larger edit may span this place and the next, whose habit is not this one's.
+      // A larger edit may span this place and the next, whose routine is not this one's.
       if (sizeOf(like) <= sizeOf(edit)) for (const mark of marksOf(like, "+-")) marks.add(mark);
     });
   }

@@ -50,8 +50,8 @@ export class Shortlist {
       known.kind = known.changes.findLast((each) => each.kind !== "changed")?.kind ?? known.kind;
       return;
     }
-    const habit = kind === "changed" ? await this.past.habitBefore(change) : { pace: 0, stillMs: null };
-    this.#subjects.set(key, { site: await this.names.of(url), kind, changes: [change], count: 1, ...habit });
+    const before = kind === "changed" ? await this.past.paceBefore(change) : { pace: 0, stillMs: null };
+    this.#subjects.set(key, { site: await this.names.of(url), kind, changes: [change], count: 1, ...before });
     if (this.#subjects.size >= 4 * MOST_PAGES) this.#trim();
   }
 
