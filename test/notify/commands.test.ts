@@ -65,7 +65,7 @@ test("every format shows what a site's change has, and a page's change keeps its
   );
   for (const flags of [["--diff"], ["--format", "atom"]])
     expect(await cli.ok(all, flags)).toMatch(
-      /on 12 pages[^]*\+Closing down[^]*site has failed since 2025\S+ \(http\): HTTP 503/i,
+      /on 12 pages[^]*\+Closing down[^]*site has failed since 2025\S+: HTTP 503/i,
     );
   expect(await cli.ok("changes", "--format", "digest")).toMatch(/^1 site down, .*\n\nDOWN[^]*on 12 pages/);
   expect(await cli.ok("changes", "--format", "digest", "--kind", "gone")).toBe("");
@@ -99,8 +99,23 @@ test("the command that a digest names shows what it left out", async () => {
   expect((await cli.ok(command.split(" "))).match(/^\+Note/gm)).toHaveLength(42);
 });
 
-test("a schedule says where a webhook's URL is better kept", async () => {
-  const { stderr } = await new Cli().run("schedule", "1d", "--", "--webhook", "https://hooks.example/s3cret");
-  expect(stderr).toContain("put it in the config file");
+test("a schedule takes no webhook's URL, and says where that belongs", async () => {
+  const { code, stdout, stderr } = await new Cli().run(
+    "schedule",
+    "1d",
+    "--",
+    "--webhook",
+    "https://hooks.example/s3cret",
+  );
+  expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("Put it in the config file")]);
   expect(stderr).not.toContain("s3cret");
+});
+
+test("seed list shows names, but for CSV, which keeps its columns", async () => {
+  const [cli, site] = [new Cli(), await startSite({ "*": ({ url = "" }) => article(url) })];
+  cli.write("sites.csv", `name,url\nOld Mill,${site.url("/mill")}\n,${site.url("/inn")}`);
+  await cli.crawl("--seeds", "sites.csv");
+  expect(await cli.json("seed", "list")).toMatchObject([{ name: "Old Mill" }, { name: null }]);
+  expect(await cli.ok("seed", "list")).toMatch(/ADDED AT +NAME\n.*Z {2}Old Mill\n.*Z\n$/);
+  expect(await cli.ok("seed", "list", "--format", "csv")).toMatch(/^url,priority,every,source,addedAt\n/);
 });

@@ -195,3 +195,58 @@ test("a site has the name of its nearest seed, also across a redirect, and follo
   await crawler.seeds.add([town.url("/mill/")]);
   expect((await sites())?.[0]).toBe("Old Mill");
 });
+
+test("a seed that fails alone is a page that is down, and its error is said once", async () => {
+  const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": article("a") });
+  await crawler.seeds.add([site.url("/a")]);
+  site.serve({ "/a": "<title>This domain is for sale</title><h1>This domain may be for sale</h1>" });
+  for (let night = 0; night < 3; night++) await nextDay();
+  const error = "placeholder: the domain is parked or for sale";
+  const down = await crawler.digest({ cursor: "mail" });
+  expect([down.summary, down.text.split("\n").at(-2)]).toEqual(["1 page down", `  ${error}`]);
+  site.serve({ "/a": article("a") });
+  await nextDay();
+  const up = await crawler.digest({ cursor: "mail" });
+  expect([up.summary, up.text.split("\n").at(-2)]).toEqual(["1 page up again", `  was: ${error}`]);
+});
+
+test("a line that once changed together with the tip beside it does not share the tip's habit", async () => {
+  const page = (night: number, hours: number, boat: string) =>
+    article("a", `<p>${saying(night)}<p>We open at ${hours}.<p>The ferry is ${boat}.<p>Ask at the desk.`);
+  const { site, crawler, nextDay } = await crawledSite(["/a"], { "/a": page(0, 9, "on time") });
+  const nights = [page(1, 9, "on time"), page(2, 9, "on time"), page(3, 9, "on time"), page(4, 8, "late")];
+  for (const html of [...nights, page(5, 8, "cancelled")]) {
+    await crawler.digest({ cursor: "mail" });
+    site.serve({ "/a": html });
+    await nextDay();
+  }
+  expect((await crawler.digest({ cursor: "mail" })).text).toContain("    ~ The ferry is [late -> cancelled].\n");
+});
+
+test("products that sell out together are told once, beside the one whose price fell too", async () => {
+  const shop = (status: string, fallen = -1) =>
+    Object.fromEntries(
+      paths(30).map((path, n) => [
+        path,
+        article(path, `<p><b>£${n === fallen ? 5 : n + 10}</b><p>Lamp ${n} is ${status}`),
+      ]),
+    );
+  const { site, crawler, nextDay } = await crawledSite(paths(30), shop("in stock"), { extract: ["price=b"] });
+  site.serve(shop("sold out", 7));
+  await nextDay();
+  const { text, changes, omitted } = await crawler.digest();
+  expect(text).toMatch(
+    / {2}29 pages changed alike, such as \S+\n {4}~ Lamp \d+ is \[in stock -> sold out\]\n(?: {4}also \S+\n){4} {4}and 24 more\n/,
+  );
+  expect(text).toContain(
+    `  changed ${site.url("/p7")}\n    price: £17 -> £5\n    ~ Lamp 7 is [in stock -> sold out]\n`,
+  );
+  expect([changes, omitted]).toEqual([30, 24]);
+});
+
+test("pages whose text was not kept are not said to have changed alike", async () => {
+  const routes = { "*": ({ url = "" }, _response: unknown, nth: number) => article(url, `<p>${saying(nth)} ${url}`) };
+  const { crawler, nextDay } = await crawledSite(paths(4), routes, { store: "none" });
+  await nextDay();
+  expect((await crawler.digest()).text.match(/the text to compare was not kept/g)).toHaveLength(4);
+});

@@ -1,9 +1,9 @@
 import { DAY } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import type { ChangeQuery, StoredChange } from "../../store/history.js";
-import { batchesOf } from "../../store/paging.js";
 import type { AnyChange, ChangeOptions } from "../changes/change.js";
 import { changeRows } from "../changes/changes.js";
+import { sitewideByOrigin } from "../changes/sitewide.js";
 import type { Source } from "../source.js";
 
 /** Changes that are this many nights from another show what is routine. The half is slack for cron. */
@@ -12,12 +12,9 @@ const BURST_NIGHTS = 0.75;
 const BURST_CHANGES = 100;
 const PACE_NIGHTS = 30;
 const RUNS_TIMED = 9;
-const PAGE_WITNESSES = 5;
+const NEAREST_OF_PAGE = 5;
 /** A site may have several sitewide edits in a night, and they cost nothing to read. */
-const SITE_WITNESSES = 20;
-const CHANGES_PER_READ = 500;
-/** Of the latest. An older one has no witnesses, and so is news. */
-const SITEWIDE_READ = 20_000;
+const NEAREST_OF_SITE = 20;
 
 type Dated = Pick<StoredChange, "id" | "at">;
 
@@ -40,7 +37,7 @@ export class Past {
   }
 
   /** How often a page had changed lately, and how long it had been still. */
-  async habitBefore(change: AnyChange): Promise<{ pace: number; stillMs: number | null }> {
+  async paceBefore(change: AnyChange): Promise<{ pace: number; stillMs: number | null }> {
     const at = Date.parse(change.at);
     const earlier = await this.#ofPage(change, {
       afterId: 0,
@@ -56,10 +53,10 @@ export class Past {
   async around(change: AnyChange): Promise<number[]> {
     const { id, kind, url } = change;
     const at = Date.parse(change.at);
-    const query = { kinds: ["changed"], limit: PAGE_WITNESSES } as const;
+    const query = { kinds: ["changed"], limit: NEAREST_OF_PAGE } as const;
     const others: Dated[] =
       kind === "sitewide"
-        ? ((await (this.#sitewide ??= this.#readSitewide())).get(splitUrl(url).origin) ?? [])
+        ? ((await (this.#sitewide ??= sitewideByOrigin(this.source.store))).get(splitUrl(url).origin) ?? [])
         : [
             ...(await this.#ofPage(change, { ...query, afterId: 0, beforeId: id, newestFirst: true })),
             ...(await this.#ofPage(change, { ...query, afterId: id, beforeId: Number.POSITIVE_INFINITY })),
@@ -68,9 +65,9 @@ export class Past {
     const nearest = others
       .filter((other) => other.id !== id && nightsTo(other) <= ROUTINE_NIGHTS)
       .sort((a, b) => nightsTo(a) - nightsTo(b))
-      .slice(0, kind === "sitewide" ? SITE_WITNESSES : PAGE_WITNESSES);
+      .slice(0, kind === "sitewide" ? NEAREST_OF_SITE : NEAREST_OF_PAGE);
     if (kind !== "sitewide" && nearest.length > 0 && nearest.every((other) => nightsTo(other) < BURST_NIGHTS)) {
-      // A page that was still until today, and is then edited again and again, has news and no habit.
+      // A page that was still until today, and is then edited again and again, has news and no routine.
       const earlier = await this.#ofPage(change, { afterId: 0, beforeId: id, limit: BURST_CHANGES, newestFirst: true });
       const before = earlier.find((other) => nightsTo(other) >= BURST_NIGHTS);
       if (before && (before.kind !== "changed" || nightsTo(before) > ROUTINE_NIGHTS)) return [];
@@ -89,20 +86,5 @@ export class Past {
     const { history } = this.source.store;
     const [own] = await history.changes({ afterId: id - 1, beforeId: id + 1, limit: 1, kinds: [kind] });
     return own ? history.changes({ ...query, pageId: own.pageId }) : [];
-  }
-
-  async #readSitewide(): Promise<Map<string, Dated[]>> {
-    const query = { kinds: ["sitewide"], afterId: 0, newestFirst: true, limit: CHANGES_PER_READ } as const;
-    const next = (beforeId: number) => this.source.store.history.changes({ ...query, beforeId });
-    const byOrigin = new Map<string, Dated[]>();
-    let count = 0;
-    for await (const changes of batchesOf(next, Number.POSITIVE_INFINITY)) {
-      for (const { id, at, url } of changes) {
-        const { origin } = splitUrl(url);
-        if (!byOrigin.get(origin)?.push({ id, at })) byOrigin.set(origin, [{ id, at }]);
-      }
-      if ((count += changes.length) >= SITEWIDE_READ) break;
-    }
-    return byOrigin;
   }
 }

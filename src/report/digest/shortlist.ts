@@ -1,5 +1,5 @@
 import type { AnyChangeKind } from "../../model/page.js";
-import type { AnyChange } from "../changes/change.js";
+import { type AnyChange, isOutage } from "../changes/change.js";
 import type { Past } from "./past.js";
 import type { SiteNames } from "./site-names.js";
 
@@ -26,8 +26,6 @@ export interface Subject {
 
 export type Counts = Partial<Record<AnyChangeKind, number>>;
 
-export const isOutage = ({ kind }: { kind: AnyChangeKind }): boolean => kind === "down" || kind === "up";
-
 /** Takes any number of changes, and keeps those most worth telling: of every site its rarest, and a count of the rest. */
 export class Shortlist {
   total = 0;
@@ -52,8 +50,8 @@ export class Shortlist {
       known.kind = known.changes.findLast((each) => each.kind !== "changed")?.kind ?? known.kind;
       return;
     }
-    const habit = kind === "changed" ? await this.past.habitBefore(change) : { pace: 0, stillMs: null };
-    this.#subjects.set(key, { site: await this.names.of(url), kind, changes: [change], count: 1, ...habit });
+    const before = kind === "changed" ? await this.past.paceBefore(change) : { pace: 0, stillMs: null };
+    this.#subjects.set(key, { site: await this.names.of(url), kind, changes: [change], count: 1, ...before });
     if (this.#subjects.size >= 4 * MOST_PAGES) this.#trim();
   }
 
