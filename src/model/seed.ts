@@ -4,7 +4,7 @@ export interface SeedSpec {
   /** Infinity for never. */
   everyMs: number | null;
   /** What a digest calls its site, from the `name` column of a seed file. */
-  name?: string;
+  name?: string | null;
 }
 
 /** A URL that gives the crawl its scope: a seed, or the target of a seed's redirect. */

@@ -150,3 +150,9 @@ test("a network that comes late in two runs, days apart, is no outage", async ()
   const { after } = await watched([`${HOME} priority=1`, `${YARD}/`], { concurrency: 1, maxDepth: 0 });
   expect([await after(DAY + MINUTE, [whole(NO_HOST)]), await after(3 * DAY, [whole(NO_HOST)])]).toEqual(quiet(2));
 });
+
+test("sites on plain http that share a failing server are all told, with no other site to vouch", async () => {
+  const { nights } = await watched([HOME, "http://forge.test/"]);
+  const told = await nights(3, () => status(503));
+  expect(told.map((night) => night.match(/down site http/g)?.length ?? 0)).toEqual([0, 0, 2]);
+});

@@ -80,6 +80,8 @@ export function proofOf(sighting: Sighting, { othersInDoubt, isProxied, isWatch 
   const hasWitness = isNear(witnessBefore, at) || (!isWatch && isNear(witnessAfter, at));
   if (hasWitness && (othersInDoubt < CROWD || !isSilence(failure)))
     return showsNetwork(sighting, isProxied) ? "likely" : "one-sided";
+  // A portal answers with a page, a redirect or a refusal, while sites that share a server fail together with this.
+  if (!isProxied && SERVER_ERROR.test(failure.message)) return "likely";
   if (othersInDoubt > 0) return "offline";
   return showsNetwork(sighting, isProxied) ? "likely" : "unproven";
 }

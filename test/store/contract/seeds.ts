@@ -20,6 +20,7 @@ export function seedTests(test: ContractTest): void {
       url: `${A}/`,
       priority: -3,
       everyMs: Infinity,
+      name: null,
       source: "command",
       addedAt: NOW,
     });

@@ -9,7 +9,7 @@ import { byId, type Database, NEVER, reads, singles, type Sql, sure, writes } fr
 import { raiseScopeVersion } from "../meta.js";
 import { DEFAULT_BUCKET, ENQUEUE, enqueueKnown, MARK_LOWERED, SEED_PLACE } from "./queue.js";
 
-const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt" FROM seed`;
+const SEED = `SELECT url_id AS id, url, priority, every_ms AS "everyMs", source, added_at AS "addedAt", name FROM seed`;
 const BY_KEY = `${SEED} WHERE url_id = (SELECT id FROM url WHERE key = ?)`;
 const OF_OTHER_FILES = `${SEED} WHERE url_id > ? AND source = 'file' AND edition <> ? ORDER BY url_id LIMIT 5000`;
 
