@@ -12,6 +12,8 @@ const PLACES = {
   "in a meta tag": (html, token) => html.replace("</head>", `<meta name="csrf-token" content="${token}"></head>`),
   "in a closing comment": (html, token) => html.replace("</body>", `<!-- ${token} --></body>`),
   "in the footer's text": (html, token) => html.replace("</body>", `<footer>Served as ${token}</footer></body>`),
+  "in a link": (html, token) => html.replace("</body>", `<a href="mailto:a@b.example?token=${token}">Write</a></body>`),
+  "in a tag's own name": (html, token) => html.replace("</body>", `<x-${token}></x-${token}></body>`),
 };
 
 async function withSite(root, place, use) {

@@ -32,11 +32,11 @@ test("other markup, or too much other text, needs a copy", () => {
 });
 
 /** `@` is where the two differ. Gives the text that does, or null if something else that is read does. */
-function differing(html: string, [old, fresh] = ["a1", "b2"], readsAssets = false): string[] | null {
+function differing(html: string, [old, fresh] = ["a1", "b2"], checksAddresses = false): string[] | null {
   const [base, next] = [Buffer.from(html.replaceAll("@", old)), Buffer.from(html.replaceAll("@", fresh))];
   const splices = splicesBetween(base, next);
   expect(splices?.length).toBeGreaterThan(0);
-  return textSplices(base, splices ?? [], readsAssets)?.map(({ after }) => after) ?? null;
+  return textSplices(base, splices ?? [], checksAddresses)?.map(({ after }) => after) ?? null;
 }
 
 test.for<[string, string[] | null]>([
@@ -64,6 +64,22 @@ test.for<[string, string[] | null]>([
   ["<@>x", null],
 ])("in %s the text that differs is %j", ([html, texts]) => {
   expect(differing(html)).toEqual(texts);
+});
+
+test.for<[string, boolean]>([
+  ['<a href="/out?page=2&amp;_wpnonce=@">x</a><form action="/go?token=@"></form>', true],
+  ['<a href="/cdn-cgi/l/email-protection#@">x</a><p id="box-@" aria-controls="@">', true],
+  ['<a href="/get?id=@">x</a>', false],
+  ['<a href="/files/@.zip">x</a>', false],
+  ['<link rel="canonical" href="/?token=@">', false],
+])("a token in %s is idle: %s, unless addresses are checked", ([html, isIdle]) => {
+  const tokens: [string, string] = ["3fa9c2d17be0", "80c1e6f3a92d"];
+  expect([differing(html, tokens), differing(html, tokens, true)]).toEqual([isIdle ? [] : null, null]);
+});
+
+test("a link to another anchor, or another id, is read", () => {
+  expect(differing('<a href="/a#@">x</a>', ["install", "upgrade"])).toBeNull();
+  expect(differing('<h2 id="@">x</h2>', ["installing", "upgrading"])).toBeNull();
 });
 
 test("a splice that would end a comment or a script, or fill an empty element, is not passed over", () => {

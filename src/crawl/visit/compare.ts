@@ -9,7 +9,7 @@ import { afterStillVisit, type Learned, type Side, sift } from "../../policy/cha
 import { compareFile, fileNotesOf } from "../../policy/change/file-marks.js";
 import { ignoresLine } from "../../policy/change/ignored-text.js";
 import { isDrastic, likenessOf } from "../../policy/change/likeness.js";
-import { saysTheSame } from "../../policy/change/margin-edits.js";
+import { aroundOf, saysTheSame } from "../../policy/change/margin-edits.js";
 import { type PageNotes, readPageNotes } from "../../policy/change/notes.js";
 import { noiseIn } from "../../policy/change/set-aside.js";
 import { type Edit, editOf, editsOf, noticesOf } from "../../policy/change/sitewide/edits.js";
@@ -96,11 +96,13 @@ async function compareVersions(
   parts: CompareParts,
 ): Promise<Comparison> {
   const { claim, extraction, extracted, latest } = page;
+  const { around } = notes;
+  if (extracted) notes.around = extracted.pageContent && latest ? aroundOf(extracted.pageContent) : undefined;
   if (!extracted || renderingOf(previous.capture) !== renderingOf(extraction.capture)) return SAME;
   const isFormer = previous.extraction === extraction.formerName;
   const isComparable = isFormer || previous.extraction === extraction.name;
   const isKnown = isComparable && previous.fingerprint === extracted.content.fingerprint;
-  if (isKnown && !latest) return SAME;
+  if (isKnown && (!latest || around === notes.around)) return SAME;
   // A PDF that needs character maps had lost its text in a database of format 1.
   if (isFormer && previous.contentType === PDF && extracted.content.digest === "cmaps") return SAME;
 

@@ -22,7 +22,7 @@ interface Response {
   isHtml: boolean;
 }
 
-export function againstLatest(stored: StoredVersion, response: Response, readsAssets: boolean): AgainstLatest {
+export function againstLatest(stored: StoredVersion, response: Response, checksAddresses: boolean): AgainstLatest {
   const { body } = stored;
   const next = bufferOf(response.bytes);
   const splices = body?.kind === "html" ? splicesBetween(unpackBody({ ...body, patch: undefined }), next) : null;
@@ -32,7 +32,7 @@ export function againstLatest(stored: StoredVersion, response: Response, readsAs
     return against;
   const latest = unpackBody(body);
   const recent = body.patch === undefined ? splices : splicesBetween(latest, next);
-  return { ...against, texts: recent && textSplices(latest, recent, readsAssets) };
+  return { ...against, texts: recent && textSplices(latest, recent, checksAddresses) };
 }
 
 export function isStoredAgain({ headers, bytes }: Response, digest: string | null): boolean {

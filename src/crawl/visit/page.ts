@@ -96,7 +96,7 @@ export async function readPage(
     const response = { headers, bytes: html, isHtml: !file };
     if (isStoredAgain(response, previous.digest)) return page;
     const stored = store === "none" ? null : await parts.pages.latest({ pageId: claim.id, number: previous.version });
-    page.latest = stored && againstLatest(stored, response, settings.checkAssets);
+    page.latest = stored && againstLatest(stored, response, settings.checkAssets || settings.checkExternal);
     if (page.latest && (await needsNoReading(page, page.latest, response, parts)))
       return { ...page, patched: patchedContent(page.latest, headers) };
   }

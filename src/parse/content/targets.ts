@@ -49,10 +49,17 @@ export function targetsIn({ root, base }: Pick<MainContent, "root" | "base">): T
     places.set(block, place);
     return place;
   };
+  // An index has thousands of links to the anchors of a few pages.
+  const links = new Map<string, string | null>();
+  const linkTo = (href: string): string | null => {
+    const page = href.replace(/#(?!!?\/).*/s, "");
+    if (!links.has(page)) links.set(page, addressOf(page, base, false));
+    return links.get(page) ?? null;
+  };
   return findAll(root, ({ name, href }) => name === "img" || (name === "a" && href !== null)).flatMap(
     (element): Target[] => {
       const isPicture = element.name === "img";
-      const address = addressOf((isPicture ? element.attribute("src") : element.href) ?? "", base, isPicture);
+      const address = isPicture ? addressOf(element.attribute("src") ?? "", base, true) : linkTo(element.href ?? "");
       if (address === null) return [];
       const label = labelOf(isPicture ? (element.attribute("alt") ?? "") : textOf(element));
       if (isPicture && isOrnament(element, address, label)) return [];

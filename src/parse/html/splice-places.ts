@@ -1,5 +1,7 @@
 // Tells, without reading a page, whether the pieces in which it differs from a stored one can bear on anything read from it.
+import { addressOf } from "../content/addresses.js";
 import type { Splice } from "../patch.js";
+import { isRandom } from "../tokens.js";
 import { ATTRIBUTE } from "./syntax/attributes.js";
 import { sourceOf } from "./syntax/source.js";
 import { Tokenizer } from "./syntax/tokenizer.js";
@@ -18,15 +20,17 @@ const LOADED = /^(?:stylesheet|(?:module)?preload|prefetch|manifest|[\w -]*icon)
 const TOKEN_META = /csrf|xsrf|token|nonce|request|trace|baggage|session|time|build|version|id$/i;
 /** Those of the `data-` attributes that are read: pictures, formulas, languages, tabs and actions. */
 const READ_DATA = /src|im(?:g|age)|url|lazy|original|echo|tex|lang|target|method|confirm/;
+const ADDRESS = /^(?:href|action)$/;
+const REFERENCE = /^(?:id|for|name|aria-(?:controls|labelledby|describedby))$/;
 const VALUE_OF = /([^\s"'=/]+)\s*=\s*["']$/;
 const NAME_CHARS = 100;
 const PLACE_CHARS = 48;
 
 /**
  * The splices that are in the text of `page`. The others are in comments, programs, styles and attributes that nothing
- * reads; if any is elsewhere, it gives null. With `readsAssets`, the addresses of scripts and styles are read too.
+ * reads, or are tokens in links and ids; if any is not, it gives null. With `checksAddresses`, an address counts to the letter.
  */
-export function textSplices(page: Buffer, splices: readonly Splice[], readsAssets: boolean): TextSplice[] | null {
+export function textSplices(page: Buffer, splices: readonly Splice[], checksAddresses: boolean): TextSplice[] | null {
   const source = sourceOf(page.subarray(0, endOfNeed(page, splices)));
   const { chars } = source;
   const tokens = new Tokenizer(source);
@@ -50,9 +54,14 @@ export function textSplices(page: Buffer, splices: readonly Splice[], readsAsset
     chars.startsWith("<!--", tokens.start) &&
     start > tokens.start &&
     edgesOf(chars.slice(start, end)) === edgesOf(text);
-  const isInIdleValue = ([start]: Splice): boolean => {
+  const isInIdleValue = ([start, end, text]: Splice): boolean => {
     const [, name] = VALUE_OF.exec(chars.slice(Math.max(tokens.start, start - NAME_CHARS), start)) ?? [];
-    return name !== undefined && isIdle(tokens, name.toLowerCase(), readsAssets);
+    if (name === undefined) return false;
+    const lower = name.toLowerCase();
+    return (
+      isIdle(tokens, lower, checksAddresses) ||
+      (tokens.tag.name !== "link" && differsByToken(lower, chars.slice(start, end), text, checksAddresses))
+    );
   };
 
   while (done < splices.length) {
@@ -91,7 +100,7 @@ function isProgram({ attributes }: Tokenizer): boolean {
   return PROGRAM.test(attributes.raw(ATTRIBUTE.type)?.trim() ?? "");
 }
 
-function isIdle({ tag, attributes }: Tokenizer, name: string, readsAssets: boolean): boolean {
+function isIdle({ tag, attributes }: Tokenizer, name: string, checksAddresses: boolean): boolean {
   if (name === "nonce" || name === "integrity") return true;
   if (name.startsWith("data-")) return !READ_DATA.test(name);
   switch (tag.name) {
@@ -100,10 +109,21 @@ function isIdle({ tag, attributes }: Tokenizer, name: string, readsAssets: boole
     case "meta":
       return name === "content" && TOKEN_META.test(attributes.raw(ATTRIBUTE.name) ?? "");
     case "script":
-      return name === "src" && !readsAssets;
+      return name === "src" && !checksAddresses;
     case "link":
-      return name === "href" && !readsAssets && LOADED.test(attributes.raw(ATTRIBUTE.rel) ?? "");
+      return name === "href" && !checksAddresses && LOADED.test(attributes.raw(ATTRIBUTE.rel) ?? "");
     default:
       return false;
   }
+}
+
+function differsByToken(name: string, before: string, after: string, checksAddresses: boolean): boolean {
+  const plain = (text: string): string => text.replace(/[a-z\d]{8,}/gi, (run) => (isRandom(run) ? "0" : run));
+  if (REFERENCE.test(name)) return plain(before) === plain(after);
+  if (!ADDRESS.test(name) || checksAddresses) return false;
+  const [was, is] = [before, after].map((written) => {
+    const address = addressOf(written.replaceAll("&amp;", "&"), "http://host/", false);
+    return `${address ?? written}#${plain(written.split("#")[1] ?? "")}`;
+  });
+  return was === is;
 }

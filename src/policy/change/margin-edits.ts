@@ -1,4 +1,5 @@
 // The judge of content may leave out a line that belongs to a page's text. An edit to one must not be lost with it.
+import { crc32 } from "node:zlib";
 import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { plainOf } from "../../parse/content/plain.js";
 import { STAMPED } from "./ages.js";
@@ -26,7 +27,13 @@ export function marginEdits(before: PageContent, after: PageContent): Hunk[] {
 
 /** Nothing differs that could be a change. */
 export function saysTheSame(before: PageContent, after: PageContent): boolean {
-  return fingerprintOf(before) === fingerprintOf(after) && marginEdits(before, after).length === 0;
+  const isKnown = before.main === after.main && before.targets === after.targets;
+  return (isKnown || fingerprintOf(before) === fingerprintOf(after)) && marginEdits(before, after).length === 0;
+}
+
+export function aroundOf({ text, main }: PageContent): number {
+  const inMain = new Set(main);
+  return crc32(text.filter((line) => !inMain.has(line)).join("\n"));
 }
 
 function marginOf({ text, main }: PageContent): Line[] {

@@ -7,6 +7,8 @@ import type { FileNotes } from "./file-marks.js";
 
 /** What has been learned of one page. */
 export interface PageNotes extends Learned {
+  /** A hash of the text around its main content, which spares reading the stored page while that stays the same. */
+  around?: number | undefined;
   /** Of a file that gives no text. */
   file?: FileNotes | undefined;
   /** The selectors that match nothing in it, under the extraction rules of that name. */
@@ -37,6 +39,7 @@ export function readPageNotes(text: string | null | undefined): PageNotes {
 }
 
 export function writePageNotes(notes: PageNotes): string | null {
+  if (Object.values(notes).every((value) => value === undefined)) return null;
   const some = <Value extends object>(value: Value | undefined) =>
     value && Object.keys(value).length > 0 ? value : undefined;
   const text = JSON.stringify({ ...notes, noise: some(notes.noise), rotations: some(notes.rotations) });
