@@ -135,6 +135,14 @@ test("a new banner on a site of one page is told, and a slogan or a comment is n
   ]);
 });
 
+test("a line that comes above the heading is all that a diff adds", async () => {
+  const { site, changes, nextDay } = await crawledSite([], { "/": `<title>Mill</title><h1>Mill</h1>${PROSE}` });
+  site.serve({ "/": `<title>Mill</title><p>${NOTICE}<h1>Mill</h1>${PROSE}` });
+  await nextDay({ contentSelector: "body" });
+  const [change] = await changes({ kind: "changed", diff: true });
+  expect(change?.diff?.match(/^[-+](?![-+]).*/gm)).toEqual([`+${NOTICE}`]);
+});
+
 test("a notice that goes and comes again is told each time", async () => {
   const { site, changes, nextDay } = await crawledSite(paths(8), { "*": each((url) => pageOf(url, "")) });
   for (const notice of [NOTICE, "", NOTICE]) {

@@ -48,12 +48,17 @@ export function setAsideDiff(first: StoredPage, latest: StoredPage): string | nu
     `${first.url}\t${isoOf(latest.content.fetchedAt)}`,
   ];
   return (
-    unifiedDiff([...titled(before, before.text), ...removed], [...titled(after, after.text), ...added], labels) || null
+    unifiedDiff(
+      [...titled(before, before.text, after.text), ...removed],
+      [...titled(after, after.text, before.text), ...added],
+      labels,
+    ) || null
   );
 }
 
-function titled({ title }: PageContent, lines: readonly string[]): readonly string[] {
-  return title === null || title === lines[0] ? lines : [title, ...lines];
+/** A title that is the first line is not said twice, unless the other side has that line further down and so needs it. */
+function titled({ title }: PageContent, lines: readonly string[], others: readonly string[] = []): readonly string[] {
+  return title === null || (title === lines[0] && others.indexOf(title) <= 0) ? lines : [title, ...lines];
 }
 
 function sidesOf(former: PageContent, latter: PageContent): [string[], string[]] {
@@ -64,6 +69,7 @@ function sidesOf(former: PageContent, latter: PageContent): [string[], string[]]
     return titled(
       own,
       own.main.filter((line) => others.has(line) || !stays(line)),
+      other.main.filter((line) => own.main[0] === line || !stays(line)),
     );
   };
   const { removed, added } = furtherEdits(former, latter);

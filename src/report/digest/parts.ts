@@ -123,7 +123,7 @@ function entryLines(entry: Entry, room: Room): Line[] {
     ...(remarks.length > 0 ? [`(${remarks.join("; ")})`] : []),
   ];
   return [
-    [kind === "sitewide" ? `  on ${pages}, such as ` : `  ${kind}${times} `, last.url],
+    [kind === "sitewide" ? (last.pages === 1 ? "  on " : `  on ${pages}, such as `) : `  ${kind}${times} `, last.url],
     ...(movedTo === null ? [] : [["    to ", movedTo] satisfies Line]),
     ...details.map((detail) => `    ${detail}`),
   ];
