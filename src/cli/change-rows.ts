@@ -1,4 +1,4 @@
-import { type AnyChange, printableJson, writeOutput } from "../index.js";
+import { type AnyChange, ROW_FORMATS, writeOutput } from "../index.js";
 import type { Terminal } from "./terminal.js";
 
 /** What the rows of a listing hold beside a change itself. */
@@ -37,7 +37,7 @@ export function printChanges(
   }
   const differences = diff ? ["diff", "fieldsBefore", "fieldsAfter"] : [];
   const columns = ["id", "url", "kind", "at", "baseline", ...asked, ...differences, ...ofSections];
-  if (format !== "csv") return writeOutput(jsonText(changes, columns, format === "json"));
+  if (format !== "csv") return writeOutput(ROW_FORMATS[format](changes, columns, OCCASIONAL));
   const noise = diff && (isTrial || ofSites.length > 0) ? ["noise"] : [];
   return terminal.printRows(format, changes, [...new Set([...columns, ...ofSites, ...noise])]);
 }
@@ -51,20 +51,4 @@ async function* tableRows(changes: AsyncIterable<AnyChange>): AsyncGenerator<obj
       deleted: change.deleted === null ? "rest" : change.deleted?.length,
     };
   }
-}
-
-async function* jsonText(
-  changes: AsyncIterable<AnyChange>,
-  columns: readonly string[],
-  isArray: boolean,
-): AsyncGenerator<string> {
-  let isFirst = true;
-  for await (const change of changes) {
-    const cells: Record<string, unknown> = { ...change };
-    const names = [...columns, ...OCCASIONAL.filter((name) => cells[name] !== undefined)];
-    const json = printableJson(Object.fromEntries(names.map((name) => [name, cells[name] ?? null])));
-    yield isArray ? `${isFirst ? "[" : ","}\n${json}` : `${json}\n`;
-    isFirst = false;
-  }
-  if (isArray) yield isFirst ? "[]\n" : "\n]\n";
 }

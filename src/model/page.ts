@@ -29,6 +29,7 @@ export type ChangeKind = (typeof CHANGE_KINDS)[number];
 export const SITE_CHANGE_KINDS = ["sitewide", "down", "up"] as const;
 export type SiteChangeKind = (typeof SITE_CHANGE_KINDS)[number];
 export type AnyChangeKind = ChangeKind | SiteChangeKind;
+export const ALL_KINDS: readonly AnyChangeKind[] = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
 
 export function isSiteKind(kind: string): kind is SiteChangeKind {
   return SITE_CHANGE_KINDS.some((each) => each === kind);

@@ -28,7 +28,8 @@ interface Open {
 }
 
 /** What the witnesses of one reach have shown. */
-interface Lane {
+interface Witnesses {
+  reach: Reach;
   originId: number | null;
   at: number | null;
   /** The failures since. */
@@ -47,7 +48,7 @@ export class Sightings {
   readonly #open = new WeakMap<Named, Open>();
   /** When each silent origin fell silent. It outlasts a lease, since a watch takes one for each try. */
   readonly #silentSince = new LRUCache<number, number>({ max: MOST_SIGHTINGS });
-  readonly #lanes = REACHES.map((reach): Lane & { reach: Reach } => ({ reach, originId: null, at: null, waiting: [] }));
+  readonly #byReach = REACHES.map((reach): Witnesses => ({ reach, originId: null, at: null, waiting: [] }));
 
   constructor(private readonly clock: Pick<Clock, "now">) {}
 
@@ -60,7 +61,7 @@ export class Sightings {
     const sighted = this.#sighted;
     this.#sighted = nothing();
     this.#count = 0;
-    for (const lane of this.#lanes) lane.waiting = [];
+    for (const witnesses of this.#byReach) witnesses.waiting = [];
     return sighted;
   }
 
@@ -116,24 +117,24 @@ export class Sightings {
   #sight(origin: Named, failure: Failure, isOfPage: boolean, firstAt?: number): Sighting {
     const at = this.clock.now();
     const needed = reachNeeded(this.#of(origin).reach, failure);
-    const lane = this.#lanes.find(({ reach }) => reach === needed);
+    const witnesses = this.#byReach.find(({ reach }) => reach === needed);
     // An origin that falls silent is no witness to the network that it may have gone with.
-    const isOwn = !isOfPage && isSilence(failure) && lane?.originId === origin.id;
-    const witnesses = { witnessBefore: isOwn ? null : (lane?.at ?? null), witnessAfter: null };
+    const isOwn = !isOfPage && isSilence(failure) && witnesses?.originId === origin.id;
+    const nearest = { witnessBefore: isOwn ? null : (witnesses?.at ?? null), witnessAfter: null };
     const { url, domain } = origin;
-    const sighting = { origin: url, domain, failure, isOfPage, firstAt: firstAt ?? at, at, ...witnesses };
-    lane?.waiting.push(sighting);
+    const sighting = { origin: url, domain, failure, isOfPage, firstAt: firstAt ?? at, at, ...nearest };
+    witnesses?.waiting.push(sighting);
     this.#count++;
     return sighting;
   }
 
   #witness({ id }: Named, { reach }: Open): void {
     const at = this.clock.now();
-    for (const lane of this.#lanes) {
-      lane.originId = id;
-      lane.at = at;
-      while (lane.waiting.length > 0) Object.assign(lane.waiting.pop() ?? {}, { witnessAfter: at });
-      if (lane.reach === reach) return;
+    for (const witnesses of this.#byReach) {
+      witnesses.originId = id;
+      witnesses.at = at;
+      while (witnesses.waiting.length > 0) Object.assign(witnesses.waiting.pop() ?? {}, { witnessAfter: at });
+      if (witnesses.reach === reach) return;
     }
   }
 

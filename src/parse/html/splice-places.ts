@@ -4,6 +4,7 @@ import type { Splice } from "../patch.js";
 import { isRandom } from "../tokens.js";
 import { ATTRIBUTE } from "./syntax/attributes.js";
 import { sourceOf } from "./syntax/source.js";
+import { RAW } from "./syntax/tags.js";
 import { Tokenizer } from "./syntax/tokenizer.js";
 
 /** A run of a page's text that differs, as it was written, and the markup that leads up to it. */
@@ -13,7 +14,6 @@ export interface TextSplice {
   place: string;
 }
 
-const RAW_TEXT = /^(?:script|style|textarea|title|xmp|iframe|noembed|noframes)$/;
 /** Scripts of other types hold data or formulas, which are read. */
 const PROGRAM = /^(?:|module|importmap|speculationrules|(?:text|application)\/(?:javascript|json))$/i;
 const LOADED = /^(?:stylesheet|(?:module)?preload|prefetch|manifest|[\w -]*icon)$/i;
@@ -73,7 +73,7 @@ export function textSplices(page: Buffer, splices: readonly Splice[], checksAddr
     if (token === "text") {
       if (!passes(tokens.end, isText)) return null;
     } else if (!passes(tokens.end - 1, token === "ignored" ? isInComment : isOfTag)) return null;
-    if (token !== "start-tag" || !RAW_TEXT.test(tokens.tag.name)) continue;
+    if (token !== "start-tag" || !(tokens.tag.flags & RAW)) continue;
     // In SVG that closes it, and in HTML it does not.
     if (tokens.attributes.selfClosing) return null;
     const { name } = tokens.tag;

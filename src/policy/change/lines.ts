@@ -95,3 +95,12 @@ export function keeping(hunks: readonly Hunk[], test: (line: Line, hunk: Hunk, i
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/\d+(?:[.,]\d+)*|(?:(?![\u0e00-\u0eff\u3040-\u9fff])[\p{L}\p{M}])+|\p{L}/gu) ?? [];
 }
+
+/** The number of words on each side, and the most that one of them has and the other lacks. */
+export function wordsApart(
+  before: readonly Line[],
+  after: readonly Line[],
+): { sizes: [number, number]; apart: number } {
+  const [was = [], is = []] = [before, after].map((lines) => asLines(lines.flatMap(({ key }) => wordsOf(key))));
+  return { sizes: [was.length, is.length], apart: Math.max(surplus(was, is).length, surplus(is, was).length) };
+}

@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { fingerprintOf, type PageContent } from "../../parse/content/page-content.js";
 import { plainOf } from "../../parse/content/plain.js";
 import { STAMPED } from "./ages.js";
-import { asLines, endsSentence, type Hunk, isProse, type Line, surplus, wordsOf } from "./lines.js";
+import { endsSentence, type Hunk, isProse, type Line, surplus, wordsApart } from "./lines.js";
 
 /** A date may stand so many lines above the heading. */
 const LINES_ABOVE = 3;
@@ -55,6 +55,6 @@ function isDateline({ key }: Line): boolean {
 }
 
 function areAlike(a: Line, b: Line): boolean {
-  const [was, is] = [asLines(wordsOf(a.key)), asLines(wordsOf(b.key))];
-  return 3 * Math.max(surplus(was, is).length, surplus(is, was).length) <= Math.max(was.length, is.length);
+  const { sizes, apart } = wordsApart([a], [b]);
+  return 3 * apart <= Math.max(...sizes);
 }

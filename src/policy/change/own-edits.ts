@@ -1,6 +1,6 @@
 // The edits that are a page's own and count each time, however many pages share them and however often they come back.
 import { hasPrice } from "../../parse/content/judge/prices.js";
-import { asLines, endsSentence, type Hunk, type Line, linesIn, surplus, wordsOf } from "./lines.js";
+import { endsSentence, type Hunk, type Line, linesIn, wordsApart } from "./lines.js";
 
 const FIGURE = /\d[\d.,]*/g;
 const YEAR = /\b(?:19|20)\d\d\b(?![.,]\d)/g;
@@ -89,7 +89,6 @@ export function rewordsFigure(hunk: Hunk): boolean {
 /** All but a word or two have stayed, as in "The lock is open on Monday" and "The lock is not open on Monday". */
 export function changesWord({ kind, removed, added }: Hunk): boolean {
   if (kind === "link" || kind === "picture" || kind === "heading") return false;
-  const [was = [], is = []] = [removed, added].map((lines) => asLines(lines.flatMap(({ key }) => wordsOf(key))));
-  const most = Math.max(surplus(was, is).length, surplus(is, was).length);
-  return was.length > 0 && is.length > 0 && most <= 2 && 2 * most <= Math.max(was.length, is.length);
+  const { sizes, apart } = wordsApart(removed, added);
+  return Math.min(...sizes) > 0 && apart <= 2 && 2 * apart <= Math.max(...sizes);
 }

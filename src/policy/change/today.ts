@@ -27,6 +27,7 @@ function namesOf(day: Date, part: "month" | "weekday"): string {
 function patternsFor(day: Date): { date: RegExp; weekday: RegExp } {
   const d = `0?${day.getUTCDate()}(?:st|nd|rd|th|er|\\.?[º°]|[日일])?`;
   const [m, name] = [`0?${day.getUTCMonth() + 1}`, namesOf(day, "month")];
+  const weekday = `(?<![a-z])${namesOf(day, "weekday")}(?![a-z])`;
   const year = String(day.getUTCFullYear());
   const y = `(?:${year}|${year.slice(2)})`;
   const yearOrNone = `(?:${GAP}${year}|(?!${GAP}\\d{4}))`;
@@ -40,10 +41,7 @@ function patternsFor(day: Date): { date: RegExp; weekday: RegExp } {
   ];
   return {
     date: new RegExp(`(?<![\\d\\p{Sc}])(?:${forms.join("|")})(?!\\d)`, "giu"),
-    weekday: new RegExp(
-      `(?<![a-z])${namesOf(day, "weekday")}(?![a-z])(?=.{0,8}${MASK})|(?<=${MASK}.{0,8})(?<![a-z])${namesOf(day, "weekday")}(?![a-z])`,
-      "giu",
-    ),
+    weekday: new RegExp(`${weekday}(?=.{0,8}${MASK})|(?<=${MASK}.{0,8})${weekday}`, "giu"),
   };
 }
 

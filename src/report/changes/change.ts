@@ -1,9 +1,7 @@
-import { type AnyChangeKind, CHANGE_KINDS, type ChangeKind, type Fields, SITE_CHANGE_KINDS } from "../../model/page.js";
+import type { AnyChangeKind, ChangeKind, Fields } from "../../model/page.js";
 import type { FullRecord } from "../columns.js";
 import type { Time } from "../source.js";
 import type { SectionChanges } from "./section-changes.js";
-
-export const ALL_KINDS: readonly AnyChangeKind[] = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
 
 export const isOutage = ({ kind }: { kind: string }): boolean => kind === "down" || kind === "up";
 

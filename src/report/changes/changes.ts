@@ -1,5 +1,5 @@
 import { UsageError } from "../../model/errors.js";
-import { type AnyChangeKind, isSiteKind } from "../../model/page.js";
+import { ALL_KINDS, type AnyChangeKind, isSiteKind } from "../../model/page.js";
 import { signedLines } from "../../policy/change/set-aside.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
@@ -9,7 +9,7 @@ import { knownFields } from "../field-names.js";
 import { asThen } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
 import { checkCount, checkTime, isoOf, type Source } from "../source.js";
-import { ALL_KINDS, type AnyChange, type ChangeOptions } from "./change.js";
+import type { AnyChange, ChangeOptions } from "./change.js";
 import { ownDiff } from "./differences.js";
 import { Filters } from "./filters.js";
 import { type Reader, sectionChanges } from "./section-changes.js";

@@ -1,5 +1,5 @@
-import { isSiteKind } from "../../model/page.js";
-import { ALL_KINDS, type AnyChange, type ChangeOptions } from "../changes/change.js";
+import { ALL_KINDS, isSiteKind } from "../../model/page.js";
+import type { AnyChange, ChangeOptions } from "../changes/change.js";
 import { changeRows, checkCursor } from "../changes/changes.js";
 import type { Source } from "../source.js";
 import { type Entry, entryOf } from "./entry.js";

@@ -1,4 +1,5 @@
 import type { Fields, LineEdits } from "../../model/page.js";
+import { detach } from "../../parse/detach.js";
 import { shortHash } from "../../parse/hash.js";
 import { type DiffPart, linesFor, targetIn } from "../changes/diff.js";
 import { type LinePair, pairLines } from "../changes/pairing.js";
@@ -16,16 +17,11 @@ const LABEL = /^(?:[^:：\d]{2,30}[:：]|(?:\S{1,30} ){3})/;
 /** The start of a text, ending at a space if one is near, and never inside a character. */
 export function cut(text: string, most: number): string {
   if (text.length <= most) return text;
-  return copied(`${text.slice(0, most - 1).replace(/\s+\S{0,12}$|[\ud800-\udbff]$/, "")}…`);
+  return detach(`${text.slice(0, most - 1).replace(/\s+\S{0,12}$|[\ud800-\udbff]$/, "")}…`);
 }
 
 function tail(text: string, most: number): string {
   return text.length <= most ? text : `…${text.slice(1 - most).replace(/^\S{0,12}\s+|^[\udc00-\udfff]/, "")}`;
-}
-
-/** A slice keeps all of its text alive, which may be a whole page. */
-function copied(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 /** An old line and its replacement, or a line that only came or went, as a digest shows it. */
@@ -62,13 +58,13 @@ function shownEdit([old, fresh]: LinePair, words: readonly string[]): ShownEdit 
   const shape = old === undefined || fresh === undefined ? "line" : parts.length === 1 ? "words" : "swap";
   const ofTarget = targetLine(old, fresh);
   if (ofTarget !== null) return { lines: [ofTarget], brief: cut(ofTarget, BRIEF_CHARS), key, shape, label: null };
-  const lines = parts.map((each) => copied(lineOf(each, words)));
+  const lines = parts.map((each) => detach(lineOf(each, words)));
   const [oldLabel, label = null] = [old, fresh].map((line) => LABEL.exec(line ?? "")?.[0]);
   const [first] = parts[0] ?? [];
   const kept = shape === "words" && first?.kind === "same" ? first.text : "";
   const now = `+ ${tail(kept, BRIEF_CONTEXT_CHARS)}${fresh?.slice(kept.length)}`;
-  const brief = copied(cut(fresh === undefined ? `- ${old}` : now, BRIEF_CHARS));
-  return { lines, brief, key, shape, label: label !== null && label === oldLabel ? copied(label) : null };
+  const brief = detach(cut(fresh === undefined ? `- ${old}` : now, BRIEF_CHARS));
+  return { lines, brief, key, shape, label: label !== null && label === oldLabel ? detach(label) : null };
 }
 
 /** A link or a picture by its words, and by the part of its address that differs. Null if the lines are not that. */
@@ -80,10 +76,10 @@ function targetLine(old: string | undefined, fresh: string | undefined): string 
   const [from = "", to] = known.map(({ address }) => address);
   if (from === to) return null;
   const name = last.label === "" ? last.kind : `${last.kind} "${cut(last.label, VALUE_CHARS)}"`;
-  if (to === undefined) return copied(`${fresh === undefined ? "-" : "+"} ${name}: ${tail(from, EDIT_CHARS)}`);
+  if (to === undefined) return detach(`${fresh === undefined ? "-" : "+"} ${name}: ${tail(from, EDIT_CHARS)}`);
   const folder = from.lastIndexOf("/", sharedLength([from, to]) - 1);
   const isOneHost = folder > from.indexOf("//") + 1;
-  return copied(`~ ${name}: ${stepsLine([from, to].map((each) => (isOneHost ? `…${each.slice(folder)}` : each)))}`);
+  return detach(`~ ${name}: ${stepsLine([from, to].map((each) => (isOneHost ? `…${each.slice(folder)}` : each)))}`);
 }
 
 function indexIn(text: string, words: readonly string[]): number {
@@ -131,7 +127,7 @@ export function fieldLines(states: readonly Fields[]): string[] {
     const values = states.map((fields) => [fields[name] ?? []].flat().join(", ") || "(none)");
     const steps = values.filter((value, n) => value !== values[n - 1]);
     if (steps.length < 2) return [];
-    return copied(`${cut(name, VALUE_CHARS)}: ${stepsLine(steps)}`);
+    return detach(`${cut(name, VALUE_CHARS)}: ${stepsLine(steps)}`);
   });
 }
 

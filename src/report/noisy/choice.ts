@@ -1,3 +1,4 @@
+import { charsOf } from "../../parse/content/words.js";
 import { counted } from "../../parse/units.js";
 import { holdsPrice } from "../changes/figures.js";
 import type { Candidate } from "./candidate.js";
@@ -31,8 +32,6 @@ const MOST_RULES = 3;
 const MOST_STEADY_LINES = 4;
 const EVERY_LINE: Candidate = { option: "ignoreText", value: "*", hides: () => true };
 
-const charsIn = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
-
 /**
  * Sets of rules that would each quiet some change, from the safest to the one that hides every line. `elements` is
  * called only if texts alone leave a line that changes often.
@@ -53,7 +52,7 @@ export function* choicesFor(
   const narrow = (rules: readonly Candidate[]): Weighed[] =>
     rules
       .map(weighed)
-      .filter((each) => each.steady.length <= MOST_STEADY_LINES && 4 * charsIn(each.steady) <= charsIn(steady));
+      .filter((each) => each.steady.length <= MOST_STEADY_LINES && 4 * charsOf(each.steady) <= charsOf(steady));
   const choiceOf = (set: readonly Weighed[]): Choice[] =>
     quietedBy(set, evidence) > 0 ? [{ rules: set.map(({ rule }) => rule), cautions: cautionsOf(set, evidence) }] : [];
 
@@ -89,7 +88,7 @@ function fewest(candidates: readonly Weighed[], evidence: Evidence): Weighed[] {
     const [best] = candidates
       .map((each) => ({ each, reach: open.filter((lines) => lines.some((line) => each.changing.has(line))).length }))
       .filter(({ reach }) => reach >= 2 && 2 * reach > open.length)
-      .sort((a, b) => b.reach - a.reach || charsIn(a.each.steady) - charsIn(b.each.steady));
+      .sort((a, b) => b.reach - a.reach || charsOf(a.each.steady) - charsOf(b.each.steady));
     if (!best) break;
     set.push(best.each);
     open = open.map((lines) => lines.filter((line) => !best.each.changing.has(line)));
@@ -106,7 +105,7 @@ function cautionsOf(set: readonly Weighed[], { lines }: Evidence): string[] {
   const hidden = lines.filter((line) => set.some(({ rule }) => rule.hides(line)));
   const steady = new Set(set.flatMap((each) => each.steady)).size;
   const isWhole = hidden.length === lines.length || set.some(({ rule }) => rule === EVERY_LINE);
-  const isMost = 2 * charsIn(hidden) > charsIn(lines);
+  const isMost = 2 * charsOf(hidden) > charsOf(lines);
   const extent = isWhole ? "the whole page" : isMost ? "most of the page" : null;
   return [
     extent !== null && `It hides ${extent}, and any real edit there.`,

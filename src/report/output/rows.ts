@@ -13,8 +13,11 @@ function cellsOf(row: object, columns: readonly string[]): unknown[] {
   return columns.map((column) => (row as Record<string, unknown>)[column] ?? null);
 }
 
-function jsonOf(row: object, columns: readonly string[]): string {
-  return printableJson(Object.fromEntries(cellsOf(row, columns).map((cell, index) => [columns[index], cell])));
+/** The `optional` columns are written only for a row that has them. */
+function jsonOf(row: object, columns: readonly string[], optional: readonly string[]): string {
+  const had = optional.filter((column) => (row as Record<string, unknown>)[column] !== undefined);
+  const names = [...columns, ...had];
+  return printableJson(Object.fromEntries(cellsOf(row, names).map((cell, index) => [names[index], cell])));
 }
 
 function textOf(cell: unknown): string {
@@ -22,14 +25,18 @@ function textOf(cell: unknown): string {
   return typeof cell === "string" ? cell : JSON.stringify(cell);
 }
 
-async function* jsonl(rows: Rows, columns: readonly string[]): AsyncGenerator<string> {
-  for await (const row of rows) yield `${jsonOf(row, columns)}\n`;
+async function* jsonl(
+  rows: Rows,
+  columns: readonly string[],
+  optional: readonly string[] = [],
+): AsyncGenerator<string> {
+  for await (const row of rows) yield `${jsonOf(row, columns, optional)}\n`;
 }
 
-async function* json(rows: Rows, columns: readonly string[]): AsyncGenerator<string> {
+async function* json(rows: Rows, columns: readonly string[], optional: readonly string[] = []): AsyncGenerator<string> {
   let before = "[\n";
   for await (const row of rows) {
-    yield before + jsonOf(row, columns);
+    yield before + jsonOf(row, columns, optional);
     before = ",\n";
   }
   yield before === ",\n" ? "\n]\n" : "[]\n";

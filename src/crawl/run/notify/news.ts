@@ -1,4 +1,5 @@
-import { ALL_KINDS, type AnyChange, type ChangeOptions } from "../../../report/changes/change.js";
+import { ALL_KINDS } from "../../../model/page.js";
+import type { AnyChange, ChangeOptions } from "../../../report/changes/change.js";
 import { changeRows } from "../../../report/changes/changes.js";
 import type { Digest, Medium } from "../../../report/digest/layout.js";
 import type { Source } from "../../../report/source.js";

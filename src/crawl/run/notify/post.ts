@@ -4,6 +4,7 @@ import type { FailureCode } from "../../../model/failure.js";
 import type { Fetcher, FetchRequest, FetchResult } from "../../../model/fetcher.js";
 import { retryAfterMs } from "../../../parse/http/headers.js";
 import { formatDuration, SECOND } from "../../../parse/units.js";
+import { isSuccess } from "../../../policy/outcome.js";
 import type { Message } from "./services.js";
 
 export interface Poster {
@@ -35,7 +36,7 @@ export async function post(url: string, message: Message, poster: Poster): Promi
   const startedAt = clock.monotonic();
   for (let tries = 1; !signal?.aborted; tries++) {
     const result = await within(TIMEOUT_MS, poster, (deadline) => poster.fetcher.fetch(request, deadline));
-    if (result.kind === "response" && result.status >= 200 && result.status < 300) return null;
+    if (result.kind === "response" && isSuccess(result.status)) return null;
     if (signal?.aborted) break;
     const askedMs = (result.headers && retryAfterMs(result.headers, clock.now())) ?? 0;
     const waitMs = Math.max(askedMs, BACKOFFS_MS[tries - 1] ?? Number.POSITIVE_INFINITY);

@@ -1,4 +1,4 @@
-import { type AnyChangeKind, CHANGE_KINDS, type ChangeDetail, SITE_CHANGE_KINDS } from "../../../model/page.js";
+import { ALL_KINDS, type AnyChangeKind, CHANGE_KINDS, type ChangeDetail } from "../../../model/page.js";
 import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
 import { IS_FOR_ANY, IS_OF_PAGE, isFor } from "../aside/notices.js";
 import { tellSharedEdits } from "../commit/shared-edits.js";
@@ -41,9 +41,7 @@ async function changesWhere<Kind extends AnyChangeKind>(
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
   const { afterId, beforeId, limit, newestFirst, cursor, pageId } = query;
   const { since = 0, kinds = CHANGE_KINDS, baseline = true, minor = true, urlPart = "" } = query;
-  const wanted = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS].map((kind) =>
-    kinds.some((each) => each === kind) ? `'${kind}'` : "NULL",
-  );
+  const wanted = ALL_KINDS.map((kind) => (kinds.some((each) => each === kind) ? `'${kind}'` : "NULL"));
   const reader = cursor === undefined ? [] : [cursor];
   const page = pageId === undefined ? [] : [pageId];
   return changesWhere(
