@@ -37,6 +37,8 @@ export interface FetchItem {
 export interface Download extends Attempt {
   /** When the headers arrived, by the monotonic clock. */
   headersAt: number | null;
+  /** How long after the request that was; null if the machine slept meanwhile. */
+  responseMs: number | null;
 }
 
 /** Makes one request once its host is ready for it. Gives null if the run stopped first. */

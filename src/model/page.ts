@@ -172,6 +172,8 @@ export interface Crawled extends Validators {
   /** What was taken from that response. Validators are void once the settings ask for something else. */
   capture: string | null;
   visits: number;
+  /** From the request to the headers of the latest answer; null if the last visit got none. */
+  responseMs: number | null;
   firstCrawledAt: number;
   lastCrawledAt: number;
   lastChangedAt: number | null;

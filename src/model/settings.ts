@@ -98,6 +98,9 @@ export interface Settings extends HostSettings {
   dropParams: string[];
   checkExternal: boolean;
   checkAssets: boolean;
+  assets: boolean;
+  downloads: string[];
+  maxFileBytes: number;
   pdf: boolean;
   render: string[];
   waitFor: string | null;

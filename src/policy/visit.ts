@@ -19,6 +19,7 @@ export interface VisitFacts {
   identity: string;
   /** Null keeps the role that it has. */
   ownRole: Crawled["ownRole"];
+  responseMs: number | null;
   now: number;
   runAt: number;
 }
@@ -59,6 +60,7 @@ export function planVisit(facts: VisitFacts): VisitPlan {
     version: previous?.version ?? 0,
     capture: previous?.capture ?? null,
     visits: (previous?.visits ?? 0) + 1,
+    responseMs: facts.responseMs,
     firstCrawledAt: previous?.firstCrawledAt ?? now,
     lastCrawledAt: now,
     lastChangedAt: previous?.lastChangedAt ?? null,

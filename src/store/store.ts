@@ -1,5 +1,6 @@
 import type { AsideStore } from "./aside.js";
 import type { CopyStore } from "./copies.js";
+import type { FileStore } from "./files.js";
 import type { FrontierStore } from "./frontier.js";
 import type { HistoryStore } from "./history.js";
 import type { OutageStore } from "./outages.js";
@@ -28,6 +29,7 @@ export interface Store {
   readonly pages: PageStore;
   readonly history: HistoryStore;
   readonly urls: UrlStore;
+  readonly files: FileStore;
   readonly copies: CopyStore;
   readonly outages: OutageStore;
   readonly stats: StatsStore;

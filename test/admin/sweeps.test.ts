@@ -34,6 +34,8 @@ test.each<[SettingOptions, string, SettingOptions?]>([
   [{ watch: true }, "times"],
   [{ checkExternal: true }, "places times"],
   [{ checkAssets: true }, "places times"],
+  [{ assets: true }, "places times"],
+  [{ download: "/*.pdf$" }, "places times"],
   [{ pdf: true }, "places"],
   [{ store: "none" }, "places"],
   [{ ignoreNofollow: true }, "places"],

@@ -70,6 +70,7 @@ export async function concludePage(
     notes: writePageNotes({ ...learned, standIn, awaySince, isForMember }),
     identity: page.identity,
     ownRole,
+    responseMs: page.responseMs,
     capture: extraction.capture,
     now,
     runAt: parts.active.runAt(now),

@@ -85,7 +85,8 @@ export class Downloader {
     const { origin, turn, signal } = wanted;
     const url = withoutRoute(wanted.url);
     const hasJar = url.startsWith(`${origin.url}/`) || domainOf(splitUrl(url).host) === origin.domain;
-    let headersAt: number | null = null;
+    let headersAt = null as number | null;
+    let sentAt = clock.monotonic();
     const request: FetchRequest = {
       url,
       method: wanted.method,
@@ -100,7 +101,11 @@ export class Downloader {
         return wanted.bodyLimit(status, headers);
       },
       // The process may have been stopped since the request was started, and the host be another worker's by now.
-      onSent: () => (!turn || this.parts.holdsLeases() ? turn?.sent() : open.end(WITHDRAWN)),
+      onSent: () => {
+        sentAt = clock.monotonic();
+        if (!turn || this.parts.holdsLeases()) turn?.sent();
+        else open.end(WITHDRAWN);
+      },
       onData: (bytes) => {
         turn?.received(bytes);
         open.bytes += bytes;
@@ -123,11 +128,13 @@ export class Downloader {
 
     stopwatch.read();
     const interrupted = stopwatch.naps !== naps || result === WITHDRAWN;
-    if (result.kind === "failure") return { result, interrupted, headersAt, retryAfterMs: null };
+    const responseMs = headersAt === null || interrupted ? null : Math.round(headersAt - sentAt);
+    const ended = { result, interrupted, headersAt, responseMs, retryAfterMs: null };
+    if (result.kind === "failure") return ended;
     if (hasJar) origin.cookies.accept(url, headerValues(result.headers, "set-cookie"));
     const trouble = troubleOf(result);
     const mayAsk = trouble === "refused" || trouble === "server";
-    return { result, interrupted, headersAt, retryAfterMs: mayAsk ? retryAfterMs(result.headers, clock.now()) : null };
+    return mayAsk ? { ...ended, retryAfterMs: retryAfterMs(result.headers, clock.now()) } : ended;
   }
 
   /** Ends the requests that are past their deadline, and the pauses that have lasted long enough. */

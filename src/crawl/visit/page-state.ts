@@ -27,6 +27,7 @@ export interface ReadPage {
   extraction: PageExtraction;
   /** As answered. */
   status: number | null;
+  responseMs: number | null;
   outcome: Outcome;
   /** Null if there was nothing to read, or it is the stored version over again. */
   extracted: Extracted | null;

@@ -22,6 +22,7 @@ import { hintsFor } from "./role.js";
 /** What the last try at a page has brought. */
 export interface Answer {
   result: FetchResult;
+  responseMs: number | null;
   /** The wall that it is, as far as that shows before it is read. */
   wall: Failure | null;
   /** The requests of its scripts that were held back as actions. */
@@ -41,7 +42,7 @@ export interface PageParts extends CompareParts, Omit<ConcludeParts, "clock"> {
 export async function readPage(
   origin: Origin,
   claim: PageClaim,
-  { result, wall, actions }: Answer,
+  { result, responseMs, wall, actions }: Answer,
   parts: PageParts,
 ): Promise<ReadPage | null> {
   const { settings, extractions, agent } = parts.active.rules;
@@ -62,6 +63,7 @@ export async function readPage(
     claim,
     extraction,
     status,
+    responseMs,
     outcome,
     extracted: null,
     latest: null,

@@ -34,6 +34,7 @@ export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEn
 
   // Download, unless the last try is in already.
   let result = item.finalResult;
+  let responseMs = null;
   if (!result) {
     if (claim.role !== "robots" && session.isDue(origin)) return parts.access.signIn(item);
     session.equip(origin);
@@ -42,7 +43,7 @@ export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEn
     );
     if (!download) return STOPPED;
     if (claim.role === "robots") return readRobots(item, download, active.rules.settings, clock.now());
-    result = download.result;
+    ({ result, responseMs } = download);
     // To ask a bot wall again would be to try its patience.
     if (mayPass(result, origin.isKnownPublic) && wallInAnswer(url, result)?.kind !== "blocked")
       return { kind: "failed", download };
@@ -62,6 +63,7 @@ export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEn
   if (rendered?.wantsReload && item.hops === 0) return { kind: "redirected", url, download: null };
   const answer = {
     result: rendered?.response ?? result,
+    responseMs,
     wall: isOverruled ? null : wall,
     actions: rendered?.actions ?? 0,
     rendered,

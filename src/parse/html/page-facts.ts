@@ -7,8 +7,6 @@ const FEED_TYPE = /^\s*application\/(?:(?:rss|atom|rdf)\+xml|feed\+json)\s*(?:;|
 /** WordPress announces its REST API as alternate JSON, so these types need an address that says "feed". */
 const VAGUE_FEED_TYPE = /^\s*(?:application\/json|(?:application|text)\/xml)\s*(?:;|$)/i;
 const FEED_ADDRESS = /(?:^|[/.?=_-])(?:feeds?|rss2?|atom)(?:\.\w+|\/json)?\/?$/i;
-const ASSET_RELATIONS = ["stylesheet", "icon", "apple-touch-icon", "preload", "modulepreload"];
-const SRCSET_CANDIDATE = /([^\s,]\S*)(?:(?<=,)|[^,]*)/g;
 const MOST_PICTURES = 64;
 
 /** What a page's tags declare. Addresses are as written, because a `<base>` may still follow them. */
@@ -25,7 +23,6 @@ export class PageFacts {
   textBytes = 0;
   readonly links: string[] = [];
   readonly feeds: string[] = [];
-  readonly assets: string[] = [];
   /** The `src` of its first images. */
   readonly pictures: string[] = [];
   /** The markup in each `srcdoc`. */
@@ -35,7 +32,6 @@ export class PageFacts {
 
   constructor(
     private readonly agent: string,
-    private readonly wantsAssets: boolean,
     /** Null if nobody asks what links say of themselves. */
     readonly markups: LinkMarkups | null = null,
   ) {}
@@ -65,14 +61,11 @@ export class PageFacts {
       default:
         if (tag.name === "script" && !attributes.get(ATTRIBUTE.type)?.endsWith("ld+json")) this.scripts++;
         if (tag.name === "img") this.addPicture(attributes);
-        if (this.wantsAssets) this.addAssets(tag, attributes);
     }
   }
 
   addSvgTag(tag: Tag, attributes: Attributes): void {
-    const href = attributes.get(ATTRIBUTE.href) ?? attributes.get(ATTRIBUTE["xlink:href"]);
-    if (tag.name === "a") this.addLink(href);
-    else if (tag.name === "image" || tag.name === "script") this.addAsset(href);
+    if (tag.name === "a") this.addLink(attributes.get(ATTRIBUTE.href) ?? attributes.get(ATTRIBUTE["xlink:href"]));
     if (tag.name === "script") this.scripts++;
   }
 
@@ -85,7 +78,6 @@ export class PageFacts {
     if (relations.includes("feed") || (relations.includes("alternate") && isFeed(href, type))) this.feeds.push(href);
     // Sites have given it many relations, of which `describedby` is the one agreed on.
     else if (href.endsWith("llms.txt")) this.feeds.push(href);
-    if (this.wantsAssets && relations.some((name) => ASSET_RELATIONS.includes(name))) this.addAsset(href);
   }
 
   addLink(href: string | undefined): void {
@@ -119,22 +111,10 @@ export class PageFacts {
     else if (pragma === "content-language") this.pragmaLanguage ??= filled(content());
   }
 
-  private addAssets(tag: Tag, attributes: Attributes): void {
-    if (tag.name === "video") return this.addAsset(attributes.get(ATTRIBUTE.poster));
-    if (tag.name !== "source") this.addAsset(attributes.get(ATTRIBUTE.src));
-    for (const [, address = ""] of (attributes.get(ATTRIBUTE.srcset) ?? "").matchAll(SRCSET_CANDIDATE)) {
-      this.addAsset(address.replace(/(?<!,),+$/, ""));
-    }
-  }
-
   private addPicture(attributes: Attributes): void {
     this.markups?.addPicture(attributes);
     const src = attributes.raw(ATTRIBUTE["data-src"]) ?? attributes.raw(ATTRIBUTE.src);
     if (src && this.pictures.length < MOST_PICTURES) this.pictures.push(src);
-  }
-
-  private addAsset(href: string | undefined): void {
-    if (this.wantsAssets && href?.trim()) this.assets.push(href);
   }
 }
 

@@ -25,7 +25,7 @@ export function pageLinks(facts: PageFacts, resolver: LinkResolver, isCommand?: 
   // The list grows as frames within frames are found.
   for (const [index, { html, outer, depth }] of frames.entries()) {
     if (index === LIMITS.srcdocFrames) break;
-    const framed = new PageFacts("", false, isCommand && new LinkMarkups(isCommand, true));
+    const framed = new PageFacts("", isCommand && new LinkMarkups(isCommand, true));
     readPage(sourceOf(html), false, framed, false);
     const inner = outer.forFrame(framed.base);
     const links = inner.resolveAll(framed.links, LIMITS.linksPerPage);

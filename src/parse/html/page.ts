@@ -4,6 +4,7 @@ import { detach } from "../detach.js";
 import { headerValue, headerValues } from "../http/headers.js";
 import { parseLinkHeader } from "../http/link-header.js";
 import { contentType } from "../http/media-type.js";
+import { isAssetRelation, loadedBy } from "../references/html.js";
 import type { Routes } from "../routes.js";
 import { escapeHeaderBytes } from "../url.js";
 import { utf8Source } from "./charset.js";
@@ -48,8 +49,9 @@ export interface ParsedPage {
   marked: PageLinks["marked"];
   /** Announced RSS, Atom and JSON feeds. */
   feeds: string[];
-  /** Images, scripts and styles, if they were asked for. */
+  /** Images, scripts and styles, if they were asked for; and with them sound, video, embedded documents and beacons. */
   assets: string[];
+  media: string[];
   /** The addresses of its first images, as written and cut short. They tell pictures apart, and cannot be requested. */
   pictures: string[];
   /** How many links are not http(s). */
@@ -76,19 +78,17 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
   const { url, headers, agent, bytes, isCommand } = context;
   const type = contentType(headers);
   const { source, encoding } = utf8Source(bytes, type);
-  const facts = new PageFacts(
-    agent,
-    context.assets === true,
-    isCommand && new LinkMarkups(isCommand, context.allLabels === true),
-  );
+  const xhtml = type?.essence === "application/xhtml+xml";
+  const facts = new PageFacts(agent, isCommand && new LinkMarkups(isCommand, context.allLabels === true));
   const { blocks, mainBlocks, makeup } = readPage(
     source,
-    type?.essence === "application/xhtml+xml",
+    xhtml,
     facts,
     context.text !== false,
     context.streamedParts !== false,
   );
-  addHeaderLinks(facts, context);
+  const loaded = context.assets ? loadedBy(source, xhtml) : { assets: [], media: [] };
+  addHeaderLinks(facts, loaded.assets, context);
 
   const resolver = new LinkResolver(url, facts.base, encoding, context.routes);
   const links = pageLinks(facts, resolver, isCommand);
@@ -102,7 +102,8 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
     links: links.urls,
     marked: links.marked,
     feeds: resolver.resolveAll(facts.feeds, LIMITS.linksPerPage).urls,
-    assets: resolver.resolveAll(facts.assets, LIMITS.linksPerPage).urls,
+    assets: resolver.resolveAll(loaded.assets, LIMITS.linksPerPage).urls,
+    media: resolver.resolveAll(loaded.media, LIMITS.linksPerPage).urls,
     pictures: context.text === false ? [] : facts.pictures.map((src) => detach(src.slice(-PICTURE_CHARS))),
     otherLinks: links.others,
     nofollow,
@@ -117,13 +118,17 @@ export function parsePage(context: PageContext & { bytes: Uint8Array }): ParsedP
 }
 
 /** Addresses in headers are made absolute here, because the page's `<base>` does not apply to them. */
-function addHeaderLinks(facts: PageFacts, { url, headers }: PageContext): void {
+function addHeaderLinks(facts: PageFacts, assets: string[], { url, headers, assets: wantsAssets }: PageContext): void {
   for (const value of headerValues(headers, "refresh")) {
     const href = refreshTarget(escapeHeaderBytes(value));
     if (href !== undefined) facts.addLink(URL.parse(href, url)?.href);
   }
   for (const value of headerValues(headers, "link")) {
-    for (const { href, rel, type } of parseLinkHeader(value)) facts.addRelation(URL.parse(href, url)?.href, rel, type);
+    for (const { href, rel, type } of parseLinkHeader(value)) {
+      const address = URL.parse(href, url)?.href;
+      facts.addRelation(address, rel, type);
+      if (wantsAssets && address && isAssetRelation(rel ?? "")) assets.push(address);
+    }
   }
 }
 

@@ -101,4 +101,41 @@ CREATE INDEX outage_domain ON outage (witnessed_domain);
 CREATE TABLE page_copy (url_id INTEGER PRIMARY KEY, original_id INTEGER NOT NULL, original_version INTEGER NOT NULL);
 -- The copies of a page.
 CREATE INDEX page_copy_original ON page_copy (original_id);
+
+-- How long the latest answer took to begin.
+ALTER TABLE crawled ADD response_ms INTEGER;
+
+-- URLs whose bytes are wanted, with the validators of their latest version. asked_at is 0 until one has been asked for.
+CREATE TABLE file (
+  url_id INTEGER PRIMARY KEY,
+  asked_at INTEGER NOT NULL DEFAULT 0,
+  etag TEXT,
+  last_modified TEXT,
+  identity TEXT,
+  unused_at INTEGER -- since when no page has used it
+);
+-- What such a URL gave: the bytes with that hash, or a redirect. A row is never updated.
+CREATE TABLE file_version (
+  id INTEGER PRIMARY KEY,
+  url_id INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  run_at INTEGER NOT NULL,
+  status INTEGER NOT NULL,
+  redirect_to TEXT,
+  hash TEXT,
+  size INTEGER NOT NULL,
+  content_type TEXT,
+  headers TEXT NOT NULL,
+  UNIQUE (url_id, number)
+);
+-- Whether some bytes are still in use.
+CREATE INDEX file_version_hash ON file_version (hash);
+CREATE TABLE file_chunk (
+  hash TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  codec TEXT NOT NULL,
+  data BLOB NOT NULL,
+  PRIMARY KEY (hash, number)
+);
 `;

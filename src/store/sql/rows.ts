@@ -19,6 +19,7 @@ export const CRAWLED_COLUMNS: Record<keyof Crawled, string> = {
   version: "version",
   capture: "capture",
   visits: "visits",
+  responseMs: "response_ms",
   firstCrawledAt: "first_crawled_at",
   lastCrawledAt: "last_crawled_at",
   lastChangedAt: "last_changed_at",

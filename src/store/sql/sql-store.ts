@@ -4,6 +4,7 @@ import { commit, scopeOf } from "./commit/commit.js";
 import type { Coordinator } from "./coordinator.js";
 import { copyStore } from "./copies.js";
 import { type Database, reads } from "./database.js";
+import { fileStore } from "./files/file-store.js";
 import { backlog } from "./frontier/buckets.js";
 import { claim } from "./frontier/claims.js";
 import { leases } from "./frontier/leases.js";
@@ -37,6 +38,7 @@ export function sqlStore(database: Database, platform: Platform): Store {
     pages: pageStore(database),
     history: historyStore(database),
     urls: urlStore(database),
+    files: fileStore(database),
     copies: copyStore(database),
     outages: outageStore(database),
     stats: statsStore(database),

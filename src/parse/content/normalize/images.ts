@@ -1,47 +1,43 @@
+import {
+  isAddress,
+  isGiven,
+  isPlaceholderName,
+  LAZY_SOURCE_SETS,
+  OTHER_SOURCES,
+  USUAL_SOURCES,
+  withWidth,
+} from "../../references/lazy.js";
 import type { Element } from "../tree.js";
 import { elementsOf } from "./nodes.js";
 
-/** Where scripts that load images lazily keep the address. These few overrule even a `src` that looks real. */
-const USUAL = ["data-src", "data-lazy-src", "data-original"];
-const OTHERS =
-  "nitro-lazy-src data-lazy data-lazyload data-original-src data-lzl-src data-delayed-url data-echo data-actualsrc data-img-url data-image data-url".split(
-    " ",
-  );
-const SOURCE_SETS = ["data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset"];
-const PLACEHOLDER =
-  /(?:^|[/_.-])(?:blank|spacer|pixel|transparent|placeholder|loading|loader|lazy|lazyload|1x1|grey|empty)[\w-]{0,20}\.(?:gif|png|svg|jpe?g)(?:\?|$)/i;
+const SOURCE_SETS = [...LAZY_SOURCE_SETS, "srcset"];
 const CANDIDATE = /[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s*([^,]*))/y;
-
-function isAddress(value: string | undefined): value is string {
-  return value !== undefined && /[./]/.test(value) && !/^\s*(?:data:|blob:|about:|[{[])/i.test(value);
-}
 
 /** Puts an image's real address in its `src`, and gives it. Empty if the page does not have it. */
 export function resolveImage(image: Element): string {
   const given = image.attribute("src");
-  const isReal = given !== undefined && given.trim() !== "" && !/^\s*(?:data|about):/i.test(given);
+  const isReal = isGiven(given);
   const source =
-    firstAddress(image, USUAL) ??
-    (isReal && !PLACEHOLDER.test(given) ? given : undefined) ??
-    firstAddress(image, OTHERS) ??
+    firstAddress(image, USUAL_SOURCES) ??
+    (isReal && !isPlaceholderName(given) ? given : undefined) ??
+    firstAddress(image, OTHER_SOURCES) ??
     largestIn(image) ??
     ofPicture(image) ??
     (isReal ? given : "");
-  // Shopify's themes leave the width for a script to fill in.
-  const address = source.trim().replace("{width}", "1024");
+  const address = withWidth(source.trim());
   image.setAttribute("src", address);
   return address;
 }
 
 export function isPlaceholder(image: Element): boolean {
   const source = image.attribute("src") ?? "";
-  return source === "" || PLACEHOLDER.test(source);
+  return source === "" || isPlaceholderName(source);
 }
 
 /** A counter or a spacer. */
 export function isDot(image: Element): boolean {
   const isTiny = (side: string): boolean => /^[01](?:px)?$/.test(image.attribute(side) ?? "");
-  return isTiny("width") && isTiny("height") && firstAddress(image, USUAL) === undefined;
+  return isTiny("width") && isTiny("height") && firstAddress(image, USUAL_SOURCES) === undefined;
 }
 
 function firstAddress(image: Element, attributes: readonly string[]): string | undefined {

@@ -64,7 +64,7 @@ const GROUPS: readonly (readonly [flags: number, names: string])[] = [
   [UNSEEN, "audio datalist iframe noembed noframes rp script style template title video"],
   [PREFORMATTED, "listing plaintext pre textarea xmp"],
   [BOXED, "button input marquee select text"],
-  [INFORMS, "a area base frame html iframe image img link meta script source video"],
+  [INFORMS, "a area base frame html iframe img link meta script"],
   [GENERIC, "div dl menu ol p section table td ul"],
   [LANDMARK, "aside footer header main nav"],
   [SECTIONING, "article blockquote figure section"],
