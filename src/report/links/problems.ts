@@ -5,6 +5,7 @@ import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { UrlKind, UrlRecord } from "../../store/urls.js";
 import { isoOf } from "../source.js";
+import { troubleOf, verdictOf } from "./verdict.js";
 
 export interface BrokenRow {
   url: string;
@@ -45,32 +46,16 @@ export interface RedirectRow {
 const ROWS_PER_READ = 1000;
 /** The links of all pages are read once for so many broken URLs. */
 const BROKEN_PER_PASS = 50_000;
-/** These say that we did not get to ask, and nothing of the link. */
-const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy", "action", "sign-in"]);
 
 async function* urlsOf(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord> {
   for await (const records of batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ))) yield* records;
-}
-
-/** An outage of its site is the latest that is known of a URL. */
-function troubleOf({ outage, outageKind, status, error, errorKind }: UrlRecord): Omit<BrokenRow, "url" | "linkedFrom"> {
-  return outage === null ? { status, error, errorKind } : { status: null, error: outage, errorKind: outageKind };
-}
-
-/** A site that answered, if only to turn us away for now, or whose answer we did not take, has no broken link. */
-function isBroken(record: UrlRecord): boolean {
-  const { status, error, errorKind } = troubleOf(record);
-  if (errorKind === "blocked") return false;
-  if (status === null) return error !== null && !NOT_ASKED.has(errorKind);
-  if (status < 400 && errorKind === "sign-in") return false;
-  return (status >= 300 && status !== 429) || record.state === "missing";
 }
 
 /** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
 export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
   const broken: UrlRecord[] = [];
   for await (const record of urlsOf(store, "troubled")) {
-    if (!isBroken(record)) continue;
+    if (verdictOf(record) !== "broken") continue;
     if (quick)
       yield { url: record.url, ...troubleOf(record), linkedFrom: record.foundOnUrl ? [record.foundOnUrl] : [] };
     else if (broken.push(record) === BROKEN_PER_PASS) yield* withLinkers(store, broken.splice(0));
