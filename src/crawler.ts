@@ -18,6 +18,8 @@ import { overviewApi } from "./api/overview.js";
 import type { Parts } from "./api/parts.js";
 import { reportsApi } from "./api/reports.js";
 import type { Crawler, CrawlerOptions } from "./api/types.js";
+import type { CheckOptions } from "./check/options.js";
+import type { CheckResult } from "./check/result.js";
 import { describeSettings, setSetting, unsetSetting } from "./config/edit.js";
 import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
 import { type CommandDefaults, commandDefaults as defaultsOf } from "./config/resolve.js";
@@ -52,6 +54,11 @@ export async function commandDefaults(
   } finally {
     await store?.close();
   }
+}
+
+/** Checks the links, anchors and assets of a site or a folder. It keeps nothing, unless `db` is given. */
+export async function check(target: string | URL, { clock, ...options }: CheckOptions = {}): Promise<CheckResult> {
+  return (await import("./check/check.js")).runCheck(target, options, clockOf(clock));
 }
 
 function clockOf(clock: Partial<Clock> = {}): Clock {

@@ -3,12 +3,14 @@
 export type { Forgotten } from "./admin/forget.js";
 export type { CrawledPage, Follow, VisitEvent } from "./model/hooks.js";
 export type { Crawler, CrawlerOptions, CrawlOptions } from "./api/types.js";
+export { CHECK_DEFAULTS, CHECK_SETTINGS, type CheckOptions } from "./check/options.js";
+export { type CheckResult, FINDING_COLUMNS, type Finding, type LinkCounts } from "./check/result.js";
 export type { Clock } from "./model/clock.js";
 export { suggestion } from "./config/names.js";
 export type { Duration, Limit, SettingOptions, SettingRow, Size } from "./config/options.js";
 export { FLAGS } from "./config/table.js";
 export { VERSION } from "./config/version.js";
-export { commandDefaults, createHttpFetcher, openCrawler } from "./crawler.js";
+export { check, commandDefaults, createHttpFetcher, openCrawler } from "./crawler.js";
 export { CrawliteError, DiskFullError, LockedError, StoreError, UsageError } from "./model/errors.js";
 export type { PruneOptions } from "./api/history.js";
 export { checkReport, REPORT_COLUMNS, type ReportName, type ReportOptions, type ReportRows } from "./api/reports.js";

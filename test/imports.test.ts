@@ -10,6 +10,7 @@ const LAYERS = [
   ["index.ts"],
   ["crawler.ts"],
   ["api/"],
+  ["check/"],
   ["crawl/run/"],
   ["crawl/frontier/", "crawl/visit/", "crawl/commit/", "admin/", "report/"],
   ["crawl/"],

@@ -6,7 +6,7 @@ import { withNginx } from "./nginx.mjs";
 import { installedPeers } from "./peers.mjs";
 import { generatedSite } from "./site.mjs";
 
-const MANUALS = [
+export const MANUALS = [
   { title: "Python 3.11 manual", root: "/usr/share/doc/python3.11/html", pages: 526, from: "python3.11-doc" },
   {
     title: "PostgreSQL 15 manual",

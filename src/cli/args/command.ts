@@ -27,8 +27,9 @@ export function defineCommand<Words extends OptionSet = {}, Flags extends Option
   return command;
 }
 
+/** A command may give a common flag words of its own. */
 export function flagsOf(command: Command<never>): OptionSet {
-  return { ...command.flags, ...COMMON_FLAGS };
+  return { ...command.flags, ...COMMON_FLAGS, ...command.flags };
 }
 
 export function nameOf([signature]: Route<never>): string {

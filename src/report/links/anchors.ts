@@ -19,7 +19,7 @@ export interface AnchorRow {
   linkedFrom: string[];
 }
 
-type Index = LinkIndex<string, never>;
+type Index = LinkIndex<string>;
 
 const PAGES_PER_READ = 200;
 

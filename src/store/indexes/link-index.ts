@@ -7,25 +7,22 @@ const SEPARATOR = "\0";
 /** All the links of one page to one URL. */
 export interface LinkGroup<Link> {
   page: string;
-  target: string;
   links: Link[];
 }
 
 /**
- * Turns the links of pages round, so that each target is looked at once, and sorts what is found. It is a temporary SQLite
- * file, so that memory stays flat. Links and findings must survive JSON.
+ * Turns the links of pages round, so that each target is looked at once. It is a temporary SQLite file, so that memory
+ * stays flat. Links must survive JSON.
  */
-export class LinkIndex<Link, Finding> {
+export class LinkIndex<Link> {
   readonly #db: Connection = connect("", {}).exec(`
     PRAGMA journal_mode = OFF;
     CREATE TABLE page (id INTEGER PRIMARY KEY, url TEXT UNIQUE, anchors TEXT);
     CREATE TABLE link (id INTEGER PRIMARY KEY, page_id INTEGER, target TEXT, links TEXT);
     CREATE INDEX link_target ON link (target);
-    CREATE TABLE finding (heading TEXT, place INTEGER, finding TEXT);
     BEGIN`);
   readonly #addPage = this.#db.prepare("INSERT OR IGNORE INTO page (url, anchors) VALUES (?, ?)");
   readonly #addLinks = this.#db.prepare("INSERT INTO link (page_id, target, links) VALUES (?, ?, ?)");
-  readonly #addFinding = this.#db.prepare("INSERT INTO finding VALUES (?, ?, ?)");
   readonly #anchors = this.#db.prepare<[string], string | null>("SELECT anchors FROM page WHERE url = ?").pluck();
   readonly #nextTarget = this.#db
     .prepare<[string], string>("SELECT target FROM link WHERE target > ? ORDER BY target LIMIT 1")
@@ -56,19 +53,9 @@ export class LinkIndex<Link, Finding> {
   *linksTo(target: string): Generator<LinkGroup<Link>> {
     for (let afterId = 0, count = ROWS_PER_READ; count === ROWS_PER_READ; ) {
       const rows = this.#linksTo.all(target, afterId);
-      for (const { page, links } of rows) yield { page, target, links: JSON.parse(links) as Link[] };
+      for (const { page, links } of rows) yield { page, links: JSON.parse(links) as Link[] };
       [afterId, count] = [rows.at(-1)?.id ?? 0, rows.length];
     }
-  }
-
-  addFinding(heading: string, place: number, finding: Finding): void {
-    this.#addFinding.run(heading, place, JSON.stringify(finding));
-  }
-
-  /** By heading, and then by place. Nothing may be added meanwhile. */
-  *findings(): Generator<Finding> {
-    const sorted = this.#db.prepare<[], string>("SELECT finding FROM finding ORDER BY heading, place, rowid").pluck();
-    for (const finding of sorted.iterate()) yield JSON.parse(finding) as Finding;
   }
 
   close(): void {

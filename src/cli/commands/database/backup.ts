@@ -1,7 +1,7 @@
-import { checkOutput, isStandardOutput, UsageError } from "../../index.js";
-import { defineCommand } from "../args/command.js";
-import { word } from "../args/options.js";
-import { withCrawler } from "../open.js";
+import { checkOutput, isStandardOutput, UsageError } from "../../../index.js";
+import { defineCommand } from "../../args/command.js";
+import { word } from "../../args/options.js";
+import { withCrawler } from "../../open.js";
 
 const NO_FILE = "name a file to write: crawlite backup PATH";
 

@@ -1,7 +1,7 @@
-import { counted, UsageError } from "../../index.js";
-import { defineCommand } from "../args/command.js";
-import { value } from "../args/options.js";
-import { shellWord, withCrawler } from "../open.js";
+import { counted, UsageError } from "../../../index.js";
+import { defineCommand } from "../../args/command.js";
+import { value } from "../../args/options.js";
+import { shellWord, withCrawler } from "../../open.js";
 
 export const command = defineCommand({
   usage: ["copy --to DB [flags]"],

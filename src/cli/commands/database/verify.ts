@@ -1,7 +1,7 @@
-import { printableLine } from "../../index.js";
-import { defineCommand } from "../args/command.js";
-import { JSON_FLAG } from "../args/options.js";
-import { withCrawler } from "../open.js";
+import { printableLine } from "../../../index.js";
+import { defineCommand } from "../../args/command.js";
+import { JSON_FLAG } from "../../args/options.js";
+import { withCrawler } from "../../open.js";
 
 export const command = defineCommand({
   details: "It changes nothing, and exits 1 if anything is wrong.",

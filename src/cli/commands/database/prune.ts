@@ -1,7 +1,7 @@
-import { counted, formatSize } from "../../index.js";
-import { defineCommand } from "../args/command.js";
-import { JSON_FLAG, value } from "../args/options.js";
-import { withCrawler } from "../open.js";
+import { counted, formatSize } from "../../../index.js";
+import { defineCommand } from "../../args/command.js";
+import { JSON_FLAG, value } from "../../args/options.js";
+import { withCrawler } from "../../open.js";
 
 export const command = defineCommand({
   details: "A page's current version and the list of changes are always kept. It works during a crawl.",
