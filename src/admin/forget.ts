@@ -13,6 +13,7 @@ import { deleteMirrorIndex } from "../store/indexes/mirror-index.js";
 import { deleteIndex } from "../store/indexes/search-index.js";
 import type { Store } from "../store/store.js";
 import { countEdit } from "./edit-count.js";
+import { forgetFiles } from "./files.js";
 import { doubtAside } from "./set-aside.js";
 import { SETTINGS_KEY } from "./stored-settings.js";
 
@@ -109,6 +110,7 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     await countEdit(store);
     await doubtAside(store);
     for await (const urls of matching(store, settings, target)) await store.aside.forget(urls, place.now);
+    await forgetFiles(store, { ...settings, exclude: [...settings.exclude, ...target.exclude] }, place.now);
     await store.aside.finishForgetting();
     deleteIndex(store.upkeep.indexPath);
     deleteMirrorIndex(store.upkeep.mirrorIndexPath);

@@ -2,9 +2,10 @@ import { compileUrlPattern } from "../parse/pattern.js";
 import { bucketOf } from "../policy/schedule.js";
 import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
+import { requeueFiles } from "./files.js";
 import { BATCH } from "./rescope.js";
 
-/** Makes crawled pages due now, and lets in URLs that were cut off as traps. Gives their number. */
+/** Makes crawled pages and stored files due now, and lets in URLs that were cut off as traps. Gives their number. */
 export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {
   const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
   let requeued = 0;
@@ -15,5 +16,5 @@ export async function requeue(store: Store, pattern: string | undefined, failedO
     );
     requeued += chosen.length;
   }
-  return requeued;
+  return requeued + (await requeueFiles(store, matches, failedOnly));
 }

@@ -10,6 +10,7 @@ import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { APPLIED, type Applied, appliedFor, basisOf } from "./applied.js";
 import { editCount } from "./edit-count.js";
+import { reviewFiles } from "./files.js";
 import { followAside } from "./set-aside.js";
 
 /** How many URLs or origins go into one transaction. */
@@ -32,6 +33,7 @@ export async function applyRules(store: Store, rules: Rules, isStopping: () => b
     await store.sweep.mark("times");
     await noteDone(store, applied, { owesChecks: false });
   }
+  if (!isStopping()) await reviewFiles(store, settings, systemClock.now(), "start");
   await rankOrigins(store, rules);
 }
 

@@ -87,6 +87,7 @@ export function historyApi(parts: Parts): HistoryApi {
         versions += dropped;
         afterId = lastId;
       }
+      versions += await (await import("../admin/files.js")).pruneFiles(store, { keep, before });
       return { versions, bytes: await store.upkeep.shrink() };
     },
 

@@ -1,12 +1,22 @@
 // What a run has found out and has yet to commit. The frontier and the visit make results, and the commit stores them.
 import type { Failure } from "../model/failure.js";
 import type { Body, Returned, SkipReason } from "../model/page.js";
-import type { CheckClaim, Claim, FoundSitemap, PageClaim, SitemapClaim, SitemapRead } from "../model/work.js";
+import type {
+  CheckClaim,
+  CheckKind,
+  Claim,
+  FoundSitemap,
+  PageClaim,
+  SitemapClaim,
+  SitemapRead,
+} from "../model/work.js";
 import type { SelectorName } from "../parse/content/page-content.js";
 import type { SitemapEntry } from "../parse/sitemaps/builder.js";
 import type { VisitPlan } from "../policy/visit.js";
+import type { FileResponse } from "../store/files.js";
 import type { Extracted } from "./extract/extract.js";
 import type { Origin } from "./origin.js";
+import type { Spool } from "./spool.js";
 
 export type FoundLinks = Pick<Extracted, "links" | "linkMarks" | "pageMarks">;
 
@@ -19,7 +29,7 @@ export interface PageResult extends Verdicts {
   /** To be packed into `plan.content`. */
   body: Body | null;
   /** Null if the page was not read, so that its stored links stay. */
-  found: (FoundLinks & Pick<Extracted, "feeds" | "assets" | "otherLinks">) | null;
+  found: (FoundLinks & Pick<Extracted, "feeds" | "assets" | "media" | "otherLinks">) | null;
   /** The family of its URL, if it is a tool, redirects, or may be a view of another page. */
   family: string | null;
   /** The requests of its scripts that were held back as actions. */
@@ -56,6 +66,25 @@ export interface SitemapResult {
   problems: string[];
 }
 
+/** What the request of a check or of a page has brought for its file. */
+export interface FileResult extends Pick<CheckClaim, "id" | "url" | "depth" | "hops"> {
+  kind: "file";
+  /** That of the check or the page ends the work. */
+  claim: null;
+  /** `asset` is a style sheet that is read only for what it names to be checked. */
+  wanted: Exclude<CheckKind, "external">;
+  at: number;
+  failure: Failure | null;
+  /** Null unless the answer is the file, or a redirect. */
+  response: Omit<FileResponse, "id" | "source"> | null;
+  /** That differs from its latest version. */
+  isNew: boolean;
+  /** Holds the bytes that are new, and is to be closed once they are stored. */
+  source: Spool | null;
+  /** What it names, if it is a style sheet. */
+  loads: string[] | null;
+}
+
 export interface Verdicts {
   /** Those of a result's URLs that `follow` has refused; undefined if it was not asked. */
   refused?: ReadonlySet<string> | undefined;
@@ -66,6 +95,7 @@ export type Result = Finding & Verdicts;
 type Finding =
   | PageResult
   | SitemapResult
+  | FileResult
   /** Some entries of a sitemap that is too large for one batch. */
   | { kind: "entries"; claim: null; sitemapId: number | null; entries: SitemapEntry[] }
   /** The links of a seed that is in quarantine, which need not wait for it. */

@@ -4,6 +4,9 @@ import type { Headers } from "./page.js";
 /** A download is never paused below this size, so ordinary pages pass a jam of large ones. */
 export const LARGE_BODY_BYTES = 512 * 1024;
 
+/** Takes the next piece of a body. If it throws, the download fails. */
+export type BodySink = (chunk: Uint8Array) => void;
+
 /** One request. A fetcher follows no redirect, keeps no cookie and retries no failure: the crawl does all three. */
 export interface FetchRequest {
   url: string;
@@ -16,6 +19,11 @@ export interface FetchRequest {
   allowPrivate: boolean;
   /** Asked once the headers are in: the most bytes of decoded body to accept. 0 leaves the body undownloaded. */
   bodyLimit(status: number, headers: Headers): number;
+  /**
+   * Asked after `bodyLimit`. If it gives a sink, the decoded body should go there as it arrives, and the response then has
+   * none. A fetcher that does not ask gives the body as usual.
+   */
+  bodySink?: ((status: number, headers: Headers) => BodySink | null) | undefined;
   /** Keep the start of a body that passes its limit, in place of failing with `too-large`. */
   truncate?: boolean;
   /** If this aborts while the body is arriving, give what there is of it as the response. It is for a stream with no end. */

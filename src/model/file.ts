@@ -8,6 +8,12 @@ export interface FileBytes {
   size: number;
 }
 
+/** Where a file's bytes are until they are stored. */
+export interface FileSource {
+  /** Fills `into` from that offset on, and gives the part of it that there were bytes for. */
+  read(start: number, into: Buffer): Buffer;
+}
+
 /** What a URL gave, from one change to the next. It has either bytes or a redirect. */
 export interface FileVersion {
   /** When it was first had. */
@@ -33,4 +39,9 @@ export interface FileState extends Validators {
   identity: string | null;
   /** Null if it has never been had. */
   latest: FileVersion | null;
+  lastWithBytes: FileVersion | null;
+  /** Why its last answer was not stored. */
+  error: string | null;
+  /** No page uses it any more. */
+  isUnused: boolean;
 }

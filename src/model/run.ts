@@ -18,6 +18,9 @@ export interface Tally {
   actions: number;
   /** Links that are not http(s). */
   otherLinks: number;
+  /** Files of --assets and --download that were asked for, and those of them that were new or had changed. */
+  files: number;
+  filesStored: number;
 }
 
 export function emptyTally(): Tally {
@@ -33,6 +36,8 @@ export function emptyTally(): Tally {
     trapped: 0,
     actions: 0,
     otherLinks: 0,
+    files: 0,
+    filesStored: 0,
   };
 }
 

@@ -58,14 +58,17 @@ export interface SitemapClaim extends Validators {
 /** A `part` is a sitemap that a seed's index names, or that a seed redirects to; a `guess` is `/sitemap.xml`. */
 export type SitemapSource = "seed" | "part" | "sitemap" | "guess" | "feed";
 
-export type CheckKind = "external" | "asset";
+/** A `file` is an asset that is stored, and a `download` is stored for matching a pattern. */
+export type CheckKind = "external" | "asset" | "file" | "download";
 
-/** A URL handed out to be asked for its status only. */
+/** A URL that is no page of the crawl, handed out to be asked for its status or stored as a file. */
 export interface CheckClaim {
   role: "check";
   id: number;
   url: string;
   kind: CheckKind;
+  /** 0 if it has yet to be asked. */
+  askedAt: number;
   depth: number;
   hops: number;
 }

@@ -25,6 +25,11 @@ function optionsFor(size: number, quality: number): BrotliOptions {
   };
 }
 
+/** With brotli, off this thread. */
+export function compressed(bytes: Uint8Array, quality: number): Promise<Buffer> {
+  return compress(bytes, optionsFor(bytes.length, quality));
+}
+
 /** Puts bodies in one pack, which is compressed off this thread. */
 export async function packBodies(bodies: readonly Body[], quality: number): Promise<PackedBody[]> {
   const parts = bodies.map(({ bytes }) => bytes);
@@ -34,7 +39,7 @@ export async function packBodies(bodies: readonly Body[], quality: number): Prom
   const packed = bodies.map(({ hash, kind, bytes: { length: size } }) => {
     return { hash, kind, pack, start: (end += size) - size, size };
   });
-  pack.data = await compress(joined, optionsFor(pack.size, quality));
+  pack.data = await compressed(joined, quality);
   return packed;
 }
 

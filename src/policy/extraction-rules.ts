@@ -7,6 +7,7 @@ import { shortHash } from "../parse/hash.js";
 import { isHtml } from "../parse/http/media-type.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { splitUrl } from "../parse/url.js";
+import { storesFiles } from "./files.js";
 import { rulesForHost } from "./host-rules.js";
 import { mayBePdf } from "./outcome.js";
 
@@ -29,6 +30,8 @@ export interface PageExtraction extends ExtractionRules {
   capture: string;
   /** The name that these rules have in a database of format 1, if they can be there. */
   formerName: string | null;
+  /** The part of `capture` that stands for the files that are wanted of it; null if none are. */
+  files: string | null;
   requireSelector: string | null;
   ignoreText: readonly string[];
   /** It is loaded in a browser. */
@@ -53,7 +56,11 @@ export class Extractions {
       requireSelectors,
       ignoreTexts,
     ].flat();
-    const patterns = [...ruled.flatMap(({ pattern }) => pattern ?? []), ...settings.render];
+    const patterns = [
+      ...ruled.flatMap(({ pattern }) => pattern ?? []),
+      ...settings.render,
+      ...(settings.assets ? settings.treatAsContent : []),
+    ];
     this.#patterns = new Map(patterns.map((pattern) => [pattern, compileUrlPattern(pattern)]));
     this.#hosts = [...new Set(ruled.flatMap(({ host }) => host ?? []))].map((rule) => ({ rule, value: null }));
   }
@@ -85,6 +92,7 @@ export class Extractions {
     }
     return (
       (checkAssets && !had.includes("assets")) ||
+      (now.files !== null && !had.includes(now.files)) ||
       (feeds && had.includes("no-feeds")) ||
       (now.renders && renderingOf(capture) !== renderingOf(now.capture)) ||
       KEEPS.indexOf(store) > KEEPS.indexOf(kept) ||
@@ -97,7 +105,7 @@ export class Extractions {
   /** Of two rules for one thing, that with the longer pattern holds, and then that of the later of `hosts`. */
   #make(matching: readonly string[], hosts: readonly string[]): PageExtraction {
     const settings = this.#settings;
-    const { extract, store, feeds, checkAssets, pdf, render, waitFor } = settings;
+    const { extract, store, feeds, checkAssets, pdf, render, waitFor, downloads, dropParams } = settings;
     const rankOf = ({ host }: Placed): number => (host === undefined ? -1 : hosts.indexOf(host));
     const applying = <Rule extends Placed>(rules: readonly Rule[]): Rule[] =>
       rules
@@ -114,11 +122,16 @@ export class Extractions {
     const suffix = isPlain ? "" : `-${shortHash(JSON.stringify(selectors))}`;
     const name = CONTENT_VERSION + suffix;
     const renders = render.some((pattern) => matching.includes(pattern));
+    // A tool's assets are not stored, so one that is to be content has to be read again.
+    const isContent = settings.assets && settings.treatAsContent.some((pattern) => matching.includes(pattern));
+    const wanted = JSON.stringify([settings.assets, isContent, downloads, downloads.length > 0 && dropParams]);
+    const files = storesFiles(settings) ? `files-${shortHash(wanted).slice(0, 8)}` : null;
     // With the HTML at hand, a new selector needs no new response.
     const wants = [
       store === "html" ? CAPTURE_VERSION : `${name} ${store}`,
       !feeds && "no-feeds",
       checkAssets && "assets",
+      files,
       pdf && "pdf",
       renders && (waitFor === null ? RENDERED : `${RENDERED}-${shortHash(waitFor)}`),
     ];
@@ -127,6 +140,7 @@ export class Extractions {
     return {
       name,
       formerName,
+      files,
       requireSelector: applying(settings.requireSelectors).at(-1)?.selector ?? null,
       ignoreText: [...new Set(applying(settings.ignoreTexts).map(({ text }) => text))],
       changeSelector,

@@ -1,4 +1,4 @@
-import type { Claim, Claims, PageClaim, Timetable } from "../model/work.js";
+import type { CheckClaim, Claim, Claims, PageClaim, Timetable } from "../model/work.js";
 
 export interface Ordering {
   /** How many of each kind were asked for. A kind that came in full may have more behind it. */
@@ -12,7 +12,14 @@ export interface Ordering {
 export function orderClaims(claims: Claims, ordering: Ordering): Claim[] {
   const { queued, stale, sitemaps, checks } = claims;
   const isAll = [queued, stale, sitemaps].every(({ length }) => length < ordering.limit);
-  return [...orderPages(claims, ordering), ...(isAll ? checks : [])];
+  // New files go first, so that the pages of a crawl that is cut short are whole.
+  const newFiles = checks.filter(isNewFile);
+  if (newFiles.length >= ordering.limit) return newFiles;
+  return [...newFiles, ...orderPages(claims, ordering), ...(isAll ? checks.filter((check) => !isNewFile(check)) : [])];
+}
+
+function isNewFile({ kind, askedAt }: CheckClaim): boolean {
+  return askedAt === 0 && (kind === "file" || kind === "download");
 }
 
 function orderPages({ queued, stale, sitemaps }: Claims, { limit, turn, timetable }: Ordering): Claim[] {

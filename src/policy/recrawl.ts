@@ -55,6 +55,8 @@ export class RecrawlRules {
       settings.watch || !Number.isFinite(settings.recrawlMs) ? settings.recrawlMs : lessSlack(settings.recrawlMs);
     if (settings.checkExternal) this.#checkMs.set("external", checkMs);
     if (settings.checkAssets) this.#checkMs.set("asset", checkMs);
+    if (settings.assets || settings.checkAssets) this.#checkMs.set("file", checkMs);
+    if (settings.downloads.length > 0 || settings.checkExternal) this.#checkMs.set("download", checkMs);
     const sitemapMs = Math.min(DAY, settings.recrawlMs);
     for (const source of sources) this.#sitemapMs.set(source, settings.watch ? sitemapMs : lessSlack(sitemapMs));
   }

@@ -15,6 +15,7 @@ export class ScopeRules {
   readonly #settings: Settings;
   readonly #include: ((url: string) => boolean)[];
   readonly #exclude: ((url: string) => boolean)[];
+  readonly #downloads: ((url: string) => boolean)[];
   readonly #routes: Routes;
   readonly #content: ((url: string) => boolean)[];
 
@@ -22,6 +23,7 @@ export class ScopeRules {
     this.#settings = settings;
     this.#include = settings.include.map(compileUrlPattern);
     this.#exclude = settings.exclude.map(compileUrlPattern);
+    this.#downloads = settings.downloads.map(compileUrlPattern);
     this.#routes = new Routes(settings.render);
     this.#content = settings.treatAsContent.map(compileUrlPattern);
   }
@@ -33,7 +35,7 @@ export class ScopeRules {
     const inScope = scope === "prefix" ? hostSeeds.hasFolderOf(url) : this.coversOrigin(url, hostSeeds);
     // What is out of scope may be asked for its status, and what no request may be made for has to stay out of that.
     if (!inScope) return (checkExternal || checkAssets ? this.#holdOn(url, marks) : null) ?? "out-of-scope";
-    if (this.#isExcluded(url) || (this.#include.length > 0 && !this.#include.some((matches) => matches(url)))) {
+    if (this.isExcluded(url) || (this.#include.length > 0 && !this.#include.some((matches) => matches(url)))) {
       return "excluded";
     }
     return depth > maxDepth ? "too-deep" : this.#holdOn(url, marks);
@@ -44,6 +46,20 @@ export class ScopeRules {
     const { hasCredentials } = this.#settings;
     const rule = actionByMarks(marks, hasCredentials) ?? actionIn(url, hasCredentials);
     return rule === null || this.isContent(url) ? null : rule;
+  }
+
+  /** Whether it matches `--download`. */
+  downloads(url: string): boolean {
+    return this.#downloads.some((matches) => matches(url));
+  }
+
+  /** Whether a link with these marks is to be stored as a file. Scope and depth do not bear on that. */
+  downloadsLink(url: string, marks: number): boolean {
+    return this.downloads(url) && this.#holdOn(url, marks) === null;
+  }
+
+  isExcluded(url: string): boolean {
+    return this.#exclude.some((matches) => matches(url)) || this.#routes.pageOf(url) !== url;
   }
 
   /** The user has said that it is content, whatever it looks like. */
@@ -59,7 +75,7 @@ export class ScopeRules {
   /** `hostSeeds` is that of the sitemap's owner, since a site may keep its sitemaps on another host. */
   wantsSitemap({ url, source, owner }: Pick<SitemapClaim, "url" | "source" | "owner">, hostSeeds: HostSeeds): boolean {
     if (source === "seed") return true;
-    if (url.length > LIMITS.urlLength || ((source === "feed" || isLlmsTxt(url)) && this.#isExcluded(url))) return false;
+    if (url.length > LIMITS.urlLength || ((source === "feed" || isLlmsTxt(url)) && this.isExcluded(url))) return false;
     return this.coversOrigin(owner, hostSeeds);
   }
 
@@ -69,9 +85,5 @@ export class ScopeRules {
     if (saysNofollow && !this.#settings.ignoreNofollow) return "nofollow";
     // Last, so that the store can tell from this skip that nothing else keeps the URL out.
     return marks & MARK.refused ? "refused" : null;
-  }
-
-  #isExcluded(url: string): boolean {
-    return this.#exclude.some((matches) => matches(url)) || this.#routes.pageOf(url) !== url;
   }
 }

@@ -1,7 +1,7 @@
 import type { Failure } from "../model/failure.js";
 import type { Family, SharedEdit, StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { ChangeDetail, ChangeKind, Content, Crawled, Returned, SkipReason } from "../model/page.js";
-import type { FoundSitemap, Placement, SitemapRead } from "../model/work.js";
+import type { CheckKind, FoundSitemap, Placement, SitemapRead } from "../model/work.js";
 
 /** A URL that was seen, and the way to it. */
 export interface NewUrl {
@@ -45,6 +45,17 @@ export interface Visit {
   returned?: Returned | undefined;
 }
 
+/** What a page or a style sheet loads, or a link that is to be downloaded. */
+export interface Asset extends Omit<NewUrl, "skip" | "marks"> {
+  /** The check that it gets, unless it is a page of the crawl. One that is `unused` is never made. */
+  kind: Exclude<CheckKind, "external"> | "unused";
+  /** Its bytes are wanted, or would be if it were not excluded. */
+  isFile: boolean;
+}
+
+/** A file has been asked for. Each of `loads` is in the batch's `assets`, and null keeps those that are stored. */
+type AskedFile = { id: number; at: number; failure: Failure | null; loads: readonly string[] | null };
+
 /** The answer of a URL that was asked for its status only. */
 type Check = { id: number; at: number; status: number | null; redirectTo: string | null; failure: Failure | null };
 
@@ -65,8 +76,10 @@ export function emptyBatch(runId: number, scopeVersion: number | null = null) {
     placements: [] as Placement[],
     /** Whether what is found to be out of scope is to be asked for its status. */
     checksExternal: false,
-    /** Images, scripts and styles to ask for their status, unless they are pages of the crawl. They may repeat. */
-    assets: [] as Omit<NewUrl, "skip" | "marks">[],
+    /** They may repeat. */
+    assets: [] as Asset[],
+    storesFiles: false,
+    files: [] as AskedFile[],
     checks: [] as Check[],
     /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */
     cuts: [] as number[],

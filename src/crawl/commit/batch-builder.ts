@@ -4,6 +4,7 @@ import {
   BY_ENQUEUE,
   BY_REDIRECT,
   CLEARS_NOTHING,
+  ownMarks,
   UNASKED,
   UNMARKED,
   withVerdict,
@@ -13,6 +14,7 @@ import { isLlmsTxt } from "../../parse/files/format.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
 import { dropParameters } from "../../parse/url.js";
+import { storesFiles } from "../../policy/files.js";
 import { isPlausible } from "../../policy/hints.js";
 import { failure } from "../../policy/outcome.js";
 import { bucketOf, type Schedule, scheduleOf } from "../../policy/schedule.js";
@@ -22,7 +24,8 @@ import { type Batch, emptyBatch } from "../../store/batch.js";
 import type { FrontierStore } from "../../store/frontier.js";
 import type { CurrentRules } from "../active-rules.js";
 import type { Origin } from "../origin.js";
-import type { Entry, FoundLinks, PageResult, Result, Verdicts } from "../result.js";
+import type { Entry, FileResult, FoundLinks, PageResult, Result, Verdicts } from "../result.js";
+import { Assets } from "./assets.js";
 import { Outlinks, type Route } from "./outlinks.js";
 import type { SeenCache } from "./seen-cache.js";
 
@@ -31,6 +34,7 @@ export class BatchBuilder {
   readonly #batch: Batch;
   readonly #rules: Rules;
   readonly #outlinks: Outlinks;
+  readonly #assets: Assets;
   readonly #sitemaps = new Map<string, FoundSitemap>();
   readonly #runAt: number;
 
@@ -41,10 +45,12 @@ export class BatchBuilder {
       ...emptyBatch(active.runId, active.scopeVersion),
       keepVersions,
       checksExternal: checkExternal,
+      storesFiles: storesFiles(active.rules.settings),
       hints,
     };
     this.#rules = active.rules;
     this.#outlinks = new Outlinks(seen, dropParams);
+    this.#assets = new Assets(active.rules, this.#outlinks);
     this.#runAt = active.runAt(now);
   }
 
@@ -64,6 +70,8 @@ export class BatchBuilder {
         return this.#addEntries(result.entries, result.sitemapId, result);
       case "check":
         return this.#addCheck(result);
+      case "file":
+        return this.#addFile(result);
       case "skip":
         return void this.#batch.placements.push({ id: result.claim.id, skip: result.reason, rule: null });
       case "tool":
@@ -89,7 +97,7 @@ export class BatchBuilder {
     const named = [...this.#sitemaps.values()];
     const hostSeedsOf = await rules.hostSeedsFor(named.map(({ owner }) => owner));
     const sitemaps = named.filter((sitemap) => rules.scope.wantsSitemap(sitemap, hostSeedsOf(sitemap.owner)));
-    return { ...this.#batch, found: await this.#outlinks.admit(rules), sitemaps };
+    return { ...this.#batch, found: await this.#outlinks.admit(rules), assets: this.#assets.all, sitemaps };
   }
 
   #addPage(origin: Origin, page: PageResult): void {
@@ -106,12 +114,16 @@ export class BatchBuilder {
         this.#batch.seedTargets.push({ seedId, url: target });
       } else {
         this.#outlinks.addTarget(target, hop);
+        this.#addDownload(target, hop);
       }
     }
     const links = found && this.#addLinks(claim, found, dry, page);
     const moreLinks = this.#addSteered(page);
-    const assets =
-      found?.assets.filter((asset) => this.#addAsset(asset, { depth: depth + 1, foundOn: id, hops: 0 })) ?? [];
+    const route = { depth: depth + 1, foundOn: id, hops: 0 };
+    const assets = [
+      ...this.#assets.addLoaded(found?.assets ?? [], crawled.ownRole !== "tool", route),
+      ...this.#assets.addLoaded(found?.media ?? [], false, route),
+    ];
     if (page.family !== null) this.#batch.urlFamilies.push({ id, family: page.family });
     for (const feed of found?.feeds ?? []) this.#addAnnounced(feed, id);
     crawled.rule = bucketOf(this.#scheduleFor(origin, page));
@@ -142,8 +154,17 @@ export class BatchBuilder {
     const route = { depth: page.depth + 1, foundOn: page.id, hops: 0, doubtful, marks: found.pageMarks | UNASKED };
     return found.links.map((link) => {
       const marks = withVerdict((found.linkMarks?.get(link) ?? UNMARKED) | found.pageMarks, link, refused);
-      return this.#outlinks.add(link, marks === route.marks ? route : { ...route, marks });
+      const own = marks === route.marks ? route : { ...route, marks };
+      this.#addDownload(link, own);
+      return this.#outlinks.add(link, own);
     });
+  }
+
+  #addDownload(link: string, { depth, foundOn, hops, marks }: Route): void {
+    const { scope, settings } = this.#rules;
+    if (settings.downloads.length === 0 || marks === CLEARS_NOTHING) return;
+    const url = dropParameters(link, settings.dropParams);
+    if (scope.downloadsLink(url, ownMarks(marks))) this.#assets.add(url, "download", { depth, foundOn, hops });
   }
 
   /** Adds the links that the program has asked for, and gives those that are to be stored as the page's. */
@@ -162,13 +183,13 @@ export class BatchBuilder {
     this.#sitemaps.set(url, { url, source, owner: url, nesting: 0, foundOn });
   }
 
-  /** Gives false if it is not to be checked. An action is recorded as a link would be, so that `why` can explain it. */
-  #addAsset(url: string, route: Omit<Route, "doubtful" | "marks">): boolean {
-    if (url.length > LIMITS.urlLength) return false;
-    const isAction = this.#rules.scope.actionRule(url) !== null;
-    if (isAction) this.#outlinks.add(url, { ...route, doubtful: false, marks: UNASKED });
-    else this.#batch.assets.push({ url, ...route });
-    return !isAction;
+  /** A file leads on to what it redirects to or, as a style sheet, names. */
+  #addFile({ id, depth, hops, wanted, at, failure, response, loads }: FileResult): void {
+    const route = { depth, foundOn: id, hops: 0 };
+    const target = hops < LIMITS.redirectHops ? response?.redirectTo : null;
+    let taken = loads && this.#assets.addLoaded(loads, wanted === "file", route);
+    if (target && this.#assets.add(target, wanted, { ...route, hops: hops + 1 })) taken = [target];
+    this.#batch.files.push({ id, at, failure, loads: taken ?? (response && []) });
   }
 
   #addEntries(entries: readonly SitemapEntry[], sitemapId: number | null, { refused }: Verdicts): void {
@@ -185,7 +206,7 @@ export class BatchBuilder {
     this.#batch.checks.push({ id: claim.id, at: this.#runAt, status, redirectTo, failure });
     if (redirectTo === null || claim.hops >= LIMITS.redirectHops) return;
     const hop = { depth: claim.depth, foundOn: claim.id, hops: claim.hops + 1 };
-    if (claim.kind === "asset") this.#addAsset(redirectTo, hop);
+    if (claim.kind !== "external") this.#assets.add(redirectTo, "asset", hop);
     else
       this.#outlinks.add(redirectTo, { ...hop, doubtful: false, marks: withVerdict(BY_REDIRECT, redirectTo, refused) });
   }

@@ -25,13 +25,14 @@ export class Committer {
   #anyLowered = true;
 
   constructor(
-    private readonly store: Pick<Store, "frontier">,
+    private readonly store: Pick<Store, "frontier" | "files">,
     private readonly active: CurrentRules,
     private readonly clock: Pick<Clock, "now">,
   ) {}
 
   /** `takeChanges` is called once the batch is built, since building it teaches the origins' memory too. */
   async commit(entries: readonly Entry[], takeChanges: () => Partial<Batch>): Promise<Commit> {
+    await this.#saveFiles(entries);
     const pages = entries.flatMap(({ result }) => (result.kind === "page" ? result : []));
     const redirects = new Map(pages.map(({ claim, plan }) => [claim.url, plan.crawled.redirectTo]));
     const loops = await findLoops(this.store, redirects);
@@ -53,6 +54,15 @@ export class Committer {
     const builder = new BatchBuilder(this.active, this.#seen, this.clock.now());
     for (const page of pages) builder.addLowered(page);
     return this.#store(await builder.build(), []);
+  }
+
+  /** Before the batch, whose one transaction could not hold a large file. */
+  async #saveFiles(entries: readonly Entry[]): Promise<void> {
+    const files = entries.flatMap(({ result }) =>
+      result.kind === "file" && result.response ? { ...result.response, id: result.id, source: result.source } : [],
+    );
+    if (files.length > 0) await this.store.files.save(files, this.active.rules.settings.keepVersions);
+    for (const { source } of files) source?.close();
   }
 
   async #store(batch: Batch, entries: readonly Entry[]): Promise<Commit> {

@@ -110,6 +110,8 @@ function bytesOf(result: Result): number {
       const urls = Math.max(0, links - USUAL_LINKS) + (found?.assets.length ?? 0);
       return (body?.bytes.length ?? 0) + (returned?.fields?.length ?? 0) + urls * BYTES_PER_URL;
     }
+    case "file":
+      return (result.source?.bytesInMemory ?? 0) + (result.loads?.length ?? 0) * BYTES_PER_URL;
     case "sitemap":
       return (result.entries.length + result.named.length) * BYTES_PER_URL;
     case "entries":

@@ -62,6 +62,7 @@ export interface Extracted {
   pageMarks: number;
   feeds: string[];
   assets: string[];
+  media: string[];
   otherLinks: number;
   marks: PageMarks | null;
   pageContent: PageContent | null;
@@ -153,7 +154,7 @@ function extractFile(job: ExtractJob, file: TextFile, hash: string, digest: stri
     ...NOTHING_FOUND,
     ...(file.format === "markdown"
       ? linksOf(job, parseMarkdownPage(file, { agent, assets, text, ...labels }))
-      : { links: [], feeds: [], assets: [] }),
+      : { links: [], feeds: [], assets: [], media: [] }),
     content: {
       title: pageContent?.title ?? file.title,
       description: file.description,
@@ -179,6 +180,7 @@ function linksOf({ url, ignoreNofollow, wantsMarks }: ExtractJob, page: ParsedPa
     pageMarks: page.nofollow ? MARK.nofollow : UNMARKED,
     feeds: page.nofollow && !ignoreNofollow ? [] : page.feeds,
     assets: page.assets,
+    media: page.media,
     otherLinks: page.otherLinks,
     marks: wantsMarks ? readMarks(url, page) : null,
   } satisfies Partial<Extracted>;
@@ -208,7 +210,7 @@ export function extractOther(
     body: null,
   };
   const body = pageContent && textBody(pageContent, store);
-  return { ...NOTHING_FOUND, links: [], feeds: [], assets: [], content, body, pageContent };
+  return { ...NOTHING_FOUND, links: [], feeds: [], assets: [], media: [], content, body, pageContent };
 }
 
 function textBody(pageContent: PageContent, store: Settings["store"]): Body | null {

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { rankOrigins, reconsider } from "../../admin/rescope.js";
 import type { Clock } from "../../model/clock.js";
 import { DiskFullError, LeaseLostError } from "../../model/errors.js";
@@ -18,6 +19,7 @@ import { Frontier } from "../frontier/frontier.js";
 import type { LeaseParts } from "../frontier/leases.js";
 import { NetworkMonitor } from "../frontier/network-monitor.js";
 import { Sightings } from "../frontier/sightings.js";
+import { Spools } from "../spool.js";
 import { Stopwatch } from "../stopwatch.js";
 import { type Credentials, Session } from "../visit/access/session.js";
 import { Commits } from "./commits.js";
@@ -118,6 +120,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   const active = new ActiveRules(new Rules(store, settings), entry, clock);
   const writes = new WriteBuffer(clock);
   const gate = new MemoryGate(writes);
+  const spools = new Spools(dirname(store.upkeep.indexPath));
   const frontier: Frontier = new Frontier({
     store,
     active,
@@ -146,6 +149,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
     fetcher,
     pool,
     gate,
+    spools,
     session,
     aside: (...call) => frontier.aside(...call),
     hooks,
@@ -171,6 +175,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
     return { stop: isOffline ? "offline" : (stop ?? frontier.spentHostBudget), diskProblem };
   } finally {
     hooks.signal?.removeEventListener("abort", onAbort);
+    spools.close();
   }
 }
 

@@ -7,7 +7,7 @@ import { countedAs } from "../../policy/visit.js";
 import type { Commit } from "../commit/committer.js";
 import { costsBudget } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
-import type { PageResult } from "../result.js";
+import type { FileResult, PageResult } from "../result.js";
 import { EXAMPLES, Sample } from "../sample.js";
 import { SelectorMisses } from "./selector-misses.js";
 
@@ -25,6 +25,7 @@ export class Stats {
   readonly #blockedSeeds = new Sample();
   readonly #forbidden = new Sample();
   readonly #walls = { placeholder: new Sample(), blocked: new Sample(), "sign-in": new Sample() };
+  readonly #unstored = { large: new Sample(), forbidden: new Sample(), other: new Sample() };
   #tools = 0;
   readonly #templated = { pages: 0, example: "" };
   /** Whether each field has matched on any page that it was looked for on. */
@@ -72,6 +73,13 @@ export class Stats {
       if (result.claim && costsBudget(result.claim)) this.#left--;
       if (result.kind === "page") this.#page(origin, result);
       if (result.kind === "sitemap") for (const problem of result.problems) this.#sitemapProblems.add(problem);
+      if (result.kind === "file") this.#file(result);
+      if (result.kind === "check" && result.claim.kind !== "external" && result.claim.kind !== "asset") {
+        const { kind } = result.failure ?? {};
+        if (kind === "robots") this.#unstored.forbidden.add(result.claim.url);
+        if (kind === "private-address")
+          this.#unstored.other.add(`${result.claim.url} (a private address; see --allow-private)`);
+      }
       if (result.kind === "tool") this.#tools++;
       if (result.kind === "check" && result.failure?.kind === "action") this.#tally.actions++;
       if (result.kind !== "skip") continue;
@@ -88,6 +96,7 @@ export class Stats {
     const { shells, read } = this.#texts;
     const { placeholder, blocked, "sign-in": signIn } = this.#walls;
     const [forbidden, blockedSeeds, sitemapProblems] = [this.#forbidden, this.#blockedSeeds, this.#sitemapProblems];
+    const { large, forbidden: forbiddenFiles, other } = this.#unstored;
     const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     const waysIn = hasCredentials ? "" : "; --login-url, --cookies or --header signs in";
     return [
@@ -102,6 +111,10 @@ export class Stats {
         3 * shells >= read &&
         `${counted(shells, "page")} had scripts and next to no text; --render '/*' loads pages in a browser`,
       unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
+      large.count > 0 && `${counted(large.count, "file")} not stored for being over --max-file: ${String(large)}`,
+      forbiddenFiles.count > 0 &&
+        `robots.txt forbids ${counted(forbiddenFiles.count, "file")}: ${String(forbiddenFiles)}${IGNORE_ROBOTS}`,
+      other.count > 0 && `${counted(other.count, "file")} could not be had, which replaced nothing: ${String(other)}`,
       ...this.#selectors.notes(),
       ...networkNotes,
       blockedSeeds.count > 0 &&
@@ -116,6 +129,14 @@ export class Stats {
         `${counted(trapped, "URL")} cut off as a trap, since pages like them had stopped saying anything new; --no-trap-guard crawls them`,
       sitemapProblems.count > 0 && `trouble with sitemaps or feeds: ${String(sitemapProblems)}`,
     ].filter((note) => typeof note === "string");
+  }
+
+  #file({ url, wanted, failure, response, isNew }: FileResult): void {
+    if (wanted === "asset") return;
+    this.#tally.files++;
+    if (isNew && response?.bytes) this.#tally.filesStored++;
+    if (failure?.kind === "too-large") this.#unstored.large.add(url);
+    else if (failure) this.#unstored.other.add(`${url} (${failure.message})`);
   }
 
   #page(origin: Origin, page: PageResult): void {

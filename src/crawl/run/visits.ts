@@ -8,6 +8,7 @@ import type { ExtractPool } from "../extract/pool.js";
 import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
 import type { Frontier } from "../frontier/frontier.js";
 import type { Origin } from "../origin.js";
+import type { Spools } from "../spool.js";
 import type { Stopwatch } from "../stopwatch.js";
 import { Access } from "../visit/access/access.js";
 import type { Session } from "../visit/access/session.js";
@@ -19,13 +20,14 @@ import { Steering, type SteeringParts } from "./hooks/steering.js";
 import type { MemoryGate } from "./memory-gate.js";
 
 export interface VisitsParts extends Pick<SteeringParts, "hooks"> {
-  store: Pick<Store, "pages" | "frontier">;
+  store: Pick<Store, "pages" | "frontier" | "files">;
   active: CurrentRules;
   clock: Clock;
   stopwatch: Stopwatch;
   fetcher: Fetcher;
   pool: ExtractPool;
   gate: MemoryGate;
+  spools: Spools;
   session: Session;
   aside: Frontier["aside"];
   onAnswer: (item: FetchItem, download: Download) => void;
@@ -42,7 +44,8 @@ export class Visits {
   readonly #steering: Steering | null;
   readonly #parts: VisitParts;
 
-  constructor({ store, active, clock, stopwatch, fetcher, pool, gate, session, aside, hooks, onAnswer }: VisitsParts) {
+  constructor(parts: VisitsParts) {
+    const { store, active, clock, stopwatch, fetcher, pool, gate, spools, session, aside, hooks, onAnswer } = parts;
     const stopped = this.#stopped.signal;
     const holdsLeases = (): boolean => store.frontier.holdsLeases();
     this.#downloader = new Downloader({
@@ -74,6 +77,8 @@ export class Visits {
         aside: (item, work) => aside(item, work, stopped),
       }),
       pages: store.pages,
+      files: store.files,
+      spools,
       downloader: this.#downloader,
       browser: this.#browser,
       pdfs: this.#pdfs,

@@ -97,6 +97,7 @@ export async function concludePage(
       pageMarks: extracted.pageMarks,
       feeds: extracted.feeds,
       assets: extracted.assets,
+      media: extracted.media,
       otherLinks: extracted.otherLinks,
     },
     family,

@@ -20,9 +20,11 @@ const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 const WITHDRAWN: FetchResult = { kind: "failure", code: "connect", message: "the lease on its host was in doubt" };
 /** For how long in all one download may wait for memory. A server would not keep its connection for ever. */
 const LONGEST_PAUSE_MS = 15 * SECOND;
+/** Each time that so much more of a file has come, its deadline starts anew. */
+const PROGRESS_BYTES = 64 * 1024;
 
 export interface DownloadRequest
-  extends Pick<FetchRequest, "url" | "bodyLimit" | "truncate" | "cut" | "method" | "body"> {
+  extends Pick<FetchRequest, "url" | "bodyLimit" | "bodySink" | "truncate" | "cut" | "method" | "body"> {
   /** The origin that it is made for, whose cookies and timeout apply. `url` may lie elsewhere. */
   origin: Pick<Origin, "url" | "domain" | "cookies" | "limits">;
   /** Of the host of `url`. */
@@ -86,6 +88,7 @@ export class Downloader {
     const url = withoutRoute(wanted.url);
     const hasJar = url.startsWith(`${origin.url}/`) || domainOf(splitUrl(url).host) === origin.domain;
     let headersAt = null as number | null;
+    let isStreamed = false;
     let sentAt = clock.monotonic();
     const request: FetchRequest = {
       url,
@@ -100,6 +103,13 @@ export class Downloader {
         headersAt = clock.monotonic();
         return wanted.bodyLimit(status, headers);
       },
+      bodySink:
+        wanted.bodySink &&
+        ((status, headers) => {
+          const sink = wanted.bodySink?.(status, headers) ?? null;
+          isStreamed = sink !== null;
+          return sink;
+        }),
       // The process may have been stopped since the request was started, and the host be another worker's by now.
       onSent: () => {
         sentAt = clock.monotonic();
@@ -109,6 +119,7 @@ export class Downloader {
       onData: (bytes) => {
         turn?.received(bytes);
         open.bytes += bytes;
+        if (isStreamed) return this.#noteProgress(open);
         // A page in the browser holds memory until its own requests have ended.
         return turn && open.bytes >= LARGE_BODY_BYTES ? this.#pauseIfBehind(open) : undefined;
       },
@@ -152,6 +163,13 @@ export class Downloader {
   close(): void {
     this.#isClosed = true;
     for (const open of this.#open) open.end(null);
+  }
+
+  /** A file may take any time, as long as it keeps coming. */
+  #noteProgress(open: Open): undefined {
+    if (open.bytes < PROGRESS_BYTES) return;
+    open.bytes = 0;
+    open.deadline = this.parts.stopwatch.read() + open.timeoutMs;
   }
 
   /** The time that a download waits for us does not count against its deadline. */

@@ -3,6 +3,7 @@ import type { FetchResult } from "../../model/fetcher.js";
 import type { Headers } from "../../model/page.js";
 import type { PageClaim } from "../../model/work.js";
 import { fileOf } from "../../parse/files/file.js";
+import { readsAssets } from "../../policy/files.js";
 import { failure, type Outcome, outcomeOf } from "../../policy/outcome.js";
 import { unreadDigest } from "../../policy/unread.js";
 import { isReusable } from "../../policy/visit.js";
@@ -98,7 +99,7 @@ export async function readPage(
     const response = { headers, bytes: html, isHtml: !file };
     if (isStoredAgain(response, previous.digest)) return page;
     const stored = store === "none" ? null : await parts.pages.latest({ pageId: claim.id, number: previous.version });
-    page.latest = stored && againstLatest(stored, response, settings.checkAssets || settings.checkExternal);
+    page.latest = stored && againstLatest(stored, response, readsAssets(settings) || settings.checkExternal);
     if (page.latest && (await needsNoReading(page, page.latest, response, parts)))
       return { ...page, patched: patchedContent(page.latest, headers) };
   }
@@ -117,7 +118,7 @@ export async function readPage(
     html,
     agent,
     wantsMarks: isJudged,
-    wantsAssets: settings.checkAssets,
+    wantsAssets: readsAssets(settings),
     mayBeTool: hints.areTelling,
     wantsAudience: isCovered,
     ignoreNofollow: settings.ignoreNofollow,

@@ -11,6 +11,7 @@ import { admitPage } from "./access/admit.js";
 import type { Session } from "./access/session.js";
 import { comparePage } from "./compare.js";
 import { concludePage } from "./conclude.js";
+import { type FileParts, type FileVisit, fileVisitFor, mayBeFile } from "./file.js";
 import type { ComparedPage } from "./page-state.js";
 import { type Answer, type PageParts, readPage } from "./page.js";
 import { incomplete, judgeRendered, render, type Rendered, type RenderParts, withRedirectedRoute } from "./render.js";
@@ -19,7 +20,7 @@ import { readRobots } from "./robots.js";
 import { screenPage } from "./screen.js";
 import { readSeedAsSitemap, readSitemap } from "./sitemap.js";
 
-export interface VisitParts extends PageParts, Omit<RenderParts, "active"> {
+export interface VisitParts extends PageParts, Omit<RenderParts, "active">, Pick<FileParts, "files" | "spools"> {
   session: Session;
   access: Access;
   /** Says that the item's request has an answer that stands. Resolves once there is memory to read it in. */
@@ -27,21 +28,38 @@ export interface VisitParts extends PageParts, Omit<RenderParts, "active"> {
 }
 
 /** One try at one URL, from its request to what is to be stored. It changes neither the frontier nor the store. */
-export async function visit(item: FetchItem, parts: VisitParts): Promise<VisitEnd<ComparedPage>> {
+export function visit(item: FetchItem, parts: VisitParts): Promise<VisitEnd<ComparedPage>> {
+  return mayBeFile(item, parts.active.rules) ? visitWithFile(item, parts) : visitClaim(item, null, parts);
+}
+
+async function visitWithFile(item: FetchItem, parts: VisitParts): Promise<VisitEnd<ComparedPage>> {
+  const file = await fileVisitFor(item, parts.session.identityAt(item.origin, parts.active.rules.settings), parts);
+  try {
+    const end = await visitClaim(item, file, parts);
+    if (!("results" in end)) return end;
+    // The file goes first: if a kill comes between the two, the URL is still due.
+    const result = await file?.result();
+    return result ? { ...end, results: [result, ...end.results] } : end;
+  } finally {
+    file?.close();
+  }
+}
+
+async function visitClaim(item: FetchItem, file: FileVisit | null, parts: VisitParts): Promise<VisitEnd<ComparedPage>> {
   const { claim, origin, url } = item;
   const { active, clock, downloader, session } = parts;
   const { generation } = session;
 
   // Download, unless the last try is in already.
-  let result = item.finalResult;
+  let result = item.finalResult && (file?.received(item.finalResult) ?? item.finalResult);
   let responseMs = null;
   if (!result) {
     if (claim.role !== "robots" && session.isDue(origin)) return parts.access.signIn(item);
     session.equip(origin);
-    const download = await downloader.download(
-      requestFor(item, active.rules, session.identityAt(origin, active.rules.settings)),
-    );
+    const request = requestFor(item, active.rules, session.identityAt(origin, active.rules.settings));
+    const download = await downloader.download(file?.request(request) ?? request);
     if (!download) return STOPPED;
+    if (file) download.result = file.received(download.result);
     if (claim.role === "robots") return readRobots(item, download, active.rules.settings, clock.now());
     ({ result, responseMs } = download);
     // To ask a bot wall again would be to try its patience.

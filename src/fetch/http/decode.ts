@@ -23,10 +23,20 @@ export function encodedLimit(limit: number): number {
   return limit + Math.ceil(limit / 100) + 1024;
 }
 
+export function checkCodings({ length }: readonly Coding[]): void {
+  if (length > LIMITS.contentCodings)
+    throw new FetchError("decode", `the body has over ${LIMITS.contentCodings} content codings`);
+}
+
+export function decodingFailure(coding: string, error: unknown): FetchError {
+  if (error instanceof FetchError) return error;
+  if (codeOf(error) === "Z_BUF_ERROR") return new FetchError("reset", `the ${coding} body was cut short`);
+  return new FetchError("decode", `the body cannot be read as ${coding}: ${describe(error)}`);
+}
+
 /** Never holds much more than `limit` bytes of output. Rejects with a FetchError. */
 export async function decodeBody(body: Buffer, codings: readonly Coding[], options: DecodeOptions): Promise<Buffer> {
-  if (codings.length > LIMITS.contentCodings)
-    throw new FetchError("decode", `the body has over ${LIMITS.contentCodings} content codings`);
+  checkCodings(codings);
   let bytes = body;
   let { partial } = options;
   for (const [index, coding] of codings.entries()) {
@@ -36,8 +46,7 @@ export async function decodeBody(body: Buffer, codings: readonly Coding[], optio
       bytes = await decompress(coding, bytes, { limit, truncate: options.truncate, partial });
     } catch (error) {
       if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw bodyTooLarge(options.limit);
-      if (codeOf(error) === "Z_BUF_ERROR") throw new FetchError("reset", `the ${coding} body was cut short`);
-      throw new FetchError("decode", `the body cannot be read as ${coding}: ${describe(error)}`);
+      throw decodingFailure(coding, error);
     }
     if (bytes.length > limit) {
       if (!options.truncate) throw bodyTooLarge(options.limit);

@@ -44,10 +44,21 @@ export const FORMATS: Record<Coding, Format | undefined> = {
   },
 };
 
-/** Undoes one coding. Output of over `limit` bytes means that there is more. Rejects with zlib's error codes. */
-export async function decompress(coding: Coding, input: Buffer, options: DecodeOptions): Promise<Buffer> {
+function formatOf(coding: Coding): Format {
   const format = FORMATS[coding];
   if (!format) throw new Error("it needs Node 22.15 or later");
+  return format;
+}
+
+/** For a body that is not held whole. `start` is its first bytes, if they are known. */
+export function decoderFor(coding: Coding, start?: Buffer): Transform {
+  const isBare = coding === "deflate" && start !== undefined && start.length > 1 && zlibHeaderBytes(start) === 0;
+  return (coding === "gzip" || coding === "deflate") && !isBare ? zlib.createUnzip() : formatOf(coding).stream();
+}
+
+/** Undoes one coding. Output of over `limit` bytes means that there is more. Rejects with zlib's error codes. */
+export async function decompress(coding: Coding, input: Buffer, options: DecodeOptions): Promise<Buffer> {
+  const format = formatOf(coding);
   // Node takes a zstd frame that is cut short for a whole one. Only a cut frame uses up a byte that is put after it.
   const isPadded = coding === "zstd" && !options.partial;
   let rest = isPadded ? Buffer.concat([input], input.length + 1) : input;

@@ -1,6 +1,7 @@
 import type { FetchRequest, FetchResult } from "../../model/fetcher.js";
 import type { Headers } from "../../model/page.js";
 import { BodyBuffer, type BufferBudget, compact } from "./body-buffer.js";
+import { BodyStream } from "./body-stream.js";
 import { codingsOf, decodeBody, encodedLimit } from "./decode.js";
 import type { Coding } from "./decompress.js";
 import { bodyTooLarge, failureIn, type FetchError, PROXY_WANTS_CREDENTIALS, proxyFailure } from "./failure.js";
@@ -11,7 +12,7 @@ import type { Breakage, Receiver, Transfer } from "./transport.js";
 const DRAIN_BYTES = 64 * 1024;
 const DRAIN_MS = 500;
 
-type Pauser = "budget" | "caller";
+type Pauser = "budget" | "caller" | "decoder";
 
 /** One try of a request: turns what its transfer receives into a result, within the body limit. */
 export class Download implements Receiver {
@@ -26,6 +27,9 @@ export class Download implements Receiver {
   readonly #pausedBy = new Set<Pauser>();
   #settle: (result: FetchResult) => void = () => {};
   #transfer: Transfer | undefined;
+  /** In place of `#body`, for a body that goes to a sink. */
+  #stream: BodyStream | undefined;
+  #wireBytes = 0;
   #head: { status: number; headers: Headers } | undefined;
   #codings: readonly Coding[] = [];
   #limit = 0;
@@ -66,8 +70,15 @@ export class Download implements Receiver {
     this.#request.cut?.addEventListener("abort", () => this.#cut());
     this.#codings = codingsOf(headers);
     this.#wireLimit = this.#codings.length > 0 ? encodedLimit(this.#limit) : this.#limit;
-    if (length <= this.#wireLimit) this.#body.expect(length);
-    else if (length > this.#wireLimit && !this.#request.truncate) this.fail(bodyTooLarge(this.#limit));
+    if (length > this.#wireLimit && !this.#request.truncate) return this.fail(bodyTooLarge(this.#limit));
+    const sink = this.#request.bodySink?.(status, headers);
+    if (sink) {
+      this.#stream = new BodyStream(sink, this.#codings, this.#limit, {
+        resume: () => this.#resume("decoder"),
+        end: () => this.#respond(null),
+        fail: (error) => this.fail(error),
+      });
+    } else if (length <= this.#wireLimit) this.#body.expect(length);
   }
 
   onData(chunk: Buffer): boolean {
@@ -82,8 +93,9 @@ export class Download implements Receiver {
       this.#pausedBy.add("caller");
       void pause.then(() => this.#resume("caller"));
     }
-    if (!this.#body.add(chunk)) this.#pausedBy.add("budget");
-    if (this.#body.size <= this.#wireLimit) return this.#pausedBy.size === 0;
+    if (!(this.#stream ?? this.#body).add(chunk)) this.#pausedBy.add(this.#stream ? "decoder" : "budget");
+    this.#wireBytes += chunk.length;
+    if (this.#wireBytes <= this.#wireLimit) return this.#pausedBy.size === 0;
     if (this.#request.truncate) this.#deliver(this.#body.take(), true);
     else this.fail(bodyTooLarge(this.#limit));
     this.#stop();
@@ -94,6 +106,7 @@ export class Download implements Receiver {
     if (this.#ended) return;
     this.#ended = true;
     if (this.#drain) clearTimeout(this.#drain.timer);
+    else if (this.#stream) this.#stream.end();
     else this.#deliver(this.#body.take(), false);
   }
 
@@ -106,6 +119,7 @@ export class Download implements Receiver {
   /** Ends the download at once, in whatever phase it is. */
   fail({ failure, message }: FetchError): void {
     this.#stop();
+    this.#stream?.discard();
     this.#settle({ kind: "failure", code: failure, message, ...this.#head });
   }
 

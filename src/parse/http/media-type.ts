@@ -54,7 +54,7 @@ export function isHtml(type: string | null): boolean {
 }
 
 /** The length of the "resource header" in the MIME Sniffing standard. */
-const SNIFFED_BYTES = 1445;
+export const SNIFFED_BYTES = 1445;
 /** The standard's tags, and others that only an HTML page starts with. */
 const HTML_START =
   /^[\t\n\f\r ]*<(?:!--|(?:!doctype\s+html|html|head|body|title|meta|link|base|script|style|iframe|frameset|h[1-6]|div|font|table|a|b|br|p|ul|ol|pre|span|img|form|center|main|nav|header|section|article)[\t\n\f\r />])/i;

@@ -1,9 +1,10 @@
+import type { FileState } from "../../model/file.js";
 import { LIMITS } from "../../model/limits.js";
 import { UNMARKED } from "../../model/link-marks.js";
 import { roleOf, type SkipReason } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import { compileUrlPattern } from "../../parse/pattern.js";
-import { formatDuration, withCommas } from "../../parse/units.js";
+import { formatDuration, formatSize, withCommas } from "../../parse/units.js";
 import { Routes } from "../../parse/routes.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Schedule, scheduleOf } from "../../policy/schedule.js";
@@ -61,19 +62,36 @@ export async function why(source: Source, typed: string): Promise<Why> {
       ? rules.recrawl.timetable(now).dueAt(rule, runAt ?? 0, askedAt ?? 0, record.priority)
       : null;
   const explained = skip ? await explainSkip(source, { ...record, skip }) : explainState(record, rules);
-  const checked =
-    record.isChecked && askedAt !== null ? ` Asked for its status only, it gave ${record.error ?? record.status}.` : "";
+  const file = await source.store.files.state(record.id);
+  const asked = `${file ? "Last time" : "Asked for its status only"}, it gave ${record.error ?? record.status}`;
+  const checked = record.isChecked && askedAt !== null ? ` ${asked}.` : "";
   const outage = record.outage === null ? "" : ` Its site did not answer when it was last tried (${record.outage}).`;
   return {
     url,
     stage,
     reason: skip,
-    rule: explained.rule,
-    explanation: explained.explanation + checked + outage,
+    rule: file && record.role === "asset" ? ruleForFile(record, source.settings, rules) : explained.rule,
+    explanation: explained.explanation + checked + (file ? explainFile(file, record.error) : "") + outage,
     foundOn: [...path][1] ?? null,
     path: [...path].reverse(),
     nextDueAt: dueAt !== null && Number.isFinite(dueAt) ? isoOf(dueAt || now) : null,
   };
+}
+
+function ruleForFile({ url }: UrlRecord, { assets }: Settings, { scope }: Rules): string {
+  return assets ? "--assets" : scope.downloads(url) ? "--download" : "--check-assets";
+}
+
+/** `told` is the error that has been named already. */
+function explainFile({ lastWithBytes: kept, error, isUnused }: FileState, told: string | null): string {
+  return [
+    kept?.bytes &&
+      ` It is stored as a file (${kept.contentType}, ${formatSize(kept.bytes.size)}), as of ${isoOf(kept.at)}.`,
+    error !== null && error !== told && ` Its last answer was not stored (${error}).`,
+    isUnused && " It is excluded or no page uses it any more, so it is not downloaded.",
+  ]
+    .filter(Boolean)
+    .join("");
 }
 
 function explainState(record: UrlRecord, rules: Rules): Explained {

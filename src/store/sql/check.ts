@@ -18,6 +18,8 @@ const FAULTS: Record<string, string> = {
   "versions whose first response is missing": `version v WHERE latest_at IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM first_response WHERE url_id = v.url_id AND number = v.number)`,
   "bodies whose pack is missing": "body b WHERE NOT EXISTS (SELECT 1 FROM pack WHERE id = b.pack_id)",
+  "versions of files that are not known":
+    "file_version v WHERE NOT EXISTS (SELECT 1 FROM file WHERE url_id = v.url_id)",
   "pages with a kind of error but no error": "crawled WHERE error_kind IS NOT NULL AND error IS NULL",
   "origins with a wrong count of seeds": miscounted("seeds", "seed t WHERE TRUE"),
   "origins with a wrong count of crawled pages": miscounted("crawled", "crawled t WHERE TRUE"),

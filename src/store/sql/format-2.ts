@@ -112,6 +112,8 @@ CREATE TABLE file (
   etag TEXT,
   last_modified TEXT,
   identity TEXT,
+  error TEXT, -- why its last answer was not stored
+  error_kind TEXT,
   unused_at INTEGER -- since when no page has used it
 );
 -- What such a URL gave: the bytes with that hash, or a redirect. A row is never updated.

@@ -1,5 +1,6 @@
 import { dropVersions } from "../commit/versions.js";
 import { byId, type Sql, sure } from "../database.js";
+import { dropFiles } from "../files/versions.js";
 import { ADD_CHANGE, holdersOf, isFor } from "./notices.js";
 
 /** Put before a sitemap's source or a check's kind. No claim asks for that, and the row keeps a new one from being added. */
@@ -17,6 +18,11 @@ export async function forget(sql: Sql, urls: readonly { id: number }[], at: numb
   );
   await sql.runEach("DELETE FROM change WHERE url_id = ? AND (version > 0 OR kind = 'sitewide')", ids);
   await dropVersions(sql, "url_id = ?", ids);
+  await dropFiles(sql, urls);
+  await sql.runEach(
+    "UPDATE file SET unused_at = ? WHERE url_id = ?",
+    urls.map(({ id }) => [at, id]),
+  );
   for (const table of ["crawled", "queue", "link", "lowered", "page_copy", "shared_edit"]) {
     await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, ids);
   }

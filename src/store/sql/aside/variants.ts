@@ -2,7 +2,7 @@ import { groupBy } from "../../../model/group-by.js";
 import { CLEARS_NOTHING } from "../../../model/link-marks.js";
 import type { Presence, SkipReason } from "../../../model/page.js";
 import type { Variant } from "../../aside.js";
-import { addChecks } from "../commit/checks.js";
+import { addExternalChecks } from "../commit/checks.js";
 import { internUrls, urlKey, type UrlRow, wakeOrigins } from "../commit/urls.js";
 import { byId, scalars, singles, type Sql, sure } from "../database.js";
 import { applyPlacements, MARK_LOWERED, markUrls } from "../frontier/queue.js";
@@ -153,7 +153,7 @@ async function passOnPlaces(sql: Sql, mergers: readonly Merger[]): Promise<void>
   await sql.runEach("UPDATE queue SET doubtful = 1 WHERE url_id = ?", byId(doubted.map(({ row }) => row)));
   const wasChecked = "EXISTS (SELECT 1 FROM checked WHERE url_id = ? AND kind = 'external')";
   const checks = await sql.allEach<{ origin_id: number }>(
-    `${addChecks("external", `id = ? AND skip = 'out-of-scope' AND ${wasChecked}`)} RETURNING origin_id`,
+    `${addExternalChecks(`id = ? AND skip = 'out-of-scope' AND ${wasChecked}`)} RETURNING origin_id`,
     pages.map(({ row, nearest }) => [row.id, nearest.id]),
   );
   await wakeOrigins(sql, new Set(checks.map((check) => check.origin_id)));

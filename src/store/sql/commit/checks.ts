@@ -1,11 +1,13 @@
 import type { Batch, Committed } from "../../batch.js";
-import { byId, type Sql, sure } from "../database.js";
+import { byId, type Sql, sure, upsert } from "../database.js";
+import { revisitForFiles, want } from "../files/wanted.js";
+import { packIds } from "../link-codec.js";
 import { errorColumns } from "../rows.js";
 import { noteWork } from "./found.js";
 import { internUrls } from "./urls.js";
 
-export const addChecks = (kind: string, condition: string): string =>
-  `INSERT INTO checked (url_id, origin_id, kind) SELECT id, origin_id, '${kind}' FROM url WHERE ${condition} ON CONFLICT DO NOTHING`;
+export const addExternalChecks = (condition: string): string =>
+  `INSERT INTO checked (url_id, origin_id, kind) SELECT id, origin_id, 'external' FROM url WHERE ${condition} ON CONFLICT DO NOTHING`;
 
 /** Notes the URLs that are to be asked for their status, and the answers of those that were. Gives the ids of the assets. */
 export async function recordChecks(sql: Sql, batch: Batch, result: Committed): Promise<Map<string, number>> {
@@ -18,12 +20,42 @@ export async function recordChecks(sql: Sql, batch: Batch, result: Committed): P
   const outside = batch.checksExternal
     ? result.found.filter((_, index) => batch.found[index]?.skip === "out-of-scope")
     : [];
-  const add = (statement: string, urls: readonly { id: number }[]) =>
-    sql.allEach<{ origin_id: number }>(`${statement} RETURNING origin_id`, byId(urls));
-  const added = [
-    ...(await add(addChecks("external", "id = ? AND skip = 'out-of-scope'"), outside)),
-    ...(await add(addChecks("asset", "id = ? AND (role = 'asset' OR skip IS NOT NULL)"), rows)),
-  ];
+  const added = await sql.allEach<{ origin_id: number }>(
+    `${addExternalChecks("id = ? AND skip = 'out-of-scope'")} RETURNING origin_id`,
+    byId(outside),
+  );
   for (const row of added) noteWork(result, row.origin_id, false);
-  return new Map(assets.map(({ url }, index) => [url, sure(rows[index]).id]));
+  const ids = new Map(assets.map(({ url }, index) => [url, sure(rows[index]).id]));
+  // The pages of a site mostly load the same.
+  const wanted = new Map(
+    batch.assets.map(({ url, kind, isFile }) => [`${kind} ${isFile} ${url}`, { id: sure(ids.get(url)), kind, isFile }]),
+  );
+  for (const [originId, isFile] of await want(sql, [...wanted.values()], batch.hints.now))
+    noteWork(result, originId, isFile);
+  return ids;
+}
+
+/** Notes that files have been asked for. It follows the visits, since a style sheet may be a page too, with no links as that. */
+export async function recordFiles(
+  sql: Sql,
+  batch: Batch,
+  result: Committed,
+  assetIds: ReadonlyMap<string, number>,
+): Promise<void> {
+  await sql.runEach(
+    upsert("file", "url_id", ["asked_at", "error", "error_kind"]),
+    batch.files.map(({ id, at, failure }) => [id, at, ...errorColumns(failure)]),
+  );
+  const packed = (urls: readonly string[]): Uint8Array => packIds(urls.map((url) => sure(assetIds.get(url))));
+  await sql.runEach(
+    "INSERT INTO link (url_id, targets, assets) VALUES (?, ?, ?) ON CONFLICT (url_id) DO UPDATE SET assets = excluded.assets",
+    batch.files.flatMap(({ id, loads }) => (loads?.length ? [[id, packed([]), packed(loads)]] : [])),
+  );
+  await sql.runEach(
+    "UPDATE link SET assets = NULL WHERE url_id = ?",
+    byId(batch.files.filter(({ loads }) => loads?.length === 0)),
+  );
+  if (!batch.storesFiles) return;
+  const urls = [...batch.visits, ...Array.from(assetIds.values(), (id) => ({ id }))];
+  for (const originId of await revisitForFiles(sql, urls)) noteWork(result, originId, false);
 }

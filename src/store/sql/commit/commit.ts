@@ -3,7 +3,7 @@ import { type Scope, singles, slices, type Sql, upsert } from "../database.js";
 import { applyPlacements, isByScope, markUrls } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";
-import { recordChecks } from "./checks.js";
+import { recordChecks, recordFiles } from "./checks.js";
 import { noteWork, recordFound } from "./found.js";
 import { recordSharedEdits } from "./shared-edits.js";
 import { recordSitemaps } from "./sitemaps.js";
@@ -34,7 +34,9 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   await recordCuts(sql, batch, result);
   await recordToolFamilies(sql, batch, result);
   for (const found of slices(batch.found)) await recordFound(sql, found, result);
-  const visits = await recordVisits(sql, batch, result, await recordChecks(sql, batch, result));
+  const assetIds = await recordChecks(sql, batch, result);
+  const visits = await recordVisits(sql, batch, result, assetIds);
+  await recordFiles(sql, batch, result, assetIds);
   await recordSitemaps(sql, batch, result);
   await markIfOutdated(sql, batch, result);
   await addSeedTargets(sql, batch.seedTargets);
@@ -51,13 +53,13 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
 export function scopeOf(batch: Batch): (() => Scope) | undefined {
   if (batch.seedTargets.length > 0) return undefined;
   const { visits, families, notes, found, assets, sitemaps, hints, laps, loops } = batch;
-  const { placements, checks, sitemapReads, relaxed, cuts } = batch;
+  const { placements, checks, files, sitemapReads, relaxed, cuts } = batch;
   return () => ({
     originIds: [...visits, ...families, ...notes, ...batch.robots, ...batch.reopened, ...batch.sharedEdits].map(
       ({ originId }) => originId,
     ),
     urls: [...found, ...assets, ...sitemaps, ...hints.pages, ...laps, ...loops].map(({ url }) => url),
-    urlIds: [...placements, ...checks, ...sitemapReads, ...relaxed].map(({ id }) => id).concat(cuts),
+    urlIds: [...placements, ...checks, ...files, ...sitemapReads, ...relaxed].map(({ id }) => id).concat(cuts),
   });
 }
 

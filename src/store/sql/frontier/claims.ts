@@ -32,7 +32,8 @@ const SITEMAPS = `SELECT 'sitemap' AS role, u.id, u.url, l.origin_id AS "originI
   FROM listing l JOIN url u ON u.id = l.url_id
   WHERE l.origin_id = ? AND l.source = ? AND l.read_at <= ? AND l.run_id <> ? ORDER BY l.read_at, l.url_id LIMIT ?`;
 
-const CHECKS = `SELECT 'check' AS role, u.id, u.url, k.kind, u.depth, u.hops FROM checked k JOIN url u ON u.id = k.url_id
+const CHECKS = `SELECT 'check' AS role, u.id, u.url, k.kind, k.read_at AS "askedAt", u.depth, u.hops
+  FROM checked k JOIN url u ON u.id = k.url_id
   WHERE k.origin_id = ? AND k.kind = ? AND k.read_at <= ? AND k.run_id <> ? ORDER BY k.read_at, k.url_id LIMIT ?`;
 
 export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
@@ -57,7 +58,7 @@ export async function claim(sql: Sql, request: ClaimRequest): Promise<Claims> {
     queued: firstFree(queued),
     stale,
     sitemaps: firstOfEach(sitemaps.filter(free), ({ source }) => source, request.limit),
-    checks: firstFree(checks),
+    checks: firstOfEach(checks.filter(free), ({ kind }) => kind, request.limit),
   };
 }
 

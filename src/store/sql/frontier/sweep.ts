@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Placement, UrlFacts } from "../../../model/work.js";
 import type { SweepStore } from "../../sweep.js";
-import { addChecks } from "../commit/checks.js";
+import { addExternalChecks } from "../commit/checks.js";
 import { byId, type Database, type Param, reads, type Sql, writes } from "../database.js";
 import { raiseScopeVersion, scopeVersion } from "../meta.js";
 import { SEED_ID } from "../rows.js";
@@ -14,7 +14,7 @@ const MARKS = {
     WHERE crawled > 0`,
   times: `UPDATE origin SET work_at = 0, rest_run = NULL
     WHERE work_at IS NOT NULL OR crawled > 0 OR id IN (SELECT origin_id FROM listing UNION SELECT origin_id FROM checked)`,
-  checks: addChecks("external", "skip = 'out-of-scope'"),
+  checks: addExternalChecks("skip = 'out-of-scope'"),
 };
 
 const UNRANKED = `SELECT o.id AS "originId", h.name AS host FROM origin o JOIN host h ON h.id = o.host_id

@@ -1,0 +1,42 @@
+import { LIMITS } from "../../model/limits.js";
+import { UNASKED } from "../../model/link-marks.js";
+import type { Rules } from "../../rules.js";
+import type { Asset } from "../../store/batch.js";
+import type { FileResult } from "../result.js";
+import type { Outlinks } from "./outlinks.js";
+
+type AssetRoute = Pick<Asset, "depth" | "foundOn" | "hops">;
+type Wanted = FileResult["wanted"];
+
+/** Gathers the URLs of one batch that are to be checked as assets, or stored as files. */
+export class Assets {
+  readonly all: Asset[] = [];
+
+  constructor(
+    private readonly rules: Pick<Rules, "scope" | "settings">,
+    private readonly outlinks: Outlinks,
+  ) {}
+
+  /** For what a page or a style sheet loads, which it needs if `isNeeded`. Gives those that are taken. */
+  addLoaded(urls: readonly string[], isNeeded: boolean, route: AssetRoute): string[] {
+    const { scope, settings } = this.rules;
+    const wantedOf = (url: string): Wanted =>
+      isNeeded && settings.assets ? "file" : scope.downloads(url) ? "download" : "asset";
+    return urls.filter((url) => this.add(url, wantedOf(url), route));
+  }
+
+  /** Gives false if it is not taken. An action is recorded as a link would be, so that `why` can explain it. */
+  add(url: string, wanted: Wanted, route: AssetRoute): boolean {
+    const { scope, settings } = this.rules;
+    if (url.length > LIMITS.urlLength || (wanted === "asset" && !settings.checkAssets)) return false;
+    if (scope.actionRule(url) !== null) {
+      this.outlinks.add(url, { ...route, doubtful: false, marks: UNASKED });
+      return false;
+    }
+    const isFile = wanted !== "asset";
+    // A file that is excluded is noted all the same, so that it is found should that change.
+    const kind = isFile && scope.isExcluded(url) ? (settings.checkAssets ? "asset" : "unused") : wanted;
+    this.all.push({ url, ...route, kind, isFile });
+    return true;
+  }
+}
