@@ -63,9 +63,10 @@ async function checkSite(parts: Parts): Promise<CheckResult> {
     const stops: StopReason[] = [ending.stoppedBy, outside?.stoppedBy ?? "done", findings.anyLeft ? "offline" : "done"];
     const stoppedBy = hooks.signal?.aborted ? "signal" : (stops.find((stop) => stop !== "done") ?? "done");
     const unbroken = stoppedBy === "done" ? "clean" : "incomplete";
-    const empty = pages === 0 && stoppedBy !== "signal" ? [`no page was checked. ${ending.whyEmpty}`] : [];
+    const isEmpty = pages === 0 && stoppedBy !== "signal";
+    const empty = isEmpty ? [`no page was checked. ${ending.whyEmpty}`] : [];
     return {
-      outcome: pages === 0 ? "empty" : findings.counts.broken > 0 ? "broken" : unbroken,
+      outcome: isEmpty ? "empty" : findings.counts.broken > 0 ? "broken" : unbroken,
       stoppedBy,
       pages,
       links: findings.counts,

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "../parse/detach.js";
 import { fragmentOf } from "../parse/html/anchors.js";
@@ -9,6 +10,8 @@ import type { Findings, Link } from "./findings.js";
 import { flawIn } from "./malformed.js";
 import type { Answer, Document, End, Site } from "./site.js";
 
+const CACHED_ENDS = 20_000;
+
 type Ask = (url: string) => Promise<Answer>;
 
 /** The links of a site. Each page is read once, and each URL that is linked to is then judged once. */
@@ -16,6 +19,7 @@ export class SiteLinks {
   readonly #index = new LinkIndex<Link>();
   /** Any of them may prove to be a style sheet. */
   readonly #assets = new Set<string>();
+  readonly #ends = new LRUCache<string, End>({ max: CACHED_ENDS });
 
   constructor(
     private readonly site: Site,
@@ -29,16 +33,16 @@ export class SiteLinks {
     let pages = 0;
     for await (const page of site.pages()) {
       if (signal?.aborted) return pages;
-      this.#add(page, scanPage(page, site));
+      await this.#add(page, scanPage(page, site));
       pages++;
     }
     const sheets = new Set<string>();
     // The set grows with what the sheets import.
     for (const url of this.#assets) {
-      const { answer } = await this.endOf(url);
+      const { answer } = await this.#endOnSite(url);
       if (answer.kind !== "ok" || answer.document === null || sheets.has(answer.document)) continue;
       const sheet = await site.styleSheet(answer.document);
-      if (sheet && sheets.add(sheet.url)) this.#add(sheet, scanStyleSheet(sheet));
+      if (sheet && sheets.add(sheet.url)) await this.#add(sheet, scanStyleSheet(sheet));
     }
     for (const [sitemap, urls] of site.sitemaps)
       this.#index.addPage(sitemap, null, new Map(urls.map((url) => [url, [[url, null, "link"]]])));
@@ -49,7 +53,7 @@ export class SiteLinks {
   async outside(): Promise<string[]> {
     const urls = new Set<string>();
     for (const target of this.#index.targets()) {
-      const { url, answer } = await this.endOf(target);
+      const { url, answer } = await this.#endOnSite(target);
       if (answer.kind === "outside") urls.add(url);
     }
     return [...urls];
@@ -58,7 +62,7 @@ export class SiteLinks {
   /** `askOutside` is null if links that leave the site are not checked. */
   async judge(askOutside: ((url: string) => Promise<End>) | null): Promise<void> {
     for (const target of this.#index.targets()) {
-      const onSite = await this.endOf(target);
+      const onSite = await this.#endOnSite(target);
       const end = askOutside && onSite.answer.kind === "outside" ? await askOutside(onSite.url) : onSite;
       const { answer } = end;
       const document = answer.kind === "ok" ? answer.document : null;
@@ -79,7 +83,7 @@ export class SiteLinks {
     }
   }
 
-  async endOf(start: string, ask: Ask = (url) => this.site.answer(url)): Promise<End> {
+  async endOf(start: string, ask: Ask): Promise<End> {
     let url = start;
     for (let hops = 0; hops <= LIMITS.redirectHops; hops++) {
       const answer: Answer = this.exclusions.excludes(url) ? { kind: "excluded" } : await ask(url);
@@ -93,12 +97,18 @@ export class SiteLinks {
     this.#index.close();
   }
 
-  #add({ url: page, isRendered, copyOf }: Document, { addresses, anchors }: Scanned): void {
+  async #endOnSite(target: string): Promise<End> {
+    const end = this.#ends.get(target) ?? (await this.endOf(target, (url) => this.site.answer(url)));
+    this.#ends.set(target, end);
+    return end;
+  }
+
+  async #add({ url: page, isRendered, copyOf }: Document, { addresses, anchors }: Scanned): Promise<void> {
     const { findings } = this;
     const own = new Set(anchors);
     const byTarget = new Map<string, Link[]>();
     for (const { use, address, url, line } of addresses) {
-      // Most links with a fragment stay on their page.
+      // Many links with a fragment stay on their page.
       if (url === page && address.startsWith("#") && own.has(address.slice(1))) {
         findings.counts.ok++;
         continue;
@@ -110,6 +120,13 @@ export class SiteLinks {
         if (use === "asset") this.#assets.add(url);
       } else if (flaw !== null && this.exclusions.excludesWritten(address)) findings.counts.excluded++;
       else if (flaw !== null) findings.addBroken(page, [detach(address), link[1], link[2]], "malformed", null, flaw);
+    }
+    // Only what has to wait for other pages, or is to be told, goes into the index.
+    for (const [target, links] of byTarget) {
+      const { kind } = (this.#ends.get(target) ?? (await this.#endOnSite(target))).answer;
+      if (kind !== "ok" || links.some(([address]) => address.includes("#"))) continue;
+      findings.counts.ok += links.length;
+      byTarget.delete(target);
     }
     if (copyOf !== null) findings.noteCopy(page, copyOf);
     this.#index.addPage(page, anchors, byTarget);

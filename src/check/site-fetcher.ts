@@ -7,8 +7,14 @@ import type { Store } from "../store/store.js";
 import type { UrlRecord } from "../store/urls.js";
 import type { Exclusions } from "./exclusions.js";
 
-/** The one failure that says that nothing was sent, and that a crawl holds against no host. */
-const WITHHELD: FetchResult = { kind: "failure", code: "private-address", message: "it is no part of this check" };
+// What the crawl gets in place of a request that is held back. A failure would be taken for an outage, or a broken link.
+const NOTHING: FetchResult = { kind: "response", status: 204, headers: {}, body: null };
+const FORBIDS_ALL: FetchResult = {
+  kind: "response",
+  status: 200,
+  headers: { "content-type": "text/plain" },
+  body: Buffer.from("User-agent: *\nDisallow: /\n"),
+};
 
 /** Which origins are the site's. The seed's redirect may add one while the crawl runs. */
 export class SiteOrigins {
@@ -45,7 +51,7 @@ export function siteFetcher(network: Fetcher, store: Store, settings: Settings, 
   return {
     async fetch(request, signal) {
       const { url } = request;
-      if (await isWithheld(request)) return WITHHELD;
+      if (await isWithheld(request)) return isRobots(url) ? FORBIDS_ALL : NOTHING;
       const { "if-none-match": etag, "if-modified-since": date, ...headers } = request.headers;
       // A sitemap that answers 304 would not tell us what it lists now.
       const isListing = (etag ?? date) !== undefined && isSitemap(await store.urls.url(url));

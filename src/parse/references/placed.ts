@@ -38,31 +38,42 @@ export interface ScanOptions {
 export function scanPage({ url, headers, bytes }: Response, { routes, onlyFragments = false }: ScanOptions): Scanned {
   const type = contentType(headers);
   const { source, encoding } = utf8Source(bytes, type);
+  const lineAt = lineFinder(source.chars);
+  const loads = onlyFragments ? () => false : mayRefer(source, false);
   const refers = onlyFragments ? hasFragment : mayRefer(source, true);
   const anchors: string[] = [];
+  const addresses: PlacedAddress[] = [];
+  const add = (use: Use, address: string, line: number): void => {
+    const isWanted = !onlyFragments || (isPageUse(use) && address.includes("#"));
+    if (isWanted && addresses.length < LIMITS.linksPerPage) addresses.push({ use, address, url: null, line });
+  };
   // Only the tags that are picked tell whether they stand in a template.
-  const hasTemplate = /<template/i.test(source.chars);
+  let templateAt = Number.POSITIVE_INFINITY;
   const tags = writtenTags(source, type?.essence === "application/xhtml+xml", (tokens) => {
-    if (!hasTemplate) addAnchors(tokens, anchors);
-    else if (tokens.attributes.has(ATTRIBUTE.id) || tokens.tag.name === "a") return true;
-    return tokens.tag.name === "base" || tokens.tag.name === "meta" || refers(tokens);
+    const { tag, attributes, start, end } = tokens;
+    if (tag.name === "template") templateAt = Math.min(templateAt, start);
+    if (start < templateAt) addAnchors(tokens, anchors);
+    else if (attributes.has(ATTRIBUTE.id) || tag.name === "a") return true;
+    if (tag.name !== "a") return tag.name === "base" || tag.name === "meta" || refers(tokens);
+    // Nearly all addresses are in plain links on one line, and to pick those would double the time.
+    const [href, line] = [attributes.get(ATTRIBUTE.href), lineAt(start)];
+    if (href === undefined || lineAt(end) !== line || loads(tokens)) return refers(tokens);
+    add("link", href, line);
+    return false;
   }).filter(({ isInert }) => !isInert);
 
-  const base = tags.find(({ name, attributes }) => name === "base" && attributes.has("href"))?.attributes.get("href");
-  const resolve = resolverOf(new LinkResolver(url, base?.value, encoding, routes));
-  const lineAt = lineFinder(source.chars);
-  const addresses: PlacedAddress[] = [];
   let sendsOn = false;
   for (const tag of tags) {
-    if (hasTemplate) anchors.push(...anchorsOf(tag));
+    if (tag.start >= templateAt) anchors.push(...anchorsOf(tag));
     const lineOf = linesIn(tag, lineAt);
-    for (const reference of addresses.length < LIMITS.linksPerPage ? referencesOf(tag) : []) {
-      const { use, address } = reference;
+    for (const reference of referencesOf(tag)) {
       sendsOn ||= tag.name === "meta" && reference.attribute === "content";
-      if (onlyFragments && !(isPageUse(use) && address.includes("#"))) continue;
-      addresses.push({ use, address, url: resolve(address), line: lineOf(reference) });
+      add(reference.use, reference.address, lineOf(reference));
     }
   }
+  const base = tags.find(({ name, attributes }) => name === "base" && attributes.has("href"))?.attributes.get("href");
+  const resolve = resolverOf(new LinkResolver(url, base?.value, encoding, routes));
+  for (const placed of addresses) placed.url = resolve(placed.address);
   return { addresses, anchors: sendsOn ? null : anchors };
 }
 

@@ -1,0 +1,129 @@
+import { expect, test } from "vitest";
+import { check } from "../../src/index.js";
+import { links, paths, redirect, TestClock } from "../support/crawl.js";
+import { startSite } from "../support/site.js";
+import { addresses, checkSite, css, PICTURE, places, plain, QUICK } from "./support.js";
+
+const WALL = { status: 403, headers: { "cf-mitigated": "challenge" }, body: "Just a moment" };
+
+test("a finding has the address as written, before any redirect, with its line", async () => {
+  const site = await startSite({
+    "/": `<link rel="stylesheet" href="old.css">\n${links("old", "moved#there", "moved#not", "loop", "error")}
+      <img src="a.png" srcset="lost.png 2x">`,
+    "/old": redirect("/lost", 301),
+    "/moved": redirect("/a"),
+    "/loop": redirect("/loop"),
+    "/error": { status: 500 },
+    "/a": `<p id="there">A page</p>${links("htp://x")}`,
+    "/a.png": PICTURE,
+    "/old.css": redirect("/css/main.css"),
+    "/css/main.css": css("a { color: red }\nb { background: url(lost.gif) }"),
+  });
+  const result = await checkSite(site);
+  expect(places(result, site.origin)).toEqual([
+    "/:2 old",
+    "/:4 moved#not",
+    "/:5 loop",
+    "/:6 error",
+    "/:7 lost.png",
+    "/a:1 htp://x",
+    "/css/main.css:2 lost.gif",
+  ]);
+  expect(result.findings[0]).toMatchObject({ verdict: "broken", url: site.url("/lost"), status: 404 });
+  expect(result).toMatchObject({ outcome: "broken", stoppedBy: "done", pages: 2, links: { ok: 3, broken: 7 } });
+});
+
+test("what was not asked, or turned us away, is unchecked and says why", async () => {
+  const site = await startSite({
+    "/robots.txt": plain("User-agent: *\nDisallow: /private"),
+    "/": `${links("/private", "/wall", "/quiet", "/large")}<a href="/posts/1" data-method="delete">Delete</a>`,
+    "/wall": WALL,
+    "/quiet": `<meta name="robots" content="nofollow"><p>Quiet</p>${links("/beyond")}`,
+    "/large": "x ".repeat(2000),
+  });
+  const result = await checkSite(site, { maxBody: 1000 });
+  expect(Object.fromEntries(result.findings.map(({ address, reason }) => [address, reason]))).toEqual({
+    "/private": expect.stringContaining("robots.txt"),
+    "/wall": expect.stringContaining("Cloudflare"),
+    "/large": expect.stringContaining("--max-body"),
+    "/posts/1": expect.stringContaining("might alter"),
+    "/beyond": expect.stringContaining("nofollow"),
+  });
+  expect(result).toMatchObject({ outcome: "clean", links: { unchecked: 5 } });
+  expect(site.pageRequests).not.toContain("/posts/1");
+});
+
+test.each([
+  [403, ["/fails", "/lost"]],
+  ["403, 404", ["/fails"]],
+  [["400-403", "5xx"], ["/lost"]],
+])("accept %j leaves %j", async (accept, broken) => {
+  const site = await startSite({
+    "/": links("/closed", "/lost", "/fails"),
+    "/closed": { status: 403 },
+    "/fails": { status: 500 },
+  });
+  expect(addresses(await checkSite(site, { accept }))).toEqual(broken);
+});
+
+test("what is excluded, and what is on another host, is not requested", async () => {
+  const other = await startSite();
+  const site = await startSite({
+    "/": `${links("/api/lost", "/to-api", other.url("/lost"))}<img src="/api/a.png"><img src="${other.url("/a.png")}">`,
+    "/to-api": redirect("/api/other"),
+  });
+  const result = await checkSite(site, { exclude: "/api/", allowPrivate: true });
+  expect(result).toMatchObject({ outcome: "clean", findings: [], links: { excluded: 3, outside: 2 } });
+  expect([site.takePages(), other.requests]).toEqual([["/", "/to-api"], []]);
+});
+
+test("a site that has moved to another host is checked there, under its robots.txt", async () => {
+  const now = await startSite({ "/": `${links("/lost")}<img src="/lost.png">`, "/robots.txt": plain("") });
+  const before = await startSite({ "/": redirect(now.url(), 301), "/robots.txt": redirect(now.url("/robots.txt")) });
+  expect(addresses(await checkSite(before, { allowPrivate: true }))).toEqual(["/lost", "/lost.png"]);
+});
+
+test("a sitemap's pages are checked, and its dead entries are listed under it", async () => {
+  const site = await startSite({ "/": "Home", "/orphan": links("/lost") });
+  const entries = ["/orphan", "/dead"].map((path) => `<url><loc>${site.url(path)}</loc></url>`).join("");
+  site.serve({
+    "/sitemap.xml": { headers: { "content-type": "application/xml" }, body: `<urlset>${entries}</urlset>` },
+  });
+  const expected = ["/orphan:1 /lost", `/sitemap.xml:null ${site.url("/dead")}`];
+  expect(places(await checkSite(site), site.origin)).toEqual(expected);
+  expect(places(await check(site.url("/sitemap.xml"), QUICK), site.origin)).toEqual(expected);
+});
+
+test.each([
+  [{ "/robots.txt": plain("User-agent: *\nDisallow: /") }, /robots\.txt forbids/],
+  [{ "/robots.txt": { status: 500 } }, /robots.*500/],
+  [{ "/": { status: 404 } }, /404/],
+  [{ "/": WALL }, /Cloudflare/],
+  [{ "/": PICTURE }, /no HTML page/],
+])("a check that sees no page says why: %j", async (routes, why) => {
+  const site = await startSite({ "/": "Home", ...routes });
+  expect(await checkSite(site)).toMatchObject({ outcome: "empty", notes: [expect.stringMatching(why)] });
+});
+
+test("a site that does not answer at all says so", async () => {
+  const site = await startSite();
+  await site.stop();
+  expect(await checkSite(site)).toMatchObject({ outcome: "empty", notes: [expect.stringMatching(/connect/)] });
+});
+
+test("a budget leaves the rest unchecked", async () => {
+  const site = await startSite({ "/": links(...paths(5)), "*": ({ url }) => `Page ${url}` });
+  const result = await checkSite(site, { maxPages: 3 });
+  expect(result).toMatchObject({ outcome: "incomplete", stoppedBy: "max-pages", links: { ok: 2, unchecked: 3 } });
+});
+
+test("a site that goes down midway is incomplete, and its links are not broken", async () => {
+  const site = await startSite({ "/": links(...paths(5)), "/p0": "First", "/p1": () => void site.stop() });
+  const result = await checkSite(site, { perHost: 1, patience: "10s", clock: new TestClock(20) });
+  expect(result).toMatchObject({ outcome: "incomplete", stoppedBy: "offline", links: { ok: 1, unchecked: 4 } });
+});
+
+test("headers go to the site", async () => {
+  const site = await startSite({ "/": ({ headers }) => (headers["x-key"] === "k" ? "Home" : { status: 401 }) });
+  expect(await checkSite(site, { header: "X-Key: k" })).toMatchObject({ outcome: "clean", pages: 1 });
+});
