@@ -1,12 +1,14 @@
 // Keeps the stored files in line with the pages that use them. Sites rename their scripts and styles with each release,
 // and without this every name that they ever had would be asked for each night.
 import type { Settings } from "../model/settings.js";
+import { shortHash } from "../parse/hash.js";
 import { DAY } from "../parse/units.js";
 import { storesFiles } from "../policy/files.js";
 import { ScopeRules } from "../policy/scope.js";
 import type { WantedFile } from "../store/files.js";
 import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
+import { basisOf } from "./applied.js";
 import { metaRecord } from "./meta-record.js";
 
 const PER_STEP = 2000;
@@ -24,8 +26,8 @@ function allFiles(store: Store): AsyncIterable<WantedFile[]> {
 export async function reviewFiles(store: Store, settings: Settings, now: number, when: "start" | "end"): Promise<void> {
   if (!storesFiles(settings) && !settings.checkAssets) return;
   if (when === "end") await store.files.dropStrayBytes();
-  const { maxFileBytes, downloads, exclude } = settings;
-  const basis = JSON.stringify([downloads, exclude, maxFileBytes]);
+  const { maxFileBytes } = settings;
+  const basis = shortHash(basisOf("places", settings) + String(maxFileBytes));
   const { aside, history } = store;
   // A page may change what it loads and keep its version, which only the day then shows.
   const reached = [
@@ -41,8 +43,9 @@ export async function reviewFiles(store: Store, settings: Settings, now: number,
   const hasMoreRoom = maxFileBytes > (before.maxFileBytes ?? 0);
   for await (const files of allFiles(store)) {
     const unused = files.filter(({ id, unusedAt }) => unusedAt === null && !uses.has(id));
-    const used = files.flatMap(({ id, unusedAt }) => {
-      const kind = unusedAt === null ? undefined : uses.get(id);
+    const used = files.flatMap(({ id, unusedAt, isPage, kind: check }) => {
+      // One that has left the crawl as a page has nothing to ask for it.
+      const kind = unusedAt !== null || (!isPage && check === null) ? uses.get(id) : undefined;
       return kind ? { id, kind } : [];
     });
     const tooLarge = files.filter(({ errorKind }) => hasMoreRoom && errorKind === "too-large");

@@ -78,7 +78,8 @@ export function emptyBatch(runId: number, scopeVersion: number | null = null) {
     checksExternal: false,
     /** They may repeat. */
     assets: [] as Asset[],
-    storesFiles: false,
+    /** A kind of check that stores its file under these settings; null if none does. */
+    fileKind: null as "file" | "download" | null,
     files: [] as AskedFile[],
     checks: [] as Check[],
     /** Queued pages to skip as traps, unless a link has cleared them of doubt since they were claimed. */

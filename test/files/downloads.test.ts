@@ -143,3 +143,17 @@ test("a program's own fetcher, which gives whole bodies, brings files too", asyn
   await crawler.crawl({ seeds: ["https://a.test/"], download: "/*.zip$" });
   expect(await stored(crawler)).toEqual({ "/a.zip": LARGE.toString("latin1") });
 });
+
+test("a file that is left out as a page is still downloaded, and its robots.txt still holds", async () => {
+  const far = "/deep/a.zip";
+  const robots = file("text/plain", "User-agent: *\nDisallow: /no");
+  const { site, crawler, summary } = await crawled({
+    "/": file("text/html", page(links(far, "/no.zip"))),
+    "/robots.txt": robots,
+    "*": zip("1"),
+  });
+  expect(summary.notes.join()).toContain(`robots.txt forbids 1 file: ${site.url("/no.zip")}`);
+  site.serve({ [far]: zip("2") });
+  await nextDay(crawler, { include: "/other/" });
+  expect(await stored(crawler)).toEqual({ [far]: "2" });
+});

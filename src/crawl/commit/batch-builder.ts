@@ -14,7 +14,6 @@ import { isLlmsTxt } from "../../parse/files/format.js";
 import type { SitemapEntry } from "../../parse/sitemaps/builder.js";
 import { HOUR } from "../../parse/units.js";
 import { dropParameters } from "../../parse/url.js";
-import { storesFiles } from "../../policy/files.js";
 import { isPlausible } from "../../policy/hints.js";
 import { failure } from "../../policy/outcome.js";
 import { bucketOf, type Schedule, scheduleOf } from "../../policy/schedule.js";
@@ -39,13 +38,13 @@ export class BatchBuilder {
   readonly #runAt: number;
 
   constructor(active: CurrentRules, seen: SeenCache, now: number) {
-    const { keepVersions, checkExternal, dropParams } = active.rules.settings;
+    const { keepVersions, checkExternal, dropParams, assets, downloads } = active.rules.settings;
     const hints = { pages: [], rule: bucketOf({ kind: "hinted", leads: false }), now };
     this.#batch = {
       ...emptyBatch(active.runId, active.scopeVersion),
       keepVersions,
       checksExternal: checkExternal,
-      storesFiles: storesFiles(active.rules.settings),
+      fileKind: assets ? "file" : downloads.length > 0 ? "download" : null,
       hints,
     };
     this.#rules = active.rules;

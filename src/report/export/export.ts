@@ -9,7 +9,8 @@ import type { Source } from "../source.js";
 import { checkExport, type ExportFormat, type ExportOptions } from "./export-options.js";
 import { writeMirror } from "./mirror.js";
 import { writeSitemap } from "./sitemap.js";
-import { warcFile, warcResponses } from "./warc.js";
+import { warcFile } from "./warc.js";
+import { warcResponses } from "./warc-records.js";
 
 /** Gives the number of records written. */
 type Writer = (source: Source, options: ExportOptions) => Promise<number>;
@@ -60,8 +61,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
   markdown: (source, options) => writeMirror(source, options, typeof options.output === "string" ? options.output : ""),
   warc(source, options) {
     const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
-    const responses = warcResponses(storedPages(source, options, true));
-    return write(responses, (records) => warcFile(records, source.now, gzip), options);
+    return write(warcResponses(source, options), (records) => warcFile(records, source.now, gzip), options);
   },
   sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output),
 };

@@ -1,17 +1,29 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash, type Hash, randomUUID } from "node:crypto";
 import { STATUS_CODES } from "node:http";
-import { gzipSync } from "node:zlib";
+import { Readable } from "node:stream";
+import { createGzip, gzipSync } from "node:zlib";
 import { VERSION } from "../../config/version.js";
 import type { Headers } from "../../model/page.js";
-import type { StoredPage } from "../../store/pages.js";
-import { PageView } from "../page-view.js";
 import { isoOf } from "../source.js";
 
 const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+/** A larger record is not held whole. */
+const WHOLE_BYTES = 16 * 1024 * 1024;
+const END = Buffer.from("\r\n\r\n");
+
+export interface WarcResponse {
+  url: string;
+  at: number;
+  status: number;
+  headers: Headers;
+  size: number;
+  /** Gives the body. A record's digests stand before it, so a large one is read twice. */
+  read(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+}
 
 /** In the form that web archives index by. */
-function digestOf(bytes: Uint8Array): string {
-  const bits = BigInt(`0x${createHash("sha1").update(bytes).digest("hex")}`)
+function digestOf(hash: Hash): string {
+  const bits = BigInt(`0x${hash.digest("hex")}`)
     .toString(32)
     .padStart(32, "0");
   return `sha1:${bits.replace(/./g, (digit) => BASE32.charAt(Number.parseInt(digit, 32)))}`;
@@ -24,47 +36,60 @@ function linesOf(first: string, headers: Headers): string {
   return `${[first, ...lines].map((line) => line.replace(/[\r\n]/g, " ")).join("\r\n")}\r\n\r\n`;
 }
 
-function recordOf(type: string, at: number, headers: Headers, block: Buffer): Buffer {
-  const head = linesOf("WARC/1.1", {
-    "WARC-Type": type,
-    "WARC-Record-ID": `<urn:uuid:${randomUUID()}>`,
-    "WARC-Date": isoOf(at),
-    ...headers,
-    "WARC-Block-Digest": digestOf(block),
-    "Content-Length": String(block.length),
-  });
-  return Buffer.concat([Buffer.from(head), block, Buffer.from("\r\n\r\n")]);
+function headOf(type: string, at: number, headers: Headers, block: { hash: Hash; size: number }): Buffer {
+  return Buffer.from(
+    linesOf("WARC/1.1", {
+      "WARC-Type": type,
+      "WARC-Record-ID": `<urn:uuid:${randomUUID()}>`,
+      "WARC-Date": isoOf(at),
+      ...headers,
+      "WARC-Block-Digest": digestOf(block.hash),
+      "Content-Length": String(block.size),
+    }),
+  );
 }
 
 /** The body is stored without its content coding, so the headers are those of a response that had none. */
-function responseOf(url: string, at: number, status: number, headers: Headers, body: Uint8Array): Buffer {
-  const head = linesOf(`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, {
-    ...headers,
-    "content-length": String(body.length),
-  });
+async function* recordOf(response: WarcResponse, gzip: boolean): AsyncGenerator<Uint8Array> {
+  const { url, at, status, headers, size } = response;
+  const http = Buffer.from(
+    linesOf(`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, { ...headers, "content-length": String(size) }),
+    "latin1",
+  );
+  const [block, payload] = [createHash("sha1").update(http), createHash("sha1")];
+  const held: Uint8Array[] = [];
+  for await (const piece of response.read()) {
+    block.update(piece);
+    payload.update(piece);
+    if (size <= WHOLE_BYTES) held.push(piece);
+  }
   const own = {
     "WARC-Target-URI": url,
-    "WARC-Payload-Digest": digestOf(body),
+    "WARC-Payload-Digest": digestOf(payload),
     "Content-Type": "application/http; msgtype=response",
   };
-  return recordOf("response", at, own, Buffer.concat([Buffer.from(head, "latin1"), body]));
+  const head = headOf("response", at, own, { hash: block, size: http.length + size });
+  async function* pieces(): AsyncGenerator<Uint8Array> {
+    yield* [head, http];
+    yield* response.read();
+    yield END;
+  }
+  if (size <= WHOLE_BYTES) yield packed([head, http, ...held, END], gzip);
+  else yield* gzip ? Readable.from(pieces(), { objectMode: false }).compose(createGzip()) : pieces();
 }
 
-/** A record for each page's stored response and for each redirect; none for a page whose body was not kept. */
-export async function* warcResponses(pages: AsyncIterable<StoredPage>): AsyncGenerator<Buffer> {
-  for await (const page of pages) {
-    const { url, content, redirectTo, status } = page;
-    const response = new PageView(page).stored;
-    if (redirectTo !== null && status !== null) {
-      yield responseOf(url, page.lastCrawledAt, status, { location: redirectTo }, new Uint8Array());
-    } else if (response && content) yield responseOf(url, content.fetchedAt, 200, response.headers, response.bytes);
-  }
+function packed(pieces: readonly Uint8Array[], gzip: boolean): Buffer {
+  return gzip ? gzipSync(Buffer.concat(pieces)) : Buffer.concat(pieces);
 }
 
 /** With `gzip`, each record is a member of its own, so that a reader can seek to it. */
-export async function* warcFile(records: AsyncIterable<Buffer>, now: number, gzip: boolean): AsyncGenerator<Buffer> {
-  const packed = (record: Buffer): Buffer => (gzip ? gzipSync(record) : record);
+export async function* warcFile(
+  responses: AsyncIterable<WarcResponse>,
+  now: number,
+  gzip: boolean,
+): AsyncGenerator<Uint8Array> {
   const about = Buffer.from(`software: crawlite/${VERSION}\r\nformat: WARC File Format 1.1\r\n`);
-  yield packed(recordOf("warcinfo", now, { "Content-Type": "application/warc-fields" }, about));
-  for await (const record of records) yield packed(record);
+  const block = { hash: createHash("sha1").update(about), size: about.length };
+  yield packed([headOf("warcinfo", now, { "Content-Type": "application/warc-fields" }, block), about, END], gzip);
+  for await (const response of responses) yield* recordOf(response, gzip);
 }

@@ -1,5 +1,5 @@
 import type { Batch, Committed } from "../../batch.js";
-import { byId, type Sql, sure, upsert } from "../database.js";
+import { byId, singles, type Sql, sure, upsert } from "../database.js";
 import { revisitForFiles, want } from "../files/wanted.js";
 import { packIds } from "../link-codec.js";
 import { errorColumns } from "../rows.js";
@@ -55,7 +55,15 @@ export async function recordFiles(
     "UPDATE link SET assets = NULL WHERE url_id = ?",
     byId(batch.files.filter(({ loads }) => loads?.length === 0)),
   );
-  if (!batch.storesFiles) return;
+  const { fileKind } = batch;
+  if (fileKind === null) return;
+  // A file that is left out as a page, being taken for a tool or a trap, is still wanted.
+  const skipped = await sql.allEach<{ id: number }>(
+    "SELECT url_id AS id FROM file WHERE url_id = ? AND unused_at IS NULL",
+    singles([...batch.cuts, ...batch.placements.map(({ id }) => id)]),
+  );
+  const files = skipped.map(({ id }) => ({ id, kind: fileKind, isFile: true }));
+  for (const [originId] of await want(sql, files, batch.hints.now)) noteWork(result, originId, true);
   const urls = [...batch.visits, ...Array.from(assetIds.values(), (id) => ({ id }))];
   for (const originId of await revisitForFiles(sql, urls)) noteWork(result, originId, false);
 }
