@@ -111,6 +111,7 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     for await (const urls of matching(store, settings, target)) await store.aside.forget(urls, place.now);
     await store.aside.finishForgetting();
     deleteIndex(store.upkeep.indexPath);
+    deleteIndex(store.upkeep.linkIndexPath);
     deleteMirrorIndex(store.upkeep.mirrorIndexPath);
     await store.upkeep.erase();
     return found;

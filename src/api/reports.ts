@@ -1,7 +1,11 @@
 import { UsageError } from "../model/errors.js";
-import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow } from "../report/links/problems.js";
+import type { SlowRow } from "../report/audit/slow.js";
+import type { TitleRow } from "../report/audit/titles.js";
+import type { OrphanRow } from "../report/links/orphans.js";
+import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow, UncheckedRow } from "../report/links/problems.js";
 import type { Why } from "../report/links/why.js";
 import type { NoisyRow } from "../report/noisy/row.js";
+import { flatRows, type ListColumn } from "../report/output/flat.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
 import type { SearchHit, SearchOptions } from "../report/search/search.js";
 import type { Source } from "../report/source.js";
@@ -16,15 +20,42 @@ export interface ReportRows {
   traps: SkippedRow;
   duplicates: DuplicateRow;
   noisy: NoisyRow;
+  unchecked: UncheckedRow;
+  titles: TitleRow;
+  orphans: OrphanRow;
+  slow: SlowRow;
 }
 
 export type ReportName = keyof ReportRows;
 
+/** For each report that has a list in a cell, that column. */
+const LISTS = {
+  broken: { name: "linkedFrom" },
+  redirects: { name: "chain", entryNumber: "step" },
+  duplicates: { name: "urls", listNumber: "group" },
+  noisy: { name: "lines" },
+  unchecked: { name: "linkedFrom" },
+  orphans: { name: "linkedFrom" },
+} as const satisfies { [Name in ReportName]?: ListColumn & { name: keyof ReportRows[Name] } };
+
+type Flat<Row, List extends ListColumn> = Omit<Row, List["name"]> &
+  Record<List["name"], string | null> &
+  Record<Extract<List[Exclude<keyof List, "name">], string>, number>;
+
+/** The rows of each report with `flat`. */
+export type FlatReportRows = {
+  [Name in ReportName]: Name extends keyof typeof LISTS
+    ? Flat<ReportRows[Name], (typeof LISTS)[Name]>
+    : ReportRows[Name];
+};
+
 export interface ReportOptions {
-  /** For `broken`: gives only the page that each link was first found on, and so need not read the links of all. */
+  /** For `broken`: gives only the page that each link was first found on, and so needs no index of links. */
   quick?: boolean | undefined;
-  /** For `noisy`: the most pages to give, by default 20. */
+  /** For `noisy` and `slow`: the most pages to give, by default 20. */
   limit?: number | string | undefined;
+  /** For `slow`: all pages that took longer than this, in milliseconds or as a duration such as `2s`. */
+  slowerThan?: number | string | undefined;
 }
 
 export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof ReportRows[Name])[] } = {
@@ -35,20 +66,39 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
   traps: ["url", "reason", "foundOn"],
   duplicates: ["kind", "urls"],
   noisy: ["url", "kind", "changes", "visits", "lines", "rule", "quieted", "left", "caution"],
+  unchecked: ["url", "status", "reason", "error", "linkedFrom"],
+  titles: ["url", "problem", "title", "pages"],
+  orphans: ["url", "title", "foundOn", "linkedFrom", "certain"],
+  slow: ["url", "responseMs", "status", "contentType", "lastCrawledAt"],
 };
+
+function listOf(name: ReportName): ListColumn | undefined {
+  return (LISTS as Partial<Record<ReportName, ListColumn>>)[name];
+}
+
+/** The columns of a report in either form. */
+export function reportColumns(name: ReportName, flat: boolean): string[] {
+  const list = flat ? listOf(name) : undefined;
+  return [...REPORT_COLUMNS[name], list?.listNumber, list?.entryNumber].filter((column) => column !== undefined);
+}
 
 const problems = () => import("../report/links/problems.js");
 
 const REPORTS: {
   [Name in ReportName]: (source: Source, options: ReportOptions) => Promise<AsyncIterable<ReportRows[Name]>>;
 } = {
-  broken: async ({ store }, { quick = false }) => (await problems()).brokenRows(store, quick),
+  broken: async ({ store, settings }, { quick = false }) =>
+    (await problems()).brokenRows(store, quick, settings.dropParams),
   redirects: async ({ store }) => (await problems()).redirectRows(store),
   errors: async ({ store }) => (await problems()).errorRows(store),
   skipped: async ({ store }) => (await problems()).skippedRows(store, "skipped"),
   traps: async ({ store }) => (await problems()).skippedRows(store, "trap"),
   duplicates: async (source) => (await import("../report/search/duplicates.js")).duplicateRows(source),
   noisy: async (source, { limit }) => (await import("../report/noisy/noisy.js")).noisyRows(source, limit),
+  unchecked: async ({ store, settings }) => (await problems()).uncheckedRows(store, settings.dropParams),
+  titles: async ({ store }) => (await import("../report/audit/titles.js")).titleRows(store),
+  orphans: async (source) => (await import("../report/links/orphans.js")).orphanRows(source),
+  slow: async ({ store }, options) => (await import("../report/audit/slow.js")).slowRows(store, options),
 };
 
 export function checkReport(name: string): ReportName {
@@ -59,19 +109,33 @@ export function checkReport(name: string): ReportName {
 export interface ReportsApi {
   /** Best first. The index catches up first, if pages have changed since the last search. */
   search(query: string, options?: SearchOptions): Promise<SearchHit[]>;
-  report<Name extends ReportName>(name: Name, options?: ReportOptions): AsyncIterable<ReportRows[Name]>;
+  /** With `flat`, for a spreadsheet: a row for each entry of a row's list, such as each page that has a broken link. */
+  report<Name extends ReportName>(
+    name: Name,
+    options: ReportOptions & { flat: true },
+  ): AsyncIterable<FlatReportRows[Name]>;
+  report<Name extends ReportName>(
+    name: Name,
+    options?: ReportOptions & { flat?: false | undefined },
+  ): AsyncIterable<ReportRows[Name]>;
+  report<Name extends ReportName>(
+    name: Name,
+    options: ReportOptions & { flat: boolean },
+  ): AsyncIterable<ReportRows[Name] | FlatReportRows[Name]>;
   /** Explains any URL's fate. */
   why(url: string): Promise<Why>;
 }
 
 export function reportsApi(parts: Parts): ReportsApi {
+  async function* report(name: ReportName, options: ReportOptions & { flat?: boolean | undefined } = {}) {
+    const rows = await REPORTS[checkReport(name)](await parts.source(), options);
+    const list = options.flat ? listOf(name) : undefined;
+    yield* list ? flatRows(rows, list) : rows;
+  }
   return {
     search: async (query, options = {}) =>
       (await import("../report/search/search.js")).search(await parts.source(), query, options),
-    async *report(name, options = {}) {
-      checkReport(name);
-      yield* await REPORTS[name](await parts.source(), options);
-    },
+    report: report as ReportsApi["report"],
     async why(typed) {
       const source = await parts.source();
       const url = await standingFor(source, typed);

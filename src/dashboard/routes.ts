@@ -133,6 +133,7 @@ export function readsOf(crawler: Crawler, jobs: Jobs) {
       return jobs.get<Rows<ReportRows[ReportName]>>(
         `report ${name}`,
         async (show) => {
+          if (name === "slow") return first(MOST_PROBLEMS, crawler.report(name, { limit: MOST_PROBLEMS + 1 }), show);
           if (name !== "broken") return first(MOST_PROBLEMS, crawler.report(name), show);
           show(await first(MOST_PROBLEMS, crawler.report(name, { quick: true })));
           return first(MOST_PROBLEMS, crawler.report(name));

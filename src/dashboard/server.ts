@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { checkReport, type Crawler, REPORT_COLUMNS, ROW_FORMATS, UsageError, writeOutput } from "../index.js";
+import { reportColumns } from "../api/reports.js";
+import { checkReport, type Crawler, ROW_FORMATS, UsageError, writeOutput } from "../index.js";
 import { codeOf, messageOf } from "../model/errors.js";
 import { assetsFor } from "./assets.js";
 import { refusalOf, SAFE_HEADERS } from "./guard.js";
@@ -14,6 +15,8 @@ export interface Dashboard {
   readonly url: string;
   close(): Promise<void>;
 }
+
+const ALL_ROWS = 10 ** 14;
 
 type Route = (query: Query) => Promise<unknown>;
 
@@ -44,12 +47,14 @@ export async function serveDashboard(
     if (report === undefined) return sendJson(response, 404, { error: "there is no such address." });
 
     const name = checkReport(report);
+    const flat = query.get("flat") === "1";
+    const limit = name === "slow" ? ALL_ROWS : undefined;
     const download = {
       "content-type": "text/csv; charset=utf-8",
       "content-disposition": `attachment; filename="${name}.csv"`,
     };
     response.writeHead(200, { ...SAFE_HEADERS, ...download });
-    await writeOutput(ROW_FORMATS.csv(crawler.report(name), REPORT_COLUMNS[name]), response);
+    await writeOutput(ROW_FORMATS.csv(crawler.report(name, { flat, limit }), reportColumns(name, flat)), response);
     response.end();
   }
 

@@ -96,6 +96,8 @@ export interface PageRecord {
   /** These two are null unless it is `failed`. */
   cause: Cause | null;
   failingSince: string | null;
+  /** From the request to the headers of the latest answer; null if the last visit got none, and for an earlier version. */
+  responseMs: number | null;
 }
 
 export interface Validators {

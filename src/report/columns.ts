@@ -23,7 +23,7 @@ export const FIRST_COLUMNS = [
   "lastChangedAt",
 ] as const satisfies readonly (keyof PageRecord)[];
 
-export const RECORD_COLUMNS = [...FIRST_COLUMNS, "role", "copyOf", "cause", "failingSince"] as const;
+export const RECORD_COLUMNS = [...FIRST_COLUMNS, "role", "copyOf", "cause", "failingSince", "responseMs"] as const;
 
 /** Every column of a page: those of the record, then those given on request. */
 export const COLUMNS = [

@@ -128,6 +128,7 @@ export class PageView implements FieldSource {
       copyOf: page.copyOf,
       cause: page.state === "failed" ? (causeOf(page.errorKind) ?? "http") : null,
       failingSince: page.state === "failed" && page.failingSince !== null ? isoOf(page.failingSince) : null,
+      responseMs: page.responseMs,
     };
   }
 }
@@ -136,6 +137,6 @@ export class PageView implements FieldSource {
 export function asThen(page: StoredPage): StoredPage {
   const { content } = page;
   if (!content || (content.number === page.version && page.state === "ok")) return page;
-  const good = { state: "ok", status: 200, redirectTo: null, error: null, errorKind: null } as const;
+  const good = { state: "ok", status: 200, redirectTo: null, error: null, errorKind: null, responseMs: null } as const;
   return { ...page, ...good, lastCrawledAt: content.at, lastChangedAt: content.at };
 }

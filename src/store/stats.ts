@@ -30,6 +30,23 @@ export interface ChangingPage {
   visits: number;
 }
 
+export interface ContentPage {
+  id: number;
+  originId: number;
+  url: string;
+  title: string | null;
+  foundOn: string | null;
+}
+
+export interface TimedPage {
+  id: number;
+  url: string;
+  responseMs: number;
+  status: number | null;
+  contentType: string | null;
+  lastCrawledAt: number;
+}
+
 /** Reads that give the shape of a whole crawl. None reads a body. */
 export interface StatsStore {
   /** About this share of the crawled pages whose URLs start with `prefix`, and the same ones each time. */
@@ -43,4 +60,12 @@ export interface StatsStore {
    * first. With `minor`, the changes of tools and copies count too.
    */
   mostChanged(query: { afterId: number; minor: boolean; limit: number }): Promise<ChangingPage[]>;
+  /** The pages that have content and are neither gone nor moved, on one origin or on all. */
+  livePages(query: { originId?: number; afterId: number; limit: number }): Promise<{ id: number }[]>;
+  /** Those of them that are live and still in the crawl, and neither tools nor copies nor redirects, in the order given. */
+  contentPages(ids: readonly number[]): Promise<ContentPage[]>;
+  /** Such pages of HTML that have no title, or that of another on their origin, with how many are alike. Those are neighbours. */
+  poorTitles(): Promise<{ id: number; pages: number }[]>;
+  /** The crawl's pages whose answers took more than `overMs`, slowest first, from the one that follows `after`. */
+  slowest(query: { overMs: number; after: Pick<TimedPage, "id" | "responseMs">; limit: number }): Promise<TimedPage[]>;
 }

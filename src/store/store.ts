@@ -60,6 +60,8 @@ export interface Upkeep {
   readonly indexPath: string;
   /** The same for what it knows of the files of Markdown mirrors. */
   readonly mirrorIndexPath: string;
+  /** The same for the pages that link to each URL. */
+  readonly linkIndexPath: string;
   /** Null where the store cannot tell. */
   freeBytes(): Promise<number | null>;
   /** What is wrong with the store's own structures, a line each. */

@@ -54,13 +54,50 @@ export interface PageOutline extends Pick<UrlRecord, "id" | "url" | "ownRole" | 
 /** `troubled` is what failed, is missing or is on an origin with an outage. */
 export type UrlKind = "troubled" | "redirect" | "skipped" | "trap";
 
+/** What a page or a style sheet links to and embeds. */
+export interface PageLinks {
+  id: number;
+  targets: number[];
+}
+
+export interface LivePage extends PageLinks {
+  url: string;
+}
+
+/** Differs whenever any stored links do. */
+export interface LinkPosition {
+  /** Names the latest commit that changed a page's links; null if none has. */
+  token: string | null;
+  /** Differs after links may have been rewritten outside a commit. */
+  epoch: string;
+  /** The style sheets that have links. Those change only with `askedAt`. */
+  sheets: { id: number; askedAt: number; unusedAt: number | null }[];
+}
+
+/** Links by the ids of their URLs, and what an index of them needs in order to keep up. */
+export interface LinkGraph {
+  position(): Promise<LinkPosition>;
+  /** The pages whose links have changed since that commit; null if it was too long ago, or not of this crawl. */
+  changedAfter(token: string): Promise<number[] | null>;
+  /** These two give pages that are no longer live too, since one can come back without being read again. */
+  stored(afterId: number, limit: number): Promise<PageLinks[]>;
+  storedOf(ids: readonly number[]): Promise<PageLinks[]>;
+  /** Those of them that are live pages, or style sheets in use. */
+  liveOf(ids: readonly number[]): Promise<LivePage[]>;
+  /** The seeds, and the targets of their redirects. */
+  roots(): Promise<Pick<UrlRecord, "id" | "url" | "role">[]>;
+  /** Null for a URL that is not known, or has given way to one without a dropped parameter. */
+  idsOf(urls: readonly string[]): Promise<(number | null)[]>;
+}
+
 export interface UrlStore {
+  readonly graph: LinkGraph;
   url(url: string): Promise<UrlRecord | null>;
   urls(ids: readonly number[]): Promise<UrlRecord[]>;
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
   outlines(afterId: number, limit: number): Promise<PageOutline[]>;
-  /** What the pages that are live link to and embed. */
-  links(afterId: number, limit: number): Promise<{ id: number; targets: number[] }[]>;
+  /** What the pages that are live, and the style sheets in use, link to and embed. */
+  links(afterId: number, limit: number): Promise<PageLinks[]>;
   /** How many URLs past that id only `nofollow` keeps out, those on tools aside, and a page that links to one. */
   heldByNofollow(afterId: number): Promise<{ urls: number; foundOn: string } | null>;
   /** When a run began; null if there was no such run. */

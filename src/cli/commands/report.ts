@@ -1,3 +1,4 @@
+import { reportColumns } from "../../api/reports.js";
 import {
   counted,
   printableLine,
@@ -5,65 +6,114 @@ import {
   type ReportName,
   type ReportRows,
   UsageError,
+  withCommas,
   writeOutput,
 } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { listingFlags, listingFormat, oneOf, toggle, value, word } from "../args/options.js";
 import { withCrawler } from "../open.js";
 
-type Row = ReportRows[ReportName];
-
 const FOUND_SOMETHING = 5;
 const NAMES = Object.keys(REPORT_COLUMNS) as ReportName[];
+/** What Excel can hold. One row is the header. */
+const EXCEL = { cellChars: 32_767, rows: 1_048_576 - 1 };
 
 export const command = defineCommand({
-  usage: [`report ${NAMES.join("|")} [flags]`],
-  details: "For links that leave the site, and for images, crawl with --check-external and --check-assets.",
+  usage: ["report <name> [flags]"],
+  details: `The reports are ${NAMES.join(", ")}. For links that leave the site, and for images, crawl with --check-external and --check-assets.`,
   words: { name: oneOf(NAMES, word(`the reports are ${NAMES.join(", ")}.`)) },
   flags: {
     fail: toggle("Exit with 5 if there is anything to list"),
-    limit: value("N", "For noisy: the most pages to list", "20"),
+    flat: toggle("For a spreadsheet: a row for each entry of a list"),
+    limit: value("N", "For noisy and slow: the most pages to list", "20"),
+    "slower-than": value("DURATION", "For slow: all pages that took longer than this"),
     ...listingFlags(),
   },
   examples: [
     ["report broken --fail", "A link check for CI"],
+    ["report broken --flat --format csv", "A row for each link and page"],
     ["report skipped --format csv", "What was left out, and why"],
+    ["report slow --slower-than 2s", "The pages that keep a visitor waiting"],
     ["report noisy", "The pages that change most, and a rule that would quiet each"],
   ],
 
   async run(args, terminal) {
-    const { name, limit } = args;
-    if (limit !== undefined && name !== "noisy") throw new UsageError("--limit is only for report noisy.");
+    const { name, limit, flat = false, "slower-than": slowerThan } = args;
+    if (limit !== undefined && name !== "noisy" && name !== "slow")
+      throw new UsageError("--limit is only for report noisy and report slow.");
+    if (slowerThan !== undefined && name !== "slow") throw new UsageError("--slower-than is only for report slow.");
     const format = listingFormat(args);
-    const found = { any: false };
-    const isProse = format === "table" && ["broken", "redirects", "duplicates", "noisy"].includes(name);
-    await withCrawler(args, (crawler) => {
-      async function* rows(): AsyncGenerator<Row> {
-        for await (const row of crawler.report(name, { limit })) {
-          found.any = true;
-          yield row;
-        }
+    const columns = reportColumns(name, flat);
+    const found = { rows: 0, longCells: 0, isUncertain: false };
+    async function* counting(rows: AsyncIterable<object>): AsyncGenerator<object> {
+      for await (const row of rows) {
+        found.rows++;
+        if (format === "csv") found.longCells += Object.values(row).filter(isTooLongList).length;
+        found.isUncertain ||= "certain" in row && row.certain === false;
+        yield row;
       }
-      return isProse ? writeOutput(textOf(rows())) : terminal.printRows(format, rows(), REPORT_COLUMNS[name]);
+    }
+    await withCrawler(args, (crawler) => {
+      const rows = counting(crawler.report(name, { limit, slowerThan, flat }));
+      const prose = format === "table" && !flat ? (PROSE[name] as Prose<object> | undefined) : undefined;
+      return prose ? writeOutput(textOf(rows, prose)) : terminal.printRows(format, rows, columns);
     });
-    if (!found.any && format === "table") terminal.note("Nothing to report.");
-    return found.any && args.fail ? FOUND_SOMETHING : 0;
+    if (found.rows === 0 && format === "table") terminal.note("Nothing to report.");
+    if (found.isUncertain)
+      terminal.note(
+        "The crawl is not finished, and a page that is still queued may link to these. Crawl again to be sure.",
+      );
+    if (found.longCells > 0) {
+      terminal.note(
+        `Excel holds ${withCommas(EXCEL.cellChars)} characters in a cell, and this CSV has ${counted(found.longCells, "longer cell")}. Add --flat for a row for each entry of a list.`,
+      );
+    }
+    if (format === "csv" && found.rows > EXCEL.rows)
+      terminal.note(`Excel shows only the first ${withCommas(EXCEL.rows)} of these ${withCommas(found.rows)} rows.`);
+    return found.rows > 0 && args.fail ? FOUND_SOMETHING : 0;
   },
 });
 
-/** A row that holds a list is too wide for a table. */
-async function* textOf(rows: AsyncIterable<Row>): AsyncGenerator<string> {
-  for await (const row of rows) for (const line of linesOf(row)) yield `${printableLine(line)}\n`;
+function isTooLongList(cell: unknown): boolean {
+  return Array.isArray(cell) && JSON.stringify(cell).length > EXCEL.cellChars;
 }
 
-function linesOf(row: Row): string[] {
-  if ("quieted" in row) return noisyLines(row);
-  if ("urls" in row) return [`${row.kind} duplicates:`, ...row.urls.map((url) => `    ${url}`)];
-  if ("chain" in row)
-    return [`${row.status} ${row.chain.join(" -> ")} (${row.loop ? "a loop" : (row.finalStatus ?? "not asked")})`];
-  if (!("linkedFrom" in row)) return [];
-  const cause = row.error === null || row.errorKind === "http" ? "" : ` (${row.error})`;
-  return [`${row.status ?? "---"} ${row.url}${cause}`, ...row.linkedFrom.map((url) => `    on ${url}`)];
+type Prose<Row> = (row: Row, previous: Row | undefined) => string[];
+
+const on = (pages: readonly string[]): string[] => pages.map((url) => `    on ${url}`);
+
+/** A row that holds a list, or belongs to a group, is easier to read as lines than in a table. */
+const PROSE: { [Name in ReportName]?: Prose<ReportRows[Name]> } = {
+  broken({ url, status, error, errorKind, linkedFrom }) {
+    const cause = error === null || errorKind === "http" ? "" : ` (${error})`;
+    return [`${status ?? "---"} ${url}${cause}`, ...on(linkedFrom)];
+  },
+  unchecked: ({ url, status, reason, error, linkedFrom }) => [
+    `${status ?? "---"} ${url} (${error?.startsWith(reason) ? error : [reason, error].filter(Boolean).join(": ")})`,
+    ...on(linkedFrom),
+  ],
+  redirects: ({ status, chain, loop, finalStatus }) => [
+    `${status} ${chain.join(" -> ")} (${loop ? "a loop" : (finalStatus ?? "not asked")})`,
+  ],
+  duplicates: ({ kind, urls }) => [`${kind} duplicates:`, ...urls.map((url) => `    ${url}`)],
+  noisy: noisyLines,
+  orphans: ({ url, foundOn, linkedFrom }) => [
+    foundOn === null ? url : `${url} (found on ${foundOn})`,
+    ...linkedFrom.map((page) => `    linked from ${page}`),
+  ],
+  titles({ url, title, pages }, previous) {
+    const isSame = previous?.title === title && new URL(previous.url).origin === new URL(url).origin;
+    const heading = `${counted(pages, "page")} ${title === null ? "with no title" : `titled "${title}"`}:`;
+    return [...(isSame ? [] : [heading]), `    ${url}`];
+  },
+};
+
+async function* textOf(rows: AsyncIterable<object>, linesOf: Prose<object>): AsyncGenerator<string> {
+  let previous: object | undefined;
+  for await (const row of rows) {
+    for (const line of linesOf(row, previous)) yield `${printableLine(line)}\n`;
+    previous = row;
+  }
 }
 
 function noisyLines({

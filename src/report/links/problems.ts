@@ -5,7 +5,9 @@ import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { UrlKind, UrlRecord } from "../../store/urls.js";
 import { isoOf } from "../source.js";
-import { troubleOf, verdictOf } from "./verdict.js";
+import { linkersOf } from "./linkers.js";
+import { type Redirects, redirectsOf } from "./redirects.js";
+import { troubleOf, type Verdict, verdictOf } from "./verdict.js";
 
 export interface BrokenRow {
   url: string;
@@ -14,6 +16,11 @@ export interface BrokenRow {
   errorKind: FailureKind | null;
   /** Every page that links to it, also by way of a redirect. */
   linkedFrom: string[];
+}
+
+export interface UncheckedRow extends Omit<BrokenRow, "errorKind"> {
+  /** Such as `blocked` for a bot wall, `busy` for a 429, `robots` or `sign-in`. */
+  reason: FailureKind;
 }
 
 export interface ErrorRow {
@@ -44,45 +51,71 @@ export interface RedirectRow {
 }
 
 const ROWS_PER_READ = 1000;
-/** The links of all pages are read once for so many broken URLs. */
-const BROKEN_PER_PASS = 50_000;
+/** The pages that link to so many URLs are found together, so that one with many such links is read once. */
+const URLS_PER_PASS = 50_000;
 
 async function* urlsOf(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord> {
   for await (const records of batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ))) yield* records;
 }
 
-/** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
-export async function* brokenRows(store: Store, quick: boolean): AsyncGenerator<BrokenRow, void> {
-  const broken: UrlRecord[] = [];
-  for await (const record of urlsOf(store, "troubled")) {
-    if (verdictOf(record) !== "broken") continue;
-    if (quick)
-      yield { url: record.url, ...troubleOf(record), linkedFrom: record.foundOnUrl ? [record.foundOnUrl] : [] };
-    else if (broken.push(record) === BROKEN_PER_PASS) yield* withLinkers(store, broken.splice(0));
-  }
-  if (broken.length > 0) yield* withLinkers(store, broken);
+async function* troubled(store: Store, verdict: Verdict): AsyncGenerator<UrlRecord> {
+  for await (const record of urlsOf(store, "troubled")) if (verdictOf(record) === verdict) yield record;
 }
 
-async function* withLinkers(store: Store, broken: readonly UrlRecord[]): AsyncGenerator<BrokenRow> {
-  const linkers = new Map(broken.map(({ id }) => [id, new Set<number>()]));
-  // A link to a redirect that ends at a broken URL counts as a link to that.
-  const leadsTo = new Map(linkers);
-  const seeded = new Set(broken.filter(({ isSeed }) => isSeed).map(({ id }) => id));
-  for await (const record of urlsOf(store, "redirect")) {
-    const end = (await chainFrom(store, record)).last?.id ?? 0;
-    const those = linkers.get(end);
-    if (those && !linkers.has(record.id)) leadsTo.set(record.id, those);
-    if (those && record.isSeed) seeded.add(end);
+/** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
+export async function* brokenRows(
+  store: Store,
+  quick: boolean,
+  dropParams: readonly string[] = [],
+): AsyncGenerator<BrokenRow, void> {
+  if (!quick) return yield* linkRows(store, "broken", dropParams);
+  for await (const record of troubled(store, "broken"))
+    yield { url: record.url, ...troubleOf(record), linkedFrom: record.foundOnUrl ? [record.foundOnUrl] : [] };
+}
+
+/** Links that were to be asked for, and of which nothing was learned. Those that the crawl skips are not among them. */
+export async function* uncheckedRows(store: Store, dropParams: readonly string[] = []): AsyncGenerator<UncheckedRow> {
+  for await (const { url, status, error, errorKind, linkedFrom } of linkRows(store, "unchecked", dropParams)) {
+    const reason = errorKind === null || errorKind === "http" ? "busy" : errorKind;
+    yield { url, status, reason, error, linkedFrom };
   }
-  for await (const pages of batchesOf((afterId) => store.urls.links(afterId, 5000))) {
-    for (const { id, targets } of pages) for (const target of targets) leadsTo.get(target)?.add(id);
+}
+
+async function* linkRows(
+  store: Store,
+  verdict: Verdict,
+  dropParams: readonly string[],
+): AsyncGenerator<BrokenRow, void> {
+  const records: UrlRecord[] = [];
+  let redirects: Redirects | undefined;
+  async function* pass(): AsyncGenerator<BrokenRow> {
+    redirects ??= await redirectsOf(store, dropParams);
+    yield* withLinkers(store, records.splice(0), redirects);
   }
-  for (const record of broken) {
-    const ids = [...(linkers.get(record.id) ?? [])];
-    const from = await store.urls.urls(ids.length > 0 || record.hadContent ? ids : [record.foundOn ?? 0]);
-    // What no page links to any more is not a broken link. It may still be a seed, or in a sitemap.
-    const linkedFrom = from.filter(({ role }) => ids.length > 0 || role === "listing").map(({ url }) => url);
-    if (linkedFrom.length > 0 || seeded.has(record.id)) yield { url: record.url, ...troubleOf(record), linkedFrom };
+  for await (const record of troubled(store, verdict)) if (records.push(record) === URLS_PER_PASS) yield* pass();
+  if (records.length > 0) yield* pass();
+}
+
+async function* withLinkers(
+  store: Store,
+  records: readonly UrlRecord[],
+  redirects: Redirects,
+): AsyncGenerator<BrokenRow> {
+  const linkers = await linkersOf(
+    store,
+    records.map(({ id }) => id),
+    redirects,
+  );
+  const seeded = new Set(redirects.seeds.map((id) => redirects.ends.get(id)));
+  for (const record of records) {
+    const linkedFrom = linkers.get(record.id) ?? [];
+    // What no page links to any more is not a link. It may still be a seed, or in a sitemap.
+    if (linkedFrom.length === 0 && !record.hadContent) {
+      const [finder] = await store.urls.urls([record.foundOn ?? 0]);
+      if (finder?.role === "listing") linkedFrom.push(finder.url);
+    }
+    if (linkedFrom.length > 0 || record.isSeed || seeded.has(record.id))
+      yield { url: record.url, ...troubleOf(record), linkedFrom };
   }
 }
 

@@ -1,9 +1,9 @@
 import { UsageError } from "../../model/errors.js";
 import { routeIn } from "../../parse/url.js";
-import { batchesOf } from "../../store/paging.js";
 import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
 import { checkCount, checkUrl, isoOf } from "../source.js";
+import { pagesLinkingTo } from "./linkers.js";
 
 export interface UrlOptions {
   /** `crawled` (the default), one of the states of a crawled page, `queued` or `skipped`. */
@@ -30,14 +30,10 @@ export async function urlRows(
   return rows.map((row) => ({ ...row, lastCrawledAt: row.lastCrawledAt === null ? null : isoOf(row.lastCrawledAt) }));
 }
 
-/** Links are stored by the page that has them, so this reads those of all pages. */
 export async function* linksTo(store: Store, url: string, signal: AbortSignal | undefined): AsyncGenerator<string> {
   const plain = checkUrl(url);
   const target = (await store.urls.url(plain + routeIn(url))) ?? (await store.urls.url(plain));
   if (!target) return;
-  for await (const pages of batchesOf((afterId) => store.urls.links(afterId, 2000))) {
-    signal?.throwIfAborted();
-    const ids = pages.filter(({ id, targets }) => id !== target.id && targets.includes(target.id)).map(({ id }) => id);
-    for (const page of await store.urls.urls(ids)) yield page.url;
-  }
+  for await (const page of pagesLinkingTo(store, new Set([target.id]), signal))
+    if (page.id !== target.id) yield page.url;
 }

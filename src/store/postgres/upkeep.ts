@@ -26,6 +26,7 @@ export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"
   return {
     indexPath: join(cache, "crawlite", `search-${id}`),
     mirrorIndexPath: join(cache, "crawlite", `mirror-${id}`),
+    linkIndexPath: join(cache, "crawlite", `links-${id}`),
     freeBytes: async () => null,
     check: () => database.read(checkRows),
     tidy: () => repack(database, false),

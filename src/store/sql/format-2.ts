@@ -102,6 +102,10 @@ CREATE TABLE page_copy (url_id INTEGER PRIMARY KEY, original_id INTEGER NOT NULL
 -- The copies of a page.
 CREATE INDEX page_copy_original ON page_copy (original_id);
 
+-- Links from before there was a link log get its first entry, by which an index of them knows its crawl again.
+INSERT INTO meta (key, value)
+  SELECT 'link-log', '{"number":0,"entries":[["' || random() || '"]]}' WHERE EXISTS (SELECT 1 FROM link);
+
 -- How long the latest answer took to begin.
 ALTER TABLE crawled ADD response_ms INTEGER;
 

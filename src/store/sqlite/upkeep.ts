@@ -25,6 +25,7 @@ export function sqliteUpkeep(database: SqliteDatabase, realPath: string): Upkeep
   return {
     indexPath: `${realPath}-search`,
     mirrorIndexPath: `${realPath}-mirror`,
+    linkIndexPath: `${realPath}-links`,
 
     async freeBytes() {
       const disk = await statfs(dirname(realPath)).catch(() => null);

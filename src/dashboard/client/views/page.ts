@@ -50,6 +50,7 @@ function pageOf({ why, page }: Answer<"page">, { query, signal }: ViewInput): Ch
     ["Description", page?.description && plain(page.description)],
     ["Canonical", page?.canonical && pageLink(page.canonical)],
     ["Depth", page?.depth],
+    ["Response", typeof page?.responseMs === "number" ? `${page.responseMs} ms` : null],
     ["First visit", time(page?.firstCrawledAt ?? null)],
     ["Last visit", time(page?.lastCrawledAt ?? null)],
     ["Last change", time(page?.lastChangedAt ?? null)],

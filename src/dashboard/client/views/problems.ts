@@ -22,8 +22,8 @@ function statusOf({ status, error, errorKind }: ReportRows["broken"]): Child {
   ];
 }
 
-function linkers({ url, linkedFrom }: ReportRows["broken"]): Child {
-  if (linkedFrom.length === 0) return h("span", "faint", "It is a seed");
+function linkers({ url, linkedFrom }: { url: string; linkedFrom: string[] }, none = "It is a seed"): Child {
+  if (linkedFrom.length === 0) return h("span", "faint", none);
   const others = linkedFrom.length - LINKERS_SHOWN;
   return [
     linkedFrom.slice(0, LINKERS_SHOWN).map(pageLink),
@@ -52,7 +52,19 @@ const REPORTS: { [Each in Name]: Report<ReportRows[Each]> } = {
     columns: [
       ["URL", ({ url }) => pageLink(url), "wide"],
       ["Status", statusOf],
-      ["Linked from", linkers, "wide"],
+      ["Linked from", (row) => linkers(row), "wide"],
+    ],
+  },
+  unchecked: {
+    tab: "Unchecked",
+    none: ["No unchecked links", "Links that a bot wall or the like kept from being checked would be listed here."],
+    columns: [
+      ["URL", ({ url }) => pageLink(url), "wide"],
+      [
+        "Reason",
+        ({ reason, error }) => [badge("", reason), error !== null && h("p", "faint note cause", plain(error))],
+      ],
+      ["Linked from", (row) => linkers(row), "wide"],
     ],
   },
   redirects: {
@@ -71,6 +83,33 @@ const REPORTS: { [Each in Name]: Report<ReportRows[Each]> } = {
     columns: [
       ["URL", ({ url }) => pageLink(url), "wide"],
       ["Error", ({ error }) => plain(error), "wide"],
+      ["Last visit", (row) => time(row.lastCrawledAt)],
+    ],
+  },
+  titles: {
+    tab: "Titles",
+    none: ["No missing or shared titles", "Each content page has a title of its own."],
+    columns: [
+      ["URL", ({ url }) => pageLink(url), "wide"],
+      ["Title", ({ title }) => (title === null ? h("span", "faint", "None") : plain(title)), "wide"],
+      ["Pages alike", ({ pages }) => figure(pages)],
+    ],
+  },
+  orphans: {
+    tab: "Orphans",
+    none: ["No orphans", "Pages to which no links lead from a seed would be listed here."],
+    columns: [
+      ["URL", ({ url }) => pageLink(url), "wide"],
+      ["Found on", ({ foundOn }) => foundOn && pageLink(foundOn), "wide"],
+      ["Linked from", (row) => linkers(row, row.certain ? "No page" : "No page so far"), "wide"],
+    ],
+  },
+  slow: {
+    tab: "Slow",
+    none: ["No times yet", "Pages are listed here by how long their answers took to begin."],
+    columns: [
+      ["URL", ({ url }) => pageLink(url), "wide"],
+      ["Response", ({ responseMs }) => `${figure(responseMs)} ms`],
       ["Last visit", (row) => time(row.lastCrawledAt)],
     ],
   },
@@ -98,7 +137,11 @@ function listOf<Each extends Name>(name: Each, signal: AbortSignal): Child {
 export function problemsView({ query, signal }: ViewInput): Child {
   const names = Object.keys(REPORTS) as Name[];
   const name = names.find((each) => each === query.report) ?? "broken";
-  const download = h("a", { class: "button", href: address(`/${name}.csv`), download: true }, "Download CSV");
+  const download = h(
+    "a",
+    { class: "button", href: address(`/${name}.csv`, { flat: "1" }), download: true },
+    "Download CSV",
+  );
   const reports = names.map((report) => [REPORTS[report].tab, href("problems", { report }), report === name] as const);
   return [heading("Problems", download), tabs("Reports", reports), listOf(name, signal)];
 }

@@ -2,12 +2,21 @@ import type { Crawled } from "../../../model/page.js";
 import type { Batch, Committed, Visit } from "../../batch.js";
 import { byId, scalars, type Sql, sure, upsert } from "../database.js";
 import { packIds, unpackIds } from "../link-codec.js";
+import { logLinks } from "../link-log.js";
 import { CRAWLED_COLUMNS } from "../rows.js";
 import { saveReturnedFields } from "./returned-fields.js";
 import { saveVersions } from "./versions.js";
 
 const FIELDS = Object.keys(CRAWLED_COLUMNS) as (keyof Crawled)[];
 const SAVE_CRAWLED = upsert("crawled", "url_id", ["origin_id", "run_id", "laps", ...Object.values(CRAWLED_COLUMNS)]);
+/** A row that would stay the same is left alone, so that an index of links has nothing to catch up with. */
+const SAVE_LINKS = `${upsert("link", "url_id", ["targets", "assets"])}
+  WHERE link.targets <> excluded.targets OR link.assets IS DISTINCT FROM excluded.assets`;
+
+export interface StoredVisit extends Visit {
+  /** The page's links are no longer the same. */
+  isRelinked?: boolean;
+}
 
 /** Stores each visit with its links, and takes its page out of the queue. Gives those that were not stored before. */
 export async function recordVisits(
@@ -15,7 +24,7 @@ export async function recordVisits(
   batch: Batch,
   result: Committed,
   assetIds: ReadonlyMap<string, number>,
-): Promise<Visit[]> {
+): Promise<StoredVisit[]> {
   const stored = await sql.getEach<{ depth: number; role: string; skip: string | null; visits: number | null }>(
     "SELECT u.depth, u.role, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
     byId(batch.visits),
@@ -44,17 +53,21 @@ export async function recordVisits(
   if (visits.some(({ links, moreLinks }) => links !== null || moreLinks?.length))
     batch.found.forEach(({ url }, index) => void pageIds.set(url, sure(result.found[index]).id));
   const packed = (urls: readonly (number | string)[], ids: typeof assetIds): Uint8Array => packIds(idsOf(urls, ids));
-  await sql.runEach(
-    upsert("link", "url_id", ["targets", "assets"]),
-    visits.flatMap(({ id, links, assets }) =>
-      links ? [[id, packed(links, pageIds), assets.length > 0 ? packed(assets, assetIds) : null]] : [],
-    ),
+  const read = visits.filter(({ links }) => links !== null);
+  const saved = await sql.countEach(
+    SAVE_LINKS,
+    read.map(({ id, links, assets }) => [
+      id,
+      packed(links ?? [], pageIds),
+      assets.length > 0 ? packed(assets, assetIds) : null,
+    ]),
   );
-  await addLinks(
-    sql,
-    visits.flatMap(({ id, moreLinks }) => (moreLinks?.length ? { id, targets: idsOf(moreLinks, pageIds) } : [])),
+  const added = visits.flatMap(({ id, moreLinks }) =>
+    moreLinks?.length ? { id, targets: idsOf(moreLinks, pageIds) } : [],
   );
-  return visits;
+  await addLinks(sql, added);
+  const relinked = new Set([...read.filter((_, index) => saved[index] === 1), ...added].map(({ id }) => id));
+  return visits.map((visit) => (relinked.has(visit.id) ? { ...visit, isRelinked: true } : visit));
 }
 
 function idsOf(urls: readonly (number | string)[], ids: ReadonlyMap<string, number>): number[] {
@@ -73,9 +86,13 @@ async function addLinks(sql: Sql, pages: readonly { id: number; targets: number[
 }
 
 /** Stores the content and the change of each visit. It comes last in a commit, since other writers wait for it. */
-export async function recordHistory(sql: Sql, visits: readonly Visit[], keepVersions: number): Promise<void> {
-  if (visits.every(({ content, change, returned }) => content === null && change === null && !returned)) return;
+export async function recordHistory(sql: Sql, visits: readonly StoredVisit[], keepVersions: number): Promise<void> {
+  const relinked = visits.filter(({ isRelinked }) => isRelinked).map(({ id }) => id);
+  const hasHistory = visits.some(({ content, change, returned }) => content !== null || change !== null || returned);
+  if (!hasHistory && relinked.length === 0) return;
   await sql.inOrder();
+  await logLinks(sql, relinked);
+  if (!hasHistory) return;
   await saveVersions(sql, visits, keepVersions);
   await saveReturnedFields(sql, visits);
   await sql.runEach(

@@ -1,5 +1,6 @@
 import type { StatsStore, UrlStage } from "../../stats.js";
-import { type Database, likeAnywhere, reads } from "../database.js";
+import { type Database, likeAnywhere, reads, singles } from "../database.js";
+import { COPY_OF } from "../rows.js";
 
 /** A prime, and a step that spreads consecutive ids evenly below it. */
 const SLOTS = 1_000_003;
@@ -27,6 +28,29 @@ const MOST_CHANGED = `SELECT u.id, u.url, top.visits, (SELECT count(*) FROM chan
     ) edited CROSS JOIN crawled c WHERE c.url_id = edited.url_id AND c.presence = 'live'
     ORDER BY score DESC, c.url_id LIMIT ?
   ) top CROSS JOIN url u WHERE u.id = top.url_id ORDER BY top.score DESC, u.id`;
+
+const CONTENT = `crawled c CROSS JOIN url u CROSS JOIN version v
+  WHERE u.id = c.url_id AND v.url_id = c.url_id AND v.number = c.version AND c.presence = 'live' AND c.redirect_to IS NULL
+    AND u.role = 'page' AND u.skip IS NULL AND coalesce(c.own_role, 'content') = 'content' AND ${COPY_OF} IS NULL`;
+
+const CONTENT_PAGE = `SELECT u.id, u.origin_id AS "originId", u.url, v.title,
+  (SELECT url FROM url WHERE id = u.found_on) AS "foundOn" FROM ${CONTENT} AND c.url_id = ?`;
+
+const POOR_TITLES = `SELECT id, pages FROM (
+    SELECT u.id, u.origin_id, coalesce(v.title, '') AS title,
+      count(*) OVER (PARTITION BY u.origin_id, coalesce(v.title, '')) AS pages
+    FROM ${CONTENT} AND c.content_type LIKE '%html%'
+  ) titled WHERE title = '' OR pages > 1 ORDER BY origin_id, title <> '', pages DESC, title, id`;
+
+/** With its limit, the sort holds no more than that many rows. */
+const SLOWEST = `SELECT u.id, u.url, c.response_ms AS "responseMs", c.status, c.content_type AS "contentType",
+    c.last_crawled_at AS "lastCrawledAt"
+  FROM crawled c CROSS JOIN url u WHERE u.id = c.url_id AND u.role = 'page' AND u.skip IS NULL AND c.response_ms > ?
+    AND (c.response_ms < ? OR (c.response_ms = ? AND c.url_id > ?)) ORDER BY c.response_ms DESC, c.url_id LIMIT ?`;
+
+const LIVE_PAGES = "SELECT url_id AS id FROM crawled WHERE presence = 'live' AND url_id > ? ORDER BY url_id LIMIT ?";
+const LIVE_PAGES_ON = `SELECT u.id FROM url u CROSS JOIN crawled c
+  WHERE c.url_id = u.id AND c.presence = 'live' AND u.origin_id = ? AND u.id > ? ORDER BY u.id LIMIT ?`;
 
 const crawledWhere = (test: string): [from: string, id: string] => [
   `crawled c CROSS JOIN url u WHERE u.id = c.url_id AND ${test}`,
@@ -62,6 +86,17 @@ export function statsStore(database: Database): StatsStore {
 
     mostChanged: reads(database, (sql, { afterId, minor, limit }) =>
       sql.all(MOST_CHANGED, [Number(minor), afterId, Number(minor), limit]),
+    ),
+
+    livePages: reads(database, (sql, { originId, afterId, limit }) =>
+      originId === undefined
+        ? sql.all(LIVE_PAGES, [afterId, limit])
+        : sql.all(LIVE_PAGES_ON, [originId, afterId, limit]),
+    ),
+    contentPages: reads(database, (sql, ids) => sql.allEach(CONTENT_PAGE, singles(ids))),
+    poorTitles: reads(database, (sql) => sql.all(POOR_TITLES)),
+    slowest: reads(database, (sql, { overMs, after, limit }) =>
+      sql.all(SLOWEST, [overMs, after.responseMs, after.responseMs, after.id, limit]),
     ),
 
     urls: reads(database, (sql, { stage, part, afterId, limit }) => {

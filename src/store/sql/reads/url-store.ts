@@ -2,8 +2,8 @@ import type { Presence } from "../../../model/page.js";
 import type { PageOutline, UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
-import { unpackIds } from "../link-codec.js";
 import { COPY_OF } from "../rows.js";
+import { linkGraph, liveLinks } from "./link-graph.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
 const OUTAGES =
@@ -85,17 +85,7 @@ export function urlStore(database: Database): UrlStore {
       return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
     }),
 
-    links: reads(database, async (sql, afterId, limit) => {
-      const rows = await sql.all<{ id: number; targets: Uint8Array; assets: Uint8Array | null }>(
-        `SELECT l.url_id AS id, l.targets, l.assets FROM link l
-         WHERE l.url_id > ? AND EXISTS (SELECT 1 FROM crawled WHERE url_id = l.url_id AND presence = 'live')
-         ORDER BY l.url_id LIMIT ?`,
-        [afterId, limit],
-      );
-      return rows.map(({ id, targets, assets }) => ({
-        id,
-        targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []),
-      }));
-    }),
+    links: reads(database, liveLinks),
+    graph: linkGraph(database),
   };
 }

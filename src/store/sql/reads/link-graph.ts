@@ -1,0 +1,74 @@
+import type { LinkGraph, PageLinks } from "../../urls.js";
+import { urlKey } from "../commit/urls.js";
+import { count, type Database, reads, scalars, singles, type Sql } from "../database.js";
+import { unpackIds } from "../link-codec.js";
+import { latestToken, loggedAfter } from "../link-log.js";
+
+interface LinkRow {
+  id: number;
+  targets: Uint8Array;
+  assets: Uint8Array | null;
+}
+
+const LINKS = "l.url_id AS id, l.targets, l.assets";
+/** Of a page that is live, or of a style sheet that a page uses. */
+const IS_LIVE = `coalesce((SELECT 1 FROM crawled WHERE url_id = l.url_id AND presence = 'live'),
+  (SELECT 1 FROM file WHERE url_id = l.url_id AND unused_at IS NULL)) = 1`;
+
+const SHEETS = `SELECT f.url_id AS id, f.asked_at AS "askedAt", f.unused_at AS "unusedAt" FROM file f
+  WHERE EXISTS (SELECT 1 FROM link WHERE url_id = f.url_id) ORDER BY f.url_id`;
+
+const ROOTS = `SELECT u.id, u.url, u.role FROM url u
+  WHERE u.id IN (SELECT url_id FROM seed UNION SELECT url_id FROM seed_target) ORDER BY u.id`;
+
+function linksOf({ id, targets, assets }: LinkRow): PageLinks {
+  return { id, targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []) };
+}
+
+/**
+ * Dropping a parameter rewrites links all over a crawl, and does not log that. It shows in the record of the pass that sets
+ * URLs aside, in the number of variants, and in the count of edits if the parameter has been taken back since.
+ */
+async function asideEpoch(sql: Sql): Promise<unknown> {
+  const [text, edits] = await scalars<string>(sql, "SELECT value FROM meta WHERE key = ?", [["aside"], ["edits"]]);
+  if (!text) return null;
+  const { afterId, ...pass } = JSON.parse(text) as { afterId: number | null };
+  return [pass, edits, afterId === null ? 0 : await count(sql, "SELECT count(*) FROM url WHERE role = 'variant'")];
+}
+
+export async function liveLinks(sql: Sql, afterId: number, limit: number): Promise<PageLinks[]> {
+  const query = `SELECT ${LINKS} FROM link l WHERE l.url_id > ? AND ${IS_LIVE} ORDER BY l.url_id LIMIT ?`;
+  return (await sql.all<LinkRow>(query, [afterId, limit])).map(linksOf);
+}
+
+export function linkGraph(database: Database): LinkGraph {
+  return {
+    position: reads(database, async (sql) => ({
+      token: await latestToken(sql),
+      epoch: JSON.stringify(await asideEpoch(sql)),
+      sheets: await sql.all(SHEETS),
+    })),
+    changedAfter: reads(database, loggedAfter),
+
+    stored: reads(database, async (sql, afterId, limit) => {
+      const query = `SELECT ${LINKS} FROM link l WHERE l.url_id > ? ORDER BY l.url_id LIMIT ?`;
+      return (await sql.all<LinkRow>(query, [afterId, limit])).map(linksOf);
+    }),
+
+    storedOf: reads(database, async (sql, ids) =>
+      (await sql.allEach<LinkRow>(`SELECT ${LINKS} FROM link l WHERE l.url_id = ?`, singles(ids))).map(linksOf),
+    ),
+
+    liveOf: reads(database, async (sql, ids) => {
+      const query = `SELECT ${LINKS}, u.url FROM link l JOIN url u ON u.id = l.url_id WHERE l.url_id = ? AND ${IS_LIVE}`;
+      const rows = await sql.allEach<LinkRow & { url: string }>(query, singles(ids));
+      return rows.map((row) => ({ ...linksOf(row), url: row.url }));
+    }),
+
+    roots: reads(database, (sql) => sql.all(ROOTS)),
+
+    idsOf: reads(database, (sql, urls) =>
+      scalars<number>(sql, "SELECT id FROM url WHERE key = ? AND role <> 'variant'", singles(urls.map(urlKey))),
+    ),
+  };
+}
