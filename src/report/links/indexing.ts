@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
-import { LinkIndex, LinkIndexError, type LinkIndexState } from "../../store/indexes/link-index.js";
+import { InlinkIndex, InlinkIndexError, type InlinkIndexState } from "../../store/indexes/inlink-index.js";
 import { deleteIndex } from "../../store/indexes/search-index.js";
 import type { Store } from "../../store/store.js";
 import type { LinkGraph, LinkPosition } from "../../store/urls.js";
@@ -13,12 +13,12 @@ const SPARE_SEGMENTS = 4;
  * Lends the crawl's link index. One that is damaged is made anew. Where none can be written, as in a read-only folder or
  * on a full disk, a temporary one stands in.
  */
-export async function withLinkIndex<Result>(
+export async function withInlinkIndex<Result>(
   store: Store,
-  work: (index: LinkIndex) => Promise<Result>,
+  work: (index: InlinkIndex) => Promise<Result>,
 ): Promise<Result> {
   const at = async (path: string): Promise<Result> => {
-    const index = new LinkIndex(path);
+    const index = new InlinkIndex(path);
     return work(index).finally(() => index.close());
   };
   const path = store.upkeep.linkIndexPath;
@@ -26,7 +26,7 @@ export async function withLinkIndex<Result>(
     try {
       return await at(path);
     } catch (error) {
-      if (!(error instanceof LinkIndexError)) throw error;
+      if (!(error instanceof InlinkIndexError)) throw error;
       if (!error.isDamaged || !isDeleted(path)) break;
     }
   }
@@ -43,7 +43,7 @@ function isDeleted(path: string): boolean {
 }
 
 /** Brings the index up to the crawl as it is now, in steps that outlive a kill. Gives the name of its build. */
-export async function catchUp(graph: LinkGraph, index: LinkIndex, signal?: AbortSignal): Promise<string> {
+export async function catchUp(graph: LinkGraph, index: InlinkIndex, signal?: AbortSignal): Promise<string> {
   for (; ; await setImmediate()) {
     signal?.throwIfAborted();
     const state = index.state();
@@ -56,16 +56,20 @@ export async function catchUp(graph: LinkGraph, index: LinkIndex, signal?: Abort
   }
 }
 
-function placeOf({ epoch, token, sheets }: LinkPosition): Pick<LinkIndexState, "epoch" | "token" | "sheets"> {
+function placeOf({ epoch, token, sheets }: LinkPosition): Pick<InlinkIndexState, "epoch" | "token" | "sheets"> {
   return { epoch, token, sheets: Object.fromEntries(sheets.map(({ id, askedAt }) => [id, askedAt])) };
 }
 
-function emptyAt(position: LinkPosition): LinkIndexState {
+function emptyAt(position: LinkPosition): InlinkIndexState {
   return { build: randomUUID(), ...placeOf(position), afterId: 0, segments: 0, built: 0, tail: [] };
 }
 
 /** Null if there is no telling: the database is another, or a backup of itself, or the index has been left too long. */
-async function changedSince(graph: LinkGraph, state: LinkIndexState, position: LinkPosition): Promise<number[] | null> {
+async function changedSince(
+  graph: LinkGraph,
+  state: InlinkIndexState,
+  position: LinkPosition,
+): Promise<number[] | null> {
   if (state.epoch !== position.epoch) return null;
   const sheets = position.sheets.filter(({ id, askedAt }) => state.sheets[id] !== askedAt).map(({ id }) => id);
   if (state.token === position.token) return sheets;
@@ -73,12 +77,17 @@ async function changedSince(graph: LinkGraph, state: LinkIndexState, position: L
   return pages && pages.concat(sheets);
 }
 
-function isWornOut({ afterId, segments, built }: LinkIndexState, changed: readonly number[]): boolean {
+function isWornOut({ afterId, segments, built }: InlinkIndexState, changed: readonly number[]): boolean {
   return afterId === null && segments + changed.length / PAGES_PER_SEGMENT > 2 * built + SPARE_SEGMENTS;
 }
 
 /** Goes on from wherever the build is, so two readers share it. What a crawl changes meanwhile is in the log. */
-async function build(graph: LinkGraph, index: LinkIndex, from: LinkIndexState, signal?: AbortSignal): Promise<void> {
+async function build(
+  graph: LinkGraph,
+  index: InlinkIndex,
+  from: InlinkIndexState,
+  signal?: AbortSignal,
+): Promise<void> {
   for (let state = index.state(); state?.build === from.build && state.afterId !== null; state = index.state()) {
     signal?.throwIfAborted();
     const pages = await graph.stored(state.afterId, PAGES_PER_SEGMENT);
@@ -91,9 +100,9 @@ async function build(graph: LinkGraph, index: LinkIndex, from: LinkIndexState, s
 /** Gives false if another reader has come in between. The index takes the place of `to` only with the last page. */
 async function addChanged(
   graph: LinkGraph,
-  index: LinkIndex,
-  from: LinkIndexState,
-  to: LinkIndexState,
+  index: InlinkIndex,
+  from: InlinkIndexState,
+  to: InlinkIndexState,
   changed: readonly number[],
 ): Promise<boolean> {
   if (changed.length === 0) return true;

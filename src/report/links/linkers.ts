@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Store } from "../../store/store.js";
 import type { LivePage } from "../../store/urls.js";
-import { catchUp, withLinkIndex } from "./indexing.js";
+import { catchUp, withInlinkIndex } from "./indexing.js";
 import type { Redirects } from "./redirects.js";
 
 const PAGES_PER_READ = 1000;
@@ -13,7 +13,7 @@ export async function* pagesLinkingTo(
   signal?: AbortSignal,
 ): AsyncGenerator<LivePage> {
   const { graph } = store.urls;
-  const ids = await withLinkIndex(store, async (index) => {
+  const ids = await withInlinkIndex(store, async (index) => {
     for (;;) {
       const candidates = index.candidates(await catchUp(graph, index, signal), targets);
       if (candidates) return candidates;

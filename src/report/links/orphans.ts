@@ -4,7 +4,7 @@ import { splitUrl } from "../../parse/url.js";
 import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { Source } from "../source.js";
-import { withLinkIndex } from "./indexing.js";
+import { withInlinkIndex } from "./indexing.js";
 import { linkersOf } from "./linkers.js";
 import { type Redirects, redirectsOf } from "./redirects.js";
 
@@ -74,7 +74,7 @@ async function unreachedPages(store: Store, redirects: Redirects): Promise<numbe
   const facts = [await store.urls.graph.position(), await store.history.lastChangeId(), roots, [...redirects.next]];
   const condition = shortHash(JSON.stringify(facts));
   let walked: number[] | undefined;
-  return withLinkIndex(store, async (index) => {
+  return withInlinkIndex(store, async (index) => {
     const noted = index.unreached(condition);
     if (noted) return noted;
     walked ??= await walk(store, roots, redirects);

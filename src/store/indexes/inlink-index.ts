@@ -17,7 +17,7 @@ CREATE UNIQUE INDEX posting_target ON posting (segment, last);
 PRAGMA user_version = ${FORMAT_VERSION};`;
 
 /** How far the index has got. Any step changes it, so it also shows whether another reader has made one. */
-export interface LinkIndexState {
+export interface InlinkIndexState {
   /** Random, and new whenever the index starts again. */
   build: string;
   epoch: string;
@@ -34,7 +34,7 @@ export interface LinkIndexState {
 }
 
 /** Trouble with the file, which the crawl itself has no part in. */
-export class LinkIndexError extends Error {
+export class InlinkIndexError extends Error {
   constructor(
     readonly isDamaged: boolean,
     options: ErrorOptions,
@@ -47,7 +47,7 @@ export class LinkIndexError extends Error {
  * The pages that link to each URL, by their ids, in a SQLite file of its own that can be deleted at any time. Links are
  * added a segment of pages at a time and never taken out, so what it gives has to be confirmed in the crawl.
  */
-export class LinkIndex {
+export class InlinkIndex {
   readonly #db: Connection;
 
   /** With an empty path, it lasts only until it is closed. */
@@ -66,15 +66,15 @@ export class LinkIndex {
     });
   }
 
-  state(): LinkIndexState | null {
-    return this.#guarded(() => JSON.parse(this.#fact("state") ?? "null") as LinkIndexState | null);
+  state(): InlinkIndexState | null {
+    return this.#guarded(() => JSON.parse(this.#fact("state") ?? "null") as InlinkIndexState | null);
   }
 
   /**
    * Goes from one state to the next, with `pages` as the segment after the full ones. Gives false, and does nothing, if
    * another reader has made a step meanwhile.
    */
-  step(from: LinkIndexState | null, to: LinkIndexState, pages: readonly PageLinks[] | null): boolean {
+  step(from: InlinkIndexState | null, to: InlinkIndexState, pages: readonly PageLinks[] | null): boolean {
     const db = this.#db;
     const postings = pages && packPostings(pages);
     const write = db.transaction(() => {
@@ -146,7 +146,7 @@ export class LinkIndex {
       if (this.path === "") throw explain(error, "a temporary file for the link index");
       const isDamaged = error instanceof SyntaxError || /^SQLITE_(?:CORRUPT|NOTADB|ERROR)/.test(codeOf(error));
       throw isDamaged || /^(?:SQLITE_|E[A-Z]+$)/.test(codeOf(error))
-        ? new LinkIndexError(isDamaged, { cause: error })
+        ? new InlinkIndexError(isDamaged, { cause: error })
         : error;
     }
   }
