@@ -1,6 +1,7 @@
 import { UsageError } from "../model/errors.js";
 import type { SlowRow } from "../report/audit/slow.js";
 import type { TitleRow } from "../report/audit/titles.js";
+import type { AnchorRow } from "../report/links/anchors.js";
 import type { OrphanRow } from "../report/links/orphans.js";
 import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow, UncheckedRow } from "../report/links/problems.js";
 import type { Why } from "../report/links/why.js";
@@ -21,6 +22,7 @@ export interface ReportRows {
   duplicates: DuplicateRow;
   noisy: NoisyRow;
   unchecked: UncheckedRow;
+  anchors: AnchorRow;
   titles: TitleRow;
   orphans: OrphanRow;
   slow: SlowRow;
@@ -35,6 +37,7 @@ const LISTS = {
   duplicates: { name: "urls", listNumber: "group" },
   noisy: { name: "lines" },
   unchecked: { name: "linkedFrom" },
+  anchors: { name: "linkedFrom" },
   orphans: { name: "linkedFrom" },
 } as const satisfies { [Name in ReportName]?: ListColumn & { name: keyof ReportRows[Name] } };
 
@@ -67,6 +70,7 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
   duplicates: ["kind", "urls"],
   noisy: ["url", "kind", "changes", "visits", "lines", "rule", "quieted", "left", "caution"],
   unchecked: ["url", "status", "reason", "error", "linkedFrom"],
+  anchors: ["url", "linkedFrom"],
   titles: ["url", "problem", "title", "pages"],
   orphans: ["url", "title", "foundOn", "linkedFrom", "certain"],
   slow: ["url", "responseMs", "status", "contentType", "lastCrawledAt"],
@@ -96,6 +100,7 @@ const REPORTS: {
   duplicates: async (source) => (await import("../report/search/duplicates.js")).duplicateRows(source),
   noisy: async (source, { limit }) => (await import("../report/noisy/noisy.js")).noisyRows(source, limit),
   unchecked: async ({ store, settings }) => (await problems()).uncheckedRows(store, settings.dropParams),
+  anchors: async (source) => (await import("../report/links/anchors.js")).anchorRows(source),
   titles: async ({ store }) => (await import("../report/audit/titles.js")).titleRows(store),
   orphans: async (source) => (await import("../report/links/orphans.js")).orphanRows(source),
   slow: async ({ store }, options) => (await import("../report/audit/slow.js")).slowRows(store, options),

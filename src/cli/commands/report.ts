@@ -92,6 +92,7 @@ const PROSE: { [Name in ReportName]?: Prose<ReportRows[Name]> } = {
     `${status ?? "---"} ${url} (${error?.startsWith(reason) ? error : [reason, error].filter(Boolean).join(": ")})`,
     ...on(linkedFrom),
   ],
+  anchors: ({ url, linkedFrom }) => [url, ...on(linkedFrom)],
   redirects: ({ status, chain, loop, finalStatus }) => [
     `${status} ${chain.join(" -> ")} (${loop ? "a loop" : (finalStatus ?? "not asked")})`,
   ],

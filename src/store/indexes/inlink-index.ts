@@ -79,7 +79,7 @@ export class InlinkIndex {
     const postings = pages && packPostings(pages);
     const write = db.transaction(() => {
       if (this.#fact("state") !== (from ? JSON.stringify(from) : undefined)) return false;
-      if (to.build !== from?.build) db.exec("DELETE FROM posting; DELETE FROM fact");
+      if (to.build !== from?.build) db.exec("DELETE FROM posting");
       this.#setFact("state", JSON.stringify(to));
       if (!from || !postings) return true;
       db.prepare("DELETE FROM posting WHERE segment = ?").run(from.segments);

@@ -67,6 +67,14 @@ const REPORTS: { [Each in Name]: Report<ReportRows[Each]> } = {
       ["Linked from", (row) => linkers(row), "wide"],
     ],
   },
+  anchors: {
+    tab: "Anchors",
+    none: ["No broken anchors", "Links to a #fragment that their page does not have would be listed here."],
+    columns: [
+      ["Link", ({ url }) => pageLink(url), "wide"],
+      ["Linked from", (row) => linkers(row), "wide"],
+    ],
+  },
   redirects: {
     tab: "Redirects",
     none: ["No redirects", "Chains and loops would be listed here."],
