@@ -4,7 +4,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Jobs } from "../../src/dashboard/jobs.js";
 import { serveDashboard } from "../../src/dashboard/server.js";
 import { Cli } from "../support/cli.js";
-import { startCrawler } from "../support/crawl.js";
+import { links, startCrawler } from "../support/crawl.js";
+import { crawledSite } from "../support/history.js";
 
 async function served() {
   const crawler = await startCrawler();
@@ -37,6 +38,18 @@ test("another Host or Origin is turned away, and nothing is changed by a GET", a
   expect(await crawler.hosts()).toMatchObject([{ priority: 0 }]);
   expect((await fetch(action, { method: "POST", headers: { origin } })).status).toBe(200);
   expect(await crawler.hosts()).toMatchObject([{ priority: 7 }]);
+});
+
+test("a download has a row for each link and page only if it asks for that", async () => {
+  const { crawler, site } = await crawledSite(["/a", "/lost"], { "/a": links("/lost") });
+  const dashboard = await serveDashboard(crawler);
+  onTestFinished(() => dashboard.close());
+  const csv = async (query: string) => {
+    const response = await fetch(dashboard.url.replace("/?", `/broken.csv?${query}`));
+    return (await response.text()).replaceAll(site.origin, "").split("\n").slice(1, -1);
+  };
+  expect(await csv("")).toEqual(['/lost,404,,"[""/"",""/a""]"']);
+  expect(await csv("flat=1&")).toEqual(["/lost,404,,/", "/lost,404,,/a"]);
 });
 
 test("the policy allows nothing inline or from elsewhere", async () => {

@@ -118,7 +118,8 @@ describe.skipIf(noPostgres)("PostgreSQL", () => {
       const before = await rows();
       expect(before.filter((table) => table.length === 0)).toEqual([]);
       expect(await (await openOn(3, db)).crawler.verify()).toEqual([]);
-      expect(await rows()).toMatchObject(before);
+      // The upgrade starts the link log.
+      expect((await rows()).map((table) => table.filter(({ key }) => key !== "link-log"))).toMatchObject(before);
 
       const fresh = server().newUrl();
       await (await openOn(3, fresh)).crawler.seeds.add(["http://a.test/"]);
