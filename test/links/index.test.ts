@@ -83,6 +83,22 @@ onEachStore((start) => {
     expect(await linkers(crawler, site, "/c")).toEqual(["/", "/a", "/b"]);
   });
 
+  test("a broken font is on the style sheet that names it, as that is now", async () => {
+    const sheet = (font: string) => ({
+      headers: { "content-type": "text/css" },
+      body: `@font-face { src: url(${font}) }`,
+    });
+    const home = article("home", '<link rel="stylesheet" href="/site.css">');
+    const [site, crawler] = await Promise.all([startSite({ "/": home }), start()]);
+    for (const font of ["/one.woff2", "/two.woff2"]) {
+      site.serve({ "/site.css": sheet(font) });
+      crawler.clock.skip(400 * DAY);
+      await crawler.crawl({ seeds: [site.url()], assets: true });
+      const rows = await all(crawler.report("broken"));
+      expect(rows).toMatchObject([{ url: site.url(font), linkedFrom: [site.url("/site.css")] }]);
+    }
+  });
+
   test("it keeps up beside a running crawl", async () => {
     const [site, crawler] = await Promise.all([smallSite(), start()]);
     const reader = await crawler.another();
