@@ -66,10 +66,8 @@ export interface LivePage extends PageLinks {
 
 /** Differs whenever any stored links do. */
 export interface LinkPosition {
-  /** Names the latest commit that changed a page's links; null if none has. */
+  /** Names the latest transaction that changed a page's links; null if none has. */
   token: string | null;
-  /** Differs after links may have been rewritten outside a commit. */
-  epoch: string;
   /** The style sheets that have links. Those change only with `askedAt`. */
   sheets: { id: number; askedAt: number; unusedAt: number | null }[];
 }

@@ -41,7 +41,7 @@ test("each scheme, host and port gets a sitemap of its own, and what is left out
   expect(notes.join("\n")).toMatch(/443\.xml has the 3 URLs of https:\/\/b\.test\.\n.*\nLeft out 1 URL /);
 
   const output = new PassThrough();
-  await expect(crawler.export({ format: "sitemap", output })).rejects.toThrow("--include https://a.test/");
-  expect(output.read()).toBeNull();
-  expect(await crawler.export({ format: "sitemap", output, include: "https://a.test/" })).toBe(1);
+  expect(await crawler.export({ format: "sitemap", output, onNote: (note) => notes.push(note) })).toBe(1);
+  expect(String(output.read()).match(/<loc>[^<]*/g)).toEqual(["<loc>https://a.test/"]);
+  expect(notes.join()).toMatch(/Left out \d+ URLs of other sites/);
 });

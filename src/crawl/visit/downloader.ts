@@ -139,7 +139,9 @@ export class Downloader {
 
     stopwatch.read();
     const interrupted = stopwatch.naps !== naps || result === WITHDRAWN;
-    const responseMs = headersAt === null || interrupted ? null : Math.round(headersAt - sentAt);
+    // A program's own fetcher may not say when the headers came.
+    const answeredAt = headersAt ?? (result.kind === "response" ? clock.monotonic() : null);
+    const responseMs = answeredAt === null || interrupted ? null : Math.round(answeredAt - sentAt);
     const ended = { result, interrupted, headersAt, responseMs, retryAfterMs: null };
     if (result.kind === "failure") return ended;
     if (hasJar) origin.cookies.accept(url, headerValues(result.headers, "set-cookie"));

@@ -86,7 +86,7 @@ class Sitemap {
 
 /**
  * The protocol allows a sitemap, and an index too, only the scheme, host and port that it is served from. So `output` gets
- * the first origin, and each other one a file beside it. Gives the number of URLs in all of them.
+ * the first origin, and each other one a file beside it if it is a file. Gives the number of URLs in all of them.
  */
 export async function writeSitemap(
   pages: AsyncIterable<StoredPage>,
@@ -97,17 +97,16 @@ export async function writeSitemap(
   const path = typeof output === "string" && !isStandardOutput(output) ? output : null;
   const sitemaps = new Map<string, Sitemap>();
   const begin = (origin: string): Sitemap => {
-    const [first] = sitemaps.keys();
-    if (first !== undefined && path === null) {
-      throw new UsageError(
-        `a sitemap holds one site, and these pages are on ${first} and ${origin}. Name a file with --output to get one for each site, or choose one with --include ${first}/`,
-      );
-    }
-    const sitemap = new Sitemap(origin, path !== null && first ? withSuffix(path, suffixFor(origin)) : path, limits);
+    const sitemap = new Sitemap(
+      origin,
+      path !== null && sitemaps.size > 0 ? withSuffix(path, suffixFor(origin)) : path,
+      limits,
+    );
     sitemaps.set(origin, sitemap);
     return sitemap;
   };
   const tooLong = { count: 0, first: "" };
+  const elsewhere = { count: 0, first: "" };
   for await (const page of pages) {
     if (!belongs(page)) continue;
     const loc = strictUri(page.url);
@@ -117,6 +116,11 @@ export async function writeSitemap(
       continue;
     }
     const { origin } = splitUrl(page.url);
+    if (path === null && sitemaps.size > 0 && !sitemaps.has(origin)) {
+      elsewhere.count++;
+      elsewhere.first ||= origin;
+      continue;
+    }
     const lastmod = isoOf(page.lastChangedAt ?? page.lastCrawledAt);
     const sitemap = sitemaps.get(origin) ?? begin(origin);
     await sitemap.add(`<url><loc>${xmlText(loc)}</loc><lastmod>${lastmod}</lastmod></url>\n`);
@@ -127,6 +131,11 @@ export async function writeSitemap(
     await sitemap.end(sitemap.path ?? output);
     urls += sitemap.urls;
     if (sitemaps.size > 1) onNote(`${sitemap.path} has the ${counted(sitemap.urls, "URL")} of ${sitemap.origin}.`);
+  }
+  if (elsewhere.count > 0) {
+    onNote(
+      `Left out ${counted(elsewhere.count, "URL")} of other sites, such as ${elsewhere.first}, since a sitemap holds one. Name a file with --output to get one for each.`,
+    );
   }
   if (tooLong.count > 0) {
     const most = withCommas(limits.urlLength);

@@ -56,8 +56,8 @@ export async function catchUp(graph: LinkGraph, index: InlinkIndex, signal?: Abo
   }
 }
 
-function placeOf({ epoch, token, sheets }: LinkPosition): Pick<InlinkIndexState, "epoch" | "token" | "sheets"> {
-  return { epoch, token, sheets: Object.fromEntries(sheets.map(({ id, askedAt }) => [id, askedAt])) };
+function placeOf({ token, sheets }: LinkPosition): Pick<InlinkIndexState, "token" | "sheets"> {
+  return { token, sheets: Object.fromEntries(sheets.map(({ id, askedAt }) => [id, askedAt])) };
 }
 
 function emptyAt(position: LinkPosition): InlinkIndexState {
@@ -70,7 +70,6 @@ async function changedSince(
   state: InlinkIndexState,
   position: LinkPosition,
 ): Promise<number[] | null> {
-  if (state.epoch !== position.epoch) return null;
   const sheets = position.sheets.filter(({ id, askedAt }) => state.sheets[id] !== askedAt).map(({ id }) => id);
   if (state.token === position.token) return sheets;
   const pages = state.token === null ? null : await graph.changedAfter(state.token);

@@ -20,7 +20,6 @@ PRAGMA user_version = ${FORMAT_VERSION};`;
 export interface InlinkIndexState {
   /** Random, and new whenever the index starts again. */
   build: string;
-  epoch: string;
   token: string | null;
   /** When each style sheet had last been asked for, by its id. */
   sheets: Record<number, number>;

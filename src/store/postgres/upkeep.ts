@@ -16,7 +16,7 @@ const SIZE = `SELECT sum(pg_total_relation_size(oid)) FROM pg_class
 
 /** The tables that hold what a site has sent. */
 const ERASED =
-  "version, first_response, body, pack, change, shared_edit, outage, crawled, checked, listing, robots, site_note, family, cookie_jar";
+  "version, first_response, body, pack, file, file_version, file_chunk, change, shared_edit, outage, crawled, checked, listing, robots, site_note, family, cookie_jar";
 
 export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"]): Upkeep {
   const { host, port, database: name, schema } = database.address;
@@ -35,7 +35,9 @@ export function postgresUpkeep(database: PostgresDatabase, dump: Transfer["dump"
       const before = await size();
       while (await repack(database, true));
       // Not FULL, which would stop every worker and need room for a second copy.
-      await database.alone((connection) => connection.script("VACUUM version, first_response, body, pack, loose_pack"));
+      await database.alone((connection) =>
+        connection.script("VACUUM version, first_response, body, pack, loose_pack, file_version, file_chunk"),
+      );
       return Math.max(0, before - (await size()));
     },
 

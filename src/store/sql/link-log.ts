@@ -26,7 +26,7 @@ async function slotAt(sql: Sql, key: string): Promise<Slot | null> {
   return JSON.parse((await textAt(sql, key)) ?? "null") as Slot | null;
 }
 
-/** The caller has called `inOrder`. */
+/** The caller has called `inOrder`, or is the only writer. */
 export async function logLinks(sql: Sql, pageIds: readonly number[]): Promise<void> {
   if (pageIds.length === 0) return;
   const text = await textAt(sql, HEAD);

@@ -7,6 +7,7 @@ import { internUrls, urlKey, type UrlRow, wakeOrigins } from "../commit/urls.js"
 import { byId, scalars, singles, type Sql, sure } from "../database.js";
 import { applyPlacements, MARK_LOWERED, markUrls } from "../frontier/queue.js";
 import { packIds, unpackIds } from "../link-codec.js";
+import { logLinks } from "../link-log.js";
 import { raiseScopeVersion } from "../meta.js";
 import { ADD_CHANGE, holdersOf } from "./notices.js";
 
@@ -52,6 +53,10 @@ export async function merge(sql: Sql, given: readonly Variant[], at: number): Pr
   await sql.runEach("DELETE FROM crawled WHERE url_id = ? AND version = 0", ids);
   await sql.runEach("DELETE FROM checked WHERE url_id = ? AND kind = 'external'", ids);
   for (const table of ["link", "lowered", "page_copy"]) await sql.runEach(`DELETE FROM ${table} WHERE url_id = ?`, ids);
+  await logLinks(
+    sql,
+    [...variants, ...rows].map(({ id }) => id),
+  );
   await applyPlacements(
     sql,
     variants.map(({ id }) => ({ id, skip: "excluded", rule: null })),
@@ -179,11 +184,17 @@ export async function relink(
   const keys = singles(variants.map(({ url }) => urlKey(plainOf(url))));
   const plainIds = await scalars<number>(sql, "SELECT id FROM url WHERE key = ?", keys);
   const plainIdOf = new Map(variants.map(({ id }, index) => [id, plainIds[index]]));
+  const changed = pages.filter(({ targets }) => targets.some((id) => plainIdOf.has(id)));
+  await logLinks(
+    sql,
+    changed.map(({ id }) => id),
+  );
   await sql.runEach(
     "UPDATE link SET targets = ? WHERE url_id = ?",
-    pages
-      .filter(({ targets }) => targets.some((id) => plainIdOf.has(id)))
-      .map(({ id, targets }) => [packIds([...new Set(targets.map((target) => plainIdOf.get(target) ?? target))]), id]),
+    changed.map(({ id, targets }) => [
+      packIds([...new Set(targets.map((target) => plainIdOf.get(target) ?? target))]),
+      id,
+    ]),
   );
   return rows.at(-1)?.id ?? null;
 }

@@ -1,6 +1,6 @@
 import type { LinkGraph, PageLinks } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
-import { count, type Database, reads, scalars, singles, type Sql } from "../database.js";
+import { type Database, reads, scalars, singles, type Sql } from "../database.js";
 import { unpackIds } from "../link-codec.js";
 import { latestToken, loggedAfter } from "../link-log.js";
 
@@ -25,17 +25,6 @@ function linksOf({ id, targets, assets }: LinkRow): PageLinks {
   return { id, targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []) };
 }
 
-/**
- * Dropping a parameter rewrites links all over a crawl, and does not log that. It shows in the record of the pass that sets
- * URLs aside, in the number of variants, and in the count of edits if the parameter has been taken back since.
- */
-async function asideEpoch(sql: Sql): Promise<unknown> {
-  const [text, edits] = await scalars<string>(sql, "SELECT value FROM meta WHERE key = ?", [["aside"], ["edits"]]);
-  if (!text) return null;
-  const { afterId, ...pass } = JSON.parse(text) as { afterId: number | null };
-  return [pass, edits, afterId === null ? 0 : await count(sql, "SELECT count(*) FROM url WHERE role = 'variant'")];
-}
-
 export async function liveLinks(sql: Sql, afterId: number, limit: number): Promise<PageLinks[]> {
   const query = `SELECT ${LINKS} FROM link l WHERE l.url_id > ? AND ${IS_LIVE} ORDER BY l.url_id LIMIT ?`;
   return (await sql.all<LinkRow>(query, [afterId, limit])).map(linksOf);
@@ -45,7 +34,6 @@ export function linkGraph(database: Database): LinkGraph {
   return {
     position: reads(database, async (sql) => ({
       token: await latestToken(sql),
-      epoch: JSON.stringify(await asideEpoch(sql)),
       sheets: await sql.all(SHEETS),
     })),
     changedAfter: reads(database, loggedAfter),
