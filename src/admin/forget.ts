@@ -113,6 +113,7 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     await forgetFiles(store, { ...settings, exclude: [...settings.exclude, ...target.exclude] }, place.now);
     await store.aside.finishForgetting();
     deleteIndex(store.upkeep.indexPath);
+    deleteIndex(store.upkeep.linkIndexPath);
     deleteMirrorIndex(store.upkeep.mirrorIndexPath);
     await store.upkeep.erase();
     return found;
