@@ -11,7 +11,7 @@ import { Findings } from "./findings.js";
 import { FolderSite } from "./folder-site.js";
 import { goodLinks, keepGoodLinks, openKept } from "./kept.js";
 import { SiteLinks } from "./links.js";
-import { acceptedBy, type CheckOptions, settingsOf } from "./options.js";
+import { acceptedBy, type CheckOptions, ignoredAnchors, settingsOf } from "./options.js";
 import type { CheckResult } from "./result.js";
 import type { End, Site } from "./site.js";
 import { targetOf } from "./target.js";
@@ -28,13 +28,14 @@ interface Parts {
 
 /** Checks its input, and wires a check together. */
 export async function runCheck(typed: unknown, options: Omit<CheckOptions, "clock">, clock: Clock) {
-  const { accept, baseUrl, root, db, cwd: from, fetcher, signal, onVisit, onProgress, onWarning, ...given } = options;
+  const { accept, ignoreAnchor, baseUrl, root, db, cwd: from, ...rest } = options;
+  const { fetcher, signal, onVisit, onProgress, onWarning, ...given } = rest;
   const cwd = resolve(from ?? "");
   const { settings, remembered } = settingsOf(given, cwd);
   const findings = new Findings(acceptedBy(accept));
   const target = targetOf(typed, { baseUrl, root }, cwd);
   if (settings.render.length > 0) (await import("../fetch/browser/find-browser.js")).findBrowser();
-  const exclusions = new Exclusions(settings);
+  const exclusions = new Exclusions(settings, ignoredAnchors(ignoreAnchor));
   const start = target.kind === "site" ? plainSeed(target.seed, settings).url : null;
   const kept = db === undefined ? null : await openKept(locate(db, from), start, remembered);
   const crawls = new Crawls({ settings, cwd, clock, fetcher, hooks: { signal, onVisit, onProgress, onWarning } });

@@ -1,4 +1,5 @@
 import { buffer } from "node:stream/consumers";
+import { settleChanges } from "../crawl/run/settle.js";
 import { LIMITS } from "../model/limits.js";
 import type { Headers } from "../model/page.js";
 import type { Summary } from "../model/run.js";
@@ -19,7 +20,7 @@ import { type Answer, type Document, type Site, unchecked } from "./site.js";
 
 /** Crawls a site with its assets, and asks nothing of other hosts. `kept` is the database of `--db`. */
 export async function crawlSite(start: string, kept: Store | null, crawls: Crawls, exclusions: Exclusions) {
-  const { settings } = crawls.parts;
+  const { settings, clock, hooks } = crawls.parts;
   const sitemaps = new Map<string, string[]>();
   let [store, lastPage] = [kept, ""];
   const crawled = await crawls.run({
@@ -35,6 +36,9 @@ export async function crawlSite(start: string, kept: Store | null, crawls: Crawl
       return true;
     },
   });
+  // This finds the pages that repeat another.
+  if (crawled.summary.stoppedBy !== "disk")
+    await settleChanges({ store: crawled.store, settings, now: clock.now() }, hooks.signal);
   if (!isSitemap(await crawled.store.urls.url(start))) sitemaps.delete(start);
   return new CrawledSite(start, sitemaps, crawled, settings);
 }

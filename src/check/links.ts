@@ -74,9 +74,8 @@ export class SiteLinks {
           const fragment = kind === "link" && !target.includes("#") ? fragmentOf(address) : "";
           if (fragment !== "" && judge === undefined) judge = document === null ? null : await this.#judgeOf(document);
           const problem = judge && !judge.has(fragment) ? await judge.problemWith(fragment) : null;
-          if (fragment !== "" && (problem ?? answer.kind) !== "ok" && this.exclusions.excludes(`${target}#${fragment}`))
-            this.findings.counts.excluded++;
-          else if (problem === null) this.findings.addEnd(page, link, end);
+          if (problem === null) this.findings.addEnd(page, link, end);
+          else if (this.exclusions.ignoresAnchor(fragment)) this.findings.counts.excluded++;
           else this.findings.addBroken(page, link, "anchor", `${end.url}#${fragment}`, problem);
         }
       }

@@ -1,3 +1,4 @@
+import { loadLayers } from "../config/layers.js";
 import { shown, suggestion } from "../config/names.js";
 import { checkOptions, mergeGiven, type SettingOptions } from "../config/options.js";
 import { resolveSettings } from "../config/resolve.js";
@@ -33,6 +34,8 @@ export const CHECK_DEFAULTS = { patience: "30s", "min-free": "50MB" } as const;
 export interface CheckOptions extends Pick<SettingOptions, (typeof KEYS)[number]> {
   /** Statuses that count as good: `403`, `"403,429"`, `"500-599"` or `"5xx"`. */
   accept?: number | string | readonly (number | string)[] | undefined;
+  /** Anchors that may be missing, as those that scripts make are. `*` is anything. */
+  ignoreAnchor?: string | readonly string[] | undefined;
   /** For a folder: the URL, or just the path, at which it will be served. */
   baseUrl?: string | undefined;
   /** For a single file: the folder of its site. */
@@ -72,6 +75,9 @@ const FIXED = {
   webhook: null,
 } satisfies Partial<Settings>;
 
+/** Unlike a new database, one that remembers nothing does not take up ./crawlite.toml. */
+const NO_MEMORY = "{}";
+
 /** Only a config file that is named is read. `remembered` lets other commands make sense of a database that is kept. */
 export function settingsOf(options: object, cwd: string): { settings: Settings; remembered: string } {
   for (const [name, value] of Object.entries(options)) {
@@ -80,9 +86,11 @@ export function settingsOf(options: object, cwd: string): { settings: Settings; 
       throw new UsageError(`a check has no option ${shown(name)}${suggestion(name, [...known])}`);
   }
   const given = mergeGiven(checkOptions({ checkAssets: true }), checkOptions(options));
-  // Defaults of our own would go over the file's values, so they are for a check without one.
-  const all = given.texts.config ? given : mergeGiven(checkOptions(CHECK_DEFAULTS), given);
-  const { settings, remembered } = resolveSettings({ given: all, remembered: "{}", purpose: "read", cwd });
+  // Our defaults pass for flags, and would go over the values in a file.
+  const inFile = loadLayers(given.texts, NO_MEMORY, cwd).memory.file?.texts ?? {};
+  const defaults = Object.entries(checkOptions(CHECK_DEFAULTS).texts).filter(([key]) => !(key in inFile));
+  const all = mergeGiven({ texts: Object.fromEntries(defaults), seedLines: [] }, given);
+  const { settings, remembered } = resolveSettings({ given: all, remembered: NO_MEMORY, purpose: "read", cwd });
   return { settings: { ...settings, ...FIXED }, remembered };
 }
 
@@ -97,6 +105,13 @@ export function acceptedBy(accept: CheckOptions["accept"] = []): (status: number
       throw new UsageError(`--accept takes statuses such as 403, 403,429, 500-599 or 5xx, not ${shown(text)}`);
     });
   return (status) => status !== null && ranges.some(([low, high]) => status >= low && status <= high);
+}
+
+export function ignoredAnchors(ignoreAnchor: CheckOptions["ignoreAnchor"] = []): string[] {
+  return [ignoreAnchor].flat().map((name: unknown) => {
+    if (typeof name === "string" && !/^#?$/.test(name)) return name.replace(/^#/, "");
+    throw new UsageError("--ignore-anchor takes the name of an anchor, in which * is anything");
+  });
 }
 
 /** The URL of a folder's root, with its trailing slash. */

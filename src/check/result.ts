@@ -32,7 +32,7 @@ export interface LinkCounts {
   ok: number;
   broken: number;
   unchecked: number;
-  /** Silenced by `exclude` or `include`. */
+  /** Silenced by `exclude`, `include` or `ignoreAnchor`. */
   excluded: number;
   /** They leave the site, and `checkExternal` is off. */
   outside: number;

@@ -105,13 +105,13 @@ test("a base URL makes absolute links resolve in the folder", async () => {
   expect((await checkFolder(cli, { baseUrl: "/docs/" })).links).toMatchObject({ ok: 1, unchecked: 1, outside: 7 });
 });
 
-test("exclude silences links, anchors and malformed addresses, and leaves pages unread", async () => {
+test("links, anchors and malformed addresses can be silenced, and pages left unread", async () => {
   const cli = project({
     "index.html": `${links("api/lost", "htp://x", "a.html#made-by-script", "a.html#lost")}<img src="api/a.png">`,
     "a.html": "A",
     "api/index.html": links("lost"),
   });
-  const result = await checkFolder(cli, { exclude: ["/api/", "*htp:", "*#made-by-*"] });
+  const result = await checkFolder(cli, { exclude: ["/api/", "*htp:"], ignoreAnchor: "#made-by-*" });
   expect(addresses(result)).toEqual(["a.html#lost"]);
   expect(result).toMatchObject({ pages: 2, links: { excluded: 4 } });
   expect(places(await checkFolder(cli, { include: "/api/" }))).toEqual(["site/api/index.html:1 lost"]);
@@ -143,6 +143,7 @@ test.each([
   ["site", { accept: "4x" }, /--accept takes/],
   ["site", { accept: "500-400" }, /--accept takes/],
   ["site", { baseUrl: "me.test" }, /--base-url takes/],
+  ["site", { ignoreAnchor: "" }, /--ignore-anchor takes/],
   ["site", { root: "." }, /--root is for a single file/],
   ["site/index.html", { root: "other" }, /not in --root/],
   ["site", { watch: true }, /no option "watch"/],

@@ -123,6 +123,20 @@ test("a site that goes down midway is incomplete, and its links are not broken",
   expect(result).toMatchObject({ outcome: "incomplete", stoppedBy: "offline", links: { ok: 1, unchecked: 4 } });
 });
 
+test("a page that gives 429 is unchecked, unless that is accepted", async () => {
+  const site = await startSite({ "/": links("/busy"), "/busy": { status: 429 } });
+  const clock = new TestClock(20);
+  expect(await checkSite(site, { clock })).toMatchObject({ links: { broken: 0, unchecked: 1 } });
+  expect(await checkSite(site, { clock, accept: 429 })).toMatchObject({ outcome: "clean", links: { ok: 1 } });
+});
+
+test("what a copy shares with its original is listed once", async () => {
+  const page = `<title>Home</title><p>${"The same words stand on both of these pages. ".repeat(20)}</p>`;
+  const body = page + links("/index.html", "/lost");
+  const site = await startSite({ "/": body, "/index.html": body });
+  expect(addresses(await checkSite(site))).toEqual(["/lost"]);
+});
+
 test("headers go to the site", async () => {
   const site = await startSite({ "/": ({ headers }) => (headers["x-key"] === "k" ? "Home" : { status: 401 }) });
   expect(await checkSite(site, { header: "X-Key: k" })).toMatchObject({ outcome: "clean", pages: 1 });

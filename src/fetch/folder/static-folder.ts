@@ -43,6 +43,8 @@ export function typeOfFile(name: string): string {
 export class StaticFolder {
   readonly #root: string;
   readonly #listings = new Map<string, Map<string, Dirent>>();
+  /** The names in each folder that has had a miss, by their `loose` form. */
+  readonly #spellings = new Map<string, Map<string, string>>();
 
   constructor(path: string) {
     this.#root = realpathSync(path);
@@ -89,9 +91,11 @@ export class StaticFolder {
     if (entry === "elsewhere") return { kind: entry };
     if (entry === "dangling") return { kind: "missing", why: "a symbolic link to nothing" };
     if (entry === "file") return { kind: "missing", why: `${name} is a file, and no folder` };
-    const loose = (text: string): string => text.normalize().toLowerCase();
-    const sought = [loose(name), `${loose(name)}.html`];
-    const like = [...this.#listing(folder).keys()].find((other) => sought.includes(loose(other)));
+    const spellings =
+      this.#spellings.get(folder) ?? new Map([...this.#listing(folder).keys()].map((n) => [loose(n), n]));
+    this.#spellings.set(folder, spellings);
+    const like = spellings.get(loose(name)) ?? spellings.get(`${loose(name)}.html`);
+    if (like === name) return { kind: "missing", why: "it is neither a file nor a folder" };
     return { kind: "missing", why: like === undefined ? "no such file" : `no such file; it is spelled ${like}` };
   }
 
@@ -127,6 +131,11 @@ export class StaticFolder {
 }
 
 const NO_INDEX: Found = { kind: "missing", why: "the folder has no index.html" };
+
+/** A name as a disk that ignores case compares it. */
+function loose(name: string): string {
+  return name.normalize().toLowerCase();
+}
 
 /** To read a pipe or a device might never end. */
 function kindOf(entry: Pick<Dirent, "isFile" | "isDirectory">): Entry | null {
