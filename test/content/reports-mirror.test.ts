@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { ExportOptions } from "../../src/index.js";
-import { mirrorPath } from "../../src/report/export/mirror-path.js";
+import { mirrorPath } from "../../src/report/export/folder/paths.js";
 import { PageView } from "../../src/report/page-view.js";
 import { onEachStore } from "../admin/support.js";
 import { Cli } from "../support/cli.js";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { normalizeUrl } from "../../src/parse/url.js";
-import { mirrorPath } from "../../src/report/export/mirror-path.js";
+import { mirrorPath } from "../../src/report/export/folder/paths.js";
 import { redirect } from "../support/crawl.js";
 import { article, crawledSite } from "../support/history.js";
 

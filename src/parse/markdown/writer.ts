@@ -12,6 +12,8 @@ import { tableMarkdown } from "./blocks/tables.js";
 export interface WriterOptions {
   /** Whether to write `<a id>` for the page's ids, so that links to them still arrive. */
   anchors?: boolean;
+  /** As `relink` is for links. */
+  picture?: Relink;
 }
 
 /** Writes the blocks of one page. */
@@ -20,8 +22,8 @@ export class BlockWriter {
   /** The ids that have an anchor so far, or null if none are wanted. */
   readonly #anchored: Set<string> | null;
 
-  constructor(base: string, relink?: Relink, { anchors = false }: WriterOptions = {}) {
-    this.#inline = new InlineWriter(new Addresses(base), relink);
+  constructor(base: string, relink?: Relink, { anchors = false, picture }: WriterOptions = {}) {
+    this.#inline = new InlineWriter(new Addresses(base), relink, picture);
     this.#anchored = anchors ? new Set() : null;
   }
 

@@ -7,7 +7,7 @@ import { ROW_FORMATS } from "../output/rows.js";
 import { recordsWith, storedPages } from "../records.js";
 import type { Source } from "../source.js";
 import { checkExport, type ExportFormat, type ExportOptions } from "./export-options.js";
-import { writeMirror } from "./mirror.js";
+import { writeMirror } from "./mirror/mirror.js";
 import { writeSitemap } from "./sitemap.js";
 import { warcFile, warcResponses } from "./warc.js";
 

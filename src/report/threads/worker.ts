@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { MIRROR_FILE } from "../export/mirror-file.js";
+import { MIRROR_FILE } from "../export/mirror/page.js";
 import { INDEX_ENTRY } from "../search/entry.js";
 
 const { name, context } = workerData as { name: string; context: never };

@@ -2,55 +2,26 @@ import { rmSync } from "node:fs";
 import { codeOf } from "../../model/errors.js";
 import { shortHash } from "../../parse/hash.js";
 import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
+import type { Alias, Destination, KnownFile, PlacedFile, PlacedPage } from "./mirror-rows.js";
 
 /** Changes whenever the tables do, and then the file is made anew. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const SCHEMA = `
-CREATE TABLE IF NOT EXISTS file (url TEXT PRIMARY KEY, inputs TEXT, layout TEXT, targets TEXT, hash TEXT, stamp TEXT, links TEXT);
+CREATE TABLE IF NOT EXISTS file (
+  kind TEXT, url TEXT, inputs TEXT, layout TEXT, targets TEXT, hash TEXT, stamp TEXT, uses TEXT, links TEXT, PRIMARY KEY (kind, url));
 CREATE TABLE IF NOT EXISTS fact (kind TEXT, key TEXT, value TEXT, hash TEXT, PRIMARY KEY (kind, key));
 PRAGMA user_version = ${FORMAT_VERSION};`;
 
 /** Temporary tables are on disk too, so memory stays flat. */
 const LAYOUT = `
 PRAGMA synchronous = OFF;
-CREATE TEMP TABLE page (id INTEGER PRIMARY KEY, url TEXT UNIQUE, path TEXT, version TEXT, is_wanted INTEGER, is_due INTEGER);
+CREATE TEMP TABLE page (
+  id INTEGER PRIMARY KEY, url TEXT UNIQUE, path TEXT, version TEXT, detail TEXT, is_wanted INTEGER, is_due INTEGER);
 CREATE INDEX page_path ON page (path);
+CREATE TEMP TABLE stored (
+  url TEXT PRIMARY KEY, path TEXT, target TEXT, hash TEXT, size INTEGER, type TEXT, charset TEXT, is_wanted INTEGER);
 CREATE TEMP TABLE alias (url TEXT PRIMARY KEY, target TEXT);`;
-
-/** A page that has a file in a whole mirror. */
-export interface PlacedPage {
-  id: number;
-  url: string;
-  path: string;
-  /** Differs whenever what is stored of the page does. */
-  version: string;
-  /** It passes the filter's patterns, so links lead to its file. 1 or 0. */
-  isWanted: number;
-  /** It passes the whole filter, so this export answers for its file. 1 or 0. */
-  isDue: number;
-}
-
-/** A URL that has a file, or else the `target` that it stands for. */
-export interface Destination extends Pick<PlacedPage, "url" | "isWanted"> {
-  target: string | null;
-}
-
-/** What a page's file was last made of, and what came of that. It holds for any folder. */
-export interface KnownFile {
-  url: string;
-  /** A hash of all that went into it, but for where its links lead. */
-  inputs: string;
-  /** The pages that it links to, a line each. */
-  links: string;
-  /** A hash of the paths that those had, and the layout in which they were last seen to have them. */
-  targets: string;
-  layout: string;
-  /** Of its bytes. */
-  hash: string;
-  /** What the disk said of a file with those bytes. Empty if that is too new to trust. */
-  stamp: string;
-}
 
 /** A site's template, or whether `/index.html` is the same page as `/`. */
 type FactKind = "template" | "namesake";
@@ -60,7 +31,8 @@ interface Fact {
   hash: string;
 }
 
-const PLACED = 'id, url, path, version, is_wanted AS "isWanted", is_due AS "isDue"';
+const PLACED = 'id, url, path, version, detail, is_wanted AS "isWanted", is_due AS "isDue"';
+const STORED = 'SELECT url, path, target, hash, size, type, charset, is_wanted AS "isWanted" FROM stored';
 
 export function deleteMirrorIndex(path: string): void {
   for (const suffix of ["-journal", ""]) rmSync(path + suffix, { force: true });
@@ -100,7 +72,7 @@ export async function withMirrorIndex<Result>(
   });
 }
 
-/** What spares a mirror its work, in a SQLite file that can be deleted at any time, and the layout of one export. */
+/** What spares a mirror or an offline copy its work, in a SQLite file that can be deleted at any time, and the layout of one export. */
 export class MirrorIndex {
   readonly #db: Connection;
   readonly #statements = new Map<string, ReturnType<Connection["prepare"]>>();
@@ -118,7 +90,17 @@ export class MirrorIndex {
   }
 
   place(pages: readonly PlacedPage[]): void {
-    this.#runEach("INSERT OR REPLACE INTO page VALUES (@id, @url, @path, @version, @isWanted, @isDue)", pages);
+    this.#runEach("INSERT OR REPLACE INTO page VALUES (@id, @url, @path, @version, @detail, @isWanted, @isDue)", pages);
+  }
+
+  placeFiles(files: readonly PlacedFile[]): void {
+    const query =
+      "INSERT OR REPLACE INTO stored VALUES (@url, @path, @target, @hash, @size, @type, @charset, @isWanted)";
+    this.#runEach(query, files);
+  }
+
+  placedFile(url: string): PlacedFile | undefined {
+    return this.#get(`${STORED} WHERE url = ?`, url);
   }
 
   unplace(url: string): void {
@@ -126,7 +108,7 @@ export class MirrorIndex {
   }
 
   /** Notes URLs that stand for others. Of two for one URL, the later holds. */
-  addAliases(aliases: readonly { url: string; target: string }[]): void {
+  addAliases(aliases: readonly Alias[]): void {
     this.#runEach("INSERT OR REPLACE INTO alias VALUES (@url, @target)", aliases);
   }
 
@@ -143,41 +125,53 @@ export class MirrorIndex {
     return this.#get("SELECT 1 FROM page WHERE path = ?", path) !== undefined;
   }
 
+  isDue(path: string): boolean {
+    return this.#get("SELECT 1 FROM page WHERE path = ? AND is_due", path) !== undefined;
+  }
+
   hasAlias(url: string): boolean {
     return this.#get("SELECT 1 FROM alias WHERE url = ?", url) !== undefined;
   }
 
   /** In the order of their URLs. */
   destinations(): Iterable<Destination> {
-    const query = `SELECT url, NULL AS target, is_wanted AS "isWanted" FROM page
-      UNION ALL SELECT url, target, 0 FROM alias WHERE url NOT IN (SELECT url FROM page) ORDER BY url`;
+    const query = `SELECT url, path, NULL AS target, NULL AS hash, is_wanted AS "isWanted" FROM page
+      UNION ALL SELECT url, '', target, NULL, 0 FROM alias WHERE url NOT IN (SELECT url FROM page) ORDER BY url`;
     return this.#statement(query).iterate([]) as Iterable<Destination>;
   }
 
+  fileDestinations(): Iterable<Destination> {
+    return this.#statement(`${STORED} ORDER BY url`).iterate([]) as Iterable<Destination>;
+  }
+
   /** Less their links, which are long and seldom needed. */
-  files(urls: readonly string[]): (Omit<KnownFile, "links"> | undefined)[] {
-    const query = "SELECT url, inputs, layout, targets, hash, stamp FROM file WHERE url = ?";
-    return this.#db.transaction(() => urls.map((url) => this.#get<KnownFile>(query, url)))();
+  files(keys: readonly Pick<KnownFile, "kind" | "url">[]): (Omit<KnownFile, "links"> | undefined)[] {
+    const query = "SELECT kind, url, inputs, layout, targets, hash, stamp, uses FROM file WHERE kind = ? AND url = ?";
+    return this.#db.transaction(() => keys.map(({ kind, url }) => this.#get<KnownFile>(query, kind, url)))();
   }
 
   /** Those of the file that was made of these inputs. */
-  linksOf({ url, inputs }: Pick<KnownFile, "url" | "inputs">): string | undefined {
-    return this.#get<KnownFile>("SELECT links FROM file WHERE url = ? AND inputs = ?", url, inputs)?.links;
+  linksOf({ kind, url, inputs }: Pick<KnownFile, "kind" | "url" | "inputs">): string | undefined {
+    const query = "SELECT links FROM file WHERE kind = ? AND url = ? AND inputs = ?";
+    return this.#get<KnownFile>(query, kind, url, inputs)?.links;
   }
 
   saveFiles(files: readonly KnownFile[]): void {
-    const query = "INSERT OR REPLACE INTO file VALUES (@url, @inputs, @layout, @targets, @hash, @stamp, @links)";
-    this.#runEach(query, files);
+    const values = "@kind, @url, @inputs, @layout, @targets, @hash, @stamp, @uses, @links";
+    this.#runEach(`INSERT OR REPLACE INTO file VALUES (${values})`, files);
   }
 
   /** Notes that files are still right, unless another export has made them anew meanwhile. */
   confirmFiles(files: readonly Omit<KnownFile, "links">[]): void {
-    this.#runEach("UPDATE file SET layout = @layout, stamp = @stamp WHERE url = @url AND hash = @hash", files);
+    const query = "UPDATE file SET layout = @layout, stamp = @stamp WHERE kind = @kind AND url = @url AND hash = @hash";
+    this.#runEach(query, files);
   }
 
-  /** Forgets the files of pages that have none now. */
-  tidy(): void {
-    this.#db.exec("DELETE FROM file WHERE url NOT IN (SELECT url FROM page)");
+  /** Forgets a format's files of URLs that have no place now. */
+  tidy(format: string): void {
+    const query = `DELETE FROM file WHERE kind IN (@format || ' page', @format || ' file', @format || ' file page')
+      AND url NOT IN (SELECT url FROM page) AND url NOT IN (SELECT url FROM stored)`;
+    this.#runEach(query, [{ format }]);
   }
 
   fact<Value>(kind: FactKind, key: string): Value | undefined {

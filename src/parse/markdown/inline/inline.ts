@@ -27,6 +27,7 @@ export class InlineWriter {
   constructor(
     private readonly addresses: Addresses,
     private readonly relink?: Relink,
+    private readonly picture?: Relink,
   ) {}
 
   write(nodes: readonly Node[], place: Place, isStrong = false): string {
@@ -127,7 +128,7 @@ export class InlineWriter {
     const url = source ? this.addresses.absolute(source) : null;
     if (url === null) return "";
     const text = finish({ text: withPairedBrackets(alt), parts: [] }, "heading");
-    return this.#part(VERBATIM, `![${text}](${destination(url)})`);
+    return this.#part(VERBATIM, `![${text}](${destination(this.picture?.(url) ?? url)})`);
   }
 
   /** Markdown has no way to raise or lower text, and 10³ is not 103. */
