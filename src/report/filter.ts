@@ -17,7 +17,7 @@ export interface PageFilter {
   columns?: readonly string[] | undefined;
   /** A record for each version that is kept, oldest first. */
   history?: boolean | undefined;
-  /** The Markdown mirror then has tools and copies too. Records are given for all pages in any case. */
+  /** A Markdown mirror or a `site` then has tools and copies too. Records are given for all pages in any case. */
   allPages?: boolean | undefined;
   /** Fields beside those of the crawl, as for `crawl`. */
   extract?: string | readonly string[] | Readonly<Record<string, string>> | undefined;

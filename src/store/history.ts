@@ -1,5 +1,6 @@
 import type { AnyChangeKind, ChangeDetail, ChangeKind } from "../model/page.js";
 import type { StoredPage, VersionKey } from "./pages.js";
+import type { PageOutline } from "./urls.js";
 
 export interface StoredChange<Kind extends AnyChangeKind = AnyChangeKind> {
   id: number;
@@ -36,6 +37,22 @@ export interface ChangeQuery {
   cursor?: string | undefined;
 }
 
+/** What could be told of a page at some time. It is held only if its response is stored as it came. */
+export interface PageAt extends PageOutline, Required<Omit<VersionKey, "pageId">> {
+  /** It had content, and was neither gone nor moved. */
+  isLive: boolean;
+  /** It was live, but the version that it had has been dropped. */
+  isPruned: boolean;
+  /** It is a seed, or the target of one. */
+  isRoot: boolean;
+  movedTo: string | null;
+  title: string | null;
+  /** Those of that response, as JSON. */
+  headers: string | null;
+  /** Of its latest visit. */
+  contentType: string | null;
+}
+
 /** Versions and changes. Changes become visible in the order of their ids, and are deleted only with their page. */
 export interface HistoryStore {
   changes(query: ChangeQuery): Promise<StoredChange[]>;
@@ -59,6 +76,8 @@ export interface HistoryStore {
    * the first of them, to keep the bytes held down.
    */
   pagesAt(keys: readonly VersionKey[], bodies: boolean): Promise<StoredPage[]>;
+  /** Every crawled page by its id, with the last response that is kept from before that time. By default, as it is now. */
+  outlinesAt(afterId: number, limit: number, at?: number): Promise<PageAt[]>;
   /** Looks at `limit` versions, and drops those beyond `keep` or from before `before`, but never a page's current one. */
   prune(
     afterId: number,

@@ -5,10 +5,11 @@ import { crawlCommand, placesOf, withCrawler } from "../open.js";
 import { stoppable } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 import { progressLines, summaryLine, visitLine } from "../wording.js";
-import { exportAndTell } from "./export.js";
+import { exportAndTell, KEEP_SCRIPTS_FLAG } from "./export.js";
 
 const OUTPUT_FLAGS = {
   ...EXPORT_FLAGS,
+  "keep-scripts": KEEP_SCRIPTS_FLAG,
   json: toggle("Print the summary as JSON"),
   verbose: { ...toggle("A line per URL"), alias: "v" },
 };
@@ -36,9 +37,13 @@ export const command = defineCommand({
     const output = args.output ?? defaults.output;
     // The file's format is meant for the file's output, and must not overrule the extension of another.
     const format = args.format ?? (args.output === undefined ? defaults.format : undefined);
+    const keepScripts = args["keep-scripts"];
 
     const use = async (crawler: Crawler): Promise<number> => {
-      const exporting = (output ?? format) === undefined ? null : checkExport({ format, output }, crawler.name);
+      const exporting =
+        (output ?? format ?? (keepScripts || undefined)) === undefined
+          ? null
+          : checkExport({ format, output, keepScripts }, crawler.name);
       const stdoutTaken = exporting !== null && isStandardOutput(output);
       if (json && stdoutTaken) throw new UsageError("--json and the export cannot share stdout. Add --output FILE.");
       const { summary, code } = await crawl(crawler, args.url, verbose, terminal);

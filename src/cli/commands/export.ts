@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { checkExport, COLUMNS, counted, type Crawler, type ExportOptions, isStandardOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { ALL_PAGES_FLAG, EXPORT_FLAGS, repeatable, toggle, value } from "../args/options.js";
@@ -6,6 +7,8 @@ import { withCrawler } from "../open.js";
 import { progressLine } from "../progress-line.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
+
+export const KEEP_SCRIPTS_FLAG = toggle("Let the scripts of an offline copy run");
 
 export const command = defineCommand({
   details: `By default as JSON Lines on stdout. The columns are: ${COLUMNS.join(", ")}.`,
@@ -17,7 +20,9 @@ export const command = defineCommand({
     exclude: repeatable("PATTERN", "No URLs that match"),
     each: value("CSS", "A record for each match, with --extract taken within it"),
     history: toggle("A record for each version that is kept"),
-    "all-pages": { ...ALL_PAGES_FLAG, help: "In the Markdown mirror, tools and copies too" },
+    "all-pages": { ...ALL_PAGES_FLAG, help: "In a mirror or a site, tools and copies too" },
+    at: value("TIME", "The site as it was then: 2025-01-31T09:00Z, or 7d"),
+    "keep-scripts": KEEP_SCRIPTS_FLAG,
     extract: repeatable("NAME=SELECTOR", "A field to take from the stored pages"),
   },
   examples: [
@@ -25,13 +30,28 @@ export const command = defineCommand({
     ["export --columns url,title,text", "Just the text"],
     ["export --since 1d --format urls", "What changed in the last day"],
     ["export --include '/docs/*'", "One part of a site"],
+    ["export --format site -o copy", "A copy that opens offline"],
     ["export --each .item --extract name=h2", "A row for each item of a list"],
   ],
 
   async run(args, terminal) {
     const { format, output, since, include, exclude, each, history, extract, "all-pages": allPages } = args;
+    const { at, "keep-scripts": keepScripts } = args;
     const columns = args.columns?.split(",");
-    const options = { format, output, since, include, exclude, each, history, extract, allPages, columns };
+    const options = {
+      format,
+      output,
+      since,
+      include,
+      exclude,
+      each,
+      history,
+      extract,
+      allPages,
+      columns,
+      at,
+      keepScripts,
+    };
     await withCrawler(args, (crawler) => exportAndTell(crawler, checkExport(options, crawler.name), terminal));
   },
 });
@@ -45,7 +65,12 @@ export async function exportAndTell(crawler: Crawler, options: ExportOptions, te
     if (share < 0.5) turnOffInlining();
     tell(share);
   };
-  const records = await crawler.export({ ...options, onProgress });
+  const warnings: string[] = [];
+  const records = await crawler.export({ ...options, onProgress, onWarning: (message) => warnings.push(message) });
   terminal.live([]);
-  if (file !== null) terminal.note(`Wrote ${counted(records, "record")} to ${file}.`);
+  for (const warning of warnings) terminal.note(warning);
+  if (file === null) return;
+  if (options.format === "site")
+    terminal.note(`Wrote ${counted(records, "page")} to ${file}. Open ${join(file, "index.html")}`);
+  else terminal.note(`Wrote ${counted(records, "record")} to ${file}.`);
 }

@@ -27,6 +27,8 @@ export interface WrittenTag extends Span {
   attributes: Map<string, WrittenAttribute>;
   /** The content of a `style` element. */
   css: (Span & { text: string }) | null;
+  /** Null if the element is empty, or its end is only implied. */
+  endTag: Span | null;
   /** It stands in a `template`, whose content a browser does not load. */
   isInert: boolean;
 }
@@ -40,6 +42,7 @@ const NEEDS_DECODING = /[^ -%'-~]/;
 export function writtenTags(source: Source, xhtml: boolean, wants: (tokens: Tokenizer) => boolean): WrittenTag[] {
   const tokens = new Tokenizer(source);
   const tags: WrittenTag[] = [];
+  const opened: { element: OpenElement<boolean>; written: WrittenTag }[] = [];
   const ignore = (): void => {};
   /** An element's state says whether it is inert. */
   const open = (element: OpenElement<boolean>): void => {
@@ -47,7 +50,15 @@ export function writtenTags(source: Source, xhtml: boolean, wants: (tokens: Toke
     const { start, end } = tokens;
     if (tag.name === "template") element.state ||= !/\sshadowrootmode\s*=/i.test(source.chars.slice(start, end));
     if (!wants(tokens)) return;
-    tags.push({ name: tag.name, namespace, start, end, attributes: attributesAt(source, start), css: null, isInert });
+    const attributes = attributesAt(source, start);
+    const written = { name: tag.name, namespace, start, end, attributes, css: null, endTag: null, isInert };
+    tags.push(written);
+    opened.push({ element, written });
+  };
+  const close = (element: OpenElement<boolean>): void => {
+    const written = opened.at(-1)?.element === element ? opened.pop()?.written : undefined;
+    const { tag, start, end } = tokens;
+    if (written && tag === element.tag && source.chars.startsWith("</", start)) written.endTag = { start, end };
   };
   const text = (parent: OpenElement<boolean>): void => {
     const last = parent.tag.name === "style" ? tags.at(-1) : undefined;
@@ -56,7 +67,7 @@ export function writtenTags(source: Source, xhtml: boolean, wants: (tokens: Toke
     const [start, end] = [last.end, tokens.end];
     last.css = { start, end, text: "" };
   };
-  new TreeWalker(tokens, { open, text, close: ignore, lineBreak: ignore }, xhtml, false).walk();
+  new TreeWalker(tokens, { open, text, close, lineBreak: ignore }, xhtml, false).walk();
   for (const { css } of tags) if (css) css.text = source.bytes.toString("utf8", css.start, css.end);
   return tags;
 }

@@ -4,6 +4,7 @@ import { UsageError } from "../../model/errors.js";
 import { checkColumns } from "../columns.js";
 import { checkFilter, type PageFilter } from "../filter.js";
 import { checkOutput, isStandardOutput, type Output } from "../output/output.js";
+import { checkTime, type Time } from "../source.js";
 
 /** The endings of a file's name that imply each format. */
 const ENDINGS = {
@@ -14,6 +15,7 @@ const ENDINGS = {
   markdown: [],
   warc: [".warc", ".warc.gz"],
   sitemap: [".xml"],
+  site: [],
 };
 
 export type ExportFormat = keyof typeof ENDINGS;
@@ -25,7 +27,13 @@ export interface ExportOptions extends PageFilter {
   format?: ExportFormat | undefined;
   /** By default standard output. */
   output?: Output | undefined;
-  /** Called while a Markdown mirror is written, with the share that is done. */
+  /** The `site` as it was at this time. Text is ISO 8601, or a duration that means so long ago. */
+  at?: Time | undefined;
+  /** Lets the scripts of a `site` run. By default none does. */
+  keepScripts?: boolean | undefined;
+  /** Hears of what a `site` lacks because the crawl has not kept it. */
+  onWarning?: ((message: string) => void) | undefined;
+  /** Called while a Markdown mirror or a `site` is written, with the share that is done. */
   onProgress?: ((share: number) => void) | undefined;
 }
 
@@ -35,8 +43,8 @@ type UncheckedExport = Omit<ExportOptions, "format"> & { format?: string | undef
 /** Throws what exporting the database `db` would, and writes nothing. Gives the options with their format settled. */
 export function checkExport(options: UncheckedExport, db: string): ExportOptions & { format: ExportFormat } {
   const { output } = options;
-  const isMirror = options.format?.toLowerCase() === "markdown";
-  if (isMirror) checkFolder(output);
+  const named = options.format?.toLowerCase();
+  if (named === "markdown" || named === "site") checkFolder(named, output);
   else if (typeof output === "string") checkOutput(output, db);
   const format = formatOf(options);
   checkFilter(options, 0);
@@ -49,12 +57,18 @@ export function checkExport(options: UncheckedExport, db: string): ExportOptions
   if (options.history && format !== "warc" && !WITH_COLUMNS.includes(format)) {
     throw new UsageError(`the ${format} format has no place for versions. Leave out --history, or use --format jsonl.`);
   }
+  if (checkTime("--at", options.at, 0) !== undefined && format !== "site") {
+    throw new UsageError(`the ${format} format cannot go back in time. Leave out --at, or use --format site.`);
+  }
+  if (options.keepScripts && format !== "site") {
+    throw new UsageError(`the ${format} format runs no scripts. Leave out --keep-scripts, or use --format site.`);
+  }
   return { ...options, format };
 }
 
-function checkFolder(output: Output | undefined): void {
+function checkFolder(format: ExportFormat, output: Output | undefined): void {
   if (typeof output !== "string" || output === "" || isStandardOutput(output)) {
-    throw new UsageError("the markdown format is a folder of files. Name it with --output.");
+    throw new UsageError(`the ${format} format is a folder of files. Name it with --output.`);
   }
   if (existsSync(output) && !statSync(output).isDirectory())
     throw new UsageError(`${output} is a file. Name a folder to write.`);

@@ -8,6 +8,7 @@ import { recordsWith, storedPages } from "../records.js";
 import type { Source } from "../source.js";
 import { checkExport, type ExportFormat, type ExportOptions } from "./export-options.js";
 import { writeMirror } from "./mirror/mirror.js";
+import { writeSite } from "./site/site.js";
 import { writeSitemap } from "./sitemap.js";
 import { warcFile, warcResponses } from "./warc.js";
 
@@ -52,12 +53,17 @@ async function* urlLines(pages: AsyncIterable<{ url: string }>): AsyncGenerator<
   for await (const { url } of pages) yield `${printableLine(url)}\n`;
 }
 
+function folderOf({ output }: ExportOptions): string {
+  return typeof output === "string" ? output : "";
+}
+
 const WRITERS: Record<ExportFormat, Writer> = {
   jsonl: rowWriter("jsonl"),
   json: rowWriter("json"),
   csv: rowWriter("csv"),
   urls: (source, options) => write(storedPages(source, options, false), urlLines, options),
-  markdown: (source, options) => writeMirror(source, options, typeof options.output === "string" ? options.output : ""),
+  markdown: (source, options) => writeMirror(source, options, folderOf(options)),
+  site: (source, options) => writeSite(source, options, folderOf(options)),
   warc(source, options) {
     const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
     const responses = warcResponses(storedPages(source, options, true));

@@ -70,6 +70,10 @@ export class FileCopies {
     return this.update.outdated(plans, (plan, hash) => this.#ledger.settle(plan.path, this.#entryOf(plan, hash)));
   }
 
+  has(path: string): boolean {
+    return this.#ledger.lists(path);
+  }
+
   write({ bytes, ...made }: MadeBytes): Promise<void> {
     return this.#put(made, [bytes]);
   }
@@ -90,7 +94,8 @@ export class FileCopies {
       }
     };
     if (unused.size > 0) {
-      for await (const path of folder.pages((each) => !index.isDue(each))) if (unused.size > 0) spare(path);
+      for await (const path of folder.pages((each) => !index.isDue(each) && !this.has(each)))
+        if (unused.size > 0) spare(path);
     }
     for (const path of unused) {
       if (this.#isOwn(path, folder.hashOf(path))) folder.remove(path);

@@ -16,6 +16,7 @@ import {
   upsert,
   writes,
 } from "../database.js";
+import { outlinesAt } from "./outlines-at.js";
 import { pagesAt } from "./pages.js";
 
 async function changesWhere<Kind extends AnyChangeKind>(
@@ -85,6 +86,7 @@ export function historyStore(database: Database): HistoryStore {
     lastVersionId: reads(database, (sql) => count(sql, "SELECT max(id) FROM version")),
 
     pagesAt: reads(database, pagesAt),
+    outlinesAt: reads(database, outlinesAt),
 
     async tellSharedEdits(at) {
       if (await database.read((sql) => one(sql, "SELECT 1 FROM shared_edit LIMIT 1")))
