@@ -98,7 +98,7 @@ export class FileCopies {
         if (unused.size > 0) spare(path);
     }
     for (const path of unused) {
-      if (this.#isOwn(path, folder.hashOf(path))) folder.remove(path);
+      if (!index.hasPath(path) && this.#isOwn(path, folder.hashOf(path))) folder.remove(path);
       this.#ledger.settle(path, null);
     }
     this.#ledger.tidy();

@@ -16,8 +16,6 @@ export const ROWS_PER_READ = 2000;
 export class Layout {
   /** The number of pages whose files this export answers for. */
   due = 0;
-  /** The number of stored files that pages could use. */
-  files = 0;
   readonly hasAll: boolean;
   readonly #filter: ReturnType<typeof checkFilter>;
   readonly #isAllowed: (url: string) => boolean;
@@ -78,7 +76,6 @@ export class Layout {
         return { url, path, target: bytes ? null : target, isWanted: Number(this.#isAllowed(url)), ...about };
       });
       this.index.placeFiles(files);
-      this.files += files.length;
       this.#sum.update(JSON.stringify(files));
     }
   }

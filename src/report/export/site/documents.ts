@@ -4,24 +4,18 @@ import type { Response } from "../../../parse/content/page-content.js";
 import { bomEncoding, decodeAs, encodingNamed, xmlEncoding } from "../../../parse/encodings.js";
 import { fileOf } from "../../../parse/files/file.js";
 import { utf8Source } from "../../../parse/html/charset.js";
-import { sourceOf } from "../../../parse/html/syntax/source.js";
 import { contentType } from "../../../parse/http/media-type.js";
 import { decodeCss } from "../../../parse/references/css.js";
-import { writtenTags } from "../../../parse/references/tags.js";
 import { rewriteCss } from "./css.js";
 import { editedSource } from "./edits.js";
-import { firstLine, headTags, policyOf, startOfHead } from "./head.js";
+import { guardScript } from "./guard.js";
+import { firstLine, headTags, startOfHead } from "./head.js";
 import { markupEdits, tagsToRewrite } from "./markup.js";
 import { type Making, Places } from "./places.js";
+import { rewriteSvg } from "./svg.js";
 import { htmlOfXhtml } from "./xhtml.js";
 
 const BOM = "\uFEFF";
-/** All the ways in which XML can come by a script or a document of another kind. */
-const MAY_BE_ACTIVE = /script|foreignObject|xhtml|<!ENTITY|\son[a-z]+\s*=|xmlns[^=]*=\s*["'][^"']*&/i;
-/** Its declaration, since it is now in UTF-8, and its style sheets, which may be XSLT. */
-const INSTRUCTION = /<\?xml(?:-stylesheet)?\s[^>]*>\s*/g;
-/** An entity that may hold markup. */
-const ACTIVE_ENTITY = /<!ENTITY\s+([^\s%>]+)\s+(?:"[^"]*[<&][^"]*"|'[^']*[<&][^']*')\s*>/g;
 
 export function htmlPage({ url, bytes, headers }: Response, making: Making, keepsScripts: boolean): Uint8Array {
   const type = contentType(headers);
@@ -33,7 +27,7 @@ export function htmlPage({ url, bytes, headers }: Response, making: Making, keep
   const at = startOfHead(source);
   return editedSource(source, [
     { start: 0, end: 0, text: firstLine(url) },
-    { start: at, end: at, text: headTags(keepsScripts) },
+    { start: at, end: at, text: headTags(keepsScripts) + (keepsScripts ? guardScript(making.path) : "") },
     ...markupEdits(source, tags, places, { keepsScripts }),
   ]);
 }
@@ -43,23 +37,10 @@ export function styleSheet({ url, bytes, headers }: Response, making: Making): U
   return Buffer.from(rewriteCss(css, new Places(making, { url })));
 }
 
-/** Opened by a link or in a frame, an SVG file is a document that could run scripts. None does. */
 export function svgImage(response: Response, making: Making): Uint8Array {
   const { url, bytes } = response;
   const encoding = sentEncoding(response) ?? xmlEncoding(Buffer.from(bytes.subarray(0, 300)).toString("latin1"));
-  const text = decodeAs(encoding ?? "utf-8", bytes);
-  const source = sourceOf(text.replace(INSTRUCTION, "").replace(ACTIVE_ENTITY, '<!ENTITY $1 "">'));
-  const edits = markupEdits(source, tagsToRewrite(source, true), new Places(making, { url }), { keepsScripts: false });
-  const [root] = MAY_BE_ACTIVE.test(source.chars) ? writtenTags(source, true, () => true) : [];
-  if (root?.endTag) {
-    const policy = `<meta http-equiv="Content-Security-Policy" content="${policyOf(false)}"/>`;
-    edits.unshift({
-      start: root.end,
-      end: root.end,
-      text: `<head xmlns="http://www.w3.org/1999/xhtml">${policy}</head>`,
-    });
-  }
-  return editedSource(source, edits);
+  return rewriteSvg(decodeAs(encoding ?? "utf-8", bytes), new Places(making, { url }));
 }
 
 /** A script is read in the encoding of its page. */

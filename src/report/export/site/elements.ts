@@ -13,7 +13,9 @@ const CLASSIC_SCRIPT = /^\s*(?:(?:text|application)\/(?:x-)?(?:java|ecma|j)scrip
 /** Modules cannot be loaded from a disk, and the last asks the browser to fetch pages ahead. */
 const OTHER_SCRIPT = /^\s*(?:module|importmap|speculationrules)\s*$/i;
 
-export const ADAPTED_TAGS = new Set(["base", "button", "form", "noscript"]);
+export const ADAPTED_TAGS = new Set(["base", "button", "form", "noscript", "script"]);
+/** In XML, a prefix can make any of these an element of HTML. */
+export const PREFIXED = /:(?:script|meta|link)$/;
 
 /** Whether the whole tag is to go. It has no content. */
 export function isDropped(editor: TagEditor): boolean {
@@ -51,7 +53,8 @@ export function adapt(editor: TagEditor, places: Places, keepsScripts: boolean):
   const makeLive = (key: string, address = editor.get(key)): void => {
     if (address !== undefined) editor.set(key, places.live(address));
   };
-  if (name === "base") editor.remove("href");
+  if (PREFIXED.test(name)) editor.remove("http-equiv", "rel");
+  else if (name === "base") editor.remove("href");
   else if (name === "object") editor.remove("codebase", "archive");
   else if (name === "button" || name === "input") makeLive("formaction");
   else if (name === "link" && !isAssetRelation(editor.get("rel") ?? "") && !/next|prev/i.test(editor.get("rel") ?? ""))

@@ -20,9 +20,6 @@ export function policyOf(keepsScripts: boolean): string {
     : `${LOCAL}; script-src 'none'`;
 }
 
-/** No policy keeps a script from leaving the page, as one does that finds itself on the wrong host. */
-const STAY = `window.navigation?.addEventListener("navigate",e=>{const{protocol:p,host:h}=new URL(e.destination.url);if(!e.userInitiated&&(p!==location.protocol||h!==location.host))e.preventDefault()})`;
-
 /** The byte order mark overrules any encoding that the page names. A normalised URL has no `>` to end the comment. */
 export function firstLine(url: string): string {
   return `\uFEFF<!-- generator: crawlite, url: ${JSON.stringify(url)} -->\n`;
@@ -33,7 +30,6 @@ export function headTags(keepsScripts: boolean): string {
     '<meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${policyOf(keepsScripts)}">`,
     '<meta http-equiv="x-dns-prefetch-control" content="off">',
-    keepsScripts ? `<script>${STAY}</script>` : "",
   ].join("");
 }
 

@@ -19,10 +19,12 @@ export interface PageDetail extends Pick<PageAt, "number" | "isLatest" | "title"
   form: "html" | "text" | "file";
 }
 
-/** The pages that would be in the copy, had more been kept of them. */
+/** What would be in the copy, had the crawl kept more. */
 export interface Absent {
+  /** Pages that have no HTML, and pages whose version of that time is no longer kept. */
   unstored: number;
   pruned: number;
+  assets: boolean;
 }
 
 export function detailOf({ detail }: PlacedPage): PageDetail {
@@ -31,8 +33,11 @@ export function detailOf({ detail }: PlacedPage): PageDetail {
 
 /** Gives a place to the pages and files that the crawl had at that time. It reads no body. */
 export async function layOutSite({ layout, index, source }: FolderUpdate, at: number | undefined): Promise<Absent> {
-  const absent = { unstored: 0, pruned: 0 };
-  await layout.addFiles(pathOfFile, at);
+  const absent = { unstored: 0, pruned: 0, assets: !source.settings.assets };
+  await layout.addFiles((file) => {
+    absent.assets &&= !/^image\/|^text\/css$/.test(file.contentType ?? "");
+    return pathOfFile(file);
+  }, at);
   const placeOf = (page: PageAt): Pick<PlacedPage, "path" | "detail"> | null => {
     const { url, number, isLatest, title, isRoot, isLive, isPruned, isHeld } = page;
     const placed = (form: PageDetail["form"], path: string) => {
@@ -46,7 +51,8 @@ export async function layOutSite({ layout, index, source }: FolderUpdate, at: nu
       return isHeld ? placed("html", pagePath(url)) : null;
     }
     const file = index.placedFile(url);
-    if (file?.hash) return placed("file", file.path);
+    // Any other download is in the copy for as long as a page links to it.
+    if (file?.hash) return isRoot || isHeld ? placed("file", file.path) : null;
     const path = filePath(url, endingFor(url, type));
     return isHeld && !REWRITTEN.test(path) ? placed("text", path) : null;
   };

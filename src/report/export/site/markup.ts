@@ -5,7 +5,7 @@ import { mayRefer } from "../../../parse/references/html.js";
 import { type WrittenTag, writtenTags } from "../../../parse/references/tags.js";
 import { rewriteCss } from "./css.js";
 import { type Edit, editedSource, removal, TagEditor } from "./edits.js";
-import { adapt, ADAPTED_TAGS, disableScript, isDropped } from "./elements.js";
+import { adapt, ADAPTED_TAGS, disableScript, isDropped, PREFIXED } from "./elements.js";
 import { fragmentOf, Places } from "./places.js";
 import { rewriteReferences } from "./references.js";
 import { spriteParts } from "./sprites.js";
@@ -27,7 +27,7 @@ export function tagsToRewrite(source: Source, isXml: boolean): WrittenTag[] {
   const wants = (tokens: Tokenizer): boolean =>
     refers(tokens) ||
     ADAPTED_TAGS.has(tokens.tag.name) ||
-    tokens.tag.name.endsWith("script") ||
+    PREFIXED.test(tokens.tag.name) ||
     (hasHandlers && HANDLER.test(source.chars.slice(tokens.start, tokens.end)));
   return writtenTags(source, isXml, wants);
 }
@@ -73,10 +73,11 @@ export function markupEdits(
     const file = places.inlined(address);
     return file ? within(`<svg ${HIDDEN}>${spriteParts(file.bytes, ids)}</svg>`, new Places(places.making, file)) : "";
   });
+  const text = parts.join("");
+  if (text === "") return edits;
   const end = source.chars.search(/<\/(?:body>\s*<\/html|svg)>\s*$/i);
   const at = end < 0 ? source.chars.length : end;
-  const text = parts.join("");
-  return text === "" ? edits : [...edits, { start: at, end: at, text }];
+  return [...edits, { start: at, end: at, text }];
 }
 
 /** A browser loads no `use` from another file on a disk, so what it names is taken into the document. */

@@ -27,7 +27,6 @@ export async function writeSite(source: Source, options: SiteOptions, root: stri
     const maker = new SiteMaker(update, { keepScripts: options.keepScripts ?? false });
     const copies = new FileCopies(update, "");
     for await (const pages of layout.pages()) await writePages(pages, update, maker, copies);
-    await copies.copyUsed(maker);
     if (!folder.put(START_PAGE, await startPage(layout, at))) update.blocked(START_PAGE, "files");
 
     const isStale = async (url: string, path: string): Promise<boolean> =>
@@ -38,6 +37,7 @@ export async function writeSite(source: Source, options: SiteOptions, root: stri
       (path) => index.hasPath(path) || copies.has(path),
       async (url, path) => isOwn(url, path) && isStale(url, path),
     );
+    await copies.copyUsed(maker);
     await copies.sweep(isStale);
     for (const warning of warningsOf(update, absent, at)) options.onWarning?.(warning);
     return update.held;
@@ -68,15 +68,17 @@ async function writePages(pages: PlacedPage[], update: FolderUpdate, maker: Site
   }
 }
 
-function warningsOf({ layout, held }: FolderUpdate, { unstored, pruned }: Absent, at: number | undefined): string[] {
+function warningsOf(
+  { layout, held }: FolderUpdate,
+  { unstored, pruned, assets }: Absent,
+  at: number | undefined,
+): string[] {
   const then = at === undefined ? "" : isoOf(at);
   return [
     unstored > 0 &&
-      `The copy lacks ${counted(unstored, "page")} whose HTML was not stored. Run: crawlite crawl --store html --recrawl-after 0`,
+      `The copy lacks ${counted(unstored, "page")} whose HTML was not stored. Crawl with --store html, which takes effect as pages are revisited.`,
     pruned > 0 && `The copy lacks ${counted(pruned, "page")} of which no version is kept from ${then}.`,
     then !== "" && layout.due + unstored + pruned === 0 && `The crawl has no page for the copy from ${then}.`,
-    held > 0 &&
-      layout.files === 0 &&
-      "The crawl has stored no images or styles, so the copy has none. Run: crawlite crawl --assets",
+    held > 0 && assets && "The crawl has stored no images or styles, so the copy has none. Add --assets to the crawl.",
   ].filter((warning) => warning !== false);
 }
