@@ -37,7 +37,7 @@ export async function copiedSite(pages: string[], routes: Routes, options: TestO
     /** The site's files, with no hashes in their names. */
     names: (): string[] => filesIn(file("")).map((name) => name.replace(/~[\da-f]{12}/g, "~")),
     /** What a first export would write. */
-    async anew(more: ExportOptions = {}) {
+    anew: async (more: ExportOptions = {}) => {
       const other = join(crawler.cwd, crypto.randomUUID());
       await write({ ...more, output: other });
       return contentsOf(other);
