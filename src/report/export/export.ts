@@ -10,7 +10,8 @@ import { checkExport, type ExportFormat, type ExportOptions } from "./export-opt
 import { writeMirror } from "./mirror/mirror.js";
 import { writeSite } from "./site/site.js";
 import { writeSitemap } from "./sitemap.js";
-import { warcFile, warcResponses } from "./warc.js";
+import { warcFile } from "./warc.js";
+import { warcResponses } from "./warc-records.js";
 
 /** Gives the number of records written. */
 type Writer = (source: Source, options: ExportOptions) => Promise<number>;
@@ -66,8 +67,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
   site: (source, options) => writeSite(source, options, folderOf(options)),
   warc(source, options) {
     const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
-    const responses = warcResponses(storedPages(source, options, true));
-    return write(responses, (records) => warcFile(records, source.now, gzip), options);
+    return write(warcResponses(source, options), (records) => warcFile(records, source.now, gzip), options);
   },
   sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output),
 };
