@@ -28,7 +28,7 @@ test("each scheme, host and port gets a sitemap of its own, and what is left out
   const notes: string[] = [];
   const limits = { urls: 2, bytes: 10_000, urlLength: 2047 };
   const folder = join(crawler.cwd, "out");
-  expect(await writeSitemap(pages, join(folder, "map.xml"), limits, (note) => notes.push(note))).toBe(6);
+  expect(await writeSitemap(pages, join(folder, "map.xml"), (note) => notes.push(note), limits)).toBe(6);
   const locs = (name: string) => readFileSync(join(folder, name), "utf8").match(/(?<=<loc>).*?(?=<)/g);
   expect(Object.fromEntries(readdirSync(folder).map((name) => [name.replace(/~\w{12}/, "~"), locs(name)]))).toEqual({
     "map.xml": ["https://a.test/"],
@@ -41,7 +41,7 @@ test("each scheme, host and port gets a sitemap of its own, and what is left out
   expect(notes.join("\n")).toMatch(/443\.xml has the 3 URLs of https:\/\/b\.test\.\n.*\nLeft out 1 URL /);
 
   const output = new PassThrough();
-  expect(await crawler.export({ format: "sitemap", output, onNote: (note) => notes.push(note) })).toBe(1);
+  expect(await crawler.export({ format: "sitemap", output, onWarning: (note) => notes.push(note) })).toBe(1);
   expect(String(output.read()).match(/<loc>[^<]*/g)).toEqual(["<loc>https://a.test/"]);
   expect(notes.join()).toMatch(/Left out \d+ URLs of other sites/);
 });

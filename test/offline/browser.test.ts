@@ -52,9 +52,9 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     const crawler = await startCrawler({ seeds: [`${wiki.origin}/doku.php?id=start`], assets: true });
     await crawler.crawl();
     const { page, faults, open } = await newTab();
-    for (const keepScripts of [false, true]) {
-      const output = join(crawler.cwd, `copy-${keepScripts}`);
-      expect(await crawler.export({ format: "site", output, keepScripts })).toBe(3);
+    for (const scripts of [false, true]) {
+      const output = join(crawler.cwd, `copy-${scripts}`);
+      expect(await crawler.export({ format: "site", output, scripts })).toBe(3);
       await open(join(output, "index.html"));
       for (const link of ["#start a", "a.wikilink1:text-is('lamp')"]) {
         await page.click(link);
@@ -63,7 +63,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       expect(await page.innerText(".page h1")).toBe("lamp");
       expect(await page.evaluate("getComputedStyle(document.body).fontFamily")).toContain("Arial");
       expect(await page.evaluate("document.querySelector('.logo img').naturalWidth")).toBeGreaterThan(0);
-      expect(await page.evaluate("typeof jQuery")).toBe(keepScripts ? "function" : "undefined");
+      expect(await page.evaluate("typeof jQuery")).toBe(scripts ? "function" : "undefined");
     }
     expect(faults).toEqual([]);
   });
@@ -73,7 +73,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       <svg><use href="/sprite.svg#dot"/></svg><i class=masked>x</i><img data-src="/a.svg" class=lazyload>
       <video src=/film.mp4><track default src=/a.vtt></video><iframe src="/lost"></iframe><script type=module src=/m.js></script>
       <img src="/count.gif" width=1 height=1><noscript><p id=plain>No scripts</p></noscript>`;
-    const { file: place } = await copiedSite(
+    const { file: place, write } = await copiedSite(
       ["/a", "/x"],
       {
         "/a": article("a", markup),
@@ -91,6 +91,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       },
       { download: "/*.vtt$" },
     );
+    await write({ scripts: false });
     const { page, faults, open } = await newTab();
     await open(place("a.html"));
     const seen =
@@ -102,7 +103,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     expect(faults).toEqual([]);
   });
 
-  test("no script runs, in a page or in any file that it links to", async () => {
+  test("without scripts none runs, in a page or in any file that it links to", async () => {
     const run = "document.documentElement.setAttribute('ran', 1)";
     const script = `<script ${SVG}>${run}</script>`;
     const routes = {
@@ -114,7 +115,8 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       "/get/feed.xml": file("application/xml", `<feed>${script}</feed>`),
       "/get/picture.html": file("image/x-unknown", `<script>${run}</script>`),
     };
-    const { file: place } = await copiedSite(Object.keys(routes), routes, { download: "/get/" });
+    const { file: place, write } = await copiedSite(Object.keys(routes), routes, { download: "/get/" });
+    await write({ scripts: false });
     const { page } = await newTab();
     const names = filesIn(place("")).filter((name) => !name.endsWith(".bin"));
     expect(names).toHaveLength(Object.keys(routes).length);
@@ -124,7 +126,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     }
   });
 
-  test("scripts that are kept run, and what they ask of the network does not reach it", async () => {
+  test("scripts run, and what they ask of the network does not reach it", async () => {
     const { site, write, nextDay, file: place } = await copiedSite(["/a"], { "/a": article("a") });
     const home = site.url("/home");
     const script = `document.title = "Ran"; fetch("${home}").catch(() => {}); new Image().src = "${home}"; navigator.sendBeacon("${home}");
@@ -132,7 +134,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       onload = () => { document.forms[0].submit(); setTimeout(() => { location.href = "${home}"; }); };`;
     site.serve({ "/a": article("a", `<p>More.<form action="${home}"></form><script>${script}</script>`) });
     await nextDay();
-    await write({ keepScripts: true });
+    await write();
     site.takePages();
     const { page, open } = await newTab();
     await open(place("a.html"));
@@ -141,8 +143,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
 
   test("each hash route of a rendered page is a file, whose scripts do not run again", async () => {
     const show = `app.innerHTML += location.hash === "#/knots" ? '<h1>Knots</h1><p>All about the bowline.<a href="#/">Back</a>' : '<h1>Start</h1><p>Welcome aboard.<a href="#/knots">Knots</a>'`;
-    const { write, file: place } = await copiedSite([], { "/": app(show) }, { render: "/", speed: 1 });
-    await write({ keepScripts: true });
+    const { file: place } = await copiedSite([], { "/": app(show) }, { render: "/", speed: 1 });
     const { page, open } = await newTab();
     await open(place("index.html"));
     for (const heading of ["Knots", "Start"]) {

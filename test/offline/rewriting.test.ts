@@ -62,7 +62,9 @@ test("every address leads into the copy, to the live site, or nowhere", async ()
     "/app.js": file("text/javascript", "go()"),
     "/book.pdf": file("application/pdf", "%PDF-1.4"),
   };
-  const { site, read, names } = await copiedSite(["/docs/a"], routes, { download: "/*.pdf$", dropParam: "sort" });
+  const { site, read, names, write } = await copiedSite(["/docs/a"], routes, { download: "/*.pdf$", dropParam: "sort" });
+  expect(read("docs/a.html")).toContain('<script src="../app.js"></script><i onclick="go()">');
+  await write({ scripts: false });
   expect(read("docs/a.html").replaceAll(site.origin, "LIVE").split("\n@").slice(1)).toEqual(
     CASES.map(([, copy]) => copy),
   );
@@ -89,7 +91,7 @@ test("a base is applied and removed, and a refresh stays only if it leads into t
 
 test("text comes out in UTF-8, whatever it came in", async () => {
   const latin = (type: string, text: string) => file(`${type}; charset=iso-8859-1`, text);
-  const { read, write } = await copiedSite(["/a", "/notes.txt", "/data.json"], {
+  const { read } = await copiedSite(["/a", "/notes.txt", "/data.json"], {
     "/a": latin(
       "text/html",
       article(
@@ -102,7 +104,6 @@ test("text comes out in UTF-8, whatever it came in", async () => {
     "/notes.txt": latin("text/plain", "Café"),
     "/data.json": file("application/json", Buffer.from('["é"]')),
   });
-  await write({ keepScripts: true });
   expect(read("a.html")).toMatch(/^\uFEFF.*<meta charset="utf-8">.*Grüße/s);
   expect(read("a.html")).not.toMatch(/koi8|%C3%BC/);
   expect(["a.css", "a.js", "notes.txt", "data.json"].map(read)).toEqual([

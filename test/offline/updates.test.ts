@@ -166,7 +166,7 @@ test("the command says what the crawl has not stored, and what it cannot do", as
     ["--format site", "Name it with --output"],
     ["--format site -o copy --at noon", "--at takes a time"],
     ["--format markdown -o m --at 1d", "Leave out --at"],
-    ["--keep-scripts", "Leave out --keep-scripts"],
+    ["--no-scripts", "Leave out --no-scripts"],
   ]) {
     expect(await cli.run("export", args.split(" "))).toMatchObject({
       code: 2,

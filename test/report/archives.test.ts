@@ -64,7 +64,7 @@ test.each([
   const { site, crawler } = await crawledSite(paths(4), { "*": ({ url }) => article(url) });
   const store = await locate(crawler.db, undefined).open(false);
   const pages = await store.pages.pages({ afterId: 0, limit: 10, bodies: true }).finally(() => store.close());
-  await writeSitemap(pages, join(crawler.cwd, "out/map.xml"), limits);
+  await writeSitemap(pages, join(crawler.cwd, "out/map.xml"), undefined, limits);
   const parts = ["map-1.xml", "map-2.xml", "map-3.xml"];
   expect(readdirSync(join(crawler.cwd, "out"))).toEqual([...parts, "map.xml"]);
   expect(locsIn(join(crawler.cwd, "out/map.xml"))).toEqual(parts.map((part) => site.url(`/${part}`)));

@@ -5,11 +5,11 @@ import { crawlCommand, placesOf, withCrawler } from "../open.js";
 import { stoppable } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 import { progressLines, summaryLine, visitLine } from "../wording.js";
-import { exportAndTell, KEEP_SCRIPTS_FLAG } from "./export.js";
+import { exportAndTell, SCRIPTS_FLAG } from "./export.js";
 
 const OUTPUT_FLAGS = {
   ...EXPORT_FLAGS,
-  "keep-scripts": KEEP_SCRIPTS_FLAG,
+  scripts: SCRIPTS_FLAG,
   json: toggle("Print the summary as JSON"),
   verbose: { ...toggle("A line per URL"), alias: "v" },
 };
@@ -37,13 +37,11 @@ export const command = defineCommand({
     const output = args.output ?? defaults.output;
     // The file's format is meant for the file's output, and must not overrule the extension of another.
     const format = args.format ?? (args.output === undefined ? defaults.format : undefined);
-    const keepScripts = args["keep-scripts"];
+    const { scripts } = args;
 
     const use = async (crawler: Crawler): Promise<number> => {
       const exporting =
-        (output ?? format ?? (keepScripts || undefined)) === undefined
-          ? null
-          : checkExport({ format, output, keepScripts }, crawler.name);
+        (output ?? format ?? scripts) === undefined ? null : checkExport({ format, output, scripts }, crawler.name);
       const stdoutTaken = exporting !== null && isStandardOutput(output);
       if (json && stdoutTaken) throw new UsageError("--json and the export cannot share stdout. Add --output FILE.");
       const { summary, code } = await crawl(crawler, args.url, verbose, terminal);

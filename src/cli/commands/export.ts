@@ -8,7 +8,7 @@ import { progressLine } from "../progress-line.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 
-export const KEEP_SCRIPTS_FLAG = toggle("Let the scripts of an offline copy run");
+export const SCRIPTS_FLAG = toggle("Let the scripts of an offline copy run", "on");
 
 export const command = defineCommand({
   details: `By default as JSON Lines on stdout. The columns are: ${COLUMNS.join(", ")}.`,
@@ -22,7 +22,7 @@ export const command = defineCommand({
     history: toggle("A record for each version that is kept"),
     "all-pages": { ...ALL_PAGES_FLAG, help: "In a mirror or a site, tools and copies too" },
     at: value("TIME", "The site as it was then: 2025-01-31T09:00Z, or 7d"),
-    "keep-scripts": KEEP_SCRIPTS_FLAG,
+    scripts: SCRIPTS_FLAG,
     extract: repeatable("NAME=SELECTOR", "A field to take from the stored pages"),
   },
   examples: [
@@ -36,7 +36,7 @@ export const command = defineCommand({
 
   async run(args, terminal) {
     const { format, output, since, include, exclude, each, history, extract, "all-pages": allPages } = args;
-    const { at, "keep-scripts": keepScripts } = args;
+    const { at, scripts } = args;
     const columns = args.columns?.split(",");
     const options = {
       format,
@@ -50,7 +50,7 @@ export const command = defineCommand({
       allPages,
       columns,
       at,
-      keepScripts,
+      scripts,
     };
     await withCrawler(args, (crawler) => exportAndTell(crawler, checkExport(options, crawler.name), terminal));
   },

@@ -29,9 +29,9 @@ export interface ExportOptions extends PageFilter {
   output?: Output | undefined;
   /** The `site` as it was at this time. Text is ISO 8601, or a duration that means so long ago. */
   at?: Time | undefined;
-  /** Lets the scripts of a `site` run. By default none does. */
-  keepScripts?: boolean | undefined;
-  /** Hears of what a `site` lacks because the crawl has not kept it. */
+  /** With `false`, no script of a `site` runs. */
+  scripts?: boolean | undefined;
+  /** Hears of what a `site` or a sitemap lacks, and of each sitemap if there are several. */
   onWarning?: ((message: string) => void) | undefined;
   /** Called while a Markdown mirror or a `site` is written, with the share that is done. */
   onProgress?: ((share: number) => void) | undefined;
@@ -60,8 +60,8 @@ export function checkExport(options: UncheckedExport, db: string): ExportOptions
   if (checkTime("--at", options.at, 0) !== undefined && format !== "site") {
     throw new UsageError(`the ${format} format cannot go back in time. Leave out --at, or use --format site.`);
   }
-  if (options.keepScripts && format !== "site") {
-    throw new UsageError(`the ${format} format runs no scripts. Leave out --keep-scripts, or use --format site.`);
+  if (options.scripts === false && format !== "site") {
+    throw new UsageError(`the ${format} format runs no scripts. Leave out --no-scripts, or use --format site.`);
   }
   return { ...options, format };
 }

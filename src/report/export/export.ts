@@ -69,7 +69,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
     const gzip = typeof options.output === "string" && /\.gz$/i.test(options.output);
     return write(warcResponses(source, options), (records) => warcFile(records, source.now, gzip), options);
   },
-  sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output),
+  sitemap: (source, options) => writeSitemap(storedPages(source, options, true), options.output, options.onWarning),
 };
 
 export function exportPages(source: Source, options: ExportOptions): Promise<number> {

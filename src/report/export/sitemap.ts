@@ -91,8 +91,8 @@ class Sitemap {
 export async function writeSitemap(
   pages: AsyncIterable<StoredPage>,
   output: Output | undefined,
-  limits = SITEMAP_LIMITS,
   onNote: (note: string) => void = () => undefined,
+  limits = SITEMAP_LIMITS,
 ): Promise<number> {
   const path = typeof output === "string" && !isStandardOutput(output) ? output : null;
   const sitemaps = new Map<string, Sitemap>();

@@ -27,7 +27,7 @@ export class SiteMaker implements FileRewriter {
 
   constructor(
     private readonly update: FolderUpdate,
-    readonly inputs: { keepScripts: boolean },
+    readonly inputs: { scripts: boolean },
   ) {
     this.#routes = new Routes(update.source.settings.render);
     this.#rendered = update.source.settings.render.map(compileUrlPattern);
@@ -36,7 +36,7 @@ export class SiteMaker implements FileRewriter {
   page(plan: Plan, response: Response): Promise<MadeBytes> {
     if (!plan.path.endsWith(".html")) return this.#make(plan, () => textFile(response));
     // The scripts of a rendered page have run, and would add to it all that they have added already.
-    const keepsScripts = this.inputs.keepScripts && !this.#rendered.some((matches) => matches(plan.url));
+    const keepsScripts = this.inputs.scripts && !this.#rendered.some((matches) => matches(plan.url));
     return this.#make(plan, (making) => htmlPage(response, making, keepsScripts));
   }
 

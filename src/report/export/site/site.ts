@@ -14,7 +14,7 @@ import { startPage } from "./start-page.js";
 
 interface SiteOptions extends FolderOptions {
   at?: Time | undefined;
-  keepScripts?: boolean | undefined;
+  scripts?: boolean | undefined;
   onWarning?: ((message: string) => void) | undefined;
 }
 
@@ -24,7 +24,7 @@ export async function writeSite(source: Source, options: SiteOptions, root: stri
   return updateFolder(source, options, { root, marks: MARKS }, async (update) => {
     const { layout, folder, index } = update;
     const absent = await layOutSite(update, at);
-    const maker = new SiteMaker(update, { keepScripts: options.keepScripts ?? false });
+    const maker = new SiteMaker(update, { scripts: options.scripts ?? true });
     const copies = new FileCopies(update, "");
     for await (const pages of layout.pages()) await writePages(pages, update, maker, copies);
     if (!folder.put(START_PAGE, await startPage(layout, at))) update.blocked(START_PAGE, "files");
