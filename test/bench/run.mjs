@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 const SCENARIOS = {
   large: { file: "./speed.mjs" },
   manuals: { file: "./speed.mjs" },
-  check: { file: "./check.mjs" },
+  check: { file: "./speed.mjs" },
   tokens: { file: "./tokens.mjs" },
   polite: { file: "./polite.mjs" },
   freshness: { file: "./freshness.mjs" },

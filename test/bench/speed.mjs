@@ -6,7 +6,8 @@ import { withNginx } from "./nginx.mjs";
 import { installedPeers } from "./peers.mjs";
 import { generatedSite } from "./site.mjs";
 
-export const MANUALS = [
+const FOUND_BROKEN = 5;
+const MANUALS = [
   { title: "Python 3.11 manual", root: "/usr/share/doc/python3.11/html", pages: 526, from: "python3.11-doc" },
   {
     title: "PostgreSQL 15 manual",
@@ -80,4 +81,42 @@ async function race({ title, root, pages }, options) {
       }),
     ],
   );
+}
+
+/** A check of each manual, as a folder and by its URL, beside a crawl of the same pages. */
+export async function check({ runs, scratch }) {
+  for (const { title, root, pages, from } of MANUALS) {
+    if (!existsSync(root)) {
+      console.log(`\n${title}: left out, since Debian's ${from} is not installed`);
+      continue;
+    }
+    const [folder, cwd] = [realpathSync(root), join(scratch, "work")];
+    const results = { crawl: [], "check FOLDER": [], "check URL": [] };
+    await withNginx(folder, scratch, async ({ url }) => {
+      const commands = {
+        crawl: ["crawl", url, ...FLAT_OUT],
+        "check FOLDER": ["check", folder],
+        "check URL": ["check", url, ...FLAT_OUT],
+      };
+      for (let run = 0; run < runs; run++) {
+        for (const [name, args] of Object.entries(commands)) {
+          const result = await crawlite(args, { cwd: emptyFolder(cwd), okCodes: [0, FOUND_BROKEN] });
+          const seen = Number(/([\d,]+) (?:visited|pages) in/.exec(result.stdout)?.[1].replaceAll(",", ""));
+          if (!(seen >= pages)) throw new Error(`${name} saw ${seen} of ${pages} pages`);
+          results[name].push(result);
+        }
+      }
+    });
+    const middle = (name, key) => median(results[name].map((result) => result[key]));
+    printTable(`${title}, checked and crawled`, [
+      ["", "seconds", "x the crawl's", "CPU s", "x the crawl's", "peak MB"],
+      ...Object.keys(results).map((name) => [
+        name,
+        ...["seconds", "cpuSeconds"].flatMap((key) =>
+          [middle(name, key), middle(name, key) / middle("crawl", key)].map((figure) => figure.toFixed(2)),
+        ),
+        middle(name, "megabytes").toFixed(0),
+      ]),
+    ]);
+  }
 }
