@@ -13,7 +13,15 @@ export { VERSION } from "./config/version.js";
 export { check, commandDefaults, createHttpFetcher, openCrawler } from "./crawler.js";
 export { CrawliteError, DiskFullError, LockedError, StoreError, UsageError } from "./model/errors.js";
 export type { PruneOptions } from "./api/history.js";
-export { checkReport, REPORT_COLUMNS, type ReportName, type ReportOptions, type ReportRows } from "./api/reports.js";
+export {
+  checkReport,
+  type FlatReportRows,
+  REPORT_COLUMNS,
+  reportColumns,
+  type ReportName,
+  type ReportOptions,
+  type ReportRows,
+} from "./api/reports.js";
 export type { Cause, FailureCode } from "./model/failure.js";
 export type { Fetcher, FetchFailure, FetchRequest, FetchResponse, FetchResult } from "./model/fetcher.js";
 export type { HttpFetcherOptions } from "./fetch/http/http-fetcher.js";

@@ -1,4 +1,4 @@
-import { formatDuration, type LastRun, type Progress, type VisitEvent, withCommas } from "../index.js";
+import { counted, formatDuration, type LastRun, type Progress, type VisitEvent, withCommas } from "../index.js";
 
 const ENDINGS: Record<LastRun["stoppedBy"], string> = {
   done: "Done",
@@ -12,19 +12,24 @@ const ENDINGS: Record<LastRun["stoppedBy"], string> = {
 };
 
 export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string {
-  if (run.stoppedBy === "done" && run.visited === 0 && run.queued === 0) return "Done: nothing was due.";
+  // A summary that an earlier release stored has neither.
+  const { files = 0, filesStored = 0 }: Partial<LastRun> = run;
+  if (run.stoppedBy === "done" && run.visited + files === 0 && run.queued === 0) return "Done: nothing was due.";
   const outcomes = (["added", "changed", "unchanged", "moved", "gone", "missing", "failed"] as const)
     .filter((outcome) => run[outcome] > 0)
     .map((outcome) => `${withCommas(run[outcome])} ${outcome}`);
   const time = run.seconds < 10 ? `${run.seconds.toFixed(1)}s` : formatDuration(run.seconds * 1000);
   const visits = `${withCommas(run.visited)} visited in ${time}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`;
-  return `${ENDINGS[run.stoppedBy]}: ${visits}${run.queued > 0 ? `, ${withCommas(run.queued)} queued` : ""}.`;
+  const asked = files > filesStored ? ` of ${withCommas(files)} asked for` : "";
+  const stored = files > 0 ? `, ${counted(filesStored, "file")} stored${asked}` : "";
+  return `${ENDINGS[run.stoppedBy]}: ${visits}${stored}${run.queued > 0 ? `, ${withCommas(run.queued)} queued` : ""}.`;
 }
 
 export function progressLines(progress: Progress): string[] {
-  const { visited, queued, pagesPerSecond, secondsLeft, failed, waitingFor } = progress;
+  const { visited, queued, pagesPerSecond, secondsLeft, failed, files, waitingFor } = progress;
   const rate = pagesPerSecond < 10 ? pagesPerSecond.toFixed(1) : withCommas(Math.round(pagesPerSecond));
   const parts = [`${withCommas(visited)} done`, `${withCommas(queued)} queued`, `${rate} pages/s`];
+  if (files > 0) parts.push(counted(files, "file"));
   if (secondsLeft !== null && secondsLeft > 0) parts.push(`${formatDuration(Math.ceil(secondsLeft) * 1000)} left`);
   parts.push(`${withCommas(failed)} failed`);
   return waitingFor === null ? [parts.join(" · ")] : [parts.join(" · "), `Waiting for ${waitingFor}`];

@@ -21,6 +21,8 @@ const SCENARIOS = {
   searching: { file: "./scale.mjs", long: true },
   views: { file: "./dashboard.mjs", long: true },
   watched: { file: "./dashboard.mjs", long: true },
+  links: { file: "./large/links.mjs", long: true },
+  files: { file: "./large/files.mjs", long: true },
   names: { file: "./names.mjs", long: true },
   mirror: { file: "./mirror.mjs" },
   articles: { file: "./articles.mjs", long: true },

@@ -116,3 +116,9 @@ test("a redirect does not lead past robots.txt", async () => {
   await (await startCrawler({ seeds: [site.url()] })).crawl();
   expect(site.pageRequests).toEqual(["/"]);
 });
+
+test("a fetcher that refuses an address which the crawl allows ends the run", async () => {
+  const fetch = async () => ({ kind: "failure", code: "private-address", message: "not here" }) as const;
+  const crawler = await startCrawler({ fetcher: { fetch }, speed: 50 });
+  expect(await crawler.crawl({ seeds: ["https://a.test/"] })).toMatchObject({ stoppedBy: "offline", queued: 1 });
+});

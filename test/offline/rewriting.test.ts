@@ -62,7 +62,10 @@ test("every address leads into the copy, to the live site, or nowhere", async ()
     "/app.js": file("text/javascript", "go()"),
     "/book.pdf": file("application/pdf", "%PDF-1.4"),
   };
-  const { site, read, names, write } = await copiedSite(["/docs/a"], routes, { download: "/*.pdf$", dropParam: "sort" });
+  const { site, read, names, write } = await copiedSite(["/docs/a"], routes, {
+    download: "/*.pdf$",
+    dropParam: "sort",
+  });
   expect(read("docs/a.html")).toContain('<script src="../app.js"></script><i onclick="go()">');
   await write({ scripts: false });
   expect(read("docs/a.html").replaceAll(site.origin, "LIVE").split("\n@").slice(1)).toEqual(

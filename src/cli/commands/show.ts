@@ -31,6 +31,7 @@ export const command = defineCommand({
       ["Failing since", page.failingSince],
       ["Role", page.copyOf === null ? (page.role === "tool" ? page.role : null) : `copy of ${page.copyOf}`],
       ["Crawled", page.lastCrawledAt],
+      ["Response", page.responseMs === null ? null : `${page.responseMs} ms`],
       ...Object.entries(page.fields ?? {}).map(([name, value]) => [name, JSON.stringify(value)] as const),
       ...page.history.map(({ at, kind, version, kept }, index) => {
         const note = version === page.version ? ", shown" : kept ? "" : ", not kept";

@@ -7,9 +7,9 @@ import type { Download, FetchItem, VisitEnd } from "../fetch-item.js";
 
 /** What an answer on the way to robots.txt means (RFC 9309, section 2.3.1). */
 export function readRobots(
-  { origin, url, hops }: FetchItem,
+  { origin, url, hops, hostSeeds }: FetchItem,
   download: Download,
-  { ignoreRobots }: Pick<Settings, "ignoreRobots">,
+  { ignoreRobots, allowPrivate }: Pick<Settings, "ignoreRobots" | "allowPrivate">,
   readAt: number,
 ): VisitEnd<never> {
   const { result } = download;
@@ -17,7 +17,9 @@ export function readRobots(
   if (target !== null && hops < LIMITS.robotsRedirectHops) return { kind: "redirected", url: target, download };
 
   const trouble = troubleOf(result);
-  const isSilent = trouble === "unreachable" || trouble === "broken-off" || isCutOff(result, origin.isKnownPublic);
+  // A program's own fetcher may refuse an address that we allow, and would be asked again without end.
+  const isRefused = isCutOff(result, origin.isKnownPublic || allowPrivate || hostSeeds.named);
+  const isSilent = trouble === "unreachable" || trouble === "broken-off" || isRefused;
   if (wantsResend(result) || (hops === 0 && isSilent))
     return { kind: "origin-down", failure: failureOf(result), download };
 
