@@ -78,7 +78,11 @@ test("a 304 keeps the content, and the children of an unchanged parent are still
     const conditional = site.requests.filter(({ headers }) => headers["if-none-match"] ?? headers["if-modified-since"]);
     expect(conditional.map(({ path }) => path).sort()).toEqual(["/", "/dated"]);
   }
-  expect((await crawler.records(site))["/"]).toEqual({ ...before, lastCrawledAt: expect.any(String) });
+  expect((await crawler.records(site))["/"]).toEqual({
+    ...before,
+    lastCrawledAt: expect.any(String),
+    responseMs: expect.any(Number),
+  });
 });
 
 test("gone needs a 410 or a second 404, and erases nothing", async () => {

@@ -1,8 +1,8 @@
-import { reportColumns } from "../../api/reports.js";
 import {
   counted,
   printableLine,
   REPORT_COLUMNS,
+  reportColumns,
   type ReportName,
   type ReportRows,
   UsageError,

@@ -1,7 +1,9 @@
 import { LIMITS } from "../../model/limits.js";
 import { UNASKED } from "../../model/link-marks.js";
+import type { PageClaim } from "../../model/work.js";
 import type { Rules } from "../../rules.js";
 import type { Asset } from "../../store/batch.js";
+import type { Extracted } from "../extract/extract.js";
 import type { FileResult } from "../result.js";
 import type { Outlinks } from "./outlinks.js";
 
@@ -16,6 +18,17 @@ export class Assets {
     private readonly rules: Pick<Rules, "scope" | "settings">,
     private readonly outlinks: Outlinks,
   ) {}
+
+  /** Gives those that are taken. A tool's assets are not worth storing. */
+  addOfPage(
+    { id, depth }: PageClaim,
+    { assets, media }: Pick<Extracted, "assets" | "media">,
+    isContent: boolean,
+  ): string[] {
+    if (assets.length + media.length === 0) return assets;
+    const route = { depth: depth + 1, foundOn: id, hops: 0 };
+    return [...this.addLoaded(assets, isContent, route), ...this.addLoaded(media, false, route)];
+  }
 
   /** For what a page or a style sheet loads, which it needs if `isNeeded`. Gives those that are taken. */
   addLoaded(urls: readonly string[], isNeeded: boolean, route: AssetRoute): string[] {

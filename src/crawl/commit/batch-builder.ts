@@ -36,6 +36,7 @@ export class BatchBuilder {
   readonly #assets: Assets;
   readonly #sitemaps = new Map<string, FoundSitemap>();
   readonly #runAt: number;
+  readonly #downloads: boolean;
 
   constructor(active: CurrentRules, seen: SeenCache, now: number) {
     const { keepVersions, checkExternal, dropParams, assets, downloads } = active.rules.settings;
@@ -50,6 +51,7 @@ export class BatchBuilder {
     this.#rules = active.rules;
     this.#outlinks = new Outlinks(seen, dropParams);
     this.#assets = new Assets(active.rules, this.#outlinks);
+    this.#downloads = downloads.length > 0;
     this.#runAt = active.runAt(now);
   }
 
@@ -113,16 +115,12 @@ export class BatchBuilder {
         this.#batch.seedTargets.push({ seedId, url: target });
       } else {
         this.#outlinks.addTarget(target, hop);
-        this.#addDownload(target, hop);
+        if (this.#downloads) this.#addDownload(target, hop);
       }
     }
     const links = found && this.#addLinks(claim, found, dry, page);
     const moreLinks = this.#addSteered(page);
-    const route = { depth: depth + 1, foundOn: id, hops: 0 };
-    const assets = [
-      ...this.#assets.addLoaded(found?.assets ?? [], crawled.ownRole !== "tool", route),
-      ...this.#assets.addLoaded(found?.media ?? [], false, route),
-    ];
+    const assets = found ? this.#assets.addOfPage(claim, found, crawled.ownRole !== "tool") : [];
     if (page.family !== null) this.#batch.urlFamilies.push({ id, family: page.family });
     for (const feed of found?.feeds ?? []) this.#addAnnounced(feed, id);
     crawled.rule = bucketOf(this.#scheduleFor(origin, page));
@@ -154,14 +152,14 @@ export class BatchBuilder {
     return found.links.map((link) => {
       const marks = withVerdict((found.linkMarks?.get(link) ?? UNMARKED) | found.pageMarks, link, refused);
       const own = marks === route.marks ? route : { ...route, marks };
-      this.#addDownload(link, own);
+      if (this.#downloads) this.#addDownload(link, own);
       return this.#outlinks.add(link, own);
     });
   }
 
   #addDownload(link: string, { depth, foundOn, hops, marks }: Route): void {
     const { scope, settings } = this.#rules;
-    if (settings.downloads.length === 0 || marks === CLEARS_NOTHING) return;
+    if (marks === CLEARS_NOTHING) return;
     const url = dropParameters(link, settings.dropParams);
     if (scope.downloadsLink(url, ownMarks(marks))) this.#assets.add(url, "download", { depth, foundOn, hops });
   }

@@ -68,7 +68,7 @@ export function historyTests(test: ContractTest): void {
     await t.commit({
       checksExternal: true,
       found: [found("/outside", 1, { skip: "out-of-scope", foundOn: home.id })],
-      assets: [{ url: `${A}/logo`, depth: 1, foundOn: home.id, hops: 0 }],
+      assets: [{ url: `${A}/logo`, depth: 1, foundOn: home.id, hops: 0, kind: "asset", isFile: false }],
       visits: [{ ...visit(home, NOW, "Home"), links: [`${A}/outside`], assets: [`${A}/logo`] }],
     });
     const due = async (now: number) => (await t.claim({ timetable: timetable(now) })).checks;

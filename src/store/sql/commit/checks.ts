@@ -42,6 +42,7 @@ export async function recordFiles(
   result: Committed,
   assetIds: ReadonlyMap<string, number>,
 ): Promise<void> {
+  if (batch.fileKind === null && batch.files.length === 0) return;
   await sql.runEach(
     upsert("file", "url_id", ["asked_at", "error", "error_kind"]),
     batch.files.map(({ id, at, failure }) => [id, at, ...errorColumns(failure)]),

@@ -13,18 +13,20 @@ const SAVE_CRAWLED = upsert("crawled", "url_id", ["origin_id", "run_id", "laps",
 const SAVE_LINKS = `${upsert("link", "url_id", ["targets", "assets"])}
   WHERE link.targets <> excluded.targets OR link.assets IS DISTINCT FROM excluded.assets`;
 
-export interface StoredVisit extends Visit {
-  /** The page's links are no longer the same. */
-  isRelinked?: boolean;
+export interface StoredVisits {
+  /** Those that were not stored before. */
+  visits: Visit[];
+  /** The pages whose links are no longer the same. */
+  relinked: number[];
 }
 
-/** Stores each visit with its links, and takes its page out of the queue. Gives those that were not stored before. */
+/** Stores each visit with its links, and takes its page out of the queue. */
 export async function recordVisits(
   sql: Sql,
   batch: Batch,
   result: Committed,
   assetIds: ReadonlyMap<string, number>,
-): Promise<StoredVisit[]> {
+): Promise<StoredVisits> {
   const stored = await sql.getEach<{ depth: number; role: string; skip: string | null; visits: number | null }>(
     "SELECT u.depth, u.role, u.skip, c.visits FROM url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = ?",
     byId(batch.visits),
@@ -66,8 +68,7 @@ export async function recordVisits(
     moreLinks?.length ? { id, targets: idsOf(moreLinks, pageIds) } : [],
   );
   await addLinks(sql, added);
-  const relinked = new Set([...read.filter((_, index) => saved[index] === 1), ...added].map(({ id }) => id));
-  return visits.map((visit) => (relinked.has(visit.id) ? { ...visit, isRelinked: true } : visit));
+  return { visits, relinked: [...read.filter((_, index) => saved[index] === 1), ...added].map(({ id }) => id) };
 }
 
 function idsOf(urls: readonly (number | string)[], ids: ReadonlyMap<string, number>): number[] {
@@ -86,8 +87,7 @@ async function addLinks(sql: Sql, pages: readonly { id: number; targets: number[
 }
 
 /** Stores the content and the change of each visit. It comes last in a commit, since other writers wait for it. */
-export async function recordHistory(sql: Sql, visits: readonly StoredVisit[], keepVersions: number): Promise<void> {
-  const relinked = visits.filter(({ isRelinked }) => isRelinked).map(({ id }) => id);
+export async function recordHistory(sql: Sql, { visits, relinked }: StoredVisits, keepVersions: number): Promise<void> {
   const hasHistory = visits.some(({ content, change, returned }) => content !== null || change !== null || returned);
   if (!hasHistory && relinked.length === 0) return;
   await sql.inOrder();
