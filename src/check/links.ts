@@ -4,7 +4,7 @@ import { detach } from "../parse/detach.js";
 import { fragmentOf } from "../parse/html/anchors.js";
 import { isPageUse, type Scanned, scanPage, scanStyleSheet } from "../parse/references/placed.js";
 import { FragmentJudge } from "../report/links/fragments.js";
-import { LinkIndex } from "../store/indexes/link-index.js";
+import { ScratchLinks } from "../store/indexes/scratch-links.js";
 import type { Exclusions } from "./exclusions.js";
 import type { Findings, Link } from "./findings.js";
 import { flawIn } from "./malformed.js";
@@ -16,7 +16,7 @@ type Ask = (url: string) => Promise<Answer>;
 
 /** The links of a site. Each page is read once, and each URL that is linked to is then judged once. */
 export class SiteLinks {
-  readonly #index = new LinkIndex<Link>();
+  readonly #index = new ScratchLinks<Link>();
   /** Any of them may prove to be a style sheet. */
   readonly #assets = new Set<string>();
   readonly #ends = new LRUCache<string, End>({ max: CACHED_ENDS });

@@ -5,7 +5,7 @@ import { isHtml } from "../../parse/http/media-type.js";
 import { scanPage } from "../../parse/references/placed.js";
 import { Routes } from "../../parse/routes.js";
 import { dropParameters } from "../../parse/url.js";
-import { LinkIndex } from "../../store/indexes/link-index.js";
+import { ScratchLinks } from "../../store/indexes/scratch-links.js";
 import type { StoredPage } from "../../store/pages.js";
 import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
@@ -19,7 +19,7 @@ export interface AnchorRow {
   linkedFrom: string[];
 }
 
-type Index = LinkIndex<string>;
+type Index = ScratchLinks<string>;
 
 const PAGES_PER_READ = 200;
 
@@ -28,7 +28,7 @@ const PAGES_PER_READ = 200;
  * their links and the links to them: a diff or an old revision repeats the fragments of its page.
  */
 export async function* anchorRows(source: Source): AsyncGenerator<AnchorRow> {
-  const index: Index = new LinkIndex();
+  const index: Index = new ScratchLinks();
   try {
     await readPages(source, index);
     for (const target of index.targets()) yield* rowsFor(target, source.store, index);

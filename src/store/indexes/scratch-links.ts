@@ -11,10 +11,10 @@ export interface LinkGroup<Link> {
 }
 
 /**
- * Turns the links of pages round, so that each target is looked at once. It is a temporary SQLite file, so that memory
- * stays flat. Links must survive JSON.
+ * The links and anchors that one check or report has read, turned round so that each target is looked at once. It is a
+ * temporary SQLite file, so that memory stays flat, and goes when it is closed. Links must survive JSON.
  */
-export class LinkIndex<Link> {
+export class ScratchLinks<Link> {
   readonly #db: Connection = connect("", {}).exec(`
     PRAGMA journal_mode = OFF;
     CREATE TABLE page (id INTEGER PRIMARY KEY, url TEXT UNIQUE, anchors TEXT);
