@@ -9,6 +9,8 @@ const NO_COLON = /^https?;?\/\//i;
 const TWO_SLASHES = /^https?:\/\/(?![/\\])/i;
 const TWICE = /^https?:\/\/https?:?\/\//i;
 const HOST_AND_PORT = /^(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+):\d{2,5}(?:$|[/?#])/i;
+/** `file://server/` is left out, since an intranet may mean it. */
+const ON_A_DISK = /^(?:[a-z]:[/\\]|file:(?:\/\/localhost|\/\/)?\/(?!\/))/i;
 
 /** What is wrong with an address as it is written; null if nothing is. `isResolved` says that it gave an http(s) URL. */
 export function flawIn(written: string, isResolved: boolean): string | null {
@@ -26,7 +28,7 @@ export function flawIn(written: string, isResolved: boolean): string | null {
     return isResolved || URL.canParse(address) ? null : "it is no valid URL";
   }
   if (HOST_AND_PORT.test(address)) return "it lacks http:// or https://";
-  if (/^[a-z]:[/\\]/i.test(address)) return "it is a path on someone's disk";
+  if (ON_A_DISK.test(address)) return "it is a path on someone's disk";
   const isTypo = (LIKE_HTTP.test(scheme) && !REAL.has(scheme)) || LIKE_MAILTO.test(scheme);
   return isTypo ? `the scheme ${scheme}: is misspelled` : null;
 }

@@ -5,7 +5,7 @@ export interface Finding {
   verdict: "broken" | "unchecked";
   /** The page, style sheet or sitemap to mend: its URL or, in a folder, its file. */
   page: string;
-  /** Null in a sitemap, and in a page that was rendered. */
+  /** Null in a sitemap, in a header, and in a page that was rendered. */
   line: number | null;
   /** As the page wrote it. */
   address: string;

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { check, UsageError } from "../../src/index.js";
 import { links } from "../support/crawl.js";
@@ -162,4 +162,25 @@ test.skipIf(!neededBrowser())("a page that is rendered has the links and anchors
   });
   const result = await checkFolder(cli, { render: "/docs/app/", baseUrl: "https://me.test/docs/" });
   expect(places(result, "site/")).toEqual(["app/index.html:null lost", "index.html:2 app/#never"]);
+});
+
+test.each(["\n", "\r\n", "\r"])("lines may end in %j", async (end) => {
+  const page = ['<link rel="stylesheet" href="a.css">', "", '<img srcset="a.css 1x,', 'b.png 2x"><a href="c">c</a>'];
+  const cli = project({ "index.html": page.join(end), "a.css": `a {${end}background: url(d.png) }` });
+  expect(places(await checkFolder(cli), "site/")).toEqual(["a.css:2 d.png", "index.html:4 b.png", "index.html:4 c"]);
+});
+
+// Other systems refuse such names.
+test.runIf(process.platform === "linux")("a name need not be UTF-8", async () => {
+  const cli = project({ "index.html": links("d%E9/caf%E9.html#menu", "d%E9/caf%E9.html#wine") });
+  const pathOf = (name: string) => Buffer.concat([Buffer.from(cli.path("site")), Buffer.from(`/${name}`, "latin1")]);
+  mkdirSync(pathOf("dé"));
+  writeFileSync(pathOf("dé/café.html"), `<p id="menu">${links("lost")}`);
+  expect(addresses(await checkFolder(cli))).toEqual(["d%E9/caf%E9.html#wine", "lost"]);
+});
+
+test("a file: link to someone's own disk is malformed", async () => {
+  const own = ["file:///C:/a.html", "file:///home/me/a.html", "file://localhost/a.html", "file:/a.html"];
+  const cli = project({ "index.html": links(...own, "file://server/share", "file://///server/share") });
+  expect(addresses(await checkFolder(cli))).toEqual(own.sort());
 });

@@ -47,7 +47,7 @@ export class StaticFolder {
   readonly #spellings = new Map<string, Map<string, string>>();
 
   constructor(path: string) {
-    this.#root = realpathSync(path);
+    this.#root = realpathSync.native(path);
   }
 
   /** The names of all its files, in order. A symbolic link to a folder is not entered, since that may never end. */
@@ -103,8 +103,8 @@ export class StaticFolder {
     const listed = this.#listing(folder).get(name);
     if (!listed?.isSymbolicLink()) return listed ? kindOf(listed) : null;
     try {
-      const real = realpathSync(join(this.#root, folder, name));
-      return (real + sep).startsWith(join(this.#root, sep)) ? kindOf(statSync(real)) : "elsewhere";
+      const real = realpathSync.native(this.#pathOf(folder + name), "buffer");
+      return `${real.toString()}${sep}`.startsWith(join(this.#root, sep)) ? kindOf(statSync(real)) : "elsewhere";
     } catch {
       return "dangling";
     }
@@ -120,12 +120,20 @@ export class StaticFolder {
     return listing;
   }
 
-  #orExplain<Value>(name: string, read: (path: string) => Value): Value {
-    const path = join(this.#root, name);
+  /** A name that is not UTF-8, as wget leaves them, has lost bytes that only its folder can give back. */
+  #pathOf(name: string): string | Buffer {
+    if (!name.includes("\ufffd")) return join(this.#root, name);
+    return name.split("/").reduce((path, part) => {
+      const bytes = readdirSync(path, "buffer").find((each) => each.toString() === part);
+      return Buffer.concat([path, Buffer.from(sep), bytes ?? Buffer.from(part)]);
+    }, Buffer.from(this.#root));
+  }
+
+  #orExplain<Value>(name: string, read: (path: string | Buffer) => Value): Value {
     try {
-      return read(path);
+      return read(this.#pathOf(name));
     } catch (error) {
-      throw new CrawliteError(`cannot read ${path} (${messageOf(error)})`, { cause: error });
+      throw new CrawliteError(`cannot read ${join(this.#root, name)} (${messageOf(error)})`, { cause: error });
     }
   }
 }

@@ -4,10 +4,13 @@ import type { Response } from "../content/page-content.js";
 import { addAnchors } from "../html/anchors.js";
 import { utf8Source } from "../html/charset.js";
 import { LinkResolver } from "../html/link-resolver.js";
+import { refreshTarget } from "../html/refresh.js";
 import { ATTRIBUTE } from "../html/syntax/attributes.js";
 import type { Tokenizer } from "../html/syntax/tokenizer.js";
+import { headerValues } from "../http/headers.js";
 import { contentType } from "../http/media-type.js";
 import type { Routes } from "../routes.js";
+import { escapeHeaderBytes } from "../url.js";
 import { cssReferences, decodeCss } from "./css.js";
 import { mayRefer, type Reference, referencesOf, type Use } from "./html.js";
 import { type WrittenTag, writtenTags } from "./tags.js";
@@ -19,7 +22,8 @@ export interface PlacedAddress {
   address: string;
   /** Normalised. Null if it is invalid or not http(s). */
   url: string | null;
-  line: number;
+  /** Null in a header. */
+  line: number | null;
 }
 
 export interface Scanned {
@@ -34,6 +38,9 @@ export interface ScanOptions {
   onlyFragments?: boolean;
 }
 
+/** A refresh that waits longer, as for the end of a session, leaves its page to be read. */
+const SENDS_ON_SECONDS = 30;
+
 /** Finds a page's addresses and anchors in one pass. */
 export function scanPage({ url, headers, bytes }: Response, { routes, onlyFragments = false }: ScanOptions): Scanned {
   const type = contentType(headers);
@@ -43,7 +50,7 @@ export function scanPage({ url, headers, bytes }: Response, { routes, onlyFragme
   const refers = onlyFragments ? hasFragment : mayRefer(source, true);
   const anchors: string[] = [];
   const addresses: PlacedAddress[] = [];
-  const add = (use: Use, address: string, line: number): void => {
+  const add = (use: Use, address: string, line: number | null): void => {
     const isWanted = !onlyFragments || (isPageUse(use) && address.includes("#"));
     if (isWanted && addresses.length < LIMITS.linksPerPage) addresses.push({ use, address, url: null, line });
   };
@@ -62,18 +69,22 @@ export function scanPage({ url, headers, bytes }: Response, { routes, onlyFragme
     return false;
   }).filter(({ isInert }) => !isInert);
 
-  let sendsOn = false;
+  const refreshes = headerValues(headers, "refresh").map(escapeHeaderBytes);
+  for (const address of refreshes.flatMap((refresh) => refreshTarget(refresh) ?? [])) add("link", address, null);
+  let sendsOn = refreshes.some(isPrompt);
   for (const tag of tags) {
     if (tag.start >= templateAt) anchors.push(...anchorsOf(tag));
     const lineOf = linesIn(tag, lineAt);
     for (const reference of referencesOf(tag)) {
-      sendsOn ||= tag.name === "meta" && reference.attribute === "content";
+      sendsOn ||= reference.attribute === "content" && isPrompt(tag.attributes.get("content")?.value ?? "");
       add(reference.use, reference.address, lineOf(reference));
     }
   }
   const base = tags.find(({ name, attributes }) => name === "base" && attributes.has("href"))?.attributes.get("href");
   const resolve = resolverOf(new LinkResolver(url, base?.value, encoding, routes));
-  for (const placed of addresses) placed.url = resolve(placed.address);
+  // A base does not apply to a header.
+  const ofHeader = resolverOf(new LinkResolver(url, undefined, "utf-8", routes));
+  for (const placed of addresses) placed.url = (placed.line === null ? ofHeader : resolve)(placed.address);
   return { addresses, anchors: sendsOn ? null : anchors };
 }
 
@@ -89,6 +100,10 @@ export function scanStyleSheet({ url, headers, bytes }: Response): Scanned {
 /** Whether it names a page to be shown, in which a fragment is an anchor. */
 export function isPageUse(use: Use): boolean {
   return use === "link" || use === "frame";
+}
+
+function isPrompt(refresh: string): boolean {
+  return refreshTarget(refresh) !== undefined && Number.parseFloat(refresh) <= SENDS_ON_SECONDS;
 }
 
 function hasFragment({ attributes }: Tokenizer): boolean {
@@ -130,7 +145,7 @@ function linesIn(tag: WrittenTag, lineAt: (offset: number) => number): (referenc
 /** Gives the line, from 1, of an offset. It is quick for offsets that come roughly in order. */
 function lineFinder(text: string): (offset: number) => number {
   const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  for (const end = /\r\n?|\n/g; end.test(text); ) starts.push(end.lastIndex);
   let line = 1;
   return (offset) => {
     while (offset >= (starts[line] ?? Number.POSITIVE_INFINITY)) line++;
