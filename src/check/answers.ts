@@ -39,6 +39,14 @@ export function answerOf(record: UrlRecord, since: number): Answer {
   return { kind: verdict, status, reason: isRefused ? NOT_ASKED[error] : (error ?? reasonOf(status)) };
 }
 
+/** Of a URL that it asked for as a sitemap, a crawl keeps no status, but only why it could not read it. */
+export function sitemapAnswer(error: string | null): Answer {
+  if (error === null) return { kind: "ok", document: null };
+  const status = Number(/^HTTP (\d{3})/.exec(error)?.[1]);
+  if (status >= 400) return { kind: status === 429 ? "unchecked" : "broken", status, reason: error };
+  return unchecked(`it was asked for as a sitemap, and gave none (${error})`);
+}
+
 export function isAskedSince({ askedAt }: Pick<UrlRecord, "askedAt">, since: number): boolean {
   return askedAt !== null && askedAt >= since;
 }

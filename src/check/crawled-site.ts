@@ -12,22 +12,23 @@ import { dropParameters } from "../parse/url.js";
 import { PageView } from "../report/page-view.js";
 import type { StoredPage } from "../store/pages.js";
 import type { Store } from "../store/store.js";
-import { answerOf, isAskedSince, NOT_ASKED, NOT_REACHED } from "./answers.js";
+import { answerOf, isAskedSince, NOT_ASKED, NOT_REACHED, sitemapAnswer } from "./answers.js";
 import type { Crawls } from "./crawls.js";
 import type { Exclusions } from "./exclusions.js";
-import { isSitemap, siteFetcher, SiteOrigins } from "./site-fetcher.js";
+import { isSitemap, Overheard, siteFetcher, SiteOrigins } from "./site-fetcher.js";
 import { type Answer, type Document, type Site, unchecked } from "./site.js";
 
 /** Crawls a site with its assets, and asks nothing of other hosts. `kept` is the database of `--db`. */
 export async function crawlSite(start: string, kept: Store | null, crawls: Crawls, exclusions: Exclusions) {
   const { settings, clock, hooks } = crawls.parts;
   const sitemaps = new Map<string, string[]>();
+  const overheard = new Overheard();
   let [store, lastPage] = [kept, ""];
   const crawled = await crawls.run({
     store: kept,
     seeds: [start],
     settings: {},
-    fetcher: (network, made) => siteFetcher(network, (store = made), settings, exclusions),
+    fetcher: (network, made) => siteFetcher(network, (store = made), settings, exclusions, overheard),
     // The store does not say what a sitemap lists now, only where a URL was first found.
     async follow(url, from) {
       if (from === lastPage) return true;
@@ -40,7 +41,7 @@ export async function crawlSite(start: string, kept: Store | null, crawls: Crawl
   if (crawled.summary.stoppedBy !== "disk")
     await settleChanges({ store: crawled.store, settings, now: clock.now() }, hooks.signal);
   if (!isSitemap(await crawled.store.urls.url(start))) sitemaps.delete(start);
-  return new CrawledSite(start, sitemaps, crawled, settings);
+  return new CrawledSite(start, sitemaps, { ...crawled, overheard }, settings);
 }
 
 /** A site as one crawl has found it. Of a database that is kept, only what that crawl reached counts. */
@@ -54,7 +55,7 @@ class CrawledSite implements Site {
   constructor(
     private readonly start: string,
     readonly sitemaps: ReadonlyMap<string, readonly string[]>,
-    private readonly crawled: { store: Store; summary: Summary; startedAt: number },
+    private readonly crawled: { store: Store; summary: Summary; startedAt: number; overheard: Overheard },
     private readonly settings: Settings,
   ) {
     this.#store = crawled.store;
@@ -88,14 +89,18 @@ class CrawledSite implements Site {
     }
     if (!record)
       return unchecked(url.length > LIMITS.urlLength ? NOT_ASKED["too-long"] : "the crawl did not take it up");
-    const { startedAt } = this.crawled;
+    const { startedAt, overheard } = this.crawled;
     const isAsked = isAskedSince(record, startedAt);
+    if (isAsked && record.status === null && isSitemap(record)) return sitemapAnswer(record.error);
     const answer = answerOf(record, startedAt);
     // That the site itself has gone down is no fault of a link.
     if (!isAsked && record.outage !== null && "reason" in answer && record.skip === null)
       return unchecked(`the site could not be reached (${record.outage})`, true);
-    const isUnread = answer.kind === "ok" && record.state === "failed" && record.error !== null;
-    return isUnread ? unchecked(`it is there, but could not be read (${record.error})`) : answer;
+    if (answer.kind === "redirect") return { ...answer, setsFragment: overheard.setsFragment.has(record.url) };
+    if (answer.kind !== "ok") return answer;
+    if (record.state === "failed" && record.error !== null)
+      return unchecked(`it is there, but could not be read (${record.error})`);
+    return { ...answer, isStandIn: overheard.standIns.has(record.url) };
   }
 
   async page(url: string): Promise<Document | null> {

@@ -20,6 +20,9 @@ export class Findings {
     if (answer.kind === "outside" && leavesBase(page, address, url)) {
       const reason = "it leads out of the folder or the scope; --check-external asks it";
       this.#add(page, { verdict: "unchecked", line, address, kind, url, status: null, reason });
+    } else if (answer.kind === "ok" && answer.isStandIn && kind === "asset") {
+      const reason = "an HTML page answers in its place";
+      this.#add(page, { verdict: "broken", line, address, kind, url, status: 200, reason });
     } else if (answer.kind !== "broken" && answer.kind !== "unchecked") this.counts[answer.kind]++;
     // A page that is not there may say so with a 200.
     else if (this.accepts(answer.status) && answer.status !== 200) this.counts.ok++;
@@ -39,7 +42,9 @@ export class Findings {
 
   /** Puts them in order, and counts them. What a copy shares with its original is mended there, and is given once. */
   finish(site: Pick<Site, "nameOf">): Finding[] {
-    const keyOf = ({ verdict, address }: Omit<Finding, "page">): string => `${verdict} ${address}`;
+    // In another folder the same address leads elsewhere. A missing anchor is often on the page itself.
+    const keyOf = ({ verdict, address, kind, url }: Omit<Finding, "page">): string =>
+      `${verdict} ${address} ${kind === "anchor" && address.startsWith("#") ? "" : url}`;
     const pages = Array.from(this.#found, ([url, found]) => {
       const shared = new Set(this.#found.get(this.#originals.get(url) ?? "")?.map(keyOf));
       return { page: site.nameOf(url), found: found.filter((finding) => !shared.has(keyOf(finding))) };

@@ -65,7 +65,7 @@ export class SiteLinks {
       const onSite = await this.#endOnSite(target);
       const end = askOutside && onSite.answer.kind === "outside" ? await askOutside(onSite.url) : onSite;
       const { answer } = end;
-      const document = answer.kind === "ok" ? answer.document : null;
+      const document = answer.kind === "ok" && !end.setsFragment ? answer.document : null;
       let judge: FragmentJudge | null | undefined;
       for (const { page, links } of this.#index.linksTo(target)) {
         for (const link of links) {
@@ -83,11 +83,12 @@ export class SiteLinks {
   }
 
   async endOf(start: string, ask: Ask): Promise<End> {
-    let url = start;
+    let [url, setsFragment] = [start, false];
     for (let hops = 0; hops <= LIMITS.redirectHops; hops++) {
       const answer: Answer = this.exclusions.excludes(url) ? { kind: "excluded" } : await ask(url);
-      if (answer.kind !== "redirect") return { url, answer };
+      if (answer.kind !== "redirect") return { url, answer, setsFragment };
       url = answer.to;
+      setsFragment ||= answer.setsFragment === true;
     }
     return { url: start, answer: { kind: "broken", status: null, reason: "its redirects never end" } };
   }
@@ -122,8 +123,8 @@ export class SiteLinks {
     }
     // Only what has to wait for other pages, or is to be told, goes into the index.
     for (const [target, links] of byTarget) {
-      const { kind } = (this.#ends.get(target) ?? (await this.#endOnSite(target))).answer;
-      if (kind !== "ok" || links.some(([address]) => address.includes("#"))) continue;
+      const { answer } = this.#ends.get(target) ?? (await this.#endOnSite(target));
+      if (answer.kind !== "ok" || answer.isStandIn || links.some(([address]) => address.includes("#"))) continue;
       findings.counts.ok += links.length;
       byTarget.delete(target);
     }

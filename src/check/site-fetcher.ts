@@ -1,7 +1,9 @@
 import type { Fetcher, FetchRequest, FetchResult } from "../model/fetcher.js";
 import type { Settings } from "../model/settings.js";
+import { headerValue } from "../parse/http/headers.js";
+import { declaredType, isHtml } from "../parse/http/media-type.js";
 import { splitUrl } from "../parse/url.js";
-import { redirectOf } from "../policy/outcome.js";
+import { isSuccess, redirectOf } from "../policy/outcome.js";
 import { Rules } from "../rules.js";
 import type { Store } from "../store/store.js";
 import type { UrlRecord } from "../store/urls.js";
@@ -15,6 +17,8 @@ const FORBIDS_ALL: FetchResult = {
   headers: { "content-type": "text/plain" },
   body: Buffer.from("User-agent: *\nDisallow: /\n"),
 };
+
+const ASSET_NAME = /^[^?]*\.(?:css|m?js|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|mp[34]|webm|ogg)(?:$|\?)/i;
 
 /** Which origins are the site's. The seed's redirect may add one while the crawl runs. */
 export class SiteOrigins {
@@ -34,11 +38,32 @@ export class SiteOrigins {
   }
 }
 
+/** What answers have said that a crawl does not store, by the URL that was asked. */
+export class Overheard {
+  /** Redirects whose Location has a fragment. */
+  readonly setsFragment = new Set<string>();
+  /** Names of assets that were answered with HTML, as a server does that gives one page for all that it lacks. */
+  readonly standIns = new Set<string>();
+
+  note(url: string, result: FetchResult): void {
+    if (result.kind !== "response") return;
+    if (headerValue(result.headers, "location")?.includes("#")) this.setsFragment.add(url);
+    if (isSuccess(result.status) && ASSET_NAME.test(splitUrl(url).target) && isHtml(declaredType(result.headers)))
+      this.standIns.add(url);
+  }
+}
+
 /**
  * A crawl asks every asset for its status, wherever it is and whatever `--exclude` says. A check must not, so this holds
  * those requests back. What a sign-in or a rendered page asks of other hosts passes.
  */
-export function siteFetcher(network: Fetcher, store: Store, settings: Settings, exclusions: Exclusions): Fetcher {
+export function siteFetcher(
+  network: Fetcher,
+  store: Store,
+  settings: Settings,
+  exclusions: Exclusions,
+  overheard: Overheard,
+): Fetcher {
   const origins = new SiteOrigins(store, settings);
   /** Where the site's own robots.txt has been redirected to. */
   const robotsHops = new Set<string>();
@@ -56,6 +81,7 @@ export function siteFetcher(network: Fetcher, store: Store, settings: Settings, 
       // A sitemap that answers 304 would not tell us what it lists now.
       const isListing = (etag ?? date) !== undefined && isSitemap(await store.urls.url(url));
       const result = await network.fetch(isListing ? { ...request, headers } : request, signal);
+      overheard.note(url, result);
       const next = isRobots(url) || robotsHops.has(url) ? redirectOf(result, url) : null;
       if (next !== null) robotsHops.add(next);
       return result;

@@ -4,9 +4,10 @@ import type { Routes } from "../parse/routes.js";
 
 /** What is known of one URL. */
 export type Answer =
-  /** `document` is the URL by which its site gives it, if it is one of the site's. */
-  | { kind: "ok"; document: string | null }
-  | { kind: "redirect"; to: string }
+  /** `document` is the URL by which its site gives it, if it is one of the site's. A stand-in is a page with an asset's name. */
+  | { kind: "ok"; document: string | null; isStandIn?: boolean }
+  /** With `setsFragment`, a browser drops the fragment of the link. */
+  | { kind: "redirect"; to: string; setsFragment?: boolean }
   | { kind: "broken"; status: number | null; reason: string }
   /** With `isLeft`, it would have been asked had the check run to its end. */
   | { kind: "unchecked"; status: number | null; reason: string; isLeft?: boolean }
@@ -17,6 +18,8 @@ export type Answer =
 export interface End {
   url: string;
   answer: Exclude<Answer, { kind: "redirect" }>;
+  /** One of them has put a fragment of its own in place of the link's. */
+  setsFragment?: boolean;
 }
 
 /** A page or a style sheet. */

@@ -64,3 +64,15 @@ test("a site's outside links and assets are asked without its headers, and its o
   expect(other.requests.filter(({ headers }) => "x-key" in headers)).toEqual([]);
   expect(other.takePages()).toEqual(["/good", "/lost", "/lost.png"]);
 });
+
+test("an accepted status is good from another host too, whether it is otherwise broken or unchecked", async () => {
+  const other = await startSite({
+    "/closed": { status: 403 },
+    "/wall": { status: 403, headers: { "cf-mitigated": "challenge" } },
+    "/no-bots": { status: 999 },
+    "/moved": redirect("/closed"),
+  });
+  const urls = ["/closed", "/wall", "/no-bots", "/moved", "/lost"].map((path) => other.url(path));
+  const result = await checkFolder(project({ "index.html": links(...urls) }), { ...OUTSIDE, accept: "403,999" });
+  expect(result).toMatchObject({ findings: [{ address: other.url("/lost") }], links: { ok: 4, unchecked: 0 } });
+});

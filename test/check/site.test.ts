@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { links, paths, redirect, TestClock } from "../support/crawl.js";
 import { startSite } from "../support/site.js";
-import { addresses, checkSite, css, PICTURE, places, plain, QUICK } from "./support.js";
+import { addresses, checkSite, css, PICTURE, places, plain, project, QUICK } from "./support.js";
 
 const WALL = { status: 403, headers: { "cf-mitigated": "challenge" }, body: "Just a moment" };
 
@@ -140,4 +140,55 @@ test("what a copy shares with its original is listed once", async () => {
 test("headers go to the site", async () => {
   const site = await startSite({ "/": ({ headers }) => (headers["x-key"] === "k" ? "Home" : { status: 401 }) });
   expect(await checkSite(site, { header: "X-Key: k" })).toMatchObject({ outcome: "clean", pages: 1 });
+});
+
+test("a refresh is a link, also in a header, and only a prompt one excuses its page's anchors", async () => {
+  const site = await startSite({
+    "/": links("/moved#any", "/session#not"),
+    "/moved": { headers: { refresh: "0; url=lost" }, body: '<base href="/elsewhere/">Moved' },
+    "/session": '<meta http-equiv="refresh" content="900; url=/">Your account',
+  });
+  const result = await checkSite(site);
+  expect(places(result, site.origin)).toEqual(["/:2 /session#not", "/moved:null lost"]);
+  expect(result.findings[1]).toMatchObject({ url: site.url("/lost"), status: 404 });
+});
+
+test("a redirect with a fragment of its own replaces the link's", async () => {
+  const site = await startSite({
+    "/": links("/merged#old", "/by-way#old", "/moved#old"),
+    "/merged": redirect("/a#new", 301),
+    "/by-way": redirect("/moved#new"),
+    "/moved": redirect("/a"),
+    "/a": '<p id="new">A page</p>',
+  });
+  expect(addresses(await checkSite(site))).toEqual(["/moved#old"]);
+});
+
+test("an asset for which a fallback page answers is broken, and a link to such a page is not", async () => {
+  const site = await startSite({
+    "/": `<link rel="stylesheet" href="lost.css?v=1"><img src="lost.png"><img src="a.png"><img src="draw?as=a.png">
+      <script src="moved.js"></script>${links("/wiki/File:A.png")}`,
+    "/a.png": PICTURE,
+    "/moved.js": redirect("/lost.js"),
+    "/robots.txt": plain(""),
+    "*": ({ headers }) => (headers["if-none-match"] ? { status: 304 } : { headers: { etag: '"1"' }, body: "The app" }),
+  });
+  const db = project({}).path("check.db");
+  for (const _ of ["first", "again"])
+    expect(addresses(await checkSite(site, { db }))).toEqual(["lost.css?v=1", "lost.png", "moved.js"]);
+});
+
+test.each([
+  [{ headers: { "content-type": "application/xml" }, body: "<urlset></urlset>" }, []],
+  [redirect("/contents", 301), [{ verdict: "unchecked" }]],
+  [{ status: 404 }, [{ verdict: "broken", status: 404 }]],
+])("a link to the sitemap is judged by its answer %j", async (reply, findings) => {
+  const site = await startSite({ "/": links("/sitemap.xml", "/contents"), "/contents": "All", "/sitemap.xml": reply });
+  expect((await checkSite(site)).findings).toMatchObject(findings);
+});
+
+test("a copy in another folder has broken links of its own", async () => {
+  const body = `<title>Guide</title><p>${"The same words stand in both versions. ".repeat(20)}</p>${links("next", "#no")}`;
+  const site = await startSite({ "/": links("/v1/", "/v2/"), "/v1/": body, "/v2/": body });
+  expect(places(await checkSite(site), site.origin)).toEqual(["/v1/:1 next", "/v1/:2 #no", "/v2/:1 next"]);
 });

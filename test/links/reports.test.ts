@@ -35,6 +35,21 @@ async function siteWithOrphans(): Promise<Site> {
 }
 
 onEachStore((start) => {
+  test.each(["checkAssets", "assets"])("with %s, what a style sheet names is listed under it", async (flag) => {
+    const css = (body: string): Route => ({ headers: { "content-type": "text/css" }, body });
+    const site = await startSite({
+      "/": article("home", '<link rel="stylesheet" href="/a.css">'),
+      "/a.css": css('@import "b.css"; @font-face { src: url(lost.woff2) }'),
+      "/b.css": css("p { background: url(lost.png) }"),
+    });
+    const crawler = await start({ [flag]: true });
+    await crawler.crawl({ seeds: [site.url()] });
+    expect(local(site, await all(crawler.report("broken")))).toMatchObject([
+      { url: "/lost.woff2", status: 404, linkedFrom: ["/a.css"] },
+      { url: "/lost.png", status: 404, linkedFrom: ["/b.css"] },
+    ]);
+  });
+
   test("orphans are the pages that no links lead to from a seed, alone or in groups", async () => {
     const [site, crawler] = await Promise.all([siteWithOrphans(), start()]);
     await crawler.crawl({ seeds: [site.url()] });
