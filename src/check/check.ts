@@ -11,6 +11,7 @@ import { Findings } from "./findings.js";
 import { FolderSite } from "./folder-site.js";
 import { goodLinks, keepGoodLinks, openKept } from "./kept.js";
 import { SiteLinks } from "./links.js";
+import { judgeLonePage } from "./lone-page.js";
 import { acceptedBy, type CheckOptions, ignoredAnchors, settingsOf } from "./options.js";
 import type { CheckResult } from "./result.js";
 import type { End, Site } from "./site.js";
@@ -52,18 +53,20 @@ export async function runCheck(typed: unknown, options: Omit<CheckOptions, "cloc
 }
 
 async function checkSite(parts: Parts): Promise<CheckResult> {
-  const { site, crawls, exclusions, findings } = parts;
+  const { site, start, crawls, exclusions, findings } = parts;
   const { settings, hooks } = crawls.parts;
   const links = new SiteLinks(site, exclusions, findings);
   try {
-    const pages = await links.read(hooks.signal);
+    const { pages, first } = await links.read(hooks.signal);
     const ending = await site.ending();
     const outside = settings.checkExternal ? await checkOutside(links, parts) : null;
     await links.judge(outside?.endOf ?? null);
     const found = findings.finish(site);
     const stops: StopReason[] = [ending.stoppedBy, outside?.stoppedBy ?? "done", findings.anyLeft ? "offline" : "done"];
     const stoppedBy = hooks.signal?.aborted ? "signal" : (stops.find((stop) => stop !== "done") ?? "done");
-    const unbroken = stoppedBy === "done" ? "clean" : "incomplete";
+    const isLone = start !== null && pages === 1 && stoppedBy === "done";
+    const lone = isLone && first ? judgeLonePage(await links.onwardFrom(first), findings.accepts) : null;
+    const unbroken = stoppedBy === "done" && !lone?.isShutOut ? "clean" : "incomplete";
     const isEmpty = pages === 0 && stoppedBy !== "signal";
     const empty = isEmpty ? [`no page was checked. ${ending.whyEmpty}`] : [];
     return {
@@ -73,7 +76,7 @@ async function checkSite(parts: Parts): Promise<CheckResult> {
       links: findings.counts,
       findings: found,
       seconds: Math.round(crawls.elapsedMs) / SECOND,
-      notes: [...empty, ...ending.notes, ...(outside?.notes ?? [])],
+      notes: [...empty, ...ending.notes, ...(outside?.notes ?? []), ...(lone?.notes ?? [])],
     };
   } finally {
     links.close();

@@ -3,6 +3,7 @@ import { LIMITS } from "../model/limits.js";
 import { detach } from "../parse/detach.js";
 import { fragmentOf } from "../parse/html/anchors.js";
 import { isPageUse, type Scanned, scanPage, scanStyleSheet } from "../parse/references/placed.js";
+import { splitUrl } from "../parse/url.js";
 import { FragmentJudge } from "../report/links/fragments.js";
 import { ScratchLinks } from "../store/indexes/scratch-links.js";
 import type { Exclusions } from "./exclusions.js";
@@ -27,14 +28,16 @@ export class SiteLinks {
     private readonly findings: Findings,
   ) {}
 
-  /** Gives the number of pages. */
-  async read(signal: AbortSignal | undefined): Promise<number> {
+  /** Gives the number of pages, and the first. */
+  async read(signal: AbortSignal | undefined): Promise<{ pages: number; first: Document | null }> {
     const { site } = this;
     let pages = 0;
+    let first: Document | null = null;
     for await (const page of site.pages()) {
-      if (signal?.aborted) return pages;
+      if (signal?.aborted) return { pages, first };
       await this.#add(page, scanPage(page, site));
       pages++;
+      first ??= page;
     }
     const sheets = new Set<string>();
     // The set grows with what the sheets import.
@@ -46,7 +49,18 @@ export class SiteLinks {
     }
     for (const [sitemap, urls] of site.sitemaps)
       this.#index.addPage(sitemap, null, new Map(urls.map((url) => [url, [[url, null, "link"]]])));
-    return pages;
+    return { pages, first };
+  }
+
+  /** Where the links of a page to other URLs of its origin end, each once. */
+  async onwardFrom(page: Document): Promise<End[]> {
+    const { origin } = splitUrl(page.url);
+    const ends = new Map<string, End>();
+    for (const { use, url } of scanPage(page, this.site).addresses) {
+      const end = url !== null && isPageUse(use) ? await this.#endOnSite(url) : null;
+      if (end && end.url !== page.url && splitUrl(end.url).origin === origin) ends.set(end.url, end);
+    }
+    return [...ends.values()];
   }
 
   /** The URLs at which links leave the site. */

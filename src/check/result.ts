@@ -39,7 +39,7 @@ export interface LinkCounts {
 }
 
 export interface CheckResult {
-  /** `empty` if it saw no page; else `broken` if something is; else `incomplete` if it was cut short. */
+  /** `empty` if it saw no page; else `broken` if something is; else `incomplete` if it was cut short, or kept from all pages but one. */
   outcome: "clean" | "broken" | "incomplete" | "empty";
   /** Why it was cut short, or `done`. `offline` is for a site that stopped answering or turned us away. */
   stoppedBy: StopReason;

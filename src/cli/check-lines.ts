@@ -48,7 +48,7 @@ export function* findingLines(findings: readonly Finding[], terminal: Terminal, 
   }
 }
 
-export function checkSummary({ stoppedBy, pages, links, seconds }: CheckResult): string {
+export function checkSummary({ outcome, stoppedBy, pages, links, seconds }: CheckResult): string {
   const { ok, broken, unchecked, excluded, outside } = links;
   const time = seconds < 10 ? `${seconds.toFixed(1)}s` : formatDuration(seconds * 1000);
   const rest = [
@@ -59,9 +59,8 @@ export function checkSummary({ stoppedBy, pages, links, seconds }: CheckResult):
   const parts = [[broken, "broken"] as const, [ok, "good"] as const, ...rest.filter(([count]) => count > 0)];
   const total = counted(ok + broken + unchecked + excluded + outside, "link");
   const counts = `${total} on ${counted(pages, "page")} in ${time}: ${parts.map(([count, word]) => `${withCommas(count)} ${word}`).join(", ")}.`;
-  return stoppedBy === "done"
-    ? counts
-    : `the check is incomplete. It was cut short ${CUTS[stoppedBy]}, after ${counts}`;
+  if (stoppedBy !== "done") return `the check is incomplete. It was cut short ${CUTS[stoppedBy]}, after ${counts}`;
+  return outcome === "incomplete" ? `the check is incomplete. ${counts}` : counts;
 }
 
 /** Says where it ends, unless that is what the page wrote. */

@@ -192,3 +192,23 @@ test("a copy in another folder has broken links of its own", async () => {
   const site = await startSite({ "/": links("/v1/", "/v2/"), "/v1/": body, "/v2/": body });
   expect(places(await checkSite(site), site.origin)).toEqual(["/v1/:1 next", "/v1/:2 #no", "/v2/:1 next"]);
 });
+
+const START = `${links("#", "/", "/a", "/b", "/a.png")}<img src="/a.png">`;
+
+test.each([
+  [{ "/": `<meta name="robots" content="nofollow">${START}` }, "--ignore-nofollow"],
+  [{ "/robots.txt": plain("User-agent: *\nAllow: /$\nAllow: /a.png\nDisallow: /") }, "--ignore-robots"],
+  [{ "/a": WALL, "/b": WALL }, "Cloudflare"],
+])("a check that is kept to its start page does not pass: %j", async (routes, why) => {
+  const site = await startSite({ "/": START, "/a.png": PICTURE, ...routes });
+  const result = await checkSite(site);
+  expect(result).toMatchObject({ outcome: "incomplete", pages: 1, notes: [expect.stringContaining(why)] });
+  expect(result.notes[0]).toContain("only one page was read, and not 2 others");
+});
+
+test("one page passes where no more was asked for, or where there is no more", async () => {
+  const site = await startSite({ "/": START, "/a.png": PICTURE, "/app": '<div id="app">Loading</div>' });
+  expect(await checkSite(site, { maxDepth: 0 })).toMatchObject({ outcome: "clean", notes: [] });
+  const notes = [expect.stringContaining("--render")];
+  expect(await check(site.url("/app"), QUICK)).toMatchObject({ outcome: "clean", notes });
+});

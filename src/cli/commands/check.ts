@@ -34,7 +34,7 @@ export const command = defineCommand({
   usage: ["check URL|FOLDER|FILE [flags]"],
   details:
     "It finds broken links, anchors and assets, and malformed addresses. It exits with 5 if something is broken, " +
-    "and with 4 if it saw no page or was cut short.",
+    "and with 4 if it saw no page, was kept from all but one, or was cut short.",
   words: { target: word("give a URL or a folder, as in `crawlite check build`.") },
   flags: {
     "base-url": value("URL", "For a folder: where it will be served, so that links there resolve in it"),
@@ -80,7 +80,7 @@ export const command = defineCommand({
     for (const note of result.notes) terminal[code === 0 || code === 5 ? "note" : "error"](note);
     if (result.outcome === "empty") return code;
     const summary = checkSummary(result);
-    if (result.stoppedBy !== "done") terminal.error(summary);
+    if (result.stoppedBy !== "done" || result.outcome === "incomplete") terminal.error(summary);
     else if (format === "table") await terminal.confirm(summary);
     else terminal.note(summary);
     return code;
