@@ -3,6 +3,7 @@
 import type { Settings } from "../model/settings.js";
 import { shortHash } from "../parse/hash.js";
 import { DAY } from "../parse/units.js";
+import { dropParameters } from "../parse/url.js";
 import { storesFiles } from "../policy/files.js";
 import { ScopeRules } from "../policy/scope.js";
 import type { WantedFile } from "../store/files.js";
@@ -13,7 +14,7 @@ import { metaRecord } from "./meta-record.js";
 
 const PER_STEP = 2000;
 
-type Use = "file" | "download";
+type Uses = Map<number, "file" | "download">;
 
 /** What the files were last reviewed under: the settings, and how far the crawl had got. */
 const REVIEWED = metaRecord<{ basis?: string; maxFileBytes?: number; reached?: string }>("files", {});
@@ -56,11 +57,17 @@ export async function reviewFiles(store: Store, settings: Settings, now: number,
   await REVIEWED.edit(store, () => ({ basis, maxFileBytes, reached }));
 }
 
-/** Deletes the files that only forgotten pages used. One that had fallen out of use before is the history of other pages. */
-export async function forgetFiles(store: Store, settings: Settings, now: number): Promise<void> {
+/**
+ * Deletes the files that only forgotten pages used, given the uses from `before` those were forgotten. Any other that is
+ * not in use is the history of other pages, or is from a setting that is now off.
+ */
+export async function forgetFiles(store: Store, settings: Settings, before: Uses, now: number): Promise<void> {
   const uses = await usesOf(store, settings);
+  const dropped = new Set<number | null>();
   for await (const files of allFiles(store)) {
-    const left = files.filter((file) => !uses.has(file.id) && (file.unusedAt === null || file.isFoundOnExcluded));
+    for (const { id, foundOn, isFoundOnForgotten } of files)
+      if (!uses.has(id) && (before.has(id) || isFoundOnForgotten || dropped.has(foundOn))) dropped.add(id);
+    const left = files.filter(({ id }) => dropped.has(id));
     await store.files.drop(left);
     await store.files.setUnused(left, now);
   }
@@ -97,21 +104,25 @@ export async function requeueFiles(
 }
 
 /** The files that live pages load or link to, also by way of style sheets and redirects. */
-async function usesOf(store: Store, settings: Settings): Promise<Map<number, Use>> {
+export async function usesOf(store: Store, settings: Settings): Promise<Uses> {
   const scope = new ScopeRules(settings);
   const known = new Map<number, { loads: number[]; matches: boolean; isDownload: boolean }>();
-  const uses = new Map<number, Use>();
+  const downloadIds = new Map<string, number>();
+  const uses: Uses = new Map();
   for await (const files of allFiles(store)) {
     for (const { id, url, loads, kind, isPage } of files.filter((file) => !scope.isExcluded(file.url))) {
       const matches = scope.downloads(url);
       known.set(id, { loads, matches, isDownload: kind === "download" });
       if (matches && isPage) uses.set(id, "download");
+      else if (matches) downloadIds.set(url, id);
     }
   }
   if (known.size === 0) return uses;
   for await (const pages of batchesOf((afterId) => store.files.users(afterId, PER_STEP))) {
-    for (const { isTool, links, loads } of pages) {
-      for (const id of [...links, ...loads]) if (known.get(id)?.matches && !uses.has(id)) uses.set(id, "download");
+    for (const { isTool, links, loads, redirectTo } of pages) {
+      const target = redirectTo === null ? undefined : downloadIds.get(dropParameters(redirectTo, settings.dropParams));
+      for (const id of [...links, ...loads].concat(target ?? []))
+        if (known.get(id)?.matches && !uses.has(id)) uses.set(id, "download");
       for (const id of isTool ? [] : loads) if (known.get(id)?.isDownload === false) uses.set(id, "file");
     }
   }

@@ -13,7 +13,7 @@ import { deleteMirrorIndex } from "../store/indexes/mirror-index.js";
 import { deleteIndex } from "../store/indexes/search-index.js";
 import type { Store } from "../store/store.js";
 import { countEdit } from "./edit-count.js";
-import { forgetFiles } from "./files.js";
+import { forgetFiles, usesOf } from "./files.js";
 import { doubtAside } from "./set-aside.js";
 import { SETTINGS_KEY } from "./stored-settings.js";
 
@@ -109,8 +109,9 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     );
     await countEdit(store);
     await doubtAside(store);
+    const uses = await usesOf(store, settings);
     for await (const urls of matching(store, settings, target)) await store.aside.forget(urls, place.now);
-    await forgetFiles(store, { ...settings, exclude: [...settings.exclude, ...target.exclude] }, place.now);
+    await forgetFiles(store, { ...settings, exclude: [...settings.exclude, ...target.exclude] }, uses, place.now);
     await store.aside.finishForgetting();
     deleteIndex(store.upkeep.indexPath);
     deleteIndex(store.upkeep.linkIndexPath);

@@ -24,17 +24,27 @@ export interface WantedFile {
   kind: string | null;
   /** It is a page of the crawl. */
   isPage: boolean;
-  isFoundOnExcluded: boolean;
+  /** The id of what first led to it. */
+  foundOn: number | null;
+  isFoundOnForgotten: boolean;
   /** The ids of what it names as a style sheet, or of where it redirects to. */
   loads: number[];
+}
+
+/** A page that is live or redirects, with the ids of what it links to and of what it loads. */
+export interface FileUser {
+  id: number;
+  isTool: boolean;
+  links: number[];
+  loads: number[];
+  redirectTo: string | null;
 }
 
 type Files = readonly { id: number }[];
 
 export interface FileUse {
   wanted(afterId: number, limit: number): Promise<WantedFile[]>;
-  /** The pages that are live, with the ids of what they link to and of what they load. */
-  users(afterId: number, limit: number): Promise<{ id: number; isTool: boolean; links: number[]; loads: number[] }[]>;
+  users(afterId: number, limit: number): Promise<FileUser[]>;
   /** An unused file keeps its versions, and is not asked for. */
   setUnused(files: Files, now: number): Promise<void>;
   setUsed(files: readonly { id: number; kind: "file" | "download" }[], now: number): Promise<void>;

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { shortHash } from "../../src/parse/hash.js";
 import { onEachStore, workerOn } from "../admin/support.js";
 import { Cli, FAST } from "../support/cli.js";
-import { DAY, links, startCrawler, type TestCrawler } from "../support/crawl.js";
+import { DAY, links, redirect, startCrawler, type TestCrawler } from "../support/crawl.js";
 import { startSite } from "../support/site.js";
 import { css, file, nextDay, noise, page, png, stored, storedPaths } from "./support.js";
 
@@ -96,6 +96,35 @@ onEachStore((start) => {
     site.takePages();
     await nextDay(crawler);
     expect([site.takePages(), await crawler.verify()]).toEqual([["/", "/logo.png", "/salary.zip"], []]);
+  });
+
+  test("forget leaves the files of other pages, also once their settings are off", async () => {
+    const far = await startSite({ "*": png("far") });
+    const site = await startSite({
+      "/": page(img("/a.png") + links(far.url("/b.zip"), "/private")),
+      "/private": page("<link rel=stylesheet href=/own.css>"),
+      "/own.css": css("a{b:url(/face.png)}"),
+      "*": png("x"),
+    });
+    const crawler = await start();
+    await crawler.crawl({ seeds: [site.url()], assets: true, download: "/*.zip$", allowPrivate: true });
+    await crawler.config.unset("download");
+    await nextDay(crawler, { assets: false });
+    await crawler.forget("/private");
+    expect(await storedPaths(crawler)).toEqual(["/a.png", "/b.zip"]);
+  });
+
+  test("a download that only a page's redirect leads to is in use for as long as that lasts", async () => {
+    const far = await startSite({ "*": png("far") });
+    const site = await startSite({ "/": page(links("/get")), "/get": redirect(far.url("/1.zip")) });
+    const crawler = await start();
+    await crawler.crawl({ seeds: [site.url()], download: "/*.zip$", allowPrivate: true });
+    await crawler.prune({ keepVersions: 1 });
+    expect(await storedPaths(crawler)).toEqual(["/1.zip"]);
+    site.serve({ "/get": redirect(far.url("/2.zip")) });
+    await nextDay(crawler);
+    await crawler.prune({ keepVersions: 1 });
+    expect(await storedPaths(crawler)).toEqual(["/2.zip"]);
   });
 
   test("requeue makes files due", async () => {
