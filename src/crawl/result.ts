@@ -10,6 +10,7 @@ import type {
   SitemapClaim,
   SitemapRead,
 } from "../model/work.js";
+import type { CssLoads } from "../parse/references/css.js";
 import type { SelectorName } from "../parse/content/page-content.js";
 import type { SitemapEntry } from "../parse/sitemaps/builder.js";
 import type { VisitPlan } from "../policy/visit.js";
@@ -82,7 +83,7 @@ export interface FileResult extends Pick<CheckClaim, "id" | "url" | "depth" | "h
   /** Holds the bytes that are new, and is to be closed once they are stored. */
   source: Spool | null;
   /** What it names, if it is a style sheet. */
-  loads: string[] | null;
+  loads: CssLoads | null;
 }
 
 export interface Verdicts {

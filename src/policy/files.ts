@@ -13,6 +13,10 @@ const NOTICE_BYTES = 2048;
 const VAGUE_TYPE = /^(?:text\/plain|(?:application|binary)\/octet-stream|)$/;
 const HAS_SIGNATURE = /^(?:image|audio|video)\/|^application\/pdf$/;
 
+/** A style sheet that so many imports and redirects lead to is not read for its addresses, since that might never end. */
+export const SHEET_HOPS = 5;
+
+export const ENDLESS = failure("placeholder", "the answer is a live stream, which has no end");
 export const WEB_PAGE = failure("placeholder", "the answer is a web page, and not the file");
 
 export function storesFiles({ assets, downloads }: Pick<Settings, "assets" | "downloads">): boolean {
@@ -22,6 +26,11 @@ export function storesFiles({ assets, downloads }: Pick<Settings, "assets" | "do
 /** Whether the addresses of what a page loads are needed. */
 export function readsAssets(settings: Settings): boolean {
   return settings.checkAssets || storesFiles(settings);
+}
+
+/** Such as the picture of a webcam. */
+export function isEndless(headers: Headers): boolean {
+  return /^(?:multipart\/x-mixed-replace|text\/event-stream)$/.test(declaredType(headers) ?? "");
 }
 
 export function isCss(url: string, headers: Headers): boolean {
@@ -37,12 +46,17 @@ export function typeOfFile(url: string, headers: Headers, head: Uint8Array): str
   return saysLittle && HAS_SIGNATURE.test(sniffed) ? sniffed : (declared ?? sniffed);
 }
 
+export function isNamedAsPage(url: string): boolean {
+  return /^[^?]*\.x?html?(?:$|\?)/i.test(url);
+}
+
 export function tooLargeFile(maxFileBytes: number): Failure {
   return failure("too-large", `the file is over --max-file (${formatSize(maxFileBytes)})`);
 }
 
 interface Answer {
-  url: string;
+  /** Its address is that of a web page, and the user has asked for it. */
+  isPageWanted: boolean;
   type: string;
   size: number;
   /** Its first bytes. */
@@ -50,10 +64,10 @@ interface Answer {
 }
 
 /** Why a success is not the file, but a sign-in page, an error or the like; null if it is the file. */
-export function standInFor({ url, type, size, head }: Answer, before: FileVersion | null): Failure | null {
+export function standInFor({ isPageWanted, type, size, head }: Answer, before: FileVersion | null): Failure | null {
   const was = before?.bytes ? before.contentType : null;
   if (size === 0 && before?.bytes?.size) return failure("placeholder", "the answer has nothing in it");
-  const mayBePage = isHtml(was) || /^[^?]*\.x?html?(?:$|\?)/i.test(url);
+  const mayBePage = isHtml(was) || isPageWanted;
   if (isHtml(type) && !mayBePage && (was !== null || isHtml(sniffType(head)))) return WEB_PAGE;
   const isNotice = was !== null && !isMessageType(was) && isMessageType(type) && size <= NOTICE_BYTES;
   return isNotice ? failure("placeholder", `the answer is a short text, where it was ${was}`) : null;

@@ -191,3 +191,32 @@ test("a file's type is told from its bytes where its server says little", async 
   expect((await crawler.why(site.url("/b"))).explanation).toContain("It is stored as a file (image/png, 9B)");
   expect(await all(crawler.report("broken"))).toEqual([]);
 });
+
+test("a redirect to a page or a notice replaces no file, whatever that is called", async () => {
+  const { site, crawler } = await crawled({
+    "/": page(img("/a.png", "/b.png")),
+    "/404.html": "<!doctype html><title>Harbour</title><p>We have looked everywhere.",
+    "/denied": file("application/json", '{"error":1}'),
+    "*": png("good"),
+  });
+  site.serve({ "/a.png": redirect("/404.html"), "/b.png": redirect("/denied") });
+  expect((await nextDay(crawler)).notes.join()).toContain("/404.html (placeholder: the answer is a web page");
+  expect(await stored(crawler)).toEqual({ "/a.png": "good", "/b.png": "good", "/denied": '{"error":1}' });
+});
+
+test.each(["assets", "checkAssets"])("with %s, style sheets that name ever new ones come to an end", async (name) => {
+  const routes = { "/": page(sheet("/s.css")), "*": css('@import "i/s.css"; a{b:url(u/p.png)}') };
+  const { site } = await crawled(routes, { assets: false, [name]: true });
+  const folders = ["/", "/i/", "/i/i/", "/i/i/i/", "/i/i/i/i/"];
+  const named = folders.flatMap((folder) => [`${folder}i/s.css`, `${folder}u/p.png`]);
+  expect(site.takePages()).toEqual(["/", "/s.css", ...named].sort());
+});
+
+test("a webcam's stream is not read", async () => {
+  const headers = { "content-type": "multipart/x-mixed-replace; boundary=b" };
+  const { crawler, summary } = await crawled({
+    "/": page(img("/cam")),
+    "/cam": (_, response) => void response.writeHead(200, headers).write(Buffer.alloc(300_000)),
+  });
+  expect([await stored(crawler), summary.notes]).toEqual([{}, [expect.stringContaining("a live stream")]]);
+});

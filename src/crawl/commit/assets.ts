@@ -1,6 +1,8 @@
 import { LIMITS } from "../../model/limits.js";
 import { UNASKED } from "../../model/link-marks.js";
 import type { PageClaim } from "../../model/work.js";
+import type { CssLoads } from "../../parse/references/css.js";
+import { SHEET_HOPS } from "../../policy/files.js";
 import type { Rules } from "../../rules.js";
 import type { Asset } from "../../store/batch.js";
 import type { Extracted } from "../extract/extract.js";
@@ -27,11 +29,20 @@ export class Assets {
   ): string[] {
     if (assets.length + media.length === 0) return assets;
     const route = { depth: depth + 1, foundOn: id, hops: 0 };
-    return [...this.addLoaded(assets, isContent, route), ...this.addLoaded(media, false, route)];
+    return [...this.#addLoaded(assets, isContent, route), ...this.#addLoaded(media, false, route)];
+  }
+
+  /** Only an import is read as a style sheet in its turn, whatever the server gives for an image. */
+  addOfSheet({ imports, others }: CssLoads, isNeeded: boolean, route: AssetRoute): string[] {
+    if (route.hops > SHEET_HOPS) return [];
+    return [
+      ...this.#addLoaded(imports, isNeeded, route),
+      ...this.#addLoaded(others, isNeeded, { ...route, hops: SHEET_HOPS }),
+    ];
   }
 
   /** For what a page or a style sheet loads, which it needs if `isNeeded`. Gives those that are taken. */
-  addLoaded(urls: readonly string[], isNeeded: boolean, route: AssetRoute): string[] {
+  #addLoaded(urls: readonly string[], isNeeded: boolean, route: AssetRoute): string[] {
     const { scope, settings } = this.rules;
     const wantedOf = (url: string): Wanted =>
       isNeeded && settings.assets ? "file" : scope.downloads(url) ? "download" : "asset";

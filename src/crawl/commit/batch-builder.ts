@@ -182,10 +182,10 @@ export class BatchBuilder {
 
   /** A file leads on to what it redirects to or, as a style sheet, names. */
   #addFile({ id, depth, hops, wanted, at, failure, response, loads }: FileResult): void {
-    const route = { depth, foundOn: id, hops: 0 };
+    const route = { depth, foundOn: id, hops: hops + 1 };
     const target = hops < LIMITS.redirectHops ? response?.redirectTo : null;
-    let taken = loads && this.#assets.addLoaded(loads, wanted === "file", route);
-    if (target && this.#assets.add(target, wanted, { ...route, hops: hops + 1 })) taken = [target];
+    let taken = loads && this.#assets.addOfSheet(loads, wanted === "file", route);
+    if (target && this.#assets.add(target, wanted, route)) taken = [target];
     this.#batch.files.push({ id, at, failure, loads: taken ?? (response && []) });
   }
 

@@ -111,7 +111,10 @@ function bytesOf(result: Result): number {
       return (body?.bytes.length ?? 0) + (returned?.fields?.length ?? 0) + urls * BYTES_PER_URL;
     }
     case "file":
-      return (result.source?.bytesInMemory ?? 0) + (result.loads?.length ?? 0) * BYTES_PER_URL;
+      return (
+        (result.source?.bytesInMemory ?? 0) +
+        (result.loads ? result.loads.imports.length + result.loads.others.length : 0) * BYTES_PER_URL
+      );
     case "sitemap":
       return (result.entries.length + result.named.length) * BYTES_PER_URL;
     case "entries":

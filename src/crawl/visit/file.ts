@@ -9,8 +9,18 @@ import type { Headers } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import type { CheckClaim, PageClaim } from "../../model/work.js";
 import { declaredType, isHtml, SNIFFED_BYTES } from "../../parse/http/media-type.js";
-import { CSS_TYPE, cssUrls, decodeCss } from "../../parse/references/css.js";
-import { isCss, standInFor, storesFiles, tooLargeFile, typeOfFile, WEB_PAGE } from "../../policy/files.js";
+import { CSS_TYPE, type CssLoads, cssLoads, decodeCss } from "../../parse/references/css.js";
+import {
+  ENDLESS,
+  isCss,
+  isEndless,
+  isNamedAsPage,
+  standInFor,
+  storesFiles,
+  tooLargeFile,
+  typeOfFile,
+  WEB_PAGE,
+} from "../../policy/files.js";
 import { failureOf, isSuccess, redirectOf, validatorsOf } from "../../policy/outcome.js";
 import { wallInAnswer } from "../../policy/walls/answer.js";
 import type { Rules } from "../../rules.js";
@@ -141,7 +151,8 @@ export class FileVisit {
   /** Null for a page of the crawl that is a web page, and has never been anything else. */
   #versionIn(answer: FetchResult, at: number): FileVersion | Failure | null {
     const { url } = this.claim;
-    const { maxFileBytes } = this.parts.active.rules.settings;
+    const { scope, settings } = this.parts.active.rules;
+    const { maxFileBytes } = settings;
     const before = this.state?.lastWithBytes ?? null;
     const isPage = this.claim.role === "page" && isHtml(declaredType(answer.headers ?? {}));
     if (isPage && !before && isSuccess(answer.status ?? 0)) return null;
@@ -153,16 +164,20 @@ export class FileVisit {
     if (version.redirectTo !== null)
       return this.kind === "asset" ? null : { ...version, bytes: null, contentType: null };
     if (!isSuccess(status)) return failureOf(answer);
+    if (isEndless(headers)) return ENDLESS;
     const bytes = this.#bytes;
     if (!bytes || !this.#spool) return isPage ? WEB_PAGE : null;
     if (bytes.size > maxFileBytes) return tooLargeFile(maxFileBytes);
     const head = this.#spool.head(SNIFFED_BYTES);
     const type = typeOfFile(url, headers, head);
-    return standInFor({ url, type, size: bytes.size, head }, before) ?? { ...version, bytes, contentType: type };
+    const isPageWanted = isNamedAsPage(url) && scope.downloads(url);
+    return (
+      standInFor({ isPageWanted, type, size: bytes.size, head }, before) ?? { ...version, bytes, contentType: type }
+    );
   }
 
   /** What a style sheet names. One that has not changed is read again, since the settings may want more of that now. */
-  async #loadsOf(version: FileVersion | null): Promise<string[] | null> {
+  async #loadsOf(version: FileVersion | null): Promise<CssLoads | null> {
     const { bytes, contentType, headers = "{}" } = version ?? {};
     if (contentType !== CSS_TYPE || !bytes || bytes.size > this.parts.active.rules.settings.maxBodyBytes) return null;
     const pieces: Uint8Array[] = this.#spool ? [this.#spool.head(bytes.size)] : [];
@@ -174,7 +189,7 @@ export class FileVisit {
       throw error;
     }
     const css = decodeCss(Buffer.concat(pieces), JSON.parse(headers) as Headers);
-    return cssUrls(css, this.claim.url, LIMITS.linksPerPage);
+    return cssLoads(css, this.claim.url, LIMITS.linksPerPage);
   }
 
   /** A 304 must not leave either the page or the file without its bytes. */
@@ -188,7 +203,7 @@ export class FileVisit {
   }
 
   #takes(status: number, headers: Headers): boolean {
-    if (!isSuccess(status)) return false;
+    if (!isSuccess(status) || isEndless(headers)) return false;
     if (this.kind === "asset") return isCss(this.claim.url, headers);
     return this.claim.role === "check" || !isHtml(declaredType(headers));
   }

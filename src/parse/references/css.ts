@@ -13,6 +13,12 @@ export interface CssReference {
   isImport: boolean;
 }
 
+export interface CssLoads {
+  imports: string[];
+  /** Images and fonts. */
+  others: string[];
+}
+
 const TOKEN = /\/\*|["'(){};\\]|@(?:import|namespace|supports|(?:-moz-)?document)\b|(?<![\w-])url\(|image-set\(/gi;
 const ENDS_STRING = { '"': /["\\\n]/g, "'": /['\\\n]/g };
 const ENDS_COMMENT = /\*\//g;
@@ -33,9 +39,13 @@ export function decodeCss(bytes: Uint8Array, headers: Headers): string {
 }
 
 /** The distinct http(s) URLs that the style sheet at `url` loads. */
-export function cssUrls(css: string, url: string, limit: number): string[] {
-  const addresses = cssReferences(css).map(({ address }) => address);
-  return new LinkResolver(url, undefined, "utf-8").resolveAll(addresses, limit).urls;
+export function cssLoads(css: string, url: string, limit: number): CssLoads {
+  const [references, resolver] = [cssReferences(css), new LinkResolver(url, undefined, "utf-8")];
+  const urlsOf = (areImports: boolean): string[] => {
+    const addresses = references.filter(({ isImport }) => isImport === areImports).map(({ address }) => address);
+    return resolver.resolveAll(addresses, limit).urls;
+  };
+  return { imports: urlsOf(true), others: urlsOf(false) };
 }
 
 /** In order. An address that is empty or only a fragment names nothing to load, and is left out. */

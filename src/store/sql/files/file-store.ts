@@ -1,5 +1,7 @@
 import type { FileState, StoredFile } from "../../../model/file.js";
 import { LIMITS } from "../../../model/limits.js";
+import { isHtml } from "../../../parse/http/media-type.js";
+import { isMessageType } from "../../../policy/outcome.js";
 import type { FileStore } from "../../files.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, NEVER, one, type Param, reads, type Sql } from "../database.js";
@@ -32,18 +34,21 @@ async function filesWhere(sql: Sql, query: string, ...params: Param[]): Promise<
   return (await sql.all<Row>(query, params)).map(fileOf);
 }
 
-async function leadsToBytes(sql: Sql, start: StoredFile, at: number): Promise<boolean> {
+/** What a version is, or what its redirects end at. A web page or a text may be a notice in the place of the file. */
+async function endOf(sql: Sql, start: StoredFile, at: number): Promise<"file" | "text" | "nothing"> {
   let file: StoredFile | undefined = start;
   for (let hops = 0; file?.redirectTo && hops < LIMITS.redirectHops; hops++)
     [file] = await filesWhere(sql, AT_URL, at, urlKey(file.redirectTo));
-  return Boolean(file?.bytes);
+  if (!file?.bytes) return "nothing";
+  return isHtml(file.contentType) || isMessageType(file.contentType) ? "text" : "file";
 }
 
 /** A redirect that ends at no file, as one to a sign-in page does, gives way to the last version that does. */
 async function usable(sql: Sql, file: StoredFile, at: number): Promise<StoredFile> {
-  if (await leadsToBytes(sql, file, at)) return file;
+  const end = file.bytes ? "file" : await endOf(sql, file, at);
+  if (end === "file") return file;
   for (const earlier of await filesWhere(sql, NEWEST_FIRST, file.id, at))
-    if (await leadsToBytes(sql, earlier, at)) return earlier;
+    if (![end, "nothing"].includes(await endOf(sql, earlier, at))) return earlier;
   return file;
 }
 
