@@ -7,12 +7,13 @@ import type { Sightings } from "./sightings.js";
 /** After so many origins in a row have failed to answer, one that did answer is asked whether it still does. */
 const SUSPICIOUS_SILENCE = 4;
 
-type Named = Pick<Origin, "id" | "url" | "domain">;
+type Named = Pick<Origin, "id" | "url" | "domain" | "hostSeeds">;
 
 /** Tells a dead network from dead hosts, by what all origins do together, and tells the user what the run waits for. */
 export class NetworkMonitor {
   #anyAnswered = false;
-  #anyMissed = false;
+  /** Of the origins that count. */
+  readonly #counted = { anyAnswered: false, anyMissed: false };
   /** Origins that have gone down since any origin last answered. */
   #silence = 0;
   #witnessId: number | null = null;
@@ -23,9 +24,11 @@ export class NetworkMonitor {
   #anyLost = false;
   readonly #blocked = new Sample();
 
+  /** `counts` says whether an origin bears on `isOffline`. */
   constructor(
     private readonly warn: (message: string) => void,
     private readonly sightings?: Pick<Sightings, "answered" | "wentDown" | "released">,
+    private readonly counts: (origin: Named) => boolean = () => true,
   ) {}
 
   get anyAnswered(): boolean {
@@ -34,7 +37,7 @@ export class NetworkMonitor {
 
   /** Requests were made, and none was answered. */
   get isOffline(): boolean {
-    return this.#anyMissed && !this.#anyAnswered;
+    return this.#counted.anyMissed && !this.#counted.anyAnswered;
   }
 
   /** Patience ran out on some origin that had answered. */
@@ -54,6 +57,7 @@ export class NetworkMonitor {
     this.#awaited.delete(id);
     this.#recovered ||= wasDown;
     this.#anyAnswered = true;
+    this.#counted.anyAnswered ||= this.counts(origin);
     this.#silence = 0;
     this.#witnessId = id;
   }
@@ -62,7 +66,7 @@ export class NetworkMonitor {
   wentDown(origin: Named, { message }: Failure, patienceMs: number | null): void {
     const { id, url } = origin;
     this.sightings?.wentDown(origin);
-    this.#anyMissed = true;
+    this.#counted.anyMissed ||= this.counts(origin);
     this.#silence++;
     if (patienceMs === null) return;
     const others = this.#awaited.size;

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { reviewFiles } from "../../admin/files.js";
 import { rankOrigins, reconsider } from "../../admin/rescope.js";
 import type { Clock } from "../../model/clock.js";
 import { DiskFullError, LeaseLostError } from "../../model/errors.js";
@@ -8,6 +9,7 @@ import type { Summary } from "../../model/run.js";
 import type { Settings } from "../../model/settings.js";
 import { MINUTE, SECOND } from "../../parse/units.js";
 import { Budget } from "../../policy/budget.js";
+import { storesFiles } from "../../policy/files.js";
 import { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import { ActiveRules, type RunStart } from "../active-rules.js";
@@ -19,6 +21,7 @@ import { Frontier } from "../frontier/frontier.js";
 import type { LeaseParts } from "../frontier/leases.js";
 import { NetworkMonitor } from "../frontier/network-monitor.js";
 import { Sightings } from "../frontier/sightings.js";
+import type { Origin } from "../origin.js";
 import { Spools } from "../spool.js";
 import { Stopwatch } from "../stopwatch.js";
 import { type Credentials, Session } from "../visit/access/session.js";
@@ -65,12 +68,15 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
   const { clock, settings, hooks } = parts;
   const warn = (message: string): void => hooks.onWarning?.(message);
   const sightings = new Sightings(clock);
+  // A host that only has files of the crawl neither makes it offline nor hides that it is.
+  const isCrawled = ({ url, hostSeeds }: Pick<Origin, "url" | "hostSeeds">): boolean =>
+    !storesFiles(settings) || settings.scope === "any" || hostSeeds.hasPortOf(`${url}/`);
   const kept: Kept = {
     stopwatch: new Stopwatch(clock),
     pool: new ExtractPool(undefined, warn),
     budget: new Budget(settings),
     stats: new Stats(hooks),
-    network: new NetworkMonitor(warn, sightings),
+    network: new NetworkMonitor(warn, sightings, isCrawled),
     sightings,
     outages: new Outages(parts.store.outages, sightings, clock),
     session: new Session(parts.credentials, settings, clock),
@@ -168,7 +174,7 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   hooks.signal?.addEventListener("abort", onAbort);
   if (hooks.signal?.aborted) onAbort();
   try {
-    const { stop, diskProblem } = await lookAtOutages(await engine.run(), outages, active.rules.settings);
+    const { stop, diskProblem } = await takeStock(await engine.run(), parts, kept, active.rules.settings);
     if (stop === "signal" || stop === "disk") return { stop, diskProblem };
     if (session.isLost) return { stop: "signed-out", diskProblem };
     const isOffline = network.isOffline || (stop === null && network.anyLost);
@@ -179,9 +185,19 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   }
 }
 
-async function lookAtOutages(ending: Ending, outages: Outages, settings: Settings): Promise<Ending> {
+async function takeStock(
+  ending: Ending,
+  { store, clock }: RunParts,
+  { outages, stats }: Kept,
+  settings: Settings,
+): Promise<Ending> {
   try {
     if (ending.stop !== "disk") await outages.look(settings);
+    if (ending.stop !== "disk" && ending.stop !== "signal" && stats.lostFiles.size > 0) {
+      // It is no news that a file is gone which the site has stopped using, as it does with each release.
+      await reviewFiles(store, settings, clock.now(), "end");
+      for (const id of stats.lostFiles.keys()) if ((await store.files.state(id))?.isUnused) stats.lostFiles.delete(id);
+    }
     return ending;
   } catch (error) {
     if (error instanceof DiskFullError) return { stop: "disk", diskProblem: error.message };

@@ -18,6 +18,8 @@ export const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts tha
 
 /** What has happened in a run, for its progress and its summary. */
 export class Stats {
+  /** The files that could not be had, by their ids, each with why. */
+  readonly lostFiles = new Map<number, string>();
   readonly #tally = emptyTally();
   /** URLs queued or due, kept up between counts. */
   #left = 0;
@@ -25,7 +27,7 @@ export class Stats {
   readonly #blockedSeeds = new Sample();
   readonly #forbidden = new Sample();
   readonly #walls = { placeholder: new Sample(), blocked: new Sample(), "sign-in": new Sample() };
-  readonly #unstored = { large: new Sample(), forbidden: new Sample(), other: new Sample() };
+  readonly #unstored = { large: new Sample(), forbidden: new Sample() };
   #tools = 0;
   readonly #templated = { pages: 0, example: "" };
   /** Whether each field has matched on any page that it was looked for on. */
@@ -78,7 +80,7 @@ export class Stats {
         const { kind } = result.failure ?? {};
         if (kind === "robots") this.#unstored.forbidden.add(result.claim.url);
         if (kind === "private-address")
-          this.#unstored.other.add(`${result.claim.url} (a private address; see --allow-private)`);
+          this.lostFiles.set(result.claim.id, `${result.claim.url} (a private address; see --allow-private)`);
       }
       if (result.kind === "tool") this.#tools++;
       if (result.kind === "check" && result.failure?.kind === "action") this.#tally.actions++;
@@ -96,7 +98,9 @@ export class Stats {
     const { shells, read } = this.#texts;
     const { placeholder, blocked, "sign-in": signIn } = this.#walls;
     const [forbidden, blockedSeeds, sitemapProblems] = [this.#forbidden, this.#blockedSeeds, this.#sitemapProblems];
-    const { large, forbidden: forbiddenFiles, other } = this.#unstored;
+    const { large, forbidden: forbiddenFiles } = this.#unstored;
+    const other = new Sample();
+    for (const file of this.lostFiles.values()) other.add(file);
     const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     const waysIn = hasCredentials ? "" : "; --login-url, --cookies or --header signs in";
     return [
@@ -131,12 +135,12 @@ export class Stats {
     ].filter((note) => typeof note === "string");
   }
 
-  #file({ url, wanted, failure, response, isNew }: FileResult): void {
+  #file({ id, url, wanted, failure, response, isNew }: FileResult): void {
     if (wanted === "asset") return;
     this.#tally.files++;
     if (isNew && response?.bytes) this.#tally.filesStored++;
     if (failure?.kind === "too-large") this.#unstored.large.add(url);
-    else if (failure) this.#unstored.other.add(`${url} (${failure.message})`);
+    else if (failure) this.lostFiles.set(id, `${url} (${failure.message})`);
   }
 
   #page(origin: Origin, page: PageResult): void {
