@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { redirect, startCrawler } from "../support/crawl.js";
+import { links, redirect, startCrawler } from "../support/crawl.js";
 import { startSite } from "../support/site.js";
-import { nextDay, page, png } from "./support.js";
+import { nextDay, page, png, stored } from "./support.js";
 
 async function withCdn() {
   const cdn = await startSite({ "*": png("x") });
@@ -38,4 +38,27 @@ test("the summary names a file that is gone only if a page still uses it", async
   expect((await nextDay(crawler)).notes).toEqual([
     `1 file could not be had, which replaced nothing: ${site.url("/lost.png")} (HTTP 404 Not Found)`,
   ]);
+});
+
+test("the files that a lost sign-in has cost are due in the next run", async () => {
+  const form = "<!doctype html><title>Sign in</title><form method=post><input type=password></form>";
+  let visits = 0;
+  const site = await startSite({
+    "/": () => (visits++ === 0 ? page(`<img src=/a.png><img src=/b.png>${links("/two")}`) : redirect("/login")),
+    "/robots.txt": { status: 404 },
+    "/login": form,
+    "/b.png": { status: 403 },
+    "*": redirect("/login"),
+  });
+  const crawler = await startCrawler();
+  const options = { assets: true, header: "Cookie: s=1", recrawlAfter: "never", perHost: 1 };
+  expect(await crawler.crawl({ seeds: [site.url()], ...options })).toMatchObject({ stoppedBy: "signed-out" });
+  site.serve({
+    "/": page("<img src=/a.png><img src=/b.png>"),
+    "/a.png": png("a"),
+    "/b.png": png("b"),
+    "/two": page(""),
+  });
+  await crawler.crawl(options);
+  expect(await stored(crawler)).toEqual({ "/a.png": "a", "/b.png": "b" });
 });

@@ -185,24 +185,31 @@ async function work(parts: RunParts, kept: Kept, entry: Entry): Promise<Ending> 
   }
 }
 
-async function takeStock(
-  ending: Ending,
-  { store, clock }: RunParts,
-  { outages, stats }: Kept,
-  settings: Settings,
-): Promise<Ending> {
+async function takeStock(ending: Ending, parts: RunParts, kept: Kept, settings: Settings): Promise<Ending> {
   try {
-    if (ending.stop !== "disk") await outages.look(settings);
-    if (ending.stop !== "disk" && ending.stop !== "signal" && stats.lostFiles.size > 0) {
-      // It is no news that a file is gone which the site has stopped using, as it does with each release.
-      await reviewFiles(store, settings, clock.now(), "end");
-      for (const id of stats.lostFiles.keys()) if ((await store.files.state(id))?.isUnused) stats.lostFiles.delete(id);
-    }
+    if (ending.stop === "disk") return ending;
+    await kept.outages.look(settings);
+    await settleLostFiles(parts, kept, settings, ending.stop === "signal");
     return ending;
   } catch (error) {
     if (error instanceof DiskFullError) return { stop: "disk", diskProblem: error.message };
     throw error;
   }
+}
+
+async function settleLostFiles(
+  { store, clock }: RunParts,
+  { stats, session }: Kept,
+  settings: Settings,
+  mustHurry: boolean,
+): Promise<void> {
+  const { lostFiles, movedFiles } = stats;
+  // Only a page shows that a sign-in has lapsed, and the files before it have been refused or sent to a form.
+  if (session.hasLapsed) await store.files.askAgain([...lostFiles.keys(), ...movedFiles].map((id) => ({ id })));
+  if (mustHurry || lostFiles.size === 0) return;
+  // It is no news that a file is gone which the site has stopped using, as it does with each release.
+  await reviewFiles(store, settings, clock.now(), "end");
+  for (const id of lostFiles.keys()) if ((await store.files.state(id))?.isUnused) lostFiles.delete(id);
 }
 
 async function close(

@@ -20,6 +20,8 @@ export const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts tha
 export class Stats {
   /** The files that could not be had, by their ids, each with why. */
   readonly lostFiles = new Map<number, string>();
+  /** The ids of the files that have come to redirect elsewhere. */
+  readonly movedFiles = new Set<number>();
   readonly #tally = emptyTally();
   /** URLs queued or due, kept up between counts. */
   #left = 0;
@@ -139,6 +141,7 @@ export class Stats {
     if (wanted === "asset") return;
     this.#tally.files++;
     if (isNew && response?.bytes) this.#tally.filesStored++;
+    if (isNew && response?.redirectTo) this.movedFiles.add(id);
     if (failure?.kind === "too-large") this.#unstored.large.add(url);
     else if (failure) this.lostFiles.set(id, `${url} (${failure.message})`);
   }

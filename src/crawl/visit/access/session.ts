@@ -83,6 +83,12 @@ export class Session {
     return this.#lost.count > 0;
   }
 
+  /** At some time in this run it was not signed in, be it that it has signed in again. */
+  get hasLapsed(): boolean {
+    const { login, needsCookies } = this.credentials;
+    return this.isLost || this.#generation > (login || needsCookies ? 1 : 0);
+  }
+
   cookiesFor(domain: string): FileCookie[] {
     return [...(this.#fromFile.get(domain) ?? []), ...(this.#fromForm.get(domain) ?? [])];
   }
