@@ -65,7 +65,7 @@ async function checkSite(parts: Parts): Promise<CheckResult> {
     const stops: StopReason[] = [ending.stoppedBy, outside?.stoppedBy ?? "done", findings.anyLeft ? "offline" : "done"];
     const stoppedBy = hooks.signal?.aborted ? "signal" : (stops.find((stop) => stop !== "done") ?? "done");
     const isLone = start !== null && pages === 1 && stoppedBy === "done";
-    const lone = isLone && first ? judgeLonePage(await links.onwardFrom(first), findings.accepts) : null;
+    const lone = isLone && first ? judgeLonePage(await links.onwardFrom(first)) : null;
     const unbroken = stoppedBy === "done" && !lone?.isShutOut ? "clean" : "incomplete";
     const isEmpty = pages === 0 && stoppedBy !== "signal";
     const empty = isEmpty ? [`no page was checked. ${ending.whyEmpty}`] : [];

@@ -14,7 +14,7 @@ export class Findings {
   readonly #found = new Map<string, Omit<Finding, "page">[]>();
   readonly #originals = new Map<string, string>();
 
-  constructor(readonly accepts: (status: number | null) => boolean) {}
+  constructor(private readonly accepts: (status: number | null) => boolean) {}
 
   addEnd(page: string, [address, line, kind]: Link, { url, answer }: End): void {
     if (answer.kind === "outside" && leavesBase(page, address, url)) {

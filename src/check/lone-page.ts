@@ -6,17 +6,14 @@ import type { End } from "./site.js";
 /** The user has asked for the one, and the other is no page. */
 const MEANT = new Set([NOT_ASKED["too-deep"], NOT_ASKED.action]);
 
-/** `onward` is where that page's links to the rest of its site end. It is shut out if most of them were refused. */
-export function judgeLonePage(
-  onward: readonly End[],
-  accepts: (status: number | null) => boolean,
-): { isShutOut: boolean; notes: string[] } {
+/** `onward` is where that page's links to the rest of its site end. It is shut out if most of them were not even asked. */
+export function judgeLonePage(onward: readonly End[]): { isShutOut: boolean; notes: string[] } {
   if (onward.length === 0) {
     const note = "only one page was read, and it links to no other. If scripts make its links, add --render /";
     return { isShutOut: false, notes: [note] };
   }
   const reasons = onward.flatMap(({ answer }) =>
-    answer.kind === "unchecked" && !accepts(answer.status) && !MEANT.has(answer.reason) ? answer.reason : [],
+    answer.kind === "unchecked" && answer.status === null && !MEANT.has(answer.reason) ? answer.reason : [],
   );
   const answered = onward.filter(({ answer }) => answer.kind === "ok" || answer.kind === "broken");
   if (reasons.length <= answered.length) return { isShutOut: false, notes: [] };

@@ -12,8 +12,7 @@ const ENDINGS: Record<LastRun["stoppedBy"], string> = {
 };
 
 export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string {
-  // A summary that an earlier release stored has neither.
-  const { files = 0, filesStored = 0 } = run as Partial<LastRun>;
+  const { files, filesStored } = run;
   if (run.stoppedBy === "done" && run.visited + files === 0 && run.queued === 0) return "Done: nothing was due.";
   const outcomes = (["added", "changed", "unchanged", "moved", "gone", "missing", "failed"] as const)
     .filter((outcome) => run[outcome] > 0)

@@ -14,6 +14,7 @@ export const LIMITS = {
   matchedChars: 32 * 1024 * 1024,
   refusalBytes: 256 * 1024,
   redirectHops: 20,
+  sheetHops: 5,
   robotsBytes: 512 * 1024,
   robotsRedirectHops: 5,
   sitemapBytes: 50 * 1024 * 1024,

@@ -13,9 +13,6 @@ const NOTICE_BYTES = 2048;
 const VAGUE_TYPE = /^(?:text\/plain|(?:application|binary)\/octet-stream|)$/;
 const HAS_SIGNATURE = /^(?:image|audio|video)\/|^application\/pdf$/;
 
-/** A style sheet that so many imports and redirects lead to is not read for its addresses, since that might never end. */
-export const SHEET_HOPS = 5;
-
 export const ENDLESS = failure("placeholder", "the answer is a live stream, which has no end");
 export const WEB_PAGE = failure("placeholder", "the answer is a web page, and not the file");
 

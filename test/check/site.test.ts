@@ -198,7 +198,6 @@ const START = `${links("#", "/", "/a", "/b", "/a.png")}<img src="/a.png">`;
 test.each([
   [{ "/": `<meta name="robots" content="nofollow">${START}` }, "--ignore-nofollow"],
   [{ "/robots.txt": plain("User-agent: *\nAllow: /$\nAllow: /a.png\nDisallow: /") }, "--ignore-robots"],
-  [{ "/a": WALL, "/b": WALL }, "Cloudflare"],
 ])("a check that is kept to its start page does not pass: %j", async (routes, why) => {
   const site = await startSite({ "/": START, "/a.png": PICTURE, ...routes });
   const result = await checkSite(site);
@@ -206,9 +205,29 @@ test.each([
   expect(result.notes[0]).toContain("only one page was read, and not 2 others");
 });
 
+test("a bot wall before the pages that a start page links to leaves them unchecked", async () => {
+  const site = await startSite({ "/": START, "/a.png": PICTURE, "/a": WALL, "/b": WALL });
+  expect(await checkSite(site)).toMatchObject({ outcome: "clean", links: { unchecked: 2, broken: 0 } });
+});
+
 test("one page passes where no more was asked for, or where there is no more", async () => {
   const site = await startSite({ "/": START, "/a.png": PICTURE, "/app": '<div id="app">Loading</div>' });
   expect(await checkSite(site, { maxDepth: 0 })).toMatchObject({ outcome: "clean", notes: [] });
   const notes = [expect.stringContaining("--render")];
   expect(await check(site.url("/app"), QUICK)).toMatchObject({ outcome: "clean", notes });
+});
+
+test("an asset that proves to be linked to while it is being asked for is not left queued", async () => {
+  const gate = () => {
+    let open = (): void => undefined;
+    return { opened: new Promise<void>((resolve) => (open = resolve)), open: () => open() };
+  };
+  const [asked, linked] = [gate(), gate()];
+  const site = await startSite({
+    "/": `${links("/gallery")}<img src="/a.png">`,
+    "/gallery": () => asked.opened.then(() => links("/a.png", "/next")),
+    "/next": () => (linked.open(), "Next"),
+    "/a.png": () => (asked.open(), linked.opened.then(() => PICTURE)),
+  });
+  expect(await checkSite(site, { perHost: 4 })).toMatchObject({ outcome: "clean", findings: [] });
 });

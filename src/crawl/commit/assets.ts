@@ -2,7 +2,6 @@ import { LIMITS } from "../../model/limits.js";
 import { UNASKED } from "../../model/link-marks.js";
 import type { PageClaim } from "../../model/work.js";
 import type { CssLoads } from "../../parse/references/css.js";
-import { SHEET_HOPS } from "../../policy/files.js";
 import type { Rules } from "../../rules.js";
 import type { Asset } from "../../store/batch.js";
 import type { Extracted } from "../extract/extract.js";
@@ -34,10 +33,10 @@ export class Assets {
 
   /** Only an import is read as a style sheet in its turn, whatever the server gives for an image. */
   addOfSheet({ imports, others }: CssLoads, isNeeded: boolean, route: AssetRoute): string[] {
-    if (route.hops > SHEET_HOPS) return [];
+    if (route.hops > LIMITS.sheetHops) return [];
     return [
       ...this.#addLoaded(imports, isNeeded, route),
-      ...this.#addLoaded(others, isNeeded, { ...route, hops: SHEET_HOPS }),
+      ...this.#addLoaded(others, isNeeded, { ...route, hops: LIMITS.sheetHops }),
     ];
   }
 

@@ -186,6 +186,8 @@ export class OriginQueue {
     // The skip may have been declined, and then the page is still queued.
     if (result.kind === "cut" || result.kind === "tool") this.lookAgain();
     if (!result.claim) return;
+    // A link may have made it a page meanwhile, which could not be claimed while its id was in hand.
+    if (result.claim.role === "check") this.lookAgain();
     this.#inHand.delete(result.claim.id);
     this.#paid.delete(result.claim.id);
   }

@@ -4,7 +4,8 @@ import { counted } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import type { Store } from "../../store/store.js";
 import type { UrlRecord } from "../../store/urls.js";
-import { IGNORE_ROBOTS } from "./stats.js";
+
+export const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts that";
 
 /** A crawl of no more pages than this is tiny, and one of no more than that is small. */
 const TINY = 5;

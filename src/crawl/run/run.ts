@@ -203,13 +203,11 @@ async function settleLostFiles(
   settings: Settings,
   mustHurry: boolean,
 ): Promise<void> {
-  const { lostFiles, movedFiles } = stats;
   // Only a page shows that a sign-in has lapsed, and the files before it have been refused or sent to a form.
-  if (session.hasLapsed) await store.files.askAgain([...lostFiles.keys(), ...movedFiles].map((id) => ({ id })));
-  if (mustHurry || lostFiles.size === 0) return;
-  // It is no news that a file is gone which the site has stopped using, as it does with each release.
+  if (session.hasLapsed) await store.files.askAgain(stats.files.refused);
+  if (mustHurry || !stats.files.anyLost) return;
   await reviewFiles(store, settings, clock.now(), "end");
-  for (const id of lostFiles.keys()) if ((await store.files.state(id))?.isUnused) lostFiles.delete(id);
+  await stats.files.dropUnused(store.files);
 }
 
 async function close(

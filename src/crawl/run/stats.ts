@@ -9,19 +9,17 @@ import { costsBudget } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
 import type { FileResult, PageResult } from "../result.js";
 import { EXAMPLES, Sample } from "../sample.js";
+import { FileNotes } from "./file-notes.js";
+import { IGNORE_ROBOTS } from "./held-back.js";
 import { SelectorMisses } from "./selector-misses.js";
 
 /** From here on, a site that is crawled at its own pace looks like a run that hangs. */
 const NOTABLE_DELAY_MS = 10 * SECOND;
 const OVERRULE = "; --treat-as-content PATTERN overrules that";
-export const IGNORE_ROBOTS = "; on a site of your own, --ignore-robots lifts that";
 
 /** What has happened in a run, for its progress and its summary. */
 export class Stats {
-  /** The files that could not be had, by their ids, each with why. */
-  readonly lostFiles = new Map<number, string>();
-  /** The ids of the files that have come to redirect elsewhere. */
-  readonly movedFiles = new Set<number>();
+  readonly files = new FileNotes();
   readonly #tally = emptyTally();
   /** URLs queued or due, kept up between counts. */
   #left = 0;
@@ -29,7 +27,6 @@ export class Stats {
   readonly #blockedSeeds = new Sample();
   readonly #forbidden = new Sample();
   readonly #walls = { placeholder: new Sample(), blocked: new Sample(), "sign-in": new Sample() };
-  readonly #unstored = { large: new Sample(), forbidden: new Sample() };
   #tools = 0;
   readonly #templated = { pages: 0, example: "" };
   /** Whether each field has matched on any page that it was looked for on. */
@@ -78,12 +75,7 @@ export class Stats {
       if (result.kind === "page") this.#page(origin, result);
       if (result.kind === "sitemap") for (const problem of result.problems) this.#sitemapProblems.add(problem);
       if (result.kind === "file") this.#file(result);
-      if (result.kind === "check" && result.claim.kind !== "external" && result.claim.kind !== "asset") {
-        const { kind } = result.failure ?? {};
-        if (kind === "robots") this.#unstored.forbidden.add(result.claim.url);
-        if (kind === "private-address")
-          this.lostFiles.set(result.claim.id, `${result.claim.url} (a private address; see --allow-private)`);
-      }
+      if (result.kind === "check") this.files.addCheck(result);
       if (result.kind === "tool") this.#tools++;
       if (result.kind === "check" && result.failure?.kind === "action") this.#tally.actions++;
       if (result.kind !== "skip") continue;
@@ -100,9 +92,6 @@ export class Stats {
     const { shells, read } = this.#texts;
     const { placeholder, blocked, "sign-in": signIn } = this.#walls;
     const [forbidden, blockedSeeds, sitemapProblems] = [this.#forbidden, this.#blockedSeeds, this.#sitemapProblems];
-    const { large, forbidden: forbiddenFiles } = this.#unstored;
-    const other = new Sample();
-    for (const file of this.lostFiles.values()) other.add(file);
     const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     const waysIn = hasCredentials ? "" : "; --login-url, --cookies or --header signs in";
     return [
@@ -117,10 +106,7 @@ export class Stats {
         3 * shells >= read &&
         `${counted(shells, "page")} had scripts and next to no text; --render '/*' loads pages in a browser`,
       unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
-      large.count > 0 && `${counted(large.count, "file")} not stored for being over --max-file: ${String(large)}`,
-      forbiddenFiles.count > 0 &&
-        `robots.txt forbids ${counted(forbiddenFiles.count, "file")}: ${String(forbiddenFiles)}${IGNORE_ROBOTS}`,
-      other.count > 0 && `${counted(other.count, "file")} could not be had, which replaced nothing: ${String(other)}`,
+      ...this.files.notes(),
       ...this.#selectors.notes(),
       ...networkNotes,
       blockedSeeds.count > 0 &&
@@ -137,13 +123,11 @@ export class Stats {
     ].filter((note) => typeof note === "string");
   }
 
-  #file({ id, url, wanted, failure, response, isNew }: FileResult): void {
-    if (wanted === "asset") return;
+  #file(file: FileResult): void {
+    if (file.wanted === "asset") return;
     this.#tally.files++;
-    if (isNew && response?.bytes) this.#tally.filesStored++;
-    if (isNew && response?.redirectTo) this.movedFiles.add(id);
-    if (failure?.kind === "too-large") this.#unstored.large.add(url);
-    else if (failure) this.lostFiles.set(id, `${url} (${failure.message})`);
+    if (file.isNew && file.response?.bytes) this.#tally.filesStored++;
+    this.files.addFile(file);
   }
 
   #page(origin: Origin, page: PageResult): void {
