@@ -94,8 +94,6 @@ export interface UrlStore {
   urls(ids: readonly number[]): Promise<UrlRecord[]>;
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
   outlines(afterId: number, limit: number): Promise<PageOutline[]>;
-  /** What the pages that are live, and the style sheets in use, link to and embed. */
-  links(afterId: number, limit: number): Promise<PageLinks[]>;
   /** How many URLs past that id only `nofollow` keeps out, those on tools aside, and a page that links to one. */
   heldByNofollow(afterId: number): Promise<{ urls: number; foundOn: string } | null>;
   /** When a run began; null if there was no such run. */

@@ -73,7 +73,7 @@ export function historyTests(test: ContractTest): void {
     });
     const due = async (now: number) => (await t.claim({ timetable: timetable(now) })).checks;
     const ids = (await due(NOW)).map(({ id }) => id);
-    expect(await urls.links(0, 9)).toEqual([{ id: home.id, targets: ids }]);
+    expect(await urls.graph.stored(0, 9)).toEqual([{ id: home.id, targets: ids }]);
     await t.commit({
       checks: ids.map((id, n) => ({
         id,

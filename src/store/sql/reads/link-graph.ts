@@ -1,6 +1,6 @@
 import type { LinkGraph, PageLinks } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
-import { type Database, reads, scalars, singles, type Sql } from "../database.js";
+import { type Database, reads, scalars, singles } from "../database.js";
 import { unpackIds } from "../link-codec.js";
 import { latestToken, loggedAfter } from "../link-log.js";
 
@@ -23,11 +23,6 @@ const ROOTS = `SELECT u.id, u.url, u.role FROM url u
 
 function linksOf({ id, targets, assets }: LinkRow): PageLinks {
   return { id, targets: unpackIds(targets).concat(assets ? unpackIds(assets) : []) };
-}
-
-export async function liveLinks(sql: Sql, afterId: number, limit: number): Promise<PageLinks[]> {
-  const query = `SELECT ${LINKS} FROM link l WHERE l.url_id > ? AND ${IS_LIVE} ORDER BY l.url_id LIMIT ?`;
-  return (await sql.all<LinkRow>(query, [afterId, limit])).map(linksOf);
 }
 
 export function linkGraph(database: Database): LinkGraph {

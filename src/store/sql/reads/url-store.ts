@@ -3,7 +3,7 @@ import type { PageOutline, UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
 import { COPY_OF } from "../rows.js";
-import { linkGraph, liveLinks } from "./link-graph.js";
+import { linkGraph } from "./link-graph.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
 const OUTAGES =
@@ -85,7 +85,6 @@ export function urlStore(database: Database): UrlStore {
       return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
     }),
 
-    links: reads(database, liveLinks),
     graph: linkGraph(database),
   };
 }
