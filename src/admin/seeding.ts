@@ -12,6 +12,7 @@ import { decodeTextFile } from "../parse/text-file.js";
 import { counted } from "../parse/units.js";
 import { dropParameters } from "../parse/url.js";
 import { reachOf } from "../rules.js";
+import { slices } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { metaRecord } from "./meta-record.js";
 import { readUserFile } from "./user-files.js";
@@ -149,9 +150,9 @@ export async function addSeeds(
     await STATE.edit(store, (old) => without(new Set(seeds.map(({ url }) => url)), old));
   }
   let added = 0;
-  for (let start = 0; start < seeds.length; start += BATCH) {
+  for (const some of slices(seeds, BATCH)) {
     const how = { source: "command", fileHash: null, reach: reachOf(settings), at } as const;
-    added += await store.seeds.add(seeds.slice(start, start + BATCH), how);
+    added += await store.seeds.add(some, how);
   }
   return added;
 }

@@ -1,6 +1,7 @@
-import { type CheckResult, counted, type Finding, formatDuration, withCommas } from "../index.js";
+import { type CheckResult, counted, type Finding, withCommas } from "../index.js";
 import { groupBy } from "../model/group-by.js";
 import type { Terminal } from "./terminal.js";
+import { timeTaken } from "./wording.js";
 
 /** Of the URLs that are unchecked for one reason, and of a page's links to one URL, so many are shown. */
 const EXAMPLES = 5;
@@ -50,7 +51,6 @@ export function* findingLines(findings: readonly Finding[], terminal: Terminal, 
 
 export function checkSummary({ outcome, stoppedBy, pages, links, seconds }: CheckResult): string {
   const { ok, broken, unchecked, excluded, outside } = links;
-  const time = seconds < 10 ? `${seconds.toFixed(1)}s` : formatDuration(seconds * 1000);
   const rest = [
     [unchecked, "unchecked"],
     [excluded, "excluded"],
@@ -58,7 +58,7 @@ export function checkSummary({ outcome, stoppedBy, pages, links, seconds }: Chec
   ] as const;
   const parts = [[broken, "broken"] as const, [ok, "good"] as const, ...rest.filter(([count]) => count > 0)];
   const total = counted(ok + broken + unchecked + excluded + outside, "link");
-  const counts = `${total} on ${counted(pages, "page")} in ${time}: ${parts.map(([count, word]) => `${withCommas(count)} ${word}`).join(", ")}.`;
+  const counts = `${total} on ${counted(pages, "page")} in ${timeTaken(seconds)}: ${parts.map(([count, word]) => `${withCommas(count)} ${word}`).join(", ")}.`;
   if (stoppedBy !== "done") return `the check is incomplete. It was cut short ${CUTS[stoppedBy]}, after ${counts}`;
   return outcome === "incomplete" ? `the check is incomplete. ${counts}` : counts;
 }

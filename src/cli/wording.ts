@@ -11,14 +11,17 @@ const ENDINGS: Record<LastRun["stoppedBy"], string> = {
   killed: "Cut short",
 };
 
+export function timeTaken(seconds: number): string {
+  return seconds < 10 ? `${seconds.toFixed(1)}s` : formatDuration(seconds * 1000);
+}
+
 export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string {
   const { files, filesStored } = run;
   if (run.stoppedBy === "done" && run.visited + files === 0 && run.queued === 0) return "Done: nothing was due.";
   const outcomes = (["added", "changed", "unchanged", "moved", "gone", "missing", "failed"] as const)
     .filter((outcome) => run[outcome] > 0)
     .map((outcome) => `${withCommas(run[outcome])} ${outcome}`);
-  const time = run.seconds < 10 ? `${run.seconds.toFixed(1)}s` : formatDuration(run.seconds * 1000);
-  const visits = `${withCommas(run.visited)} visited in ${time}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`;
+  const visits = `${withCommas(run.visited)} visited in ${timeTaken(run.seconds)}${outcomes.length > 0 ? ` (${outcomes.join(", ")})` : ""}`;
   const asked = files > filesStored ? ` of ${withCommas(files)} asked for` : "";
   const stored = files > 0 ? `, ${counted(filesStored, "file")} stored${asked}` : "";
   return `${ENDINGS[run.stoppedBy]}: ${visits}${stored}${run.queued > 0 ? `, ${withCommas(run.queued)} queued` : ""}.`;

@@ -10,3 +10,8 @@ export async function* batchesOf<Row extends { id: number }>(
     await setImmediate();
   }
 }
+
+/** What is made for one slice of a long list is garbage before the next, and so is collected while that is cheap. */
+export function* slices<T>(items: readonly T[], size = 2000): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}

@@ -10,6 +10,7 @@ import type { Settings } from "../../model/settings.js";
 import { MINUTE, SECOND } from "../../parse/units.js";
 import { Budget } from "../../policy/budget.js";
 import { storesFiles } from "../../policy/files.js";
+import { ScopeRules } from "../../policy/scope.js";
 import { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import { ActiveRules, type RunStart } from "../active-rules.js";
@@ -68,9 +69,10 @@ export async function runCrawl(parts: RunParts): Promise<Summary> {
   const { clock, settings, hooks } = parts;
   const warn = (message: string): void => hooks.onWarning?.(message);
   const sightings = new Sightings(clock);
+  const scope = new ScopeRules(settings);
   // A host that only has files of the crawl neither makes it offline nor hides that it is.
   const isCrawled = ({ url, hostSeeds }: Pick<Origin, "url" | "hostSeeds">): boolean =>
-    !storesFiles(settings) || settings.scope === "any" || hostSeeds.hasPortOf(`${url}/`);
+    !storesFiles(settings) || scope.coversOrigin(`${url}/`, hostSeeds);
   const kept: Kept = {
     stopwatch: new Stopwatch(clock),
     pool: new ExtractPool(undefined, warn),

@@ -1,5 +1,6 @@
 // The part of a visit that keeps the bytes of a file. It rides on the request of a check or of a page, so a URL that is
 // both a page and a file is asked for once.
+import { buffer } from "node:stream/consumers";
 import { StoreError } from "../../model/errors.js";
 import type { Failure } from "../../model/failure.js";
 import type { FetchResult } from "../../model/fetcher.js";
@@ -180,16 +181,14 @@ export class FileVisit {
   async #loadsOf(version: FileVersion | null): Promise<CssLoads | null> {
     const { bytes, contentType, headers = "{}" } = version ?? {};
     if (contentType !== CSS_TYPE || !bytes || bytes.size > this.parts.active.rules.settings.maxBodyBytes) return null;
-    const pieces: Uint8Array[] = this.#spool ? [this.#spool.head(bytes.size)] : [];
     try {
-      if (!this.#spool) for await (const piece of this.parts.files.read(bytes)) pieces.push(piece);
+      const css = this.#spool?.head(bytes.size) ?? (await buffer(this.parts.files.read(bytes)));
+      return cssLoads(decodeCss(css, JSON.parse(headers) as Headers), this.claim.url, LIMITS.linksPerPage);
     } catch (error) {
       // What it named stays wanted. One damaged file, which `verify` names, must not stop each run.
       if (error instanceof StoreError) return null;
       throw error;
     }
-    const css = decodeCss(Buffer.concat(pieces), JSON.parse(headers) as Headers);
-    return cssLoads(css, this.claim.url, LIMITS.linksPerPage);
   }
 
   /** A 304 must not leave either the page or the file without its bytes. */

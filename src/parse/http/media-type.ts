@@ -1,6 +1,6 @@
 import { MIMEType } from "node:util";
 import type { Headers } from "../../model/page.js";
-import { bomEncoding, decodeAs } from "../encodings.js";
+import { bomEncoding, decodeAs, encodingNamed } from "../encodings.js";
 import { headerValues, splitHeader } from "./headers.js";
 
 export interface ContentType {
@@ -109,4 +109,10 @@ function hasSignature(text: string, signature: string): boolean {
 
 function isBinaryByte(byte: number): boolean {
   return byte < 0x20 && byte !== 0x09 && byte !== 0x0a && byte !== 0x0c && byte !== 0x0d && byte !== 0x1b;
+}
+
+/** The encoding that a byte order mark names, or else the one that the server gave; null if neither does. */
+export function sentEncoding(bytes: Uint8Array, headers: Headers): string | null {
+  const label = contentType(headers)?.charset;
+  return bomEncoding(bytes) ?? (label ? encodingNamed(label) : null);
 }

@@ -1,8 +1,8 @@
 // The addresses in a style sheet, by the tokens of CSS Syntax level 3. It takes time linear in the size of the text.
 import type { Headers } from "../../model/page.js";
-import { bomEncoding, declaredEncoding, decodeAs, encodingNamed } from "../encodings.js";
+import { declaredEncoding, decodeAs } from "../encodings.js";
 import { LinkResolver } from "../html/link-resolver.js";
-import { contentType } from "../http/media-type.js";
+import { sentEncoding } from "../http/media-type.js";
 
 export interface CssReference {
   /** Unescaped, and not resolved. */
@@ -32,10 +32,8 @@ export const CSS_TYPE = "text/css";
 
 /** The text of a style sheet, by its byte order mark, its header or its `@charset`. */
 export function decodeCss(bytes: Uint8Array, headers: Headers): string {
-  const label = contentType(headers)?.charset;
-  const sent = label ? encodingNamed(label) : null;
   const declared = declaredEncoding(CHARSET_RULE.exec(String.fromCharCode(...bytes.subarray(0, 64)))?.[1]);
-  return decodeAs(bomEncoding(bytes) ?? sent ?? declared ?? "utf-8", bytes);
+  return decodeAs(sentEncoding(bytes, headers) ?? declared ?? "utf-8", bytes);
 }
 
 /** The distinct http(s) URLs that the style sheet at `url` loads. */

@@ -78,6 +78,12 @@ export function loadedBy(source: Source, xhtml: boolean): { assets: string[]; me
   return loaded;
 }
 
+/** What the page's `<base>` says, if that is among these tags. */
+export function baseHrefIn(tags: readonly WrittenTag[]): string | undefined {
+  const base = tags.find(({ name, attributes, isInert }) => name === "base" && !isInert && attributes.has("href"));
+  return base && valueOf(base, "href");
+}
+
 /** Only a link may be empty or just a fragment. */
 export function referencesOf(tag: WrittenTag): Reference[] {
   const background = LAZY_BACKGROUNDS.flatMap((name) =>

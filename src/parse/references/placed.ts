@@ -12,7 +12,7 @@ import { contentType } from "../http/media-type.js";
 import type { Routes } from "../routes.js";
 import { escapeHeaderBytes } from "../url.js";
 import { cssReferences, decodeCss } from "./css.js";
-import { mayRefer, type Reference, referencesOf, type Use } from "./html.js";
+import { baseHrefIn, mayRefer, type Reference, referencesOf, type Use } from "./html.js";
 import { type WrittenTag, writtenTags } from "./tags.js";
 
 /** Its strings may be slices of its page. */
@@ -80,8 +80,7 @@ export function scanPage({ url, headers, bytes }: Response, { routes, onlyFragme
       add(reference.use, reference.address, lineOf(reference));
     }
   }
-  const base = tags.find(({ name, attributes }) => name === "base" && attributes.has("href"))?.attributes.get("href");
-  const resolve = resolverOf(new LinkResolver(url, base?.value, encoding, routes));
+  const resolve = resolverOf(new LinkResolver(url, baseHrefIn(tags), encoding, routes));
   // A base does not apply to a header.
   const ofHeader = resolverOf(new LinkResolver(url, undefined, "utf-8", routes));
   for (const placed of addresses) placed.url = (placed.line === null ? ofHeader : resolve)(placed.address);

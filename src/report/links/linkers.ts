@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { LivePage } from "../../store/urls.js";
 import { catchUp, withInlinkIndex } from "./indexing.js";
@@ -19,9 +20,9 @@ export async function* pagesLinkingTo(
       if (candidates) return candidates;
     }
   });
-  for (let start = 0; start < ids.length; start += PAGES_PER_READ) {
+  for (const some of slices(ids, PAGES_PER_READ)) {
     signal?.throwIfAborted();
-    for (const page of await graph.liveOf(ids.slice(start, start + PAGES_PER_READ))) {
+    for (const page of await graph.liveOf(some)) {
       const linked = page.targets.filter((target) => targets.has(target));
       if (linked.length > 0) yield { ...page, targets: linked };
     }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { shortHash } from "../../parse/hash.js";
 import { splitUrl } from "../../parse/url.js";
-import { batchesOf } from "../../store/paging.js";
+import { batchesOf, slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { Source } from "../source.js";
 import { withInlinkIndex } from "./indexing.js";
@@ -28,8 +28,8 @@ export async function* orphanRows({ store, settings }: Source): AsyncGenerator<O
   const redirects = await redirectsOf(store, settings.dropParams);
   const ids = await unreachedPages(store, redirects);
   const isEntered = enteredOrigins(store, new Set(ids));
-  for (let start = 0; start < ids.length; start += ORPHANS_PER_PASS) {
-    const pages = await store.stats.contentPages(ids.slice(start, start + ORPHANS_PER_PASS));
+  for (const some of slices(ids, ORPHANS_PER_PASS)) {
+    const pages = await store.stats.contentPages(some);
     if (pages.length === 0) continue;
     const linkers = await linkersOf(
       store,

@@ -94,11 +94,6 @@ export function upsert(table: string, key: string, columns: readonly string[]): 
     ON CONFLICT (${key}) DO UPDATE SET ${columns.map((name) => `${name} = excluded.${name}`).join(", ")}`;
 }
 
-/** What is made for one slice of a long list is garbage before the next, and so is collected while that is cheap. */
-export function* slices<T>(items: readonly T[], size = 2000): Generator<T[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}
-
 /** For a value that the statements before it are sure to have made. */
 export function sure<T>(value: T | undefined): T {
   if (value === undefined) throw new Error("a row that was just written is missing");

@@ -1,10 +1,11 @@
 // Each kind of file as the copy has it. The HTTP charset is lost on a disk, so all that is rewritten is in UTF-8.
 import { isAscii } from "node:buffer";
 import type { Response } from "../../../parse/content/page-content.js";
-import { bomEncoding, decodeAs, encodingNamed, xmlEncoding } from "../../../parse/encodings.js";
+import { decodeAs, xmlEncoding } from "../../../parse/encodings.js";
+import { baseHrefIn } from "../../../parse/references/html.js";
 import { fileOf } from "../../../parse/files/file.js";
 import { utf8Source } from "../../../parse/html/charset.js";
-import { contentType } from "../../../parse/http/media-type.js";
+import { contentType, sentEncoding } from "../../../parse/http/media-type.js";
 import { decodeCss } from "../../../parse/references/css.js";
 import { rewriteCss } from "./css.js";
 import { editedSource } from "./edits.js";
@@ -22,8 +23,7 @@ export function htmlPage({ url, bytes, headers }: Response, making: Making, keep
   const { source: read, encoding } = utf8Source(bytes, type);
   const source = type?.essence === "application/xhtml+xml" ? htmlOfXhtml(read) : read;
   const tags = tagsToRewrite(source, false);
-  const base = tags.find(({ name, attributes, isInert }) => name === "base" && !isInert && attributes.has("href"));
-  const places = new Places(making, { url, baseHref: base?.attributes.get("href")?.value, encoding });
+  const places = new Places(making, { url, baseHref: baseHrefIn(tags), encoding });
   const at = startOfHead(source);
   return editedSource(source, [
     { start: 0, end: 0, text: firstLine(url) },
@@ -37,15 +37,14 @@ export function styleSheet({ url, bytes, headers }: Response, making: Making): U
   return Buffer.from(rewriteCss(css, new Places(making, { url })));
 }
 
-export function svgImage(response: Response, making: Making): Uint8Array {
-  const { url, bytes } = response;
-  const encoding = sentEncoding(response) ?? xmlEncoding(Buffer.from(bytes.subarray(0, 300)).toString("latin1"));
+export function svgImage({ url, bytes, headers }: Response, making: Making): Uint8Array {
+  const encoding = sentEncoding(bytes, headers) ?? xmlEncoding(Buffer.from(bytes.subarray(0, 300)).toString("latin1"));
   return rewriteSvg(decodeAs(encoding ?? "utf-8", bytes), new Places(making, { url }));
 }
 
 /** A script is read in the encoding of its page. */
-export function script(response: Response): Uint8Array {
-  return Buffer.from(decodeAs(sentEncoding(response) ?? "utf-8", response.bytes));
+export function script({ bytes, headers }: Response): Uint8Array {
+  return Buffer.from(decodeAs(sentEncoding(bytes, headers) ?? "utf-8", bytes));
 }
 
 /** A browser has to guess the encoding of a text file that has no byte order mark. JSON must not have one. */
@@ -56,9 +55,4 @@ export function textFile(response: Response): Uint8Array {
     file.format === "xml" ? file.body.replace(/^(<\?xml[^>]*encoding\s*=\s*["'])[^"']*/, "$1utf-8") : file.body;
   const bytes = Buffer.from(body);
   return file.format === "json" || isAscii(bytes) ? bytes : Buffer.from(BOM + body);
-}
-
-function sentEncoding({ bytes, headers }: Response): string | null {
-  const label = contentType(headers)?.charset;
-  return bomEncoding(bytes) ?? (label ? encodingNamed(label) : null);
 }

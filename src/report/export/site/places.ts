@@ -33,7 +33,7 @@ export type Way =
 
 const IS_DATA = /^\s*data:/i;
 
-export function dataUrlOf({ bytes, type }: Inlined): string {
+function dataUrlOf({ bytes, type }: Inlined): string {
   return `data:${/^[\w.+-]+\/[\w.+-]+$/.test(type) ? type : ""};base64,${Buffer.from(bytes).toString("base64")}`;
 }
 

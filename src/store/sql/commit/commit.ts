@@ -1,5 +1,6 @@
 import type { Batch, Committed } from "../../batch.js";
-import { type Scope, singles, slices, type Sql, upsert } from "../database.js";
+import { slices } from "../../paging.js";
+import { type Scope, singles, type Sql, upsert } from "../database.js";
 import { applyPlacements, isByScope, markUrls } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";

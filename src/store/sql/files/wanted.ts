@@ -32,6 +32,7 @@ export async function want(
   const woken: [number, boolean][] = [];
   for (const kind of KINDS.filter((name) => name !== "external")) {
     const those = urls.filter((url) => url.kind === kind);
+    if (those.length === 0) continue;
     const rows = await sql.allEach<Woken>(addCheck(kind), byId(those));
     if (kind !== "unused") for (const row of rows) woken.push([row.origin_id, isStored(kind)]);
     const files = those.filter(({ isFile }) => isFile);
