@@ -6,6 +6,7 @@ import { SETTINGS_KEY, storedSettings } from "./admin/stored-settings.js";
 import { contentApi } from "./api/content.js";
 import { CrawlerHandle } from "./api/crawler-handle.js";
 import { historyApi } from "./api/history.js";
+import { newsApi } from "./api/news.js";
 import { overviewApi } from "./api/overview.js";
 import type { Parts } from "./api/parts.js";
 import { reportsApi } from "./api/reports.js";
@@ -91,6 +92,7 @@ function crawlerOf(handle: CrawlerHandle): Crawler {
     crawl: (options = {}) => handle.crawl(options),
     ...contentApi(parts),
     ...historyApi(parts),
+    ...newsApi(parts),
     ...reportsApi(parts),
     ...overviewApi(parts),
     ...upkeepApi(parts),

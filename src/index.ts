@@ -1,6 +1,7 @@
 // The types name those of Node, which a compiler does not load unless it is told to.
 /// <reference types="node" preserve="true" />
 export type { Forgotten } from "./admin/forget.js";
+export type { Look } from "./admin/look.js";
 export type { StopOptions } from "./admin/stop.js";
 export type { Stopped } from "./api/overview.js";
 export type { CrawledPage, Follow, VisitEvent } from "./model/hooks.js";
@@ -39,6 +40,7 @@ export type {
   PageState,
   Role,
   SiteChangeKind,
+  SkipReason,
 } from "./model/page.js";
 export type { Progress, StopReason, Summary, Tally } from "./model/run.js";
 export type { PageSection } from "./parse/markdown/markdown.js";
@@ -51,6 +53,9 @@ export { type DiffPart, wordDiff } from "./report/changes/diff.js";
 export type { DigestOptions } from "./report/digest/digest.js";
 export type { Digest } from "./report/digest/layout.js";
 export { checkExport, EXPORT_FORMATS, type ExportFormat, type ExportOptions } from "./report/export/export-options.js";
+export type { OutageRow } from "./report/news/down.js";
+export type { Excerpt, News, NewsOptions, SiteNews } from "./report/news/news.js";
+export type { IgnoreRule, RuleOutcome } from "./report/noisy/rule-trial.js";
 export type { PageFilter } from "./report/filter.js";
 export type { HostOptions, HostRow, HostStatus, Pause } from "./report/status/hosts.js";
 export { checkOutput, isStandardOutput, type Output, writeOutput } from "./report/output/output.js";

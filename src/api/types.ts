@@ -7,6 +7,7 @@ import type { Progress, Summary } from "../model/run.js";
 import type { SeedRow } from "../report/status/seeds.js";
 import type { ContentApi } from "./content.js";
 import type { HistoryApi } from "./history.js";
+import type { NewsApi } from "./news.js";
 import type { OverviewApi } from "./overview.js";
 import type { ReportsApi } from "./reports.js";
 import type { UpkeepApi } from "./upkeep.js";
@@ -40,7 +41,7 @@ export interface CrawlOptions extends SettingOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Crawler extends ContentApi, HistoryApi, ReportsApi, OverviewApi, UpkeepApi {
+export interface Crawler extends ContentApi, HistoryApi, NewsApi, ReportsApi, OverviewApi, UpkeepApi {
   /** Where the crawl is kept, fit to print. */
   readonly name: string;
   /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */

@@ -31,10 +31,20 @@ export interface ChangeQuery {
   minor?: boolean | undefined;
   /** Only the changes of this page. */
   pageId?: number | undefined;
+  /** Only those of this origin. */
+  origin?: string | undefined;
   /** Text that the URL must hold. */
   urlPart?: string | undefined;
   /** Who is reading, since some changes are only for the cursors that had their page. */
   cursor?: string | undefined;
+}
+
+/** How many changes of one kind an origin has had. */
+export interface ChangeTally {
+  origin: string;
+  kind: AnyChangeKind;
+  changes: number;
+  lastId: number;
 }
 
 /** What could be told of a page at some time. It is held only if its response is stored as it came. */
@@ -56,6 +66,8 @@ export interface PageAt extends PageOutline, Required<Omit<VersionKey, "pageId">
 /** Versions and changes. Changes become visible in the order of their ids, and are deleted only with their page. */
 export interface HistoryStore {
   changes(query: ChangeQuery): Promise<StoredChange[]>;
+  /** Counts the changes of all kinds that are no part of a first pass. */
+  tally(query: { afterId: number; beforeId: number; since: number; minor: boolean }): Promise<ChangeTally[]>;
   /** The page's own, and none of its site's. */
   changesOf(pageId: number): Promise<StoredChange<ChangeKind>[]>;
   /** Makes one `sitewide` change of the edits that each site's pages have shared since the last call. */

@@ -1,3 +1,4 @@
+import type { Failure } from "../model/failure.js";
 import type { Hop, Outage, OutageDetail, PageStanding } from "../model/outage.js";
 import type { StoredPage } from "./pages.js";
 
@@ -6,6 +7,17 @@ type Counters = Pick<Hop, "originId" | "originSeeds" | "originFailed" | "originC
 export interface SeedKey {
   seedId: number;
   originId: number;
+}
+
+/** A seed that has an outage, or the first seed of an origin that has none and could not be reached. */
+export interface FailingSeed {
+  url: string;
+  outage: Outage | null;
+  /** Why its origin could not be reached when it was last tried, and since when. */
+  originFailure: Failure | null;
+  originSince: number | null;
+  /** No page of its origin is good. */
+  hasOnlyFailures: boolean;
 }
 
 /** The outages of seeds, from their first failure until they are back. */
@@ -19,6 +31,8 @@ export interface OutageStore {
   counters(originIds: readonly number[]): Promise<Counters[]>;
   /** Domains with seeds that have an error or no good page, and no outage that was witnessed. */
   domainsInDoubt(limit: number): Promise<string[]>;
+  /** Those with an outage first, those of whole origins before others, and of those the ones that began last. */
+  failing(limit: number): Promise<{ rows: FailingSeed[]; total: number }>;
   /** Runs `work` as one transaction, with no other writer. It must wait for nothing but `outages`, and may be run again. */
   edit<T>(work: (outages: OutageEdit) => Promise<T>): Promise<T>;
 }

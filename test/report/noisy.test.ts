@@ -1,22 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { paths, type TestOptions } from "../support/crawl.js";
+import { paths } from "../support/crawl.js";
 import { all, article, crawledSite } from "../support/history.js";
+import { PROSE, rotatingSite, SAYINGS } from "../support/rotating.js";
 
-const SAYINGS = ["Oil your blocks", "Whip every rope end", "Air the sails", "Check anodes in spring", "Mind fog"];
-const PROSE = "<p>The yard has built and mended wooden boats on this quay for three generations, in oak and larch.</p>";
-
-/** Five nights of a site whose pages each have a part that differs by the night. */
-async function watched(parts: Record<string, (night: number) => string>, options: TestOptions = {}) {
-  const routesAt = (night: number) =>
-    Object.fromEntries(
-      Object.entries(parts).map(([path, part]) => [path, article(path, `</p>${PROSE}${part(night)}`)]),
-    );
-  const crawl = await crawledSite(Object.keys(parts), routesAt(0), options);
-  for (const night of [1, 2, 3, 4]) {
-    crawl.site.serve(routesAt(night));
-    await crawl.nextDay();
-  }
+async function watched(...given: Parameters<typeof rotatingSite>) {
+  const crawl = await rotatingSite(...given);
   return { ...crawl, noisy: (limit?: number) => all(crawl.crawler.report("noisy", { limit })) };
 }
 

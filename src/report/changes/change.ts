@@ -28,6 +28,10 @@ export interface ChangeOptions<Kind extends string = string> {
   limit?: number | string | undefined;
   /** Only changes with a lower id, for paging. */
   before?: number | undefined;
+  /** Only changes with a higher id. */
+  after?: number | undefined;
+  /** Only the changes of this origin, such as `https://example.com`. */
+  origin?: string | undefined;
   /** Only URLs that hold this text. */
   urlPart?: string | undefined;
   /** Only URLs that match one of these patterns, and none of those. */

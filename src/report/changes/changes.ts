@@ -1,5 +1,6 @@
 import { UsageError } from "../../model/errors.js";
 import { ALL_KINDS, type AnyChangeKind, isSiteKind } from "../../model/page.js";
+import { splitUrl } from "../../parse/url.js";
 import { signedLines } from "../../policy/change/set-aside.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
@@ -8,7 +9,7 @@ import { checkColumns, type Column, withFields } from "../columns.js";
 import { knownFields } from "../field-names.js";
 import { asThen } from "../page-view.js";
 import { pagesAt, Recorder } from "../records.js";
-import { checkCount, checkTime, isoOf, type Source } from "../source.js";
+import { checkCount, checkTime, checkUrl, isoOf, type Source } from "../source.js";
 import type { AnyChange, ChangeOptions } from "./change.js";
 import { ownDiff } from "./differences.js";
 import { Filters } from "./filters.js";
@@ -37,21 +38,22 @@ function checkKinds(typed: ChangeOptions["kind"] = []): AnyChangeKind[] | undefi
 /** Changes that are made meanwhile are left for the next call. */
 export async function* changeRows(source: Source, options: ChangeOptions): AsyncGenerator<AnyChange> {
   const { history } = source.store;
-  const { cursor, baseline, urlPart } = options;
+  const { cursor, baseline, urlPart, after = 0 } = options;
+  const origin = options.origin === undefined ? undefined : splitUrl(checkUrl(options.origin)).origin;
   let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
   const since = checkTime("--since", options.since, source.now);
   const minor = options.allPages ?? source.settings.allPages;
-  const filter = { since, kinds: checkKinds(options.kind), baseline, minor, urlPart, cursor };
+  const filter = { since, kinds: checkKinds(options.kind), baseline, minor, origin, urlPart, cursor };
   const fields = await knownFields(source);
   const columns = withFields(checkColumns(options.columns ?? []), fields, false);
   const [filters, trial] = [new Filters(options, fields), new Trial(source, options)];
-  const from = cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0);
+  const from = Math.max(after, cursor === undefined ? 0 : ((await history.cursor(cursor)) ?? 0));
   const end = options.before ?? (await history.lastChangeId()) + 1;
   const newestFirst = cursor === undefined && Number.isFinite(left);
   const readSize = (): number =>
     filters.isEmpty && trial.isEmpty ? Math.min(left, CHANGES_PER_READ) : CHANGES_PER_READ;
   const next = (id: number): Promise<StoredChange[]> => {
-    const range = newestFirst ? { afterId: 0, beforeId: id } : { afterId: id, beforeId: end };
+    const range = newestFirst ? { afterId: from, beforeId: id } : { afterId: id, beforeId: end };
     return history.changes({ ...filter, ...range, newestFirst, limit: readSize() });
   };
   const wanted = {

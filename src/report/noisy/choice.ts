@@ -29,7 +29,7 @@ interface Weighed {
 
 const MOST_RULES = 3;
 /** Enough for the heading and the footer of a box. */
-const MOST_STEADY_LINES = 4;
+export const MOST_STEADY_LINES = 4;
 const EVERY_LINE: Candidate = { option: "ignoreText", value: "*", hides: () => true };
 
 /**

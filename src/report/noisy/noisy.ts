@@ -1,15 +1,13 @@
-import { checkPattern } from "../../config/options.js";
-import { UsageError } from "../../model/errors.js";
 import { Extractions, type PageExtraction } from "../../policy/extraction-rules.js";
 import type { ChangingPage } from "../../store/stats.js";
-import { Compared, type Versions } from "../changes/compared.js";
+import { Compared } from "../changes/compared.js";
 import { Trial } from "../changes/trial.js";
 import { PageView } from "../page-view.js";
-import { pagesAt } from "../records.js";
 import { checkCount, type Source } from "../source.js";
 import { choicesFor } from "./choice.js";
+import { CHANGES_PER_PAGE, latestVersions } from "./edits.js";
 import { elementRules } from "./element-rules.js";
-import { type NoisyRow, suggestionOf, UNALIKE } from "./row.js";
+import { type NoisyRow, patternFor, suggestionOf, UNALIKE } from "./row.js";
 import { siteRows } from "./sites.js";
 import { textRules } from "./text-rules.js";
 
@@ -17,10 +15,6 @@ const PAGES = 20;
 /** So many pages are looked at for each that is asked for, since a rule that is set may have quieted some. */
 const PAGES_PER_ROW = 5;
 const LATEST_CHANGES = 500_000;
-const CHANGES_PER_PAGE = 20;
-/** Of a large page fewer changes are tried, but never fewer than `LEAST_TRIED`. */
-const BYTES_PER_PAGE = 2_000_000;
-const LEAST_TRIED = 3;
 
 /** The sites and then the pages that change most, but for those that the crawl's rules have quieted since. */
 export async function* noisyRows(source: Source, limit: number | string | undefined): AsyncGenerator<NoisyRow> {
@@ -46,7 +40,7 @@ export async function* noisyRows(source: Source, limit: number | string | undefi
 
 async function rowOf(source: Source, page: ChangingPage, extraction: PageExtraction): Promise<NoisyRow | null> {
   const { url, changes, visits } = page;
-  const kept = (await latestVersions(source, page))
+  const kept = (await latestVersions(source.store, page.id))
     .map((versions) => new Compared(versions, extraction))
     .filter(({ edits }) => edits !== null);
   const tried = kept.filter(({ isLeft }) => isLeft);
@@ -74,37 +68,6 @@ async function rowOf(source: Source, page: ChangingPage, extraction: PageExtract
   };
   const trying = { pattern: patternFor(url), lines, tried: tried.length, leftBy, whyNone: whyNoRule(tried) };
   return { url, kind: "changed", changes, visits, ...(await suggestionOf(choices, trying)) };
-}
-
-/** Newest first. */
-async function latestVersions({ store }: Source, { id: pageId }: ChangingPage): Promise<Versions[]> {
-  const range = { afterId: 0, beforeId: Number.POSITIVE_INFINITY, limit: CHANGES_PER_PAGE, newestFirst: true };
-  const all: Versions[] = [];
-  let bytes = 0;
-  for (const change of await store.history.changes({ ...range, pageId, kinds: ["changed"] })) {
-    const keys = [
-      { pageId, number: change.formerVersion, isLatest: true },
-      { pageId, number: change.version },
-    ];
-    const pages = [];
-    for await (const each of pagesAt(store, keys, true)) pages.push(each);
-    const [before, after] = pages;
-    if (before && after) all.push({ change, before, after });
-    bytes += after?.content?.body?.size ?? 0;
-    if (bytes > BYTES_PER_PAGE && all.length >= LEAST_TRIED) break;
-  }
-  return all;
-}
-
-/** Matches just this URL, or if a pattern cannot spell it, few beside it. */
-function patternFor(url: string): string {
-  const exact = `${url.replaceAll("*", "%2A").replaceAll("$", "%24")}$`;
-  try {
-    return checkPattern(exact);
-  } catch (error) {
-    if (error instanceof UsageError) return exact.replace(/(?<=\/)\.(?=[*+,|\\#])|[,|\\#]/g, "*");
-    throw error;
-  }
 }
 
 function whyNoRule(tried: readonly Compared[]): string {

@@ -1,3 +1,5 @@
+import { checkPattern } from "../../config/options.js";
+import { UsageError } from "../../model/errors.js";
 import { quotedFor } from "../../system/quoting.js";
 import { cut } from "../digest/excerpt.js";
 import type { Choice } from "./choice.js";
@@ -54,6 +56,17 @@ export async function suggestionOf(
   }
   const options = { ignoreText: [], ignoreSelector: [] };
   return { lines: shownOf(lines), rule: null, options, quieted: 0, left: tried, caution: whyNone };
+}
+
+/** Matches just this URL, or if a pattern cannot spell it, few beside it. */
+export function patternFor(url: string): string {
+  const exact = `${url.replaceAll("*", "%2A").replaceAll("$", "%24")}$`;
+  try {
+    return checkPattern(exact);
+  } catch (error) {
+    if (error instanceof UsageError) return exact.replace(/(?<=\/)\.(?=[*+,|\\#])|[,|\\#]/g, "*");
+    throw error;
+  }
 }
 
 function flagsOf({ ignoreText, ignoreSelector }: NoisyRow["options"]): string {

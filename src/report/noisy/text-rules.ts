@@ -1,5 +1,6 @@
 import { ignoresLine } from "../../policy/change/ignored-text.js";
 import { targetIn } from "../changes/diff.js";
+import { type LinePair, tokensOf as wordsAndMarks } from "../changes/pairing.js";
 import type { Candidate } from "./candidate.js";
 
 const LINES_PER_CHANGE = 100;
@@ -28,7 +29,38 @@ export function textRules(linesOfChanges: readonly (readonly string[])[]): Candi
     .filter(([, { lines, changes }]) => changes.size >= 2 && (lines.size >= 3 || changes.size > lines.size + 1))
     .sort(([a, ofA], [b, ofB]) => ofB.lines.size - ofA.lines.size || exactnessOf(b) - exactnessOf(a))
     .slice(0, MOST_CANDIDATES)
-    .map(([value]) => ({ option: "ignoreText", value, hides: ignoresLine([value]) }));
+    .map(([value]) => candidateOf(value));
+}
+
+/** Texts for one edit: what its two sides share, if that is telling, or else each side as it stands. */
+export function textRuleFor([old, fresh]: LinePair): Candidate[] {
+  const lines = [old, fresh].filter((line) => line !== undefined);
+  const general = lines.flatMap((line) => (targetIn(line) ? textsFor(line) : withoutFigures(line)));
+  const shared = [...general, ...(old && fresh ? [aroundEdit(old, fresh)] : [])]
+    .map(typable)
+    .filter((text) => text.length <= LONGEST_TEXT && isTelling(text))
+    .map(candidateOf)
+    .find(({ hides }) => lines.every(hides));
+  const asItStands = (line: string): string => (line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT)}*` : line);
+  return shared ? [shared] : lines.map((line) => candidateOf(typable(asItStands(line))));
+}
+
+function candidateOf(value: string): Candidate {
+  return { option: "ignoreText", value, hides: ignoresLine([value]) };
+}
+
+const withoutFigures = (line: string): string => line.replace(/\d+(?:[.,:/-]\d+)*/g, "*");
+
+/** The start and the end that two lines share, with a `*` between. */
+function aroundEdit(old: string, fresh: string): string {
+  const sharedStart = (a: string[], b: string[]): string[] => {
+    const end = a.findIndex((token, n) => token !== b[n]);
+    return a.slice(0, Math.min(end < 0 ? a.length : end, 2 * MOST_TOKENS));
+  };
+  const [a, b] = [wordsAndMarks(old), wordsAndMarks(fresh)];
+  const start = sharedStart(a, b);
+  const end = sharedStart(a.slice(start.length).reverse(), b.slice(start.length).reverse()).reverse().join("");
+  return `${start.join("")}*${/\p{L}/u.test(end) ? end : ""}`;
 }
 
 /** The line itself, the line without its figures, each start of it and each end. A link or a picture goes by its words. */
@@ -37,7 +69,7 @@ function textsFor(line: string): string[] {
   if (target) return [typable(`${line.slice(0, -target.address.length - 1)}*`)];
   const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
   const [head, tail] = [tokensOf(line.slice(0, LONGEST_TEXT)), tokensOf(line.slice(-LONGEST_TEXT))];
-  const texts = line.length > LONGEST_TEXT ? [] : [line, line.replace(/\d+(?:[.,:/-]\d+)*/g, "*")];
+  const texts = line.length > LONGEST_TEXT ? [] : [line, withoutFigures(line)];
   for (let n = 1; n < Math.min(head.length, 2 * MOST_TOKENS); n++)
     texts.push(`${head.slice(0, n).join("").trimEnd()}*`);
   for (let n = 1; n < Math.min(tail.length, 2 * MOST_TOKENS); n++) texts.push(`*${tail.slice(-n).join("")}`);

@@ -1,6 +1,7 @@
+import type { FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Hop, Outage, PageStanding } from "../../model/outage.js";
-import type { OutageEdit, OutageStore, SeedKey } from "../outages.js";
+import type { FailingSeed, OutageEdit, OutageStore, SeedKey } from "../outages.js";
 import { urlKey } from "./commit/urls.js";
 import { count, type Database, NEVER, one, reads, singles, type Sql, upsert } from "./database.js";
 import { pagesWhere } from "./reads/pages.js";
@@ -47,6 +48,28 @@ const STANDING = `SELECT standing, count(*) AS pages, max(last_crawled_at) AS at
 const FAILED_AT = `SELECT c.error, c.error_kind AS "errorKind", c.notes FROM crawled c
   WHERE c.origin_id = ? AND c.last_crawled_at = ? AND ${IS_FAILING} LIMIT 1`;
 
+const ORIGIN_FAILURE = `o.error, o.error_kind AS "errorKind", o.failing_since AS "originSince", o.crawled - o.failed AS others`;
+/** The outage of a seed that has been removed stays until the next run. */
+const FAILING_SEEDS = `SELECT *, count(*) OVER () AS total FROM (
+    SELECT s.url, t.state, 1 - t.whole AS place, ${ORIGIN_FAILURE},
+      coalesce(o.failing_since, (SELECT failing_since FROM crawled WHERE url_id = t.url_id), 0) AS began
+    FROM outage t JOIN seed s ON s.url_id = t.url_id JOIN origin o ON o.id = t.origin_id
+    UNION ALL
+    SELECT (SELECT url FROM seed WHERE origin_id = o.id ORDER BY url_id LIMIT 1), NULL, 2, ${ORIGIN_FAILURE},
+      coalesce(o.failing_since, 0)
+    FROM origin o WHERE o.error IS NOT NULL AND o.seeds > 0
+      AND NOT EXISTS (SELECT 1 FROM outage t JOIN seed s ON s.url_id = t.url_id WHERE t.origin_id = o.id AND t.whole = 1)
+  ) failing ORDER BY place, began DESC, url LIMIT ?`;
+
+interface FailingRow extends Pick<FailingSeed, "url" | "originSince"> {
+  state: string | null;
+  error: string | null;
+  errorKind: FailureKind | null;
+  /** Its origin's pages that have not failed. */
+  others: number;
+  total: number;
+}
+
 const TELL = `INSERT INTO change (url_id, kind, at, version, former_version, baseline, minor, detail)
   VALUES (?, ?, ?, 0, 0, 0, 0, ?)`;
 
@@ -63,8 +86,21 @@ export function outageStore(database: Database): OutageStore {
     domainsInDoubt: reads(database, async (sql, limit) =>
       (await sql.all<{ domain: string }>(IN_DOUBT, [limit])).map(({ domain }) => domain),
     ),
+    failing: reads(database, failingSeeds),
     edit: (work) => database.write((sql) => work(editOn(sql))),
   };
+}
+
+async function failingSeeds(sql: Sql, limit: number): ReturnType<OutageStore["failing"]> {
+  const found = await sql.all<FailingRow>(FAILING_SEEDS, [limit]);
+  const rows = found.map(({ url, state, error, errorKind, originSince, others }) => ({
+    url,
+    outage: state === null ? null : (JSON.parse(state) as Outage),
+    originFailure: error === null ? null : { kind: errorKind ?? "connect", message: error },
+    originSince,
+    hasOnlyFailures: others === 0,
+  }));
+  return { rows, total: found[0]?.total ?? 0 };
 }
 
 /** The target of a temporary redirect is no root, but has depth 0 and was found on the URL before it. */

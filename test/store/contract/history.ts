@@ -1,10 +1,27 @@
 import { expect } from "vitest";
-import { A, DAY, found, NOW, only, pathsOf, timetable, visit } from "./bench.js";
+import { A, B, DAY, found, NOW, only, pathsOf, timetable, visit } from "./bench.js";
 import type { ContractTest } from "./types.js";
 
 const ALL = { afterId: 0, beforeId: Infinity, limit: 99 };
 
 export function historyTests(test: ContractTest): void {
+  test("changes are counted by origin and kind, and listed for one origin", async (t) => {
+    const { history } = t.store;
+    for (const path of ["/a", "/b", `${B}/c`]) await t.crawl(path);
+    for (const [n, path] of ["/a", `${B}/c`, "/b"].entries()) await t.crawl(path, NOW + n + 1, "New");
+    const lastId = await history.lastChangeId();
+    const tally = async (query = {}) =>
+      (await history.tally({ afterId: 0, beforeId: 99, since: 0, minor: false, ...query })).sort(
+        (a, b) => a.lastId - b.lastId,
+      );
+    expect(await tally()).toEqual([
+      { origin: B, kind: "changed", changes: 1, lastId: lastId - 1 },
+      { origin: A, kind: "changed", changes: 2, lastId },
+    ]);
+    expect(await tally({ since: NOW + 2, beforeId: lastId })).toMatchObject([{ origin: B }]);
+    expect(pathsOf(await history.changes({ ...ALL, origin: A, baseline: false }))).toEqual(["/a", "/b"]);
+  });
+
   test("changes are filtered, and a cursor never goes back", async (t) => {
     const { history } = t.store;
     await t.crawl("/a");

@@ -30,6 +30,23 @@ export function outageTests(test: ContractTest): void {
     expect(await outages.list(0, 9)).toEqual([{ seedId: own.seedId, originId: own.originId }]);
   });
 
+  test("the failing seeds are those with an outage, and then the origins that were not reached", async (t) => {
+    await t.seed(["/a", "/b", `${B}/`, `${B}/more`]);
+    const { outages } = t.store;
+    expect(await outages.failing(9)).toEqual({ rows: [], total: 0 });
+    const outage = await outageOf(t, "/b");
+    await outages.edit((edit) => edit.save([outage]));
+    await t.release(B, NOW, { failure: FAILURE });
+    expect(await outages.failing(9)).toMatchObject({
+      rows: [
+        { url: `${A}/b`, outage, originFailure: null },
+        { url: `${B}/`, outage: null, originFailure: FAILURE },
+      ],
+      total: 2,
+    });
+    expect(await outages.failing(1)).toMatchObject({ rows: [{ url: `${A}/b` }], total: 2 });
+  });
+
   test("a change and its outage are stored together or not at all", async (t) => {
     await t.seed(["/"]);
     const outage = await outageOf(t, "/", { told: DETAIL });

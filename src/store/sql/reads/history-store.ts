@@ -39,17 +39,27 @@ async function changesWhere<Kind extends AnyChangeKind>(
   }));
 }
 
+/** Adding 0 keeps to the order of the ids. By way of the origin, all of a large site's changes would be sorted. */
+const IS_ON_ORIGIN = "u.origin_id + 0 = (SELECT id FROM origin WHERE origin = ?)";
+
+const TALLY = `SELECT (SELECT origin FROM origin WHERE id = u.origin_id) AS origin, x.kind, count(*) AS changes, max(x.id) AS "lastId"
+  FROM change x CROSS JOIN url u
+  WHERE u.id = x.url_id AND x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline = 0 AND x.minor <= ? AND ${IS_FOR_ANY}
+  GROUP BY u.origin_id, x.kind`;
+
 function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
-  const { afterId, beforeId, limit, newestFirst, cursor, pageId } = query;
+  const { afterId, beforeId, limit, newestFirst, cursor, pageId, origin } = query;
   const { since = 0, kinds = CHANGE_KINDS, baseline = true, minor = true, urlPart = "" } = query;
   const wanted = ALL_KINDS.map((kind) => (kinds.some((each) => each === kind) ? `'${kind}'` : "NULL"));
   const reader = cursor === undefined ? [] : [cursor];
   const page = pageId === undefined ? [] : [pageId];
+  const site = origin === undefined ? [] : [origin];
   return changesWhere(
     sql,
     `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND x.minor <= ${Number(minor)} AND lower(u.url) LIKE ? ESCAPE '^'
      AND x.kind IN (${wanted.join()}) AND ${cursor === undefined ? IS_FOR_ANY : isFor("CAST(? AS TEXT)")}
-     ${page.length > 0 ? "AND x.url_id = ?" : ""} ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+     ${page.length > 0 ? "AND x.url_id = ?" : ""} ${site.length > 0 ? `AND ${IS_ON_ORIGIN}` : ""}
+     ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
     [
       afterId,
       Math.min(beforeId, NEVER),
@@ -58,6 +68,7 @@ function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
       likeAnywhere(urlPart),
       ...reader,
       ...page,
+      ...site,
       limit,
     ],
   );
@@ -68,6 +79,9 @@ const ADVANCE = `${upsert("change_cursor", "name", ["change_id"])} WHERE change_
 export function historyStore(database: Database): HistoryStore {
   return {
     changes: reads(database, changesBy),
+    tally: reads(database, (sql, { afterId, beforeId, since, minor }) =>
+      sql.all(TALLY, [afterId, beforeId, Math.ceil(since), Number(minor)]),
+    ),
     changesOf: reads(database, (sql, pageId) =>
       changesWhere(sql, `x.url_id = ? AND ${IS_FOR_ANY} AND ${IS_OF_PAGE} ORDER BY x.id`, [pageId]),
     ),

@@ -1,0 +1,18 @@
+import type { Store } from "../store/store.js";
+import { metaRecord } from "./meta-record.js";
+
+/** How far a person has seen the changes. Unlike a cursor, it gets no `gone` for a page that is forgotten. */
+export interface Look {
+  changeId: number;
+  at: string;
+}
+
+const LAST_LOOK = metaRecord<Look | null>("last-look", null);
+
+export const lastLook = LAST_LOOK.read;
+
+/** A look never goes back, since a window that has been open for long may report an old one. */
+export async function storeLook(store: Store, { changeId, at }: Look): Promise<Look> {
+  const look = (last: Look | null): Look => ({ changeId: Math.max(changeId, last?.changeId ?? 0), at });
+  return look(await LAST_LOOK.edit(store, look));
+}
