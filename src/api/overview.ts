@@ -5,7 +5,7 @@ import { RecrawlRules } from "../policy/recrawl.js";
 import { linksTo, type UrlOptions, type UrlRow, urlRows } from "../report/links/urls.js";
 import { checkCount } from "../report/source.js";
 import { type HostOptions, type HostRow, hostRows, type Pause, pauseOf } from "../report/status/hosts.js";
-import { type Sections, sectionsOf, type Survey, surveyOf } from "../report/status/stats.js";
+import { type SectionOptions, type Sections, sectionsOf, type Survey, surveyOf } from "../report/status/stats.js";
 import { type Activity, activityOf, type LastRun, runsOf, type Status, statusOf } from "../report/status/status.js";
 import type { Parts } from "./parts.js";
 
@@ -32,7 +32,8 @@ export interface OverviewApi {
   /** The crawl's pages over time, by age and by status. */
   survey(): Promise<Survey>;
   /** The crawl's origins, or the folders under a URL, with their sizes, errors and ages. */
-  sections(prefix?: string): Promise<Sections>;
+  sections(prefix?: string, options?: SectionOptions): Promise<Sections>;
+  /** Known URLs in the order in which they were found, a page of them at a time. */
   urls(options?: UrlOptions): Promise<UrlRow[]>;
   /** The pages that link to a URL or embed it. */
   linksTo(url: string, options?: { signal?: AbortSignal | undefined }): AsyncIterable<string>;
@@ -62,8 +63,8 @@ export function overviewApi(parts: Parts): OverviewApi {
     },
     hosts: async (options = {}) => hostRows(await parts.source(), options),
     survey: async () => surveyOf(await parts.source()),
-    sections: async (prefix = "") => sectionsOf(await parts.source(), prefix),
-    urls: async (options = {}) => urlRows(await parts.store(), options),
+    sections: async (prefix = "", options = {}) => sectionsOf(await parts.source(), prefix, options),
+    urls: async (options = {}) => urlRows(await parts.source(), options),
     async *linksTo(url, { signal } = {}) {
       yield* linksTo(await parts.store(), url, signal);
     },

@@ -1,4 +1,6 @@
-import type { PageState, SkipReason } from "../model/page.js";
+import type { FailureKind } from "../model/failure.js";
+import type { Crawled, PageState, Role, SkipReason } from "../model/page.js";
+import type { Timetable } from "../model/work.js";
 
 export interface SampledPage {
   url: string;
@@ -7,7 +9,17 @@ export interface SampledPage {
   lastCrawledAt: number;
 }
 
-export const URL_STAGES = ["crawled", "ok", "redirect", "missing", "failed", "queued", "skipped"] as const;
+export const URL_STAGES = [
+  "crawled",
+  "ok",
+  "redirect",
+  "missing",
+  "failed",
+  "due",
+  "queued",
+  "skipped",
+  "any",
+] as const;
 export type UrlStage = (typeof URL_STAGES)[number];
 
 export interface ListedUrl {
@@ -20,6 +32,35 @@ export interface ListedUrl {
   status: number | null;
   title: string | null;
   lastCrawledAt: number | null;
+  error: string | null;
+  errorKind: FailureKind | null;
+  version: number | null;
+  ownRole: Crawled["ownRole"];
+  copyOf: string | null;
+}
+
+/** A URL is listed if it meets all of these. */
+export interface UrlQuery {
+  stage: UrlStage;
+  /** Says which pages are `due`. */
+  timetable: Timetable;
+  /** As it was typed. The URL or the title holds it, perhaps without `dropParams`. */
+  part?: string | undefined;
+  dropParams?: readonly string[] | undefined;
+  /** Null is for a visit that got no answer. */
+  status?: number | null | undefined;
+  /** Only the pages that `troubles` counts. */
+  troubled?: boolean | undefined;
+  reason?: SkipReason | undefined;
+  /** It has failed in one of these ways. A failure of no known kind counts as `http`, as it does in a record. */
+  errorKinds?: readonly FailureKind[] | undefined;
+  role?: Role | undefined;
+  /** It starts with this. */
+  under?: string | undefined;
+  /** It starts with this, and is in no folder further down. */
+  folder?: string | undefined;
+  afterId: number;
+  limit: number;
 }
 
 export interface ChangingPage {
@@ -53,8 +94,8 @@ export interface StatsStore {
   sample(share: number, prefix: string): Promise<SampledPage[]>;
   /** How many pages have each status, of those that are not `ok`. */
   troubles(): Promise<{ status: number | null; pages: number }[]>;
-  /** URLs at a stage that hold `part`, in the order in which they were found. */
-  urls(query: { stage: UrlStage; part: string; afterId: number; limit: number }): Promise<ListedUrl[]>;
+  /** In the order in which they were found. */
+  urls(query: UrlQuery): Promise<ListedUrl[]>;
   /**
    * The pages that were `changed` twice or more after the change `afterId`, those with most such changes for their visits
    * first. With `minor`, the changes of tools and copies count too.

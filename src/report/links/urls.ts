@@ -1,38 +1,121 @@
 import { UsageError } from "../../model/errors.js";
+import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
+import { type PageState, type Role, roleOf, type SkipReason } from "../../model/page.js";
+import { unpasted } from "../../parse/typed-text.js";
 import { routeIn } from "../../parse/url.js";
+import { RecrawlRules } from "../../policy/recrawl.js";
 import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
-import { checkCount, checkUrl, isoOf } from "../source.js";
+import { checkCount, checkUrl, isoOf, type Source } from "../source.js";
 import { pagesLinkingTo } from "./linkers.js";
 
+/** A URL is listed if it meets all that are given. */
 export interface UrlOptions {
-  /** `crawled` (the default), one of the states of a crawled page, `queued` or `skipped`. */
+  /** `crawled` (the default), one of the states of a crawled page, `due`, `queued`, `skipped` or `any`. */
   stage?: string | undefined;
-  /** Text that the URL must hold. */
+  /** Text that the URL or the title must hold, as a person types or pastes it. */
   part?: string | undefined;
+  /** A status code, or `none` for no answer. Without a `stage`, it gives the pages that `survey` counts under that status. */
+  status?: number | string | undefined;
+  /** Why it is skipped. It implies that stage. */
+  reason?: string | undefined;
+  /** Why it has failed. It implies that stage. */
+  cause?: string | undefined;
+  /** `content`, `copy` or `tool`. */
+  role?: string | undefined;
+  /** What the URL starts with, exactly. */
+  under?: string | undefined;
+  /** The `prefix` of a section, for its own pages and not those of its subfolders. */
+  folder?: string | undefined;
   /** Only URLs with a higher id, for paging. */
   after?: number | undefined;
   /** By default 100. */
   limit?: number | undefined;
 }
 
-export interface UrlRow extends Omit<ListedUrl, "lastCrawledAt"> {
+export interface UrlRow {
+  id: number;
+  url: string;
+  depth: number;
+  skip: SkipReason | null;
+  /** The rest are as in a page's record, and are null unless it has been crawled. */
+  state: PageState | null;
+  status: number | null;
+  title: string | null;
   lastCrawledAt: string | null;
+  role: Role | null;
+  cause: Cause | null;
+  error: string | null;
 }
 
-export async function urlRows(
-  store: Store,
-  { stage: typed = "crawled", part = "", after = 0, limit }: UrlOptions,
-): Promise<UrlRow[]> {
-  const stage = URL_STAGES.find((name) => name === typed);
-  if (!stage) throw new UsageError(`the stages are ${URL_STAGES.join(", ")}, not "${typed}".`);
-  const rows = await store.stats.urls({ stage, part, afterId: after, limit: checkCount("limit", limit) ?? 100 });
-  return rows.map((row) => ({ ...row, lastCrawledAt: row.lastCrawledAt === null ? null : isoOf(row.lastCrawledAt) }));
+const keysOf = <Key extends string>(table: Record<Key, unknown>) => Object.keys(table) as Key[];
+
+// biome-ignore format: a list, which the compiler keeps whole
+const REASONS = keysOf<SkipReason>({
+  "out-of-scope": 0, excluded: 0, "too-deep": 0, robots: 0, trap: 0, "too-long": 0, "private-address": 0, action: 0,
+  tool: 0, nofollow: 0, refused: 0,
+});
+// biome-ignore format: the same
+const KINDS = keysOf<FailureKind>({
+  blocked: 0, "sign-in": 0, placeholder: 0, http: 0, redirect: 0, robots: 0, busy: 0, dns: 0, connect: 0, tls: 0, proxy: 0,
+  timeout: 0, reset: 0, protocol: 0, decode: 0, "private-address": 0, "too-large": 0, pdf: 0, action: 0, "require-selector": 0,
+});
+const CAUSES = [...new Set(KINDS.flatMap((kind) => causeOf(kind) ?? []))];
+const ROLES: readonly Role[] = ["content", "copy", "tool"];
+
+export async function urlRows({ store, settings, now }: Source, options: UrlOptions): Promise<UrlRow[]> {
+  const stage = checkOneOf("stages", URL_STAGES, options.stage);
+  const reason = checkOneOf("reasons", REASONS, options.reason);
+  const cause = checkOneOf("causes", CAUSES, options.cause);
+  const status = checkStatus(options.status);
+  const rows = await store.stats.urls({
+    stage: stage ?? (reason ? "skipped" : "crawled"),
+    timetable: new RecrawlRules(settings).timetable(now),
+    part: checkText("part", options.part),
+    dropParams: settings.dropParams,
+    status,
+    troubled: status !== undefined && !stage && !reason,
+    reason,
+    errorKinds: cause && KINDS.filter((kind) => causeOf(kind) === cause),
+    role: checkOneOf("roles", ROLES, options.role),
+    under: checkText("under", options.under),
+    folder: checkText("folder", options.folder),
+    afterId: options.after ?? 0,
+    limit: checkCount("limit", options.limit) ?? 100,
+  });
+  return rows.map(rowOf);
+}
+
+function rowOf({ errorKind, version, ownRole, copyOf, lastCrawledAt, ...row }: ListedUrl): UrlRow {
+  return {
+    ...row,
+    lastCrawledAt: lastCrawledAt === null ? null : isoOf(lastCrawledAt),
+    role: version ? roleOf({ ownRole, copyOf }) : null,
+    cause: row.state === "failed" ? (causeOf(errorKind) ?? "http") : null,
+  };
+}
+
+function checkOneOf<Name>(plural: string, names: readonly Name[], typed: string | undefined): Name | undefined {
+  const name = names.find((each) => each === typed);
+  if (name !== undefined || typed === undefined) return name;
+  throw new UsageError(`the ${plural} are ${names.join(", ")}, not "${typed}".`);
+}
+
+function checkStatus(typed: number | string | undefined): number | null | undefined {
+  if (typed === undefined) return undefined;
+  if (typed === "none") return null;
+  if (/^[1-9]\d\d$/.test(String(typed))) return Number(typed);
+  throw new UsageError(`status takes a code such as 404, or none for pages that got no answer, not "${typed}".`);
+}
+
+function checkText(name: string, text: unknown): string | undefined {
+  if (text === undefined || typeof text === "string") return text;
+  throw new UsageError(`${name} takes text, not ${JSON.stringify(text)}.`);
 }
 
 export async function* linksTo(store: Store, url: string, signal: AbortSignal | undefined): AsyncGenerator<string> {
   const plain = checkUrl(url);
-  const target = (await store.urls.url(plain + routeIn(url))) ?? (await store.urls.url(plain));
+  const target = (await store.urls.url(plain + routeIn(unpasted(url)))) ?? (await store.urls.url(plain));
   if (!target) return;
   for await (const page of pagesLinkingTo(store, new Set([target.id]), signal))
     if (page.id !== target.id) yield page.url;

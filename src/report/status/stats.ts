@@ -1,3 +1,4 @@
+import { UsageError } from "../../model/errors.js";
 import { groupBy } from "../../model/group-by.js";
 import { DAY, HOUR } from "../../parse/units.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
@@ -33,8 +34,15 @@ export interface Sections {
   /** What all of them start with. It is longer than what was asked for, if that has only one section. */
   prefix: string;
   sampled: boolean;
+  /** How many of the largest are left out. */
+  offset: number;
   /** The largest first. */
   sections: Section[];
+}
+
+export interface SectionOptions {
+  /** Leaves out so many of the largest, to show those that an earlier answer had lumped together. */
+  offset?: number | undefined;
 }
 
 const SAMPLE_PAGES = 20_000;
@@ -88,7 +96,13 @@ function grouped(pages: readonly SampledPage[], prefix: string): Map<string, Sam
   return groupBy(pages, ({ url }) => prefix + (folder.exec(url.slice(prefix.length))?.[0] ?? ""));
 }
 
-export async function sectionsOf({ store, now }: Source, asked: string): Promise<Sections> {
+export async function sectionsOf(
+  { store, now }: Source,
+  asked: string,
+  { offset = 0 }: SectionOptions,
+): Promise<Sections> {
+  if (!Number.isSafeInteger(offset) || offset < 0)
+    throw new UsageError(`offset takes a whole number of 0 or more, not "${offset}".`);
   const { pages, weight } = await sampleOf(store, (await store.pages.counts()).crawled, asked);
   let prefix = asked;
   let groups = grouped(pages, prefix);
@@ -106,9 +120,10 @@ export async function sectionsOf({ store, now }: Source, asked: string): Promise
       ageMs: Math.max(0, now - (visits[visits.length >> 1] ?? now)),
     };
   };
-  const largest = [...groups].sort((a, b) => b[1].length - a[1].length);
+  // Those of one size go by name, since an offset needs the same order each time and a sample comes in any.
+  const largest = [...groups].sort((a, b) => b[1].length - a[1].length || (a[0] < b[0] ? -1 : 1)).slice(offset);
   const small = largest.splice(MOST_SECTIONS).flatMap(([, members]) => members);
   const sections = largest.map(([start, members]) => sectionOf(start, members, start === prefix ? "pages" : null));
   if (small.length > 0) sections.push(sectionOf(prefix, small, "sections"));
-  return { prefix, sampled: weight > 1, sections };
+  return { prefix, sampled: weight > 1, offset, sections };
 }

@@ -1,6 +1,7 @@
-import type { StatsStore, UrlStage } from "../../stats.js";
-import { type Database, likeAnywhere, reads, singles } from "../database.js";
+import type { StatsStore } from "../../stats.js";
+import { type Database, reads, singles } from "../database.js";
 import { COPY_OF } from "../rows.js";
+import { listUrls, REDIRECTED, TROUBLED } from "./url-list.js";
 
 /** A prime, and a step that spreads consecutive ids evenly below it. */
 const SLOTS = 1_000_003;
@@ -11,8 +12,6 @@ const SAMPLED = `SELECT u.url, c.state, c.first_crawled_at AS "firstCrawledAt", 
 const SAMPLE_OF_ALL = `${SAMPLED} FROM crawled c CROSS JOIN url u WHERE u.id = c.url_id AND (c.url_id * ${STEP}) % ${SLOTS} < ?`;
 const SAMPLE_UNDER = `${SAMPLED} FROM url u CROSS JOIN crawled c
   WHERE c.url_id = u.id AND (u.id * ${STEP}) % ${SLOTS} < ? AND u.url >= ? AND u.url < ?`;
-
-const TROUBLED = "state IN ('missing', 'failed')";
 
 const EDIT = "x.kind = 'changed' AND x.version > 0 AND x.minor <= ?";
 /**
@@ -52,22 +51,6 @@ const LIVE_PAGES = "SELECT url_id AS id FROM crawled WHERE presence = 'live' AND
 const LIVE_PAGES_ON = `SELECT u.id FROM url u CROSS JOIN crawled c
   WHERE c.url_id = u.id AND c.presence = 'live' AND u.origin_id = ? AND u.id > ? ORDER BY u.id LIMIT ?`;
 
-const crawledWhere = (test: string): [from: string, id: string] => [
-  `crawled c CROSS JOIN url u WHERE u.id = c.url_id AND ${test}`,
-  "c.url_id",
-];
-
-/** For each stage, the rows to read and the id that they come in the order of. Some tests are there for their index. */
-const STAGES: Record<UrlStage, [from: string, id: string]> = {
-  crawled: crawledWhere("TRUE"),
-  ok: crawledWhere("c.state = 'ok'"),
-  redirect: crawledWhere("c.redirect_to IS NOT NULL AND c.state = 'redirect'"),
-  missing: crawledWhere(`c.${TROUBLED} AND c.state = 'missing'`),
-  failed: crawledWhere(`c.${TROUBLED} AND c.state = 'failed'`),
-  queued: ["queue q CROSS JOIN url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.id = q.url_id", "q.url_id"],
-  skipped: ["url u LEFT JOIN crawled c ON c.url_id = u.id WHERE u.skip IS NOT NULL", "u.id"],
-};
-
 export function statsStore(database: Database): StatsStore {
   return {
     sample: reads(database, (sql, share, prefix) => {
@@ -80,7 +63,7 @@ export function statsStore(database: Database): StatsStore {
     troubles: reads(database, (sql) =>
       sql.all(`SELECT status, count(*) AS pages FROM (
           SELECT status FROM crawled WHERE ${TROUBLED}
-          UNION ALL SELECT status FROM crawled WHERE redirect_to IS NOT NULL AND state = 'redirect'
+          UNION ALL SELECT status FROM crawled WHERE ${REDIRECTED}
         ) troubles GROUP BY status`),
     ),
 
@@ -99,14 +82,6 @@ export function statsStore(database: Database): StatsStore {
       sql.all(SLOWEST, [overMs, after.responseMs, after.responseMs, after.id, limit]),
     ),
 
-    urls: reads(database, (sql, { stage, part, afterId, limit }) => {
-      const [from, id] = STAGES[stage];
-      return sql.all(
-        `SELECT u.id, u.url, u.depth, u.skip, c.state, c.status, c.last_crawled_at AS "lastCrawledAt",
-           (SELECT title FROM version WHERE url_id = u.id AND number = c.version) AS title
-         FROM ${from} AND ${id} > ? AND lower(u.url) LIKE ? ESCAPE '^' ORDER BY ${id} LIMIT ?`,
-        [afterId, likeAnywhere(part), limit],
-      );
-    }),
+    urls: reads(database, listUrls),
   };
 }
