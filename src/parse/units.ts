@@ -39,6 +39,14 @@ export function formatDuration(ms: number, parts = 2): string {
   return words.slice(0, parts).join("") || "0";
 }
 
+/** A duration for a sentence, rounded to one unit: "1 second", "90 minutes", "21 hours" or "3 days". */
+export function durationInWords(ms: number): string {
+  if (ms >= 2 * DAY) return counted(Math.round(ms / DAY), "day");
+  if (ms >= 2 * HOUR) return counted(Math.round(ms / HOUR), "hour");
+  if (ms >= MINUTE) return counted(Math.round(ms / MINUTE), "minute");
+  return counted(Math.max(1, Math.round(ms / SECOND)), "second");
+}
+
 /** Bytes in `512`, `64KB` or `1.5GB`, where a KB is 1,024 bytes; null for anything else. */
 export function parseSize(text: string): number | null {
   const match = /^(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])i?)?b?$/.exec(text.trim().toLowerCase());

@@ -2,6 +2,7 @@ import { UsageError } from "../model/errors.js";
 import type { Settings } from "../model/settings.js";
 import { parseRobots, productToken } from "../parse/robots.js";
 import { parseSeedUrl } from "../parse/seeds/seed-url.js";
+import { unpasted } from "../parse/typed-text.js";
 import { parseTime } from "../parse/units.js";
 import { normalizeUrl } from "../parse/url.js";
 import type { Store } from "../store/store.js";
@@ -38,7 +39,8 @@ export function checkCount(flag: string, count: number | string | undefined): nu
 
 /** A URL as it is typed, in the form in which it is stored. */
 export function checkUrl(typed: string): string {
-  const parsed = /^https?:\/\//i.test(typed) ? { url: normalizeUrl(typed) } : parseSeedUrl(typed);
+  const text = unpasted(typed);
+  const parsed = /^https?:\/\//i.test(text) ? { url: normalizeUrl(text) } : parseSeedUrl(text);
   if ("url" in parsed && parsed.url !== null) return parsed.url;
   throw new UsageError(`"${typed}" is not an http or https URL.`);
 }

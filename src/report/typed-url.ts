@@ -1,10 +1,20 @@
 import { Routes } from "../parse/routes.js";
+import { hasWebScheme } from "../parse/seeds/seed-url.js";
+import { unpasted } from "../parse/typed-text.js";
 import { dropParameters, routeIn } from "../parse/url.js";
 import { checkUrl, type Source } from "./source.js";
 
 /** A typed URL as it would be stored. It keeps a hash route if that is a page, or has been one. */
-export async function typedUrl({ store, settings }: Source, typed: string): Promise<string> {
-  const url = checkUrl(typed) + routeIn(typed);
+export async function typedUrl(source: Source, typed: string): Promise<string> {
+  const text = unpasted(typed);
+  const url = await storedForm(source, checkUrl(typed) + routeIn(text));
+  if (hasWebScheme(text) || (await source.store.urls.url(url))) return url;
+  // An address bar hides either scheme.
+  const overHttp = await storedForm(source, url.replace(/^https/, "http"));
+  return (await source.store.urls.url(overHttp)) ? overHttp : url;
+}
+
+async function storedForm({ store, settings }: Source, url: string): Promise<string> {
   const page = new Routes(settings.render).pageOf(url);
   return page === url || (await store.urls.url(url)) ? url : page;
 }

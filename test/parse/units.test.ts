@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   DAY,
+  durationInWords,
   formatDuration,
   formatSize,
   HOUR,
@@ -106,4 +107,15 @@ test("any text gives a finite number or null", () => {
     ),
     fuzzing,
   );
+});
+
+test.each([
+  [0, "1 second"],
+  [59_000, "59 seconds"],
+  [60_000, "1 minute"],
+  [5_400_000, "90 minutes"],
+  [75_599_000, "21 hours"],
+  [260_000_000, "3 days"],
+])("%d ms are %s in a sentence", (ms, words) => {
+  expect(durationInWords(ms)).toBe(words);
 });

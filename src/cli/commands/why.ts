@@ -15,6 +15,7 @@ export const command = defineCommand({
       ["URL", why.url],
       ["Stage", why.reason ? `${why.stage}: ${why.reason}` : why.stage],
       ["Why", why.explanation],
+      ["Last visit", why.lastVisitAt],
       ["Next due", why.nextDueAt],
       ...why.path.slice(0, -1).map((step, index) => [index === 0 ? "Found by" : "", `${step} ->`] as const),
     ]);
