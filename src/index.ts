@@ -67,7 +67,7 @@ export type { SeedRow } from "./report/status/seeds.js";
 export type { ShownPage, ShowOptions } from "./report/changes/show.js";
 export type { Time } from "./report/source.js";
 export type { Activity, LastRun, Status } from "./report/status/status.js";
-export type { Section, Sections, Survey } from "./report/status/stats.js";
+export type { Section, SectionOptions, Sections, Survey } from "./report/status/stats.js";
 export type { UrlOptions, UrlRow } from "./report/links/urls.js";
 export type { Why } from "./report/links/why.js";
 export { xmlText } from "./report/output/xml.js";

@@ -37,10 +37,11 @@ export type FailureKind =
   | "action";
 
 /** Why a page failed, as users get it. */
-export type Cause = "blocked" | "sign-in" | "placeholder" | "http" | "network" | "limit" | "selector";
+export const CAUSES = ["blocked", "sign-in", "placeholder", "http", "network", "limit", "selector"] as const;
+export type Cause = (typeof CAUSES)[number];
 
 // biome-ignore format: a line for each cause
-const CAUSES: Record<FailureKind, Cause> = {
+const CAUSE_OF: Record<FailureKind, Cause> = {
   blocked: "blocked",
   "sign-in": "sign-in",
   placeholder: "placeholder",
@@ -57,7 +58,11 @@ export function isWall(kind: FailureKind | null): kind is "placeholder" | "block
 }
 
 export function causeOf(kind: FailureKind | null): Cause | null {
-  return kind && CAUSES[kind];
+  return kind && CAUSE_OF[kind];
+}
+
+export function kindsOf(cause: Cause): FailureKind[] {
+  return (Object.keys(CAUSE_OF) as FailureKind[]).filter((kind) => CAUSE_OF[kind] === cause);
 }
 
 export interface Failure {

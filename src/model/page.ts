@@ -6,21 +6,24 @@ export type Headers = Readonly<Record<string, string | readonly string[] | undef
 /** How the latest visit to a page ended. */
 export type PageState = "ok" | "redirect" | "missing" | "failed";
 
-export type SkipReason =
-  | "out-of-scope"
-  | "excluded"
-  | "too-deep"
-  | "robots"
-  | "trap"
-  | "too-long"
-  | "private-address"
-  | "action"
-  | "tool"
-  | "nofollow"
-  | "refused";
+export const SKIP_REASONS = [
+  "out-of-scope",
+  "excluded",
+  "too-deep",
+  "robots",
+  "trap",
+  "too-long",
+  "private-address",
+  "action",
+  "tool",
+  "nofollow",
+  "refused",
+] as const;
+export type SkipReason = (typeof SKIP_REASONS)[number];
 
 /** What a page is to its site. A `tool` is machinery, such as an edit form, and a `copy` says what another page does. */
-export type Role = "content" | "copy" | "tool";
+export const ROLES = ["content", "copy", "tool"] as const;
+export type Role = (typeof ROLES)[number];
 
 export const CHANGE_KINDS = ["added", "changed", "moved", "gone", "back"] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];

@@ -33,8 +33,9 @@ export interface ChangeQuery {
   pageId?: number | undefined;
   /** Only those of this origin. */
   origin?: string | undefined;
-  /** Text that the URL must hold. */
+  /** As it was typed. The URL holds it, perhaps without `dropParams`. */
   urlPart?: string | undefined;
+  dropParams?: readonly string[] | undefined;
   /** Who is reading, since some changes are only for the cursors that had their page. */
   cursor?: string | undefined;
 }

@@ -43,7 +43,8 @@ export async function* changeRows(source: Source, options: ChangeOptions): Async
   let left = checkCount("--limit", options.limit) ?? Number.POSITIVE_INFINITY;
   const since = checkTime("--since", options.since, source.now);
   const minor = options.allPages ?? source.settings.allPages;
-  const filter = { since, kinds: checkKinds(options.kind), baseline, minor, origin, urlPart, cursor };
+  const { dropParams } = source.settings;
+  const filter = { since, kinds: checkKinds(options.kind), baseline, minor, origin, urlPart, dropParams, cursor };
   const fields = await knownFields(source);
   const columns = withFields(checkColumns(options.columns ?? []), fields, false);
   const [filters, trial] = [new Filters(options, fields), new Trial(source, options)];

@@ -1,6 +1,6 @@
 import { UsageError } from "../../model/errors.js";
-import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
-import { type PageState, type Role, roleOf, type SkipReason } from "../../model/page.js";
+import { type Cause, CAUSES, causeOf, kindsOf } from "../../model/failure.js";
+import { type PageState, type Role, roleOf, ROLES, SKIP_REASONS, type SkipReason } from "../../model/page.js";
 import { unpasted } from "../../parse/typed-text.js";
 import { routeIn } from "../../parse/url.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
@@ -48,24 +48,9 @@ export interface UrlRow {
   error: string | null;
 }
 
-const keysOf = <Key extends string>(table: Record<Key, unknown>) => Object.keys(table) as Key[];
-
-// biome-ignore format: a list, which the compiler keeps whole
-const REASONS = keysOf<SkipReason>({
-  "out-of-scope": 0, excluded: 0, "too-deep": 0, robots: 0, trap: 0, "too-long": 0, "private-address": 0, action: 0,
-  tool: 0, nofollow: 0, refused: 0,
-});
-// biome-ignore format: the same
-const KINDS = keysOf<FailureKind>({
-  blocked: 0, "sign-in": 0, placeholder: 0, http: 0, redirect: 0, robots: 0, busy: 0, dns: 0, connect: 0, tls: 0, proxy: 0,
-  timeout: 0, reset: 0, protocol: 0, decode: 0, "private-address": 0, "too-large": 0, pdf: 0, action: 0, "require-selector": 0,
-});
-const CAUSES = [...new Set(KINDS.flatMap((kind) => causeOf(kind) ?? []))];
-const ROLES: readonly Role[] = ["content", "copy", "tool"];
-
 export async function urlRows({ store, settings, now }: Source, options: UrlOptions): Promise<UrlRow[]> {
   const stage = checkOneOf("stages", URL_STAGES, options.stage);
-  const reason = checkOneOf("reasons", REASONS, options.reason);
+  const reason = checkOneOf("reasons", SKIP_REASONS, options.reason);
   const cause = checkOneOf("causes", CAUSES, options.cause);
   const status = checkStatus(options.status);
   const rows = await store.stats.urls({
@@ -76,7 +61,7 @@ export async function urlRows({ store, settings, now }: Source, options: UrlOpti
     status,
     troubled: status !== undefined && !stage && !reason,
     reason,
-    errorKinds: cause && KINDS.filter((kind) => causeOf(kind) === cause),
+    errorKinds: cause && kindsOf(cause),
     role: checkOneOf("roles", ROLES, options.role),
     under: checkText("under", options.under),
     folder: checkText("folder", options.folder),

@@ -6,7 +6,6 @@ import { dropVersions } from "../commit/versions.js";
 import {
   count,
   type Database,
-  likeAnywhere,
   NEVER,
   one,
   type Param,
@@ -16,6 +15,7 @@ import {
   upsert,
   writes,
 } from "../database.js";
+import { urlHolds } from "./matching.js";
 import { outlinesAt } from "./outlines-at.js";
 import { pagesAt } from "./pages.js";
 
@@ -53,10 +53,11 @@ function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
   const wanted = ALL_KINDS.map((kind) => (kinds.some((each) => each === kind) ? `'${kind}'` : "NULL"));
   const reader = cursor === undefined ? [] : [cursor];
   const page = pageId === undefined ? [] : [pageId];
+  const part = urlHolds("u.url", urlPart, query.dropParams);
   const site = origin === undefined ? [] : [origin];
   return changesWhere(
     sql,
-    `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND x.minor <= ${Number(minor)} AND lower(u.url) LIKE ? ESCAPE '^'
+    `x.id > ? AND x.id < ? AND x.at >= ? AND x.baseline <= ? AND x.minor <= ${Number(minor)} AND ${part.test}
      AND x.kind IN (${wanted.join()}) AND ${cursor === undefined ? IS_FOR_ANY : isFor("CAST(? AS TEXT)")}
      ${page.length > 0 ? "AND x.url_id = ?" : ""} ${site.length > 0 ? `AND ${IS_ON_ORIGIN}` : ""}
      ORDER BY x.id ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
@@ -65,7 +66,7 @@ function changesBy(sql: Sql, query: ChangeQuery): Promise<StoredChange[]> {
       Math.min(beforeId, NEVER),
       Math.ceil(since),
       Number(baseline),
-      likeAnywhere(urlPart),
+      ...part.params,
       ...reader,
       ...page,
       ...site,
