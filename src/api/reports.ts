@@ -2,6 +2,7 @@ import { UsageError } from "../model/errors.js";
 import type { SlowRow } from "../report/audit/slow.js";
 import type { TitleRow } from "../report/audit/titles.js";
 import type { AnchorRow } from "../report/links/anchors.js";
+import type { Inlink } from "../report/links/inlinks.js";
 import type { OrphanRow } from "../report/links/orphans.js";
 import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow, UncheckedRow } from "../report/links/problems.js";
 import type { Why } from "../report/links/why.js";
@@ -59,6 +60,8 @@ export interface ReportOptions {
   limit?: number | string | undefined;
   /** For `slow`: all pages that took longer than this, in milliseconds or as a duration such as `2s`. */
   slowerThan?: number | string | undefined;
+  /** Ends the report soon, also while it has no rows to give. The report then throws the signal's reason. */
+  signal?: AbortSignal | undefined;
 }
 
 export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof ReportRows[Name])[] } = {
@@ -91,18 +94,18 @@ const problems = () => import("../report/links/problems.js");
 const REPORTS: {
   [Name in ReportName]: (source: Source, options: ReportOptions) => Promise<AsyncIterable<ReportRows[Name]>>;
 } = {
-  broken: async ({ store, settings }, { quick = false }) =>
-    (await problems()).brokenRows(store, quick, settings.dropParams),
+  broken: async (source, { quick = false, signal }) => (await problems()).brokenRows(source, quick, signal),
   redirects: async ({ store }) => (await problems()).redirectRows(store),
-  errors: async ({ store }) => (await problems()).errorRows(store),
+  errors: async ({ store }, { signal }) => (await problems()).errorRows(store, signal),
   skipped: async ({ store }) => (await problems()).skippedRows(store, "skipped"),
   traps: async ({ store }) => (await problems()).skippedRows(store, "trap"),
-  duplicates: async (source) => (await import("../report/search/duplicates.js")).duplicateRows(source),
+  duplicates: async (source, { signal }) =>
+    (await import("../report/search/duplicates.js")).duplicateRows(source, signal),
   noisy: async (source, { limit }) => (await import("../report/noisy/noisy.js")).noisyRows(source, limit),
-  unchecked: async ({ store, settings }) => (await problems()).uncheckedRows(store, settings.dropParams),
-  anchors: async (source) => (await import("../report/links/anchors.js")).anchorRows(source),
+  unchecked: async (source, { signal }) => (await problems()).uncheckedRows(source, signal),
+  anchors: async (source, { signal }) => (await import("../report/links/anchors.js")).anchorRows(source, signal),
   titles: async ({ store }) => (await import("../report/audit/titles.js")).titleRows(store),
-  orphans: async (source) => (await import("../report/links/orphans.js")).orphanRows(source),
+  orphans: async (source, { signal }) => (await import("../report/links/orphans.js")).orphanRows(source, signal),
   slow: async ({ store }, options) => (await import("../report/audit/slow.js")).slowRows(store, options),
 };
 
@@ -127,20 +130,29 @@ export interface ReportsApi {
     name: Name,
     options: ReportOptions & { flat: boolean },
   ): AsyncIterable<ReportRows[Name] | FlatReportRows[Name]>;
+  /** The pages that link to a URL or embed it, also by way of redirects, in the order found. */
+  inlinks(url: string, options?: { signal?: AbortSignal | undefined }): AsyncIterable<Inlink>;
   /** Explains any URL's fate. */
   why(url: string): Promise<Why>;
 }
 
 export function reportsApi(parts: Parts): ReportsApi {
   async function* report(name: ReportName, options: ReportOptions & { flat?: boolean | undefined } = {}) {
+    options.signal?.throwIfAborted();
     const rows = await REPORTS[checkReport(name)](await parts.source(), options);
     const list = options.flat ? listOf(name) : undefined;
-    yield* list ? flatRows(rows, list) : rows;
+    for await (const row of list ? flatRows(rows, list) : rows) {
+      options.signal?.throwIfAborted();
+      yield row;
+    }
   }
   return {
     search: async (query, options = {}) =>
       (await import("../report/search/search.js")).search(await parts.source(), query, options),
     report: report as ReportsApi["report"],
+    async *inlinks(url, { signal } = {}) {
+      yield* (await import("../report/links/inlinks.js")).inlinks(await parts.source(), url, signal);
+    },
     async why(typed) {
       const source = await parts.source();
       const url = await standingFor(source, typed);

@@ -64,6 +64,13 @@ export interface LivePage extends PageLinks {
   url: string;
 }
 
+/** A page or a checked link whose latest answer was a redirect. */
+export interface StoredRedirect extends Pick<UrlRecord, "id" | "url" | "isSeed"> {
+  to: string;
+  /** It or its origin has an error. */
+  hasError: boolean;
+}
+
 /** Differs whenever any stored links do. */
 export interface LinkPosition {
   /** Names the latest transaction that changed a page's links; null if none has. */
@@ -82,6 +89,7 @@ export interface LinkGraph {
   storedOf(ids: readonly number[]): Promise<PageLinks[]>;
   /** Those of them that are live pages, or style sheets in use. */
   liveOf(ids: readonly number[]): Promise<LivePage[]>;
+  redirects(afterId: number, limit: number): Promise<StoredRedirect[]>;
   /** The seeds, and the targets of their redirects. */
   roots(): Promise<Pick<UrlRecord, "id" | "url" | "role">[]>;
   /** Null for a URL that is not known, or has given way to one without a dropped parameter. */

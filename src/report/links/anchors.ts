@@ -12,6 +12,7 @@ import type { Store } from "../../store/store.js";
 import { PageView } from "../page-view.js";
 import type { Source } from "../source.js";
 import { FragmentJudge } from "./fragments.js";
+import { type Pace, pacer } from "./pause.js";
 
 export interface AnchorRow {
   /** As it is linked to, with its fragment. */
@@ -27,23 +28,26 @@ const PAGES_PER_READ = 200;
  * The links whose page is there and has no such anchor, by URL. It reads each stored page once. Tools are left out, both
  * their links and the links to them: a diff or an old revision repeats the fragments of its page.
  */
-export async function* anchorRows(source: Source): AsyncGenerator<AnchorRow> {
+export async function* anchorRows(source: Source, signal?: AbortSignal): AsyncGenerator<AnchorRow> {
   const index: Index = new ScratchLinks();
+  const pace = pacer(signal);
   try {
-    await readPages(source, index);
-    for (const target of index.targets()) yield* rowsFor(target, source.store, index);
+    await readPages(source, index, pace);
+    for (const target of index.targets()) yield* rowsFor(target, source.store, index, pace);
   } finally {
     index.close();
   }
 }
 
-async function readPages({ store, settings }: Source, index: Index): Promise<void> {
+async function readPages({ store, settings }: Source, index: Index, pace: Pace): Promise<void> {
   const options = { routes: new Routes(settings.render), onlyFragments: true };
   let [read, unread] = [0, 0];
   for await (const pages of batchesOf((afterId) =>
     store.pages.pages({ afterId, limit: PAGES_PER_READ, bodies: true }),
   )) {
+    await pace();
     for (const page of pages.filter(isJudged)) {
+      await pace();
       const { response } = new PageView(page);
       if (!response) {
         unread++;
@@ -70,7 +74,8 @@ function isJudged({ state, contentType, ownRole }: StoredPage): boolean {
   return state === "ok" && isHtml(contentType) && ownRole !== "tool";
 }
 
-async function* rowsFor(target: string, store: Store, index: Index): AsyncGenerator<AnchorRow> {
+async function* rowsFor(target: string, store: Store, index: Index, pace: Pace): AsyncGenerator<AnchorRow> {
+  await pace();
   // A fragment carries through redirects.
   let [url, anchors]: [string, Set<string> | null] = [target, index.anchorsOf(target)];
   for (let hops = 0; !anchors && hops < LIMITS.redirectHops; hops++) {
@@ -85,6 +90,7 @@ async function* rowsFor(target: string, store: Store, index: Index): AsyncGenera
   });
   const linkers = new Map<string, string[]>();
   for (const { page, links } of index.linksTo(target)) {
+    await pace();
     for (const fragment of links) {
       if (linkers.get(fragment)?.push(page) || judge.has(fragment)) continue;
       if ((await judge.problemWith(fragment)) !== null) linkers.set(fragment, [page]);

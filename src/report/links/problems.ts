@@ -1,12 +1,13 @@
 import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
-import { batchesOf } from "../../store/paging.js";
+import { batchesOf, slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { UrlKind, UrlRecord } from "../../store/urls.js";
-import { isoOf } from "../source.js";
-import { linkersOf } from "./linkers.js";
-import { type Redirects, redirectsOf } from "./redirects.js";
+import { isoOf, type Source } from "../source.js";
+import { linkersOf, listingOf } from "./linkers.js";
+import { pause } from "./pause.js";
+import { Redirects, type Way } from "./redirects.js";
 import { troubleOf, type Verdict, verdictOf } from "./verdict.js";
 
 export interface BrokenRow {
@@ -54,73 +55,71 @@ const ROWS_PER_READ = 1000;
 /** The pages that link to so many URLs are found together, so that one with many such links is read once. */
 const URLS_PER_PASS = 50_000;
 
-async function* urlsOf(store: Store, kind: UrlKind): AsyncGenerator<UrlRecord> {
-  for await (const records of batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ))) yield* records;
+async function* urlsOf(store: Store, kind: UrlKind, signal?: AbortSignal): AsyncGenerator<UrlRecord> {
+  for await (const records of batchesOf((afterId) => store.urls.list(kind, afterId, ROWS_PER_READ))) {
+    signal?.throwIfAborted();
+    yield* records;
+  }
 }
 
-async function* troubled(store: Store, verdict: Verdict): AsyncGenerator<UrlRecord> {
-  for await (const record of urlsOf(store, "troubled")) if (verdictOf(record) === verdict) yield record;
+async function* troubled(store: Store, verdict: Verdict, signal?: AbortSignal): AsyncGenerator<UrlRecord> {
+  for await (const record of urlsOf(store, "troubled", signal)) if (verdictOf(record) === verdict) yield record;
 }
 
 /** With `quick`, each has only the page that it was first found on, which may no longer link to it. */
 export async function* brokenRows(
-  store: Store,
+  source: Source,
   quick: boolean,
-  dropParams: readonly string[] = [],
+  signal?: AbortSignal,
 ): AsyncGenerator<BrokenRow, void> {
-  if (!quick) return yield* linkRows(store, "broken", dropParams);
-  for await (const record of troubled(store, "broken"))
+  if (!quick) return yield* linkRows(source, "broken", signal);
+  for await (const record of troubled(source.store, "broken", signal))
     yield { url: record.url, ...troubleOf(record), linkedFrom: record.foundOnUrl ? [record.foundOnUrl] : [] };
 }
 
 /** Links that were to be asked for, and of which nothing was learned. Those that the crawl skips are not among them. */
-export async function* uncheckedRows(store: Store, dropParams: readonly string[] = []): AsyncGenerator<UncheckedRow> {
-  for await (const { url, status, error, errorKind, linkedFrom } of linkRows(store, "unchecked", dropParams)) {
+export async function* uncheckedRows(source: Source, signal?: AbortSignal): AsyncGenerator<UncheckedRow> {
+  for await (const { url, status, error, errorKind, linkedFrom } of linkRows(source, "unchecked", signal)) {
     const reason = errorKind === null || errorKind === "http" ? "busy" : errorKind;
     yield { url, status, reason, error, linkedFrom };
   }
 }
 
-async function* linkRows(
-  store: Store,
-  verdict: Verdict,
-  dropParams: readonly string[],
-): AsyncGenerator<BrokenRow, void> {
+async function* linkRows(source: Source, verdict: Verdict, signal?: AbortSignal): AsyncGenerator<BrokenRow, void> {
+  const { store } = source;
   const records: UrlRecord[] = [];
   let redirects: Redirects | undefined;
   async function* pass(): AsyncGenerator<BrokenRow> {
-    redirects ??= await redirectsOf(store, dropParams);
-    yield* withLinkers(store, records.splice(0), redirects);
+    redirects ??= await Redirects.of(source, signal);
+    const ways = await redirects.waysTo(records, verdict);
+    yield* withLinkers(store, records.splice(0), ways, signal);
   }
-  for await (const record of troubled(store, verdict)) if (records.push(record) === URLS_PER_PASS) yield* pass();
+  for await (const record of troubled(store, verdict, signal))
+    if (records.push(record) === URLS_PER_PASS) yield* pass();
   if (records.length > 0) yield* pass();
 }
 
 async function* withLinkers(
   store: Store,
   records: readonly UrlRecord[],
-  redirects: Redirects,
+  ways: ReadonlyMap<number, Way>,
+  signal: AbortSignal | undefined,
 ): AsyncGenerator<BrokenRow> {
-  const linkers = await linkersOf(
-    store,
-    records.map(({ id }) => id),
-    redirects,
-  );
-  const seeded = new Set(redirects.seeds.map((id) => redirects.ends.get(id)));
-  for (const record of records) {
-    const linkedFrom = linkers.get(record.id) ?? [];
-    // What no page links to any more is not a link. It may still be a seed, or in a sitemap.
-    if (linkedFrom.length === 0 && !record.hadContent) {
-      const [finder] = await store.urls.urls([record.foundOn ?? 0]);
-      if (finder?.role === "listing") linkedFrom.push(finder.url);
+  const linkers = await linkersOf(store, ways, signal);
+  const seeded = new Set([...ways.values()].filter(({ isSeed }) => isSeed).map(({ targetId }) => targetId));
+  for (const some of slices(records, ROWS_PER_READ)) {
+    for (const record of some) {
+      // What no page links to any more is not a link. It may still be a seed, or in a sitemap.
+      const linkedFrom = linkers.get(record.id) ?? [await listingOf(store, record)].filter((url) => url !== null);
+      if (linkedFrom.length > 0 || record.isSeed || seeded.has(record.id))
+        yield { url: record.url, ...troubleOf(record), linkedFrom };
     }
-    if (linkedFrom.length > 0 || record.isSeed || seeded.has(record.id))
-      yield { url: record.url, ...troubleOf(record), linkedFrom };
+    await pause(signal);
   }
 }
 
-export async function* errorRows(store: Store): AsyncGenerator<ErrorRow> {
-  for await (const record of urlsOf(store, "troubled")) {
+export async function* errorRows(store: Store, signal?: AbortSignal): AsyncGenerator<ErrorRow> {
+  for await (const record of urlsOf(store, "troubled", signal)) {
     const { status, error, errorKind } = troubleOf(record);
     if (error === null || record.isChecked) continue;
     const [lastCrawledAt = null, failingSince = null] = [record.askedAt, record.failingSince].map((at) =>

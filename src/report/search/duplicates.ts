@@ -17,11 +17,12 @@ export interface DuplicateRow {
 const LEAST_SIMILARITY = 0.8;
 
 /** Each page is compared with the few groups that it shares a band of its signature with, never with all. */
-export async function* duplicateRows(source: Source): AsyncGenerator<DuplicateRow> {
+export async function* duplicateRows(source: Source, signal?: AbortSignal): AsyncGenerator<DuplicateRow> {
   const rules = new SiteRules(source);
   const table = new DuplicateGroups();
   try {
     for await (const stored of storedPages(source, {}, true)) {
+      signal?.throwIfAborted();
       const content = stored.state === "ok" ? new PageView(stored).mainContent(await rules.for(stored.url)) : null;
       const text = content && mainLinesOf(content).join("\n");
       if (!text) continue;

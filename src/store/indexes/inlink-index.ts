@@ -89,28 +89,33 @@ export class InlinkIndex {
     return this.#guarded(() => write.immediate());
   }
 
-  /** The pages that have or had a link to any of these, in order. Null if another reader has begun the index again. */
-  candidates(build: string, targets: Iterable<number>): number[] | null {
-    const wanted = new Set(targets);
-    const sorted = Float64Array.from(wanted).sort();
+  /**
+   * The pages of `count` segments that have or had a link to any of `targets`, which are in order. A page may come more than
+   * once. Null if another reader has begun the index again.
+   */
+  candidates(
+    build: string,
+    targets: Float64Array,
+    first: number,
+    count: number,
+  ): { pages: number[]; isLast: boolean } | null {
     const read = this.#db.transaction(() => {
       const state = this.state();
       if (state?.build !== build) return null;
       const next = this.#db.prepare<[number, number], { last: number; data: Buffer }>(
         "SELECT last, data FROM posting WHERE segment = ? AND last >= ? ORDER BY last LIMIT 1",
       );
-      const pages = new Set<number>();
-      for (let segment = 0; segment <= state.segments; segment++) {
-        let readTo = 0;
-        for (const target of sorted) {
-          if (target <= readTo) continue;
-          const row = next.get(segment, target);
+      const pages: number[] = [];
+      for (let segment = first; segment < first + count; segment++) {
+        for (let at = 0; at < targets.length; ) {
+          const row = next.get(segment, targets[at] ?? 0);
           if (!row) break;
-          for (const page of postingsIn(row.data, wanted)) pages.add(page);
-          readTo = row.last;
+          const from = at;
+          while (at < targets.length && (targets[at] ?? 0) <= row.last) at++;
+          for (const page of postingsIn(row.data, targets.subarray(from, at))) pages.push(page);
         }
       }
-      return [...pages].sort((a, b) => a - b);
+      return { pages, isLast: first + count > state.segments };
     });
     return this.#guarded(read);
   }

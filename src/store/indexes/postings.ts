@@ -36,8 +36,16 @@ export function packPostings(pages: readonly PageLinks[]): Postings[] {
   return rows;
 }
 
-/** The pages in one row that link to any of `targets`. */
-export function postingsIn(data: Uint8Array, targets: ReadonlySet<number>): number[] {
+/** The pages in one row that link to any of `targets`, which are in order as the row's own are. */
+export function postingsIn(data: Uint8Array, targets: Float64Array): number[] {
   const numbers = unpackIds(data);
-  return numbers.slice(1 + (numbers[0] ?? 0)).filter((_, index) => targets.has(numbers[1 + index] ?? 0));
+  const links = numbers[0] ?? 0;
+  const pages: number[] = [];
+  for (let link = 1, at = 0; link <= links && at < targets.length; ) {
+    const ahead = (numbers[link] ?? 0) - (targets[at] ?? 0);
+    if (ahead === 0) pages.push(numbers[links + link] ?? 0);
+    if (ahead > 0) at++;
+    else link++;
+  }
+  return pages;
 }

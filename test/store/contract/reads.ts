@@ -73,6 +73,25 @@ export function readTests(test: ContractTest): void {
     expect(await t.store.pages.links(claim.id)).toEqual(order.map((n) => `${A}/${n}`));
   });
 
+  test("redirects come in order, a few at a time, with what a walk along them needs", async (t) => {
+    await t.seed(["/seed"]);
+    const moved = { state: "redirect", status: 301, redirectTo: `${A}/new` } as const;
+    const first = await t.crawl("/seed", NOW, null, moved);
+    await t.crawl("/new");
+    const loop = await t.crawl("/loop", NOW, null, {
+      ...moved,
+      state: "failed",
+      error: "loops",
+      errorKind: "redirect",
+    });
+    const { graph } = t.store.urls;
+    expect([await graph.redirects(0, 1), await graph.redirects(first, 9), await graph.redirects(loop, 9)]).toEqual([
+      [{ id: first, url: `${A}/seed`, to: `${A}/new`, isSeed: true, hasError: false }],
+      [{ id: loop, url: `${A}/loop`, to: `${A}/new`, isSeed: false, hasError: true }],
+      [],
+    ]);
+  });
+
   test("origins come with their counts, the busiest first, and without those that are only linked to", async (t) => {
     await t.crawl("/failed", NOW, null, { state: "failed" });
     await t.find(

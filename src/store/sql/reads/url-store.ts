@@ -3,6 +3,7 @@ import type { PageOutline, UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
 import { COPY_OF } from "../rows.js";
+import { firstRows } from "./id-ranges.js";
 import { linkGraph } from "./link-graph.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
@@ -24,20 +25,20 @@ const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, 
   FROM url u JOIN origin o ON o.id = u.origin_id LEFT JOIN crawled c ON c.url_id = u.id
   LEFT JOIN checked k ON k.url_id = u.id LEFT JOIN listing l ON l.url_id = u.id`;
 
-/** Each is one or more queries for ids, given the last id and a limit. */
+/** Each is one or more queries for ids, given a range of them and a limit. */
 const IDS: Record<UrlKind, readonly string[]> = {
   troubled: [
-    "SELECT url_id AS id FROM crawled WHERE state IN ('missing', 'failed') AND url_id > ? ORDER BY url_id LIMIT ?",
-    "SELECT url_id AS id FROM checked WHERE (status >= 400 OR error IS NOT NULL) AND url_id > ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM crawled WHERE state IN ('missing', 'failed') AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM checked WHERE (status >= 400 OR error IS NOT NULL) AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
     `SELECT id FROM url WHERE origin_id IN (${OUTAGES}) AND role <> 'listing'
-       AND (skip IS NULL OR EXISTS (SELECT 1 FROM checked WHERE url_id = url.id)) AND id > ? ORDER BY id LIMIT ?`,
+       AND (skip IS NULL OR EXISTS (SELECT 1 FROM checked WHERE url_id = url.id)) AND id > ? AND id <= ? ORDER BY id LIMIT ?`,
   ],
   redirect: [
-    "SELECT url_id AS id FROM crawled WHERE redirect_to IS NOT NULL AND url_id > ? ORDER BY url_id LIMIT ?",
-    "SELECT url_id AS id FROM checked WHERE redirect_to IS NOT NULL AND url_id > ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM crawled WHERE redirect_to IS NOT NULL AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM checked WHERE redirect_to IS NOT NULL AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
   ],
-  skipped: ["SELECT id FROM url WHERE skip IS NOT NULL AND id > ? ORDER BY id LIMIT ?"],
-  trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? ORDER BY id LIMIT ?"],
+  skipped: ["SELECT id FROM url WHERE skip IS NOT NULL AND id > ? AND id <= ? ORDER BY id LIMIT ?"],
+  trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? AND id <= ? ORDER BY id LIMIT ?"],
 };
 
 const HELD_BY_NOFOLLOW = `SELECT urls, (SELECT url FROM url WHERE id = finder) AS "foundOn" FROM (
@@ -78,12 +79,13 @@ export function urlStore(database: Database): UrlStore {
       return held?.foundOn ? { urls: held.urls, foundOn: held.foundOn } : null;
     }),
 
-    list: reads(database, async (sql, kind, afterId, limit) => {
-      const ids = new Set<number>();
-      for (const query of IDS[kind])
-        for (const { id } of await sql.all<{ id: number }>(query, [afterId, limit])) ids.add(id);
-      return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
-    }),
+    list: (kind, afterId, limit) =>
+      firstRows(database, afterId, limit, async (sql, range, most) => {
+        const ids = new Set<number>();
+        for (const query of IDS[kind])
+          for (const { id } of await sql.all<{ id: number }>(query, [...range, most])) ids.add(id);
+        return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, most)));
+      }),
 
     graph: linkGraph(database),
   };
