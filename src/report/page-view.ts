@@ -16,7 +16,10 @@ import { fileOf, type TextFile } from "../parse/files/file.js";
 import type { Json } from "../parse/files/json.js";
 import { decodeHtml } from "../parse/html/charset.js";
 import { parsePage } from "../parse/html/page.js";
-import type { StoredPage } from "../store/pages.js";
+import { declaredType, sniffType } from "../parse/http/media-type.js";
+import { mayBePdf, PDF } from "../policy/outcome.js";
+import { UNREAD } from "../policy/unread.js";
+import type { StoredPage, StoredVersion } from "../store/pages.js";
 import { isoOf } from "./source.js";
 
 const PLAIN: ExtractionRules = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
@@ -133,10 +136,30 @@ export class PageView implements FieldSource {
   }
 }
 
+/** Whether a page is given with another version than its current one. */
+export function isEarlier({ content, version }: StoredPage): boolean {
+  return content !== null && content.number !== version;
+}
+
 /** A page as it was when its content, which may be an earlier version, was fetched. */
 export function asThen(page: StoredPage): StoredPage {
   const { content } = page;
-  if (!content || (content.number === page.version && page.state === "ok")) return page;
-  const good = { state: "ok", status: 200, redirectTo: null, error: null, errorKind: null, responseMs: null } as const;
-  return { ...page, ...good, lastCrawledAt: content.at, lastChangedAt: content.at };
+  if (!content || (!isEarlier(page) && page.state === "ok")) return page;
+  const good = {
+    state: "ok",
+    status: 200,
+    redirectTo: null,
+    error: null,
+    errorKind: null,
+    failingSince: null,
+  } as const;
+  const contentType = isEarlier(page) ? typeThen(page, content) : page.contentType;
+  return { ...page, ...good, contentType, responseMs: null, lastCrawledAt: content.at, lastChangedAt: content.at };
+}
+
+/** The type that the crawl took a version for. Of one that named none, only the body can tell that it was another. */
+function typeThen({ url, contentType }: StoredPage, { headers, body, fingerprint }: StoredVersion): string | null {
+  const declared = declaredType(JSON.parse(headers) as Headers);
+  if (declared !== null) return fingerprint !== UNREAD && mayBePdf(declared, url) ? PDF : declared;
+  return body?.kind === "html" ? sniffType(unpackBody(body, url)) : contentType;
 }

@@ -12,6 +12,7 @@ import { checkFilter, type PageFilter } from "./filter.js";
 import { asThen, PageView } from "./page-view.js";
 import { SiteRules } from "./site-rules.js";
 import type { Source } from "./source.js";
+import { linksOfVersion } from "./version-links.js";
 
 const PAGES_PER_READ = 500;
 
@@ -47,14 +48,15 @@ export class Recorder {
   readonly #derived: [string, Derive][];
   readonly #fieldColumns: string[];
 
-  constructor({ store, settings }: Source, columns: readonly Column[]) {
+  constructor(source: Source, columns: readonly Column[]) {
+    const { store, settings } = source;
     this.extractions = new Extractions(settings);
     this.#rules = new SiteRules({ store, settings });
     this.#fromContent = Object.entries(FROM_CONTENT).filter(([name]) => columns.includes(name as Column));
     const wantsFields = columns.some((name) => /^fields(?:\.|$)/.test(name));
     const all: Record<string, Derive> = {
       ...FROM_BODY,
-      links: ({ page }) => store.pages.links(page.id),
+      links: async ({ page }) => (await linksOfVersion(source, page)) ?? [],
       version: ({ page }) => page.content?.number ?? null,
     };
     this.needsBodies =

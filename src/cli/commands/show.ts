@@ -35,7 +35,8 @@ export const command = defineCommand({
       ...Object.entries(page.fields ?? {}).map(([name, value]) => [name, JSON.stringify(value)] as const),
       ...page.history.map(({ at, kind, version, kept }, index) => {
         const note = version === page.version ? ", shown" : kept ? "" : ", not kept";
-        return [index === 0 ? "History" : "", `${at}  ${kind.padEnd(7)}  version ${version}${note}`] as const;
+        const what = kind === "gone" || kind === "moved" ? kind : `${kind.padEnd(7)}  version ${version}${note}`;
+        return [index === 0 ? "History" : "", `${at}  ${what}`] as const;
       }),
     ]);
     const setAside = page.setAside

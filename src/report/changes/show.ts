@@ -7,6 +7,7 @@ import { asThen } from "../page-view.js";
 import { Recorder } from "../records.js";
 import { checkTime, isoOf, type Source, type Time } from "../source.js";
 import { standingFor, typedUrl } from "../typed-url.js";
+import { linksOfVersion } from "../version-links.js";
 import { asAfter } from "./changes.js";
 import { setAsideDiff } from "./differences.js";
 
@@ -19,6 +20,8 @@ export interface ShowOptions {
 
 export interface ShownPage extends FullRecord {
   version: number | null;
+  /** Given with the column `links`. If false, they are empty because the HTML of this earlier version was not kept. */
+  linksKept?: boolean;
   /** What has come to differ since this version began and was no change, as a unified diff. Null if nothing has. */
   setAside: string | null;
   /** Oldest first. A version that is no longer `kept` cannot be shown. */
@@ -29,10 +32,16 @@ export interface ShownPage extends FullRecord {
 const ANCHORS_NAMED = 8;
 
 export async function showPage(source: Source, typed: string, options: ShowOptions): Promise<ShownPage> {
-  const recorder = new Recorder(source, checkColumns([...RECORD_COLUMNS, ...(options.columns ?? [])]));
+  const columns = checkColumns([...RECORD_COLUMNS, ...(options.columns ?? [])]);
   const { page, history } = await findPage(source, typed, options.at);
+  const record = await new Recorder(
+    source,
+    columns.filter((name) => name !== "links"),
+  ).recordOf(page);
+  const links = columns.includes("links") ? await linksOfVersion(source, page) : undefined;
+  const linked = links !== undefined && { links: links ?? [], linksKept: links !== null };
   const version = page.content?.number ?? null;
-  return { ...(await recorder.recordOf(page)), version, setAside: await setAsideOf(source, page), history };
+  return { ...record, ...linked, version, setAside: await setAsideOf(source, page), history };
 }
 
 async function setAsideOf({ store }: Source, { id: pageId, content }: StoredPage): Promise<string | null> {
@@ -95,7 +104,10 @@ async function findPage(
       const oldest = versions[0] ? `The oldest is of ${isoOf(versions[0].at)}.` : "It has never had content.";
       throw new UsageError(`no version of ${url} is kept from ${isoOf(at)}. ${oldest}`);
     }
-    page = asAfter(asThen(then), change);
+    const after = asAfter(asThen(then), change);
+    // A page may have gone and come back with the same version, so its dates go by the change.
+    const isAsNow = change === changes.at(-1) && after.lastCrawledAt === page.lastCrawledAt;
+    page = isAsNow ? after : { ...after, lastCrawledAt: change.at, lastChangedAt: change.at, responseMs: null };
   }
   const numbers = new Set(versions.map(({ number }) => number));
   const history = changes.map(({ id, kind, at, version }) => {
