@@ -1,4 +1,5 @@
 import { UsageError } from "../model/errors.js";
+import type { BlockedRow } from "../report/audit/blocked.js";
 import type { SlowRow } from "../report/audit/slow.js";
 import type { TitleRow } from "../report/audit/titles.js";
 import type { AnchorRow } from "../report/links/anchors.js";
@@ -9,7 +10,7 @@ import type { Why } from "../report/links/why.js";
 import type { NoisyRow } from "../report/noisy/row.js";
 import { flatRows, type ListColumn } from "../report/output/flat.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
-import type { SearchHit, SearchOptions } from "../report/search/search.js";
+import type { SearchHit, SearchOptions, SearchResults, SearchResultsOptions } from "../report/search/search.js";
 import type { Source } from "../report/source.js";
 import { standingFor, typedUrl } from "../report/typed-url.js";
 import type { Parts } from "./parts.js";
@@ -27,6 +28,7 @@ export interface ReportRows {
   titles: TitleRow;
   orphans: OrphanRow;
   slow: SlowRow;
+  blocked: BlockedRow;
 }
 
 export type ReportName = keyof ReportRows;
@@ -77,6 +79,7 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
   titles: ["url", "problem", "title", "pages"],
   orphans: ["url", "title", "foundOn", "linkedFrom", "certain"],
   slow: ["url", "responseMs", "status", "contentType", "lastCrawledAt"],
+  blocked: ["origin", "reason", "pages", "crawled", "since", "error", "example", "advice"],
 };
 
 function listOf(name: ReportName): ListColumn | undefined {
@@ -107,6 +110,7 @@ const REPORTS: {
   titles: async ({ store }) => (await import("../report/audit/titles.js")).titleRows(store),
   orphans: async (source, { signal }) => (await import("../report/links/orphans.js")).orphanRows(source, signal),
   slow: async ({ store }, options) => (await import("../report/audit/slow.js")).slowRows(store, options),
+  blocked: async (source, { signal }) => (await import("../report/audit/blocked.js")).blockedRows(source, signal),
 };
 
 export function checkReport(name: string): ReportName {
@@ -117,6 +121,8 @@ export function checkReport(name: string): ReportName {
 export interface ReportsApi {
   /** Best first. The index catches up first, if pages have changed since the last search. */
   search(query: string, options?: SearchOptions): Promise<SearchHit[]>;
+  /** As `search`, a page at a time and with a count. The order is the same for any `offset` and `limit`. */
+  searchResults(query: string, options?: SearchResultsOptions): Promise<SearchResults>;
   /** With `flat`, for a spreadsheet: a row for each entry of a row's list, such as each page that has a broken link. */
   report<Name extends ReportName>(
     name: Name,
@@ -149,6 +155,8 @@ export function reportsApi(parts: Parts): ReportsApi {
   return {
     search: async (query, options = {}) =>
       (await import("../report/search/search.js")).search(await parts.source(), query, options),
+    searchResults: async (query, options = {}) =>
+      (await import("../report/search/search.js")).searchResults(await parts.source(), query, options),
     report: report as ReportsApi["report"],
     async *inlinks(url, { signal } = {}) {
       yield* (await import("../report/links/inlinks.js")).inlinks(await parts.source(), url, signal);

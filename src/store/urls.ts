@@ -96,11 +96,60 @@ export interface LinkGraph {
   idsOf(urls: readonly string[]): Promise<(number | null)[]>;
 }
 
+/** Some of an origin's pages, or of its checked links, that got the same refusal: a wall, or a bare 403, 429 or 503. */
+export interface Refusals {
+  originId: number;
+  isCheck: boolean;
+  kind: "blocked" | "sign-in" | "http";
+  status: number | null;
+  urls: number;
+  /** How many of them were asked for when the origin was last tried. */
+  inLastRun: number;
+  /** Null for checks. */
+  since: number | null;
+  /** They ask us to sign in, and the example is a seed or the target of one. */
+  hasRoot: boolean;
+  example: string;
+  error: string | null;
+}
+
+export interface RefusingOrigin {
+  id: number;
+  origin: string;
+  seeds: number;
+  queued: number;
+  crawled: number;
+  /** How many of its links have been checked. */
+  checked: number;
+  /** Why it was left when it was last tried. */
+  error: string | null;
+  errorKind: FailureKind | null;
+  failingSince: number | null;
+  /** If it was left for a refusal, how many of its URLs that run did not get to, and one that the crawl wants. */
+  unreached: number;
+  waiting: string | null;
+  /** How many URLs its robots.txt forbids, and the first that is a seed or the target of one. */
+  forbidden: number;
+  forbiddenRoot: string | null;
+}
+
+/** What sites have refused the crawl. */
+export interface RefusalStore {
+  /** In many short reads, so one refusal may come in several parts. URLs that have left the crawl do not count. */
+  all(): AsyncIterable<Refusals[]>;
+  /** The origins that were left for a refusal or for their robots.txt, or that forbid a root. */
+  suspects(): Promise<number[]>;
+  origins(ids: readonly number[]): Promise<RefusingOrigin[]>;
+}
+
 export interface UrlStore {
   readonly graph: LinkGraph;
+  readonly refusals: RefusalStore;
   url(url: string): Promise<UrlRecord | null>;
   urls(ids: readonly number[]): Promise<UrlRecord[]>;
   list(kind: UrlKind, afterId: number, limit: number): Promise<UrlRecord[]>;
+  /** Those of these pages whose role is not content. */
+  toolsAndCopies(ids: readonly number[]): Promise<number[]>;
   outlines(afterId: number, limit: number): Promise<PageOutline[]>;
   /** How many URLs past that id only `nofollow` keeps out, those on tools aside, and a page that links to one. */
   heldByNofollow(afterId: number): Promise<{ urls: number; foundOn: string } | null>;

@@ -34,6 +34,7 @@ export const command = defineCommand({
     ["report broken --flat --format csv", "A row for each link and page"],
     ["report skipped --format csv", "What was left out, and why"],
     ["report slow --slower-than 2s", "The pages that keep a visitor waiting"],
+    ["report blocked", "The sites that keep the crawl out"],
     ["report noisy", "The pages that change most, and a rule that would quiet each"],
   ],
 
@@ -98,6 +99,10 @@ const PROSE: { [Name in ReportName]?: Prose<ReportRows[Name]> } = {
   ],
   duplicates: ({ kind, urls }) => [`${kind} duplicates:`, ...urls.map((url) => `    ${url}`)],
   noisy: noisyLines,
+  blocked: ({ origin, reason, pages, since, error, example, advice }) => [
+    `${origin}: ${reason}, ${counted(pages, "URL")} kept out${since === null ? "" : ` since ${since}`}`,
+    ...[error, example && `such as ${example}`, advice].flatMap((line) => (line ? `    ${line}` : [])),
+  ],
   orphans: ({ url, foundOn, linkedFrom }) => [
     foundOn === null ? url : `${url} (found on ${foundOn})`,
     ...linkedFrom.map((page) => `    linked from ${page}`),

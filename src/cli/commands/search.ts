@@ -1,4 +1,4 @@
-import { type SearchHit, UsageError, writeOutput } from "../../index.js";
+import { type SearchHit, UsageError, withCommas, writeOutput } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { ALL_PAGES_FLAG, listingFlags, listingFormat, repeatable, value, WORDS } from "../args/options.js";
 import { withCrawler } from "../open.js";
@@ -26,8 +26,13 @@ export const command = defineCommand({
     if (query.trim() === "") throw new UsageError(NO_QUERY);
     const format = listingFormat(args);
     const onProgress = progressLine(terminal, "Indexing new pages");
-    const hits = await withCrawler(args, (crawler) =>
-      crawler.search(query, { limit: args.limit, include: args.include, allPages: args["all-pages"], onProgress }),
+    const { hits, total, isExact, more } = await withCrawler(args, (crawler) =>
+      crawler.searchResults(query, {
+        limit: args.limit,
+        include: args.include,
+        allPages: args["all-pages"],
+        onProgress,
+      }),
     );
     terminal.live([]);
     if (format !== "table")
@@ -41,6 +46,10 @@ export const command = defineCommand({
       ]);
     else if (hits.length === 0) terminal.note("No page has that.");
     else await writeOutput([hits.map((hit) => textOf(hit, terminal)).join("\n")]);
+    if (more)
+      terminal.note(
+        `${withCommas(hits.length)} of ${isExact ? "" : "at least "}${withCommas(total)} pages; --limit shows more`,
+      );
   },
 });
 

@@ -1,13 +1,13 @@
 import { VERSION } from "../../config/version.js";
-import { roleOf } from "../../model/page.js";
+import { UsageError } from "../../model/errors.js";
 import { CONTENT_VERSION } from "../../parse/content/content.js";
 import { phrasesOf } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
 import { type IndexedSection, type IndexState, SearchIndex } from "../../store/indexes/search-index.js";
-import type { Store } from "../../store/store.js";
 import { checkFilter } from "../filter.js";
 import { checkCount, type Source } from "../source.js";
-import { rank, type Ranked } from "./ranking.js";
+import { pageOf, type Paging } from "./paging.js";
+import { type Ranked, rankedGroups } from "./ranking.js";
 import { bestSection, type Snippet, snippetOf } from "./snippet.js";
 
 export interface SearchOptions {
@@ -30,21 +30,58 @@ export interface SearchHit extends Snippet {
   headings: string[];
 }
 
+export interface SearchResultsOptions extends SearchOptions {
+  /** How many hits to pass over first. */
+  offset?: number | undefined;
+}
+
+export interface SearchResults {
+  hits: SearchHit[];
+  /** How many hits paging would reach. */
+  total: number;
+  /** False if there were too many to count, and `total` is then the least that there are. */
+  isExact: boolean;
+  /** Whether there are hits after these. */
+  more: boolean;
+}
+
 export async function search(source: Source, query: string, options: SearchOptions): Promise<SearchHit[]> {
+  return (await find(source, query, options, { offset: 0, counts: false })).hits;
+}
+
+export async function searchResults(
+  source: Source,
+  query: string,
+  { offset = 0, ...options }: SearchResultsOptions,
+): Promise<SearchResults> {
+  if (!Number.isSafeInteger(offset) || offset < 0)
+    throw new UsageError(`offset takes a whole number of 0 or more, not "${offset}".`);
+  return find(source, query, options, { offset, counts: true });
+}
+
+async function find(
+  source: Source,
+  query: string,
+  options: SearchOptions,
+  { offset, counts }: Pick<Paging, "offset" | "counts">,
+): Promise<SearchResults> {
   const { store, settings, now } = source;
   const limit = checkCount("--limit", options.limit) ?? 20;
   const include = [options.include ?? []].flat();
   const { matches } = checkFilter({ include }, now);
   const phrases = phrasesOf(query);
-  if (phrases.length === 0) return [];
+  if (phrases.length === 0) return { hits: [], total: 0, isExact: true, more: false };
   const index = new SearchIndex(store.upkeep.indexPath);
   try {
     await bringUpToDate(source, index, options.onProgress);
     if (include.length > 0) index.keepTo(matches);
-    const ranked = rank(index, query, phrases, limit);
-    const found =
-      (options.allPages ?? settings.allPages) ? ranked.slice(0, limit) : await contentAmong(store, ranked, limit);
-    return found.flatMap((page) => hitOf(index, page, phrases) ?? []);
+    // A page's role may change while its words do not, so the index does not hold it.
+    const leftOut: Paging["leftOut"] = async (ids) =>
+      (options.allPages ?? settings.allPages) ? [] : store.urls.toolsAndCopies(ids);
+    const groups = rankedGroups(index, query, phrases);
+    const { ranked, total, isExact } = await pageOf(groups, { offset, limit, leftOut, counts });
+    const hits = ranked.flatMap((page) => hitOf(index, page, phrases) ?? []);
+    return { hits, total, isExact, more: total > offset + limit };
   } finally {
     index.close();
   }
@@ -76,18 +113,6 @@ async function bringUpToDate(
   from ??= { ...to, versionId: 0 };
   if (from.versionId < to.versionId || from.changeId < to.changeId || index.hasStaleSites())
     await (await import("./indexing.js")).catchUp(source, index, { from, to }, onProgress);
-}
-
-/** A page's role may change while its words do not, so the index does not hold it. */
-async function contentAmong(store: Store, ranked: readonly Ranked[], limit: number): Promise<Ranked[]> {
-  const found: Ranked[] = [];
-  for (let at = 0; at < ranked.length && found.length < limit; at += limit) {
-    const some = ranked.slice(at, at + limit);
-    const records = await store.urls.urls(some.map(({ id }) => id));
-    const content = new Set(records.filter((record) => roleOf(record) === "content").map(({ id }) => id));
-    found.push(...some.filter(({ id }) => content.has(id)));
-  }
-  return found.slice(0, limit);
 }
 
 function hitOf(index: SearchIndex, ranked: Ranked, phrases: readonly string[][]): SearchHit | undefined {

@@ -67,6 +67,8 @@ export interface Match {
   rank: number;
 }
 
+type Phrases = readonly (readonly string[])[];
+
 /** What a query is to be looked for in, and how it is ranked there. */
 const RANKS = { titles: "bm25(titles)", words: "bm25(words, 8, 1)" };
 
@@ -178,12 +180,14 @@ export class SearchIndex {
     });
   }
 
-  /** Up to `limit` pages that have all the phrases. Terms hold no ASCII but letters and digits. */
-  matches(table: keyof typeof RANKS, phrases: readonly (readonly string[])[], limit: number): Match[] {
-    const query = `SELECT rowid AS id, ${RANKS[table]} AS rank FROM ${table}
-      WHERE ${table} MATCH ? ${this.#wanted(`${table}.rowid`)} LIMIT ?`;
-    const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
-    return this.#guarded(() => this.#db.prepare<[string, number], Match>(query).all(all, limit));
+  /** The first `limit` pages past an id that have all the phrases. Terms hold no ASCII but letters and digits. */
+  matches(table: keyof typeof RANKS, phrases: Phrases, limit: number, afterId = 0): Match[] {
+    return this.#matching(table, `, ${RANKS[table]} AS rank`, phrases, limit, afterId);
+  }
+
+  /** The same in `words` without ranks, for which all the pages that have a word are counted. */
+  matchingIds(phrases: Phrases, limit: number, afterId: number): number[] {
+    return this.#matching<{ id: number }>("words", "", phrases, limit, afterId).map(({ id }) => id);
   }
 
   /** The names that have just these terms, the weightiest first. */
@@ -210,6 +214,14 @@ export class SearchIndex {
 
   close(): void {
     this.#db.close();
+  }
+
+  #matching<Row>(table: keyof typeof RANKS, columns: string, phrases: Phrases, limit: number, afterId: number): Row[] {
+    // FTS5 seeks only to a bound that is an integer, and a number is bound as a real.
+    const query = `SELECT rowid AS id${columns} FROM ${table}
+      WHERE ${table} MATCH ? AND rowid > CAST(? AS INTEGER) ${this.#wanted(`${table}.rowid`)} ORDER BY rowid LIMIT ?`;
+    const all = phrases.map((terms) => `"${terms.join(" ")}"`).join(" ");
+    return this.#guarded(() => this.#db.prepare<[string, number, number], Row>(query).all(all, afterId, limit));
   }
 
   #wanted(id: string): string {

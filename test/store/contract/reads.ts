@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import type { FailureKind } from "../../../src/model/failure.js";
+import { all } from "../../support/history.js";
 import { A, B, content, DAY, found, HOUR, NOW, pathsOf, timetable, visit } from "./bench.js";
 import type { ContractTest } from "./types.js";
 
@@ -89,6 +91,35 @@ export function readTests(test: ContractTest): void {
       [{ id: first, url: `${A}/seed`, to: `${A}/new`, isSeed: true, hasError: false }],
       [{ id: loop, url: `${A}/loop`, to: `${A}/new`, isSeed: false, hasError: true }],
       [],
+    ]);
+  });
+
+  test("tools are told from content", async (t) => {
+    const ids = [await t.crawl("/page"), await t.crawl("/edit", NOW, "Edit", { ownRole: "tool" })];
+    expect(await t.store.urls.toolsAndCopies([...ids, 999])).toEqual([ids[1]]);
+  });
+
+  test("refusals come by origin and kind, with a seed for an example", async (t) => {
+    const { refusals } = t.store.urls;
+    const refuse = (path: string, at: number, errorKind: FailureKind, status: number) =>
+      t.crawl(path, at, null, { state: "failed", status, errorKind, error: `No ${path}`, failingSince: at });
+    await refuse("/private", NOW, "sign-in", 401);
+    await t.seed(["/seed"]);
+    await refuse("/seed", NOW + DAY, "sign-in", 401);
+    await refuse("/broken", NOW, "http", 500);
+    await t.find(found("/queued"));
+    const originId = await t.originId();
+    const found401 = { originId, kind: "sign-in", urls: 2, since: NOW, isCheck: false, hasRoot: true };
+    expect((await all(refusals.all())).flat()).toMatchObject([
+      { ...found401, example: `${A}/seed`, error: "No /seed" },
+    ]);
+    expect(await refusals.suspects()).toEqual([]);
+
+    await t.nextRun();
+    await t.lease();
+    await t.release(A, NOW, { failure: { kind: "busy", message: "Later" } });
+    expect(await refusals.origins(await refusals.suspects())).toMatchObject([
+      { origin: A, crawled: 3, errorKind: "busy", unreached: 4, waiting: `${A}/queued`, forbiddenRoot: null },
     ]);
   });
 

@@ -5,6 +5,7 @@ import { type Database, type Param, reads, scalar, singles, type Sql } from "../
 import { COPY_OF } from "../rows.js";
 import { firstRows } from "./id-ranges.js";
 import { linkGraph } from "./link-graph.js";
+import { refusalStore } from "./refusals.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
 const OUTAGES =
@@ -45,6 +46,8 @@ const HELD_BY_NOFOLLOW = `SELECT urls, (SELECT url FROM url WHERE id = finder) A
   SELECT count(*) AS urls, min(found_on) AS finder FROM url u WHERE id > ? AND skip = 'nofollow'
     AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = u.found_on AND own_role = 'tool')) held`;
 
+const TOOL_OR_COPY = `SELECT c.url_id AS id FROM crawled c WHERE c.url_id = ? AND (c.own_role = 'tool' OR ${COPY_OF} IS NOT NULL)`;
+
 const OUTLINES = `SELECT u.id, u.url, c.own_role AS "ownRole", ${COPY_OF} AS "copyOf", c.last_changed_at AS "lastChangedAt",
     c.presence, b.hash, v.digest, v.at, v.title, v.description, v.language, v.fields, v.recipe,
     v.returned_fields
@@ -74,6 +77,10 @@ export function urlStore(database: Database): UrlStore {
     outlines: reads(database, async (sql, ...params) => (await sql.all<OutlineRow>(OUTLINES, params)).map(outlineOf)),
     startOfRun: reads(database, (sql, runId) => scalar(sql, "SELECT started_at FROM run WHERE id = ?", [runId])),
 
+    toolsAndCopies: reads(database, async (sql, ids) =>
+      (await sql.allEach<{ id: number }>(TOOL_OR_COPY, singles(ids))).map(({ id }) => id),
+    ),
+
     heldByNofollow: reads(database, async (sql, afterId) => {
       const [held] = await sql.all<{ urls: number; foundOn: string | null }>(HELD_BY_NOFOLLOW, [afterId]);
       return held?.foundOn ? { urls: held.urls, foundOn: held.foundOn } : null;
@@ -88,5 +95,6 @@ export function urlStore(database: Database): UrlStore {
       }),
 
     graph: linkGraph(database),
+    refusals: refusalStore(database),
   };
 }
