@@ -1,14 +1,16 @@
 import { UsageError } from "../model/errors.js";
+import type { BlockedRow } from "../report/audit/blocked.js";
 import type { SlowRow } from "../report/audit/slow.js";
 import type { TitleRow } from "../report/audit/titles.js";
 import type { AnchorRow } from "../report/links/anchors.js";
+import type { Inlink } from "../report/links/inlinks.js";
 import type { OrphanRow } from "../report/links/orphans.js";
 import type { BrokenRow, ErrorRow, RedirectRow, SkippedRow, UncheckedRow } from "../report/links/problems.js";
 import type { Why } from "../report/links/why.js";
 import type { NoisyRow } from "../report/noisy/row.js";
 import { flatRows, type ListColumn } from "../report/output/flat.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
-import type { SearchHit, SearchOptions } from "../report/search/search.js";
+import type { SearchHit, SearchOptions, SearchResults, SearchResultsOptions } from "../report/search/search.js";
 import type { Source } from "../report/source.js";
 import { standingFor, typedUrl } from "../report/typed-url.js";
 import type { Parts } from "./parts.js";
@@ -26,6 +28,7 @@ export interface ReportRows {
   titles: TitleRow;
   orphans: OrphanRow;
   slow: SlowRow;
+  blocked: BlockedRow;
 }
 
 export type ReportName = keyof ReportRows;
@@ -59,6 +62,8 @@ export interface ReportOptions {
   limit?: number | string | undefined;
   /** For `slow`: all pages that took longer than this, in milliseconds or as a duration such as `2s`. */
   slowerThan?: number | string | undefined;
+  /** Ends the report soon, also while it has no rows to give. The report then throws the signal's reason. */
+  signal?: AbortSignal | undefined;
 }
 
 export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof ReportRows[Name])[] } = {
@@ -74,6 +79,7 @@ export const REPORT_COLUMNS: { readonly [Name in ReportName]: readonly (keyof Re
   titles: ["url", "problem", "title", "pages"],
   orphans: ["url", "title", "foundOn", "linkedFrom", "certain"],
   slow: ["url", "responseMs", "status", "contentType", "lastCrawledAt"],
+  blocked: ["origin", "reason", "pages", "crawled", "since", "error", "example", "advice"],
 };
 
 function listOf(name: ReportName): ListColumn | undefined {
@@ -91,19 +97,20 @@ const problems = () => import("../report/links/problems.js");
 const REPORTS: {
   [Name in ReportName]: (source: Source, options: ReportOptions) => Promise<AsyncIterable<ReportRows[Name]>>;
 } = {
-  broken: async ({ store, settings }, { quick = false }) =>
-    (await problems()).brokenRows(store, quick, settings.dropParams),
+  broken: async (source, { quick = false, signal }) => (await problems()).brokenRows(source, quick, signal),
   redirects: async ({ store }) => (await problems()).redirectRows(store),
-  errors: async ({ store }) => (await problems()).errorRows(store),
+  errors: async ({ store }, { signal }) => (await problems()).errorRows(store, signal),
   skipped: async ({ store }) => (await problems()).skippedRows(store, "skipped"),
   traps: async ({ store }) => (await problems()).skippedRows(store, "trap"),
-  duplicates: async (source) => (await import("../report/search/duplicates.js")).duplicateRows(source),
+  duplicates: async (source, { signal }) =>
+    (await import("../report/search/duplicates.js")).duplicateRows(source, signal),
   noisy: async (source, { limit }) => (await import("../report/noisy/noisy.js")).noisyRows(source, limit),
-  unchecked: async ({ store, settings }) => (await problems()).uncheckedRows(store, settings.dropParams),
-  anchors: async (source) => (await import("../report/links/anchors.js")).anchorRows(source),
+  unchecked: async (source, { signal }) => (await problems()).uncheckedRows(source, signal),
+  anchors: async (source, { signal }) => (await import("../report/links/anchors.js")).anchorRows(source, signal),
   titles: async ({ store }) => (await import("../report/audit/titles.js")).titleRows(store),
-  orphans: async (source) => (await import("../report/links/orphans.js")).orphanRows(source),
+  orphans: async (source, { signal }) => (await import("../report/links/orphans.js")).orphanRows(source, signal),
   slow: async ({ store }, options) => (await import("../report/audit/slow.js")).slowRows(store, options),
+  blocked: async (source, { signal }) => (await import("../report/audit/blocked.js")).blockedRows(source, signal),
 };
 
 export function checkReport(name: string): ReportName {
@@ -114,6 +121,8 @@ export function checkReport(name: string): ReportName {
 export interface ReportsApi {
   /** Best first. The index catches up first, if pages have changed since the last search. */
   search(query: string, options?: SearchOptions): Promise<SearchHit[]>;
+  /** As `search`, a page at a time and with a count. The order is the same for any `offset` and `limit`. */
+  searchResults(query: string, options?: SearchResultsOptions): Promise<SearchResults>;
   /** With `flat`, for a spreadsheet: a row for each entry of a row's list, such as each page that has a broken link. */
   report<Name extends ReportName>(
     name: Name,
@@ -127,20 +136,31 @@ export interface ReportsApi {
     name: Name,
     options: ReportOptions & { flat: boolean },
   ): AsyncIterable<ReportRows[Name] | FlatReportRows[Name]>;
+  /** The pages that link to a URL or embed it, also by way of redirects, in the order found. */
+  inlinks(url: string, options?: { signal?: AbortSignal | undefined }): AsyncIterable<Inlink>;
   /** Explains any URL's fate. */
   why(url: string): Promise<Why>;
 }
 
 export function reportsApi(parts: Parts): ReportsApi {
   async function* report(name: ReportName, options: ReportOptions & { flat?: boolean | undefined } = {}) {
+    options.signal?.throwIfAborted();
     const rows = await REPORTS[checkReport(name)](await parts.source(), options);
     const list = options.flat ? listOf(name) : undefined;
-    yield* list ? flatRows(rows, list) : rows;
+    for await (const row of list ? flatRows(rows, list) : rows) {
+      options.signal?.throwIfAborted();
+      yield row;
+    }
   }
   return {
     search: async (query, options = {}) =>
       (await import("../report/search/search.js")).search(await parts.source(), query, options),
+    searchResults: async (query, options = {}) =>
+      (await import("../report/search/search.js")).searchResults(await parts.source(), query, options),
     report: report as ReportsApi["report"],
+    async *inlinks(url, { signal } = {}) {
+      yield* (await import("../report/links/inlinks.js")).inlinks(await parts.source(), url, signal);
+    },
     async why(typed) {
       const source = await parts.source();
       const url = await standingFor(source, typed);

@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import type { FailureKind } from "../../../src/model/failure.js";
+import { all } from "../../support/history.js";
 import { A, B, content, DAY, found, HOUR, NOW, pathsOf, timetable, visit } from "./bench.js";
 import type { ContractTest } from "./types.js";
 
@@ -71,6 +73,54 @@ export function readTests(test: ContractTest): void {
     const order = [299, 1, 200, 199, 0];
     await t.commit({ visits: [{ ...visit(claim, NOW, "Hub"), links: order.map((n) => ids[n] ?? 0) }] });
     expect(await t.store.pages.links(claim.id)).toEqual(order.map((n) => `${A}/${n}`));
+  });
+
+  test("redirects come in order, a few at a time, with what a walk along them needs", async (t) => {
+    await t.seed(["/seed"]);
+    const moved = { state: "redirect", status: 301, redirectTo: `${A}/new` } as const;
+    const first = await t.crawl("/seed", NOW, null, moved);
+    await t.crawl("/new");
+    const loop = await t.crawl("/loop", NOW, null, {
+      ...moved,
+      state: "failed",
+      error: "loops",
+      errorKind: "redirect",
+    });
+    const { graph } = t.store.urls;
+    expect([await graph.redirects(0, 1), await graph.redirects(first, 9), await graph.redirects(loop, 9)]).toEqual([
+      [{ id: first, url: `${A}/seed`, to: `${A}/new`, isSeed: true, hasError: false }],
+      [{ id: loop, url: `${A}/loop`, to: `${A}/new`, isSeed: false, hasError: true }],
+      [],
+    ]);
+  });
+
+  test("tools are told from content", async (t) => {
+    const ids = [await t.crawl("/page"), await t.crawl("/edit", NOW, "Edit", { ownRole: "tool" })];
+    expect(await t.store.urls.toolsAndCopies([...ids, 999])).toEqual([ids[1]]);
+  });
+
+  test("refusals come by origin and kind, with a seed for an example", async (t) => {
+    const { refusals } = t.store.urls;
+    const refuse = (path: string, at: number, errorKind: FailureKind, status: number) =>
+      t.crawl(path, at, null, { state: "failed", status, errorKind, error: `No ${path}`, failingSince: at });
+    await refuse("/private", NOW, "sign-in", 401);
+    await t.seed(["/seed"]);
+    await refuse("/seed", NOW + DAY, "sign-in", 401);
+    await refuse("/broken", NOW, "http", 500);
+    await t.find(found("/queued"));
+    const originId = await t.originId();
+    const found401 = { originId, kind: "sign-in", urls: 2, since: NOW, isCheck: false, hasRoot: true };
+    expect((await all(refusals.all())).flat()).toMatchObject([
+      { ...found401, example: `${A}/seed`, error: "No /seed" },
+    ]);
+    expect(await refusals.suspects()).toEqual([]);
+
+    await t.nextRun();
+    await t.lease();
+    await t.release(A, NOW, { failure: { kind: "busy", message: "Later" } });
+    expect(await refusals.origins(await refusals.suspects())).toMatchObject([
+      { origin: A, crawled: 3, errorKind: "busy", unreached: 4, waiting: `${A}/queued`, forbiddenRoot: null },
+    ]);
   });
 
   test("origins come with their counts, the busiest first, and without those that are only linked to", async (t) => {

@@ -3,7 +3,9 @@ import type { PageOutline, UrlKind, UrlStore, UrlRecord } from "../../urls.js";
 import { urlKey } from "../commit/urls.js";
 import { type Database, type Param, reads, scalar, singles, type Sql } from "../database.js";
 import { COPY_OF } from "../rows.js";
+import { firstRows } from "./id-ranges.js";
 import { linkGraph } from "./link-graph.js";
+import { refusalStore } from "./refusals.js";
 
 /** A host's silence says something of it only if another answered in the same run. */
 const OUTAGES =
@@ -24,25 +26,27 @@ const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, 
   FROM url u JOIN origin o ON o.id = u.origin_id LEFT JOIN crawled c ON c.url_id = u.id
   LEFT JOIN checked k ON k.url_id = u.id LEFT JOIN listing l ON l.url_id = u.id`;
 
-/** Each is one or more queries for ids, given the last id and a limit. */
+/** Each is one or more queries for ids, given a range of them and a limit. */
 const IDS: Record<UrlKind, readonly string[]> = {
   troubled: [
-    "SELECT url_id AS id FROM crawled WHERE state IN ('missing', 'failed') AND url_id > ? ORDER BY url_id LIMIT ?",
-    "SELECT url_id AS id FROM checked WHERE (status >= 400 OR error IS NOT NULL) AND url_id > ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM crawled WHERE state IN ('missing', 'failed') AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM checked WHERE (status >= 400 OR error IS NOT NULL) AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
     `SELECT id FROM url WHERE origin_id IN (${OUTAGES}) AND role <> 'listing'
-       AND (skip IS NULL OR EXISTS (SELECT 1 FROM checked WHERE url_id = url.id)) AND id > ? ORDER BY id LIMIT ?`,
+       AND (skip IS NULL OR EXISTS (SELECT 1 FROM checked WHERE url_id = url.id)) AND id > ? AND id <= ? ORDER BY id LIMIT ?`,
   ],
   redirect: [
-    "SELECT url_id AS id FROM crawled WHERE redirect_to IS NOT NULL AND url_id > ? ORDER BY url_id LIMIT ?",
-    "SELECT url_id AS id FROM checked WHERE redirect_to IS NOT NULL AND url_id > ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM crawled WHERE redirect_to IS NOT NULL AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
+    "SELECT url_id AS id FROM checked WHERE redirect_to IS NOT NULL AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
   ],
-  skipped: ["SELECT id FROM url WHERE skip IS NOT NULL AND id > ? ORDER BY id LIMIT ?"],
-  trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? ORDER BY id LIMIT ?"],
+  skipped: ["SELECT id FROM url WHERE skip IS NOT NULL AND id > ? AND id <= ? ORDER BY id LIMIT ?"],
+  trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? AND id <= ? ORDER BY id LIMIT ?"],
 };
 
 const HELD_BY_NOFOLLOW = `SELECT urls, (SELECT url FROM url WHERE id = finder) AS "foundOn" FROM (
   SELECT count(*) AS urls, min(found_on) AS finder FROM url u WHERE id > ? AND skip = 'nofollow'
     AND NOT EXISTS (SELECT 1 FROM crawled WHERE url_id = u.found_on AND own_role = 'tool')) held`;
+
+const TOOL_OR_COPY = `SELECT c.url_id AS id FROM crawled c WHERE c.url_id = ? AND (c.own_role = 'tool' OR ${COPY_OF} IS NOT NULL)`;
 
 const OUTLINES = `SELECT u.id, u.url, c.own_role AS "ownRole", ${COPY_OF} AS "copyOf", c.last_changed_at AS "lastChangedAt",
     c.presence, b.hash, v.digest, v.at, v.title, v.description, v.language, v.fields, v.recipe,
@@ -73,18 +77,24 @@ export function urlStore(database: Database): UrlStore {
     outlines: reads(database, async (sql, ...params) => (await sql.all<OutlineRow>(OUTLINES, params)).map(outlineOf)),
     startOfRun: reads(database, (sql, runId) => scalar(sql, "SELECT started_at FROM run WHERE id = ?", [runId])),
 
+    toolsAndCopies: reads(database, async (sql, ids) =>
+      (await sql.allEach<{ id: number }>(TOOL_OR_COPY, singles(ids))).map(({ id }) => id),
+    ),
+
     heldByNofollow: reads(database, async (sql, afterId) => {
       const [held] = await sql.all<{ urls: number; foundOn: string | null }>(HELD_BY_NOFOLLOW, [afterId]);
       return held?.foundOn ? { urls: held.urls, foundOn: held.foundOn } : null;
     }),
 
-    list: reads(database, async (sql, kind, afterId, limit) => {
-      const ids = new Set<number>();
-      for (const query of IDS[kind])
-        for (const { id } of await sql.all<{ id: number }>(query, [afterId, limit])) ids.add(id);
-      return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, limit)));
-    }),
+    list: (kind, afterId, limit) =>
+      firstRows(database, afterId, limit, async (sql, range, most) => {
+        const ids = new Set<number>();
+        for (const query of IDS[kind])
+          for (const { id } of await sql.all<{ id: number }>(query, [...range, most])) ids.add(id);
+        return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, most)));
+      }),
 
     graph: linkGraph(database),
+    refusals: refusalStore(database),
   };
 }
