@@ -62,6 +62,8 @@ export interface ReportOptions {
   limit?: number | string | undefined;
   /** For `slow`: all pages that took longer than this, in milliseconds or as a duration such as `2s`. */
   slowerThan?: number | string | undefined;
+  /** For `skipped`: only the URLs that are skipped for this reason. */
+  reason?: string | undefined;
   /** Ends the report soon, also while it has no rows to give. The report then throws the signal's reason. */
   signal?: AbortSignal | undefined;
 }
@@ -100,7 +102,7 @@ const REPORTS: {
   broken: async (source, { quick = false, signal }) => (await problems()).brokenRows(source, quick, signal),
   redirects: async ({ store }) => (await problems()).redirectRows(store),
   errors: async ({ store }, { signal }) => (await problems()).errorRows(store, signal),
-  skipped: async ({ store }) => (await problems()).skippedRows(store, "skipped"),
+  skipped: async ({ store }, { reason }) => (await problems()).skippedRows(store, reason),
   traps: async ({ store }) => (await problems()).skippedRows(store, "trap"),
   duplicates: async (source, { signal }) =>
     (await import("../report/search/duplicates.js")).duplicateRows(source, signal),

@@ -37,6 +37,12 @@ export function checkCount(flag: string, count: number | string | undefined): nu
   throw new UsageError(`${flag} takes a whole number of 1 or more, not "${count}".`);
 }
 
+export function checkOneOf<Name>(plural: string, names: readonly Name[], typed: string | undefined): Name | undefined {
+  const name = names.find((each) => each === typed);
+  if (name !== undefined || typed === undefined) return name;
+  throw new UsageError(`the ${plural} are ${names.join(", ")}, not "${typed}".`);
+}
+
 /** A URL as it is typed, in the form in which it is stored. */
 export function checkUrl(typed: string): string {
   const text = unpasted(typed);

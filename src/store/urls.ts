@@ -51,8 +51,8 @@ export interface PageOutline extends Pick<UrlRecord, "id" | "url" | "ownRole" | 
   version: string;
 }
 
-/** `troubled` is what failed, is missing or is on an origin with an outage. */
-export type UrlKind = "troubled" | "redirect" | "skipped" | "trap";
+/** `troubled` is what failed, is missing or is on an origin with an outage. `skipped` is for any reason. */
+export type UrlKind = "troubled" | "redirect" | "skipped" | SkipReason;
 
 /** What a page or a style sheet links to and embeds. */
 export interface PageLinks {

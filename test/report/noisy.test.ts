@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { paths } from "../support/crawl.js";
-import { all, article, crawledSite } from "../support/history.js";
+import { all, article } from "../support/history.js";
 import { PROSE, rotatingSite, SAYINGS } from "../support/rotating.js";
 
 async function watched(...given: Parameters<typeof rotatingSite>) {

@@ -27,6 +27,7 @@ export const command = defineCommand({
     flat: toggle("For a spreadsheet: a row for each entry of a list"),
     limit: value("N", "For noisy and slow: the most pages to list", "20"),
     "slower-than": value("DURATION", "For slow: all pages that took longer than this"),
+    reason: value("REASON", "For skipped: only the URLs that are skipped for this reason"),
     ...listingFlags(),
   },
   examples: [
@@ -39,10 +40,11 @@ export const command = defineCommand({
   ],
 
   async run(args, terminal) {
-    const { name, limit, flat = false, "slower-than": slowerThan } = args;
+    const { name, limit, reason, flat = false, "slower-than": slowerThan } = args;
     if (limit !== undefined && name !== "noisy" && name !== "slow")
       throw new UsageError("--limit is only for report noisy and report slow.");
     if (slowerThan !== undefined && name !== "slow") throw new UsageError("--slower-than is only for report slow.");
+    if (reason !== undefined && name !== "skipped") throw new UsageError("--reason is only for report skipped.");
     const format = listingFormat(args);
     const columns = reportColumns(name, flat);
     const found = { rows: 0, longCells: 0, isUncertain: false };
@@ -55,7 +57,7 @@ export const command = defineCommand({
       }
     }
     await withCrawler(args, (crawler) => {
-      const rows = counting(crawler.report(name, { limit, slowerThan, flat }));
+      const rows = counting(crawler.report(name, { limit, slowerThan, reason, flat }));
       const prose = format === "table" && !flat ? (PROSE[name] as Prose<object> | undefined) : undefined;
       return prose ? writeOutput(textOf(rows, prose)) : terminal.printRows(format, rows, columns);
     });

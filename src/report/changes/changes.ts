@@ -188,5 +188,14 @@ export function asAfter(page: StoredPage, { kind, at, movedTo }: StoredChange): 
   if (kind !== "gone" && kind !== "moved") return asThen(page);
   const state = kind === "gone" ? "missing" : "redirect";
   const status = page.state === state ? page.status : kind === "gone" ? 404 : 301;
-  return { ...page, state, status, redirectTo: movedTo, error: null, lastCrawledAt: at, lastChangedAt: at };
+  return {
+    ...asThen(page),
+    responseMs: null,
+    state,
+    status,
+    redirectTo: movedTo,
+    error: null,
+    lastCrawledAt: at,
+    lastChangedAt: at,
+  };
 }

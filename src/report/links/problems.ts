@@ -1,10 +1,10 @@
 import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
 import { LIMITS } from "../../model/limits.js";
-import type { SkipReason } from "../../model/page.js";
+import { SKIP_REASONS, type SkipReason } from "../../model/page.js";
 import { batchesOf, slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { UrlKind, UrlRecord } from "../../store/urls.js";
-import { isoOf, type Source } from "../source.js";
+import { checkOneOf, isoOf, type Source } from "../source.js";
 import { linkersOf, listingOf } from "./linkers.js";
 import { pause } from "./pause.js";
 import { Redirects, type Way } from "./redirects.js";
@@ -129,7 +129,8 @@ export async function* errorRows(store: Store, signal?: AbortSignal): AsyncGener
   }
 }
 
-export async function* skippedRows(store: Store, kind: "skipped" | "trap"): AsyncGenerator<SkippedRow> {
+export async function* skippedRows(store: Store, reason: string | undefined): AsyncGenerator<SkippedRow> {
+  const kind = checkOneOf("reasons", SKIP_REASONS, reason) ?? "skipped";
   for await (const { url, skip, foundOnUrl } of urlsOf(store, kind)) yield { url, reason: skip, foundOn: foundOnUrl };
 }
 

@@ -6,7 +6,7 @@ import { routeIn } from "../../parse/url.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
-import { checkCount, checkUrl, isoOf, type Source } from "../source.js";
+import { checkCount, checkOneOf, checkUrl, isoOf, type Source } from "../source.js";
 import { pagesLinkingTo } from "./linkers.js";
 
 /** A URL is listed if it meets all that are given. */
@@ -78,12 +78,6 @@ function rowOf({ errorKind, version, ownRole, copyOf, lastCrawledAt, ...row }: L
     role: version ? roleOf({ ownRole, copyOf }) : null,
     cause: row.state === "failed" ? (causeOf(errorKind) ?? "http") : null,
   };
-}
-
-function checkOneOf<Name>(plural: string, names: readonly Name[], typed: string | undefined): Name | undefined {
-  const name = names.find((each) => each === typed);
-  if (name !== undefined || typed === undefined) return name;
-  throw new UsageError(`the ${plural} are ${names.join(", ")}, not "${typed}".`);
 }
 
 function checkStatus(typed: number | string | undefined): number | null | undefined {

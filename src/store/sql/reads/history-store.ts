@@ -3,18 +3,7 @@ import type { ChangeQuery, HistoryStore, StoredChange } from "../../history.js";
 import { IS_FOR_ANY, IS_OF_PAGE, isFor } from "../aside/notices.js";
 import { tellSharedEdits } from "../commit/shared-edits.js";
 import { dropVersions } from "../commit/versions.js";
-import {
-  count,
-  type Database,
-  NEVER,
-  one,
-  type Param,
-  reads,
-  scalar,
-  type Sql,
-  upsert,
-  writes,
-} from "../database.js";
+import { count, type Database, NEVER, one, type Param, reads, scalar, type Sql, upsert, writes } from "../database.js";
 import { urlHolds } from "./matching.js";
 import { outlinesAt } from "./outlines-at.js";
 import { pagesAt } from "./pages.js";

@@ -27,7 +27,7 @@ const RECORD = `SELECT u.id, u.url, u.origin_id AS "originId", u.role, u.depth, 
   LEFT JOIN checked k ON k.url_id = u.id LEFT JOIN listing l ON l.url_id = u.id`;
 
 /** Each is one or more queries for ids, given a range of them and a limit. */
-const IDS: Record<UrlKind, readonly string[]> = {
+const IDS: Partial<Record<UrlKind, readonly string[]>> = {
   troubled: [
     "SELECT url_id AS id FROM crawled WHERE state IN ('missing', 'failed') AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
     "SELECT url_id AS id FROM checked WHERE (status >= 400 OR error IS NOT NULL) AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
@@ -39,8 +39,8 @@ const IDS: Record<UrlKind, readonly string[]> = {
     "SELECT url_id AS id FROM checked WHERE redirect_to IS NOT NULL AND url_id > ? AND url_id <= ? ORDER BY url_id LIMIT ?",
   ],
   skipped: ["SELECT id FROM url WHERE skip IS NOT NULL AND id > ? AND id <= ? ORDER BY id LIMIT ?"],
-  trap: ["SELECT id FROM url WHERE skip = 'trap' AND id > ? AND id <= ? ORDER BY id LIMIT ?"],
 };
+const SKIPPED_FOR = "SELECT id FROM url WHERE skip = ? AND id > ? AND id <= ? ORDER BY id LIMIT ?";
 
 const HELD_BY_NOFOLLOW = `SELECT urls, (SELECT url FROM url WHERE id = finder) AS "foundOn" FROM (
   SELECT count(*) AS urls, min(found_on) AS finder FROM url u WHERE id > ? AND skip = 'nofollow'
@@ -89,8 +89,9 @@ export function urlStore(database: Database): UrlStore {
     list: (kind, afterId, limit) =>
       firstRows(database, afterId, limit, async (sql, range, most) => {
         const ids = new Set<number>();
-        for (const query of IDS[kind])
-          for (const { id } of await sql.all<{ id: number }>(query, [...range, most])) ids.add(id);
+        const params = [...(IDS[kind] ? [] : [kind]), ...range, most];
+        for (const query of IDS[kind] ?? [SKIPPED_FOR])
+          for (const { id } of await sql.all<{ id: number }>(query, params)) ids.add(id);
         return recordsWhere(sql, "u.id = ?", singles([...ids].sort((a, b) => a - b).slice(0, most)));
       }),
 
