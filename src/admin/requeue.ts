@@ -1,10 +1,15 @@
+import type { Placement, UrlFacts } from "../model/work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
-import { bucketOf } from "../policy/schedule.js";
+import { bucketOf, URGENT } from "../policy/schedule.js";
 import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
+import { countRequeue } from "./edit-count.js";
 import { requeueFiles } from "./files.js";
 import { hostsToLift, liftPauses } from "./pauses.js";
 import { BATCH } from "./rescope.js";
+
+/** Up to so many pages go before all else on their sites. More would keep new seeds waiting, and eat a whole budget. */
+const MOST_URGENT = 1000;
 
 /**
  * Makes crawled pages and stored files due now, and lets in URLs that were cut off as traps. Gives their number.
@@ -12,15 +17,22 @@ import { BATCH } from "./rescope.js";
  */
 export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {
   const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
+  const mostUrgent = pattern !== undefined || failedOnly ? MOST_URGENT : 0;
   let requeued = 0;
+  const unplaced: UrlFacts[] = [];
   for await (const urls of batchesOf((afterId) => store.sweep.requeueable(afterId, BATCH, failedOnly))) {
     const chosen = urls.filter(({ url }) => matches(url));
-    await store.sweep.place(
-      chosen.map(({ id, isRoot }) => ({ id, skip: null, rule: bucketOf({ kind: "requeued", leads: isRoot }) })),
-    );
+    unplaced.push(...chosen);
     requeued += chosen.length;
+    if (requeued > mostUrgent && unplaced.length > 0) await store.sweep.place(unplaced.splice(0).map(oneOfMany));
   }
+  await store.sweep.place(unplaced.map(({ id }) => ({ id, skip: null, rule: URGENT })));
   requeued += await requeueFiles(store, matches, failedOnly);
   await liftPauses(store, await hostsToLift(store, pattern, failedOnly));
+  await countRequeue(store);
   return requeued;
+}
+
+function oneOfMany({ id, isRoot, rule }: UrlFacts): Placement {
+  return { id, skip: null, rule: rule === URGENT ? rule : bucketOf({ kind: "requeued", leads: isRoot }) };
 }

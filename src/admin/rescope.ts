@@ -34,7 +34,7 @@ export async function applyRules(store: Store, rules: Rules, isStopping: () => b
     await noteDone(store, applied, { owesChecks: false });
   }
   if (!isStopping()) await reviewFiles(store, settings, systemClock.now(), "start");
-  await rankOrigins(store, rules);
+  await rankOrigins(store, rules, true);
 }
 
 /** Marks the origins for each sweep that the settings call for, and gives the record of what is applied. */
@@ -53,11 +53,11 @@ async function noteDone(store: Store, own: Applied, done: Applied): Promise<void
   await APPLIED.edit(store, (stored) => (isDeepStrictEqual(stored, own) ? { ...stored, ...done } : stored));
 }
 
-/** Works out the priority of each origin that is marked for it. */
-export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
-  let origins = await store.sweep.unranked(BATCH);
-  if (origins.length === 0) return;
-  for (; origins.length > 0; origins = await store.sweep.unranked(BATCH)) {
+/** Works out the priority of each marked origin that has work. Those that have none are only listed by theirs. */
+export async function rankOrigins(store: Store, rules: Rules, idleToo = false): Promise<void> {
+  let hasRanked = false;
+  for await (const origins of unranked(store, idleToo)) {
+    hasRanked = true;
     const hostSeedsOf = await rules.ofHosts(origins.map(({ host }) => host));
     await store.sweep.rank(
       origins.map(({ originId, host }) => ({
@@ -68,9 +68,17 @@ export async function rankOrigins(store: Store, rules: Rules): Promise<void> {
     );
   }
   // The marks may have been for priorities that this worker has yet to read. Then the next `applyRules` marks again.
-  if ((await APPLIED.read(store)).ranks !== basisOf("ranks", rules.settings)) {
+  if (hasRanked && (await APPLIED.read(store)).ranks !== basisOf("ranks", rules.settings)) {
     await APPLIED.edit(store, (applied) => ({ ...applied, ranks: undefined }));
   }
+}
+
+/** Each batch must be ranked before the next is asked for. */
+async function* unranked({ sweep }: Store, idleToo: boolean): AsyncGenerator<{ originId: number; host: string }[]> {
+  for (let origins; (origins = await sweep.unranked(BATCH)).length > 0; ) yield origins;
+  if (!idleToo) return;
+  for await (const origins of batchesOf((afterId) => sweep.unrankedIdle(afterId, BATCH)))
+    yield origins.map(({ id, host }) => ({ originId: id, host }));
 }
 
 /** Finds the URLs that are out of place. Marks made for a later edit are left to whoever has read that edit. */

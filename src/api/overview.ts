@@ -1,7 +1,6 @@
 import { hostsToLift } from "../admin/pauses.js";
 import { stopCrawl, type StopOptions } from "../admin/stop.js";
 import { checkPattern } from "../config/options.js";
-import { RecrawlRules } from "../policy/recrawl.js";
 import { linksTo, type UrlOptions, type UrlRow, urlRows } from "../report/links/urls.js";
 import { checkCount } from "../report/source.js";
 import { type HostOptions, type HostRow, hostRows, type Pause, pauseOf } from "../report/status/hosts.js";
@@ -40,10 +39,7 @@ export interface OverviewApi {
 
 export function overviewApi(parts: Parts): OverviewApi {
   return {
-    async status() {
-      const { store, settings, now } = await parts.source();
-      return statusOf(store, new RecrawlRules(settings).timetable(now));
-    },
+    status: async () => statusOf(await parts.source()),
     activity: async ({ runs = 20 } = {}) => activityOf(await parts.store(), runs),
     async runs({ limit } = {}) {
       const most = checkCount("--limit", limit) ?? Number.MAX_SAFE_INTEGER - 1;

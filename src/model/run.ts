@@ -1,3 +1,5 @@
+import type { Failure } from "./failure.js";
+
 export type StopReason = "done" | "max-pages" | "max-time" | "signal" | "offline" | "disk" | "signed-out";
 
 /** Visits of one run, by how they ended. */
@@ -67,8 +69,24 @@ export interface Progress extends Tally {
   /** URLs queued or due. */
   queued: number;
   inFlight: number;
+  /** Over the last minute; 0 while the run waits for work or for the network. */
   pagesPerSecond: number;
+  /** Until the URLs known so far are done, or a budget is spent. Null if none is left, or if that cannot be told. */
   secondsLeft: number | null;
   /** Why nothing is being fetched just now, if that is so. */
   waitingFor: string | null;
+}
+
+/** How an open origin stands, where that differs from what is stored. It is only shown, and is held against nothing. */
+export type LiveTrouble = { originId: number } & (
+  | { state: "failing" | "left"; failure: Failure; since: number }
+  /** It has a stored error, and is being tried again or has got over it. */
+  | { state: "retried" | "back" }
+);
+
+/** What a running crawl has to say of origins. */
+export interface LiveTroubles {
+  origins: LiveTrouble[];
+  /** It comes back to the origins that it has left, as a watch does. */
+  retriesAll: boolean;
 }

@@ -1,4 +1,5 @@
 import type { CheckClaim, Claim, Claims, PageClaim, Timetable } from "../model/work.js";
+import { REQUEUED, URGENT } from "./schedule.js";
 
 export interface Ordering {
   /** How many of each kind were asked for. A kind that came in full may have more behind it. */
@@ -10,6 +11,18 @@ export interface Ordering {
 
 /** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
 export function orderClaims(claims: Claims, ordering: Ordering): Claim[] {
+  const urgent = claims.stale.filter(({ previous }) => previous?.rule === URGENT);
+  if (urgent.length >= ordering.limit) return urgent;
+  const stale = claims.stale.filter(({ previous }) => previous?.rule !== URGENT);
+  return [...urgent, ...orderOthers({ ...claims, stale }, ordering)];
+}
+
+/** It has been made due now, and goes before unvisited pages unless the two take turns. */
+export function isRequeued({ previous }: PageClaim): boolean {
+  return previous?.rule === REQUEUED;
+}
+
+function orderOthers(claims: Claims, ordering: Ordering): Claim[] {
   const { queued, stale, sitemaps, checks } = claims;
   const isAll = [queued, stale, sitemaps].every(({ length }) => length < ordering.limit);
   // New files go first, so that the pages of a crawl that is cut short are whole.
@@ -38,7 +51,12 @@ function orderPages({ queued, stale, sitemaps }: Claims, { limit, turn, timetabl
     .slice(0, limit)
     .map(({ claim }) => claim);
   const moreUnvisited = queued.length >= limit;
-  if (turn === null) return [...first, ...unvisited, ...(moreUnvisited ? [] : overdue)];
+  if (turn === null) {
+    const requeued = stale.filter((claim) => !claim.leads && isRequeued(claim));
+    if (stale.filter(isRequeued).length >= limit) return [...first, ...requeued];
+    const others = moreUnvisited ? [] : overdue.filter((claim) => !isRequeued(claim));
+    return [...first, ...requeued, ...unvisited, ...others];
+  }
 
   const [one, other] = turn === "queued" ? [unvisited, overdue] : [overdue, unvisited];
   const rounds = moreUnvisited ? unvisited.length : Math.max(unvisited.length, overdue.length);

@@ -5,6 +5,17 @@ import type { OriginFacts } from "./failure.js";
 
 type Limits = Pick<Settings, "retries" | "patienceMs">;
 
+/** One bad page says nothing of its site. So many different ones in a row are worth showing. */
+const FAILING_PAGES = 3;
+
+/** The requests that have failed since a page was last answered. The instants are those at which they started. */
+interface Streak {
+  pages: number;
+  since: number;
+  latestAt: number;
+  latest: Failure;
+}
+
 /** Whether an origin can be reached, and for how long to keep asking. Instants are in time awake. */
 export class OriginHealth {
   #hasAnswered: boolean;
@@ -16,6 +27,7 @@ export class OriginHealth {
   #misses = 0;
   #refusingSince: number | null = null;
   #refusals = 0;
+  #streak: Streak | null = null;
 
   constructor(hasAnswered: boolean) {
     this.#hasAnswered = hasAnswered;
@@ -40,12 +52,26 @@ export class OriginHealth {
     return this.#upAt > Number.NEGATIVE_INFINITY;
   }
 
+  /** When the latest request that it answered well was started. */
+  get upAt(): number {
+    return this.#upAt;
+  }
+
   get nextProbeAt(): number {
     return this.#nextProbeAt;
   }
 
   get isDown(): boolean {
     return this.#downSince !== null;
+  }
+
+  /** What a person would call wrong with it, which is more than is held against it: robots.txt may answer while no page does. */
+  symptom(now: number): { failure: Failure; since: number } | null {
+    const streak = this.#streak;
+    if (this.#failure) return { failure: this.#failure, since: streak?.since ?? this.#downSince ?? now };
+    if (!streak) return null;
+    const hasHung = streak.latest.kind === "timeout" && this.#upAt < streak.latestAt;
+    return hasHung || streak.pages >= FAILING_PAGES ? { failure: streak.latest, since: streak.since } : null;
   }
 
   /** For a request that started when `outages` was as given. */
@@ -78,8 +104,15 @@ export class OriginHealth {
   served(startedAt: number, isPage: boolean): void {
     this.#upAt = Math.max(this.#upAt, startedAt);
     if (!isPage) return;
+    this.#streak = null;
     this.#refusingSince = null;
     this.#refusals = 0;
+  }
+
+  /** A request for a page has failed in a way that may pass. Only its first failure adds a page to the streak. */
+  failed(failure: Failure, startedAt: number, isItsFirst: boolean): void {
+    const { pages = 0, since = startedAt } = this.#streak ?? {};
+    this.#streak = { pages: pages + Number(isItsFirst), since, latestAt: startedAt, latest: failure };
   }
 
   /** A page was refused with 429 or 503. */

@@ -51,8 +51,13 @@ export class Politeness {
     return Math.max(0, this.#askedUntil - now);
   }
 
+  /** The gap that refusals or slow answers call for. */
+  get slowedMs(): number {
+    return Math.max(this.#backoffMs, this.#slowGapMs);
+  }
+
   get slowedDown(): boolean {
-    return this.#backoffMs > 0 || this.#slowGapMs > 0;
+    return this.slowedMs > 0;
   }
 
   /** Whether a request that has yet to reach the wire holds up the next. */

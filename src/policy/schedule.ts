@@ -8,8 +8,8 @@ export type Interval =
   | { kind: "every"; ms: number }
   /** The class of rates that `--adaptive` has put it in. */
   | { kind: "learned"; rateClass: number }
-  /** Due now, by `requeue` or for another lap of a redirect loop. */
-  | { kind: "requeued" }
+  /** Due now, by `requeue` or for another lap of a redirect loop. It is urgent if `requeue` has singled it out. */
+  | { kind: "requeued"; isUrgent?: boolean }
   /** Due now, because a sitemap or feed dates it after its last visit. */
   | { kind: "hinted" };
 
@@ -31,6 +31,11 @@ export function bucketOf(schedule: Schedule): string {
   return (schedule.leads ? "^" : "") + keyOf(schedule);
 }
 
+/** The bucket of the pages that go before all else on their origin. */
+export const URGENT = bucketOf({ kind: "requeued", isUrgent: true, leads: false });
+/** The bucket of the other requeued pages, but for those that lead. */
+export const REQUEUED = bucketOf({ kind: "requeued", leads: false });
+
 function keyOf(interval: Interval): string {
   switch (interval.kind) {
     case "default":
@@ -42,7 +47,7 @@ function keyOf(interval: Interval): string {
     case "learned":
       return `~${interval.rateClass}`;
     case "requeued":
-      return "!";
+      return interval.isUrgent ? "!!" : "!";
     case "hinted":
       return "?";
   }
@@ -54,6 +59,7 @@ export function scheduleOf(bucket: string | null): Schedule {
   const key = bucket?.slice(Number(leads)) ?? "";
   if (key === "") return { kind: "default", leads };
   if (key === "!") return { kind: "requeued", leads };
+  if (key === "!!") return { kind: "requeued", isUrgent: true, leads };
   if (key === "?") return { kind: "hinted", leads };
   if (/^every=[^/]+$/.test(key)) return { kind: "every", ms: Number(key.slice("every=".length)), leads };
   if (/^~\d+$/.test(key)) return { kind: "learned", rateClass: Number(key.slice(1)), leads };

@@ -3,6 +3,9 @@ import type { Family, StoredPoliteness, StoredRobots } from "../model/origin.js"
 import type { Claims, Timetable } from "../model/work.js";
 import type { Batch, Committed } from "./batch.js";
 
+/** The date on the work of an origin that has urgent pages. It is before any other, so it is leased first of its rank. */
+export const URGENT_AT = -1;
+
 /** An origin that this worker alone may contact until it is released. */
 export interface Lease {
   originId: number;
@@ -19,6 +22,8 @@ export interface Lease {
   isSite: boolean;
   /** It has been failing since a run in which another origin answered, and it did not. */
   isKnownDead: boolean;
+  /** It was left with an error when it was last tried. */
+  hasError: boolean;
   politeness: StoredPoliteness | null;
   /** For how long no worker has contacted its host, where `politeness` may be out of date or by another machine's clock. */
   idleMs: number | null;

@@ -1,3 +1,4 @@
+import type { FailureKind } from "../model/failure.js";
 import type { StoredPoliteness, StoredRobots } from "../model/origin.js";
 import type { Content, Crawled, PackedBody } from "../model/page.js";
 import type { AgeGroup, Timetable } from "../model/work.js";
@@ -17,16 +18,25 @@ export interface Counts {
   skipped: number;
 }
 
-export interface StoredOrigin extends Omit<Counts, "seeds"> {
+export interface StoredOrigin extends Counts {
   id: number;
   origin: string;
   priority: number;
   /** Why it could not be reached when it was last tried. */
   error: string | null;
+  errorKind: FailureKind | null;
   /** Since when it could not be reached, or else since when all its pages have failed. */
   failingSince: number | null;
   robots: StoredRobots["state"] | null;
   politeness: StoredPoliteness | null;
+}
+
+/** The origins that have work and that a run may not hold. */
+export interface Outside {
+  /** Those that it has given up. */
+  left: { id: number; queued: number }[];
+  /** The largest of the others. */
+  largest: { id: number; host: string; priority: number; queued: number }[];
 }
 
 export interface OriginFilter {
@@ -67,6 +77,10 @@ export interface PageStore {
   counts(): Promise<Counts>;
   /** As in `counts`, but quicker. */
   queued(): Promise<number>;
+  /** The same for each of these origins. */
+  queuedOn(originIds: readonly number[]): Promise<number[]>;
+  /** It reads all origins that have work. */
+  outside(runId: number, now: number): Promise<Outside>;
   /** How many pages are due, on each origin that has any. Unless `everywhere`, the stored times of next work are trusted. */
   due(timetable: Timetable, everywhere?: boolean): Promise<Map<number, number>>;
   /** The same for just these origins. */
@@ -77,6 +91,8 @@ export interface PageStore {
   origins(limit: number, filter?: OriginFilter): Promise<StoredOrigin[]>;
   /** The same, after those that were left, are paused at `now` or have failed pages, the worst first. */
   troubledFirst(limit: number, now: number): Promise<StoredOrigin[]>;
+  /** Those of them that the crawl covers. */
+  originsById(ids: readonly number[]): Promise<StoredOrigin[]>;
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
   pages(query: PageQuery): Promise<StoredPage[]>;
   page(url: string): Promise<StoredPage | null>;

@@ -1,4 +1,4 @@
-import type { Progress, Summary } from "../model/run.js";
+import type { Progress, Summary, LiveTroubles } from "../model/run.js";
 
 export interface StoredRun {
   id: number;
@@ -48,8 +48,10 @@ export interface RunStore {
    * The worker then holds no lease.
    */
   begin(at: number, resumed?: number): Promise<number>;
-  /** `progress` is this worker's, and the run's is that of all together. So it is with a summary. */
-  beat(runId: number, at: number, progress: Progress): Promise<void>;
+  /** `progress` is this worker's, and it gives the run's, which is that of all together. So it is with a summary. */
+  beat(runId: number, at: number, progress: Progress, troubles?: LiveTroubles): Promise<Progress | null>;
+  /** Those of the latest beat, if its run has not ended and that beat came after `since`. */
+  troubles(since: number): Promise<LiveTroubles | null>;
   /** `answered` is whether any host did, without which a host's silence says nothing about the host. */
   end(runId: number, at: number, summary: Summary, answered: boolean): Promise<void>;
   /** Newest first. */

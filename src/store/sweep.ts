@@ -8,7 +8,10 @@ export interface SweepStore {
    * asked for its status.
    */
   mark(what: "ranks" | "places" | "times" | "worth" | "checks"): Promise<void>;
+  /** The marked origins that have work, now or later. */
   unranked(limit: number): Promise<{ originId: number; host: string }[]>;
+  /** The marked origins that the crawl covers, with work or without. It reads all origins. */
+  unrankedIdle(afterId: number, limit: number): Promise<{ id: number; host: string }[]>;
   rank(ranks: readonly { originId: number; priority: number; level: number }[]): Promise<void>;
   /** Rises whenever seeds or settings change what is in scope. */
   scopeVersion(): Promise<number>;
@@ -23,6 +26,9 @@ export interface SweepStore {
   blocked(originId: number, afterId: number, limit: number): Promise<UrlFacts[]>;
   /** Crawled pages and URLs cut off as traps, or only the failed pages. */
   requeueable(afterId: number, limit: number, failedOnly: boolean): Promise<UrlFacts[]>;
-  /** The caller's facts may be old by now, so a URL that this moves into or out of scope is also marked for a sweep. */
+  /**
+   * The caller's facts may be old by now, so a URL that this moves into or out of scope is also marked for a sweep.
+   * One that is put in the urgent bucket takes its origin to the front of the line.
+   */
   place(placements: readonly Placement[]): Promise<void>;
 }

@@ -100,7 +100,7 @@ function onEitherStore(newDb: () => string | undefined): void {
     before(other.sweep, "unranked", () => rankOrigins(store, rulesOf(store, {})));
     await applyRules(other, raised);
     await applyRules(other, raised);
-    expect(await editor.hosts()).toMatchObject([{ priority: 5 }]);
+    expect(await store.pages.origins(9)).toMatchObject([{ priority: 5 }]);
   });
 }
 

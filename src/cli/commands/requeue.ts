@@ -7,7 +7,8 @@ const PAUSES_SHOWN = 10;
 
 export const command = defineCommand({
   details:
-    "With no pattern, all of them. URLs that were cut off as traps get another chance. " +
+    "With no pattern, all of them. They go before the backlog of their site, also in a running crawl. " +
+    "URLs that were cut off as traps get another chance. " +
     "A pause that their host has asked for with Retry-After is lifted, but never its Crawl-delay.",
   words: { pattern: OPTIONAL_WORD },
   flags: { failed: toggle("Only pages whose last visit failed"), json: JSON_FLAG },
@@ -18,11 +19,11 @@ export const command = defineCommand({
 
   async run(args, terminal) {
     const { pattern, failed } = args;
-    const [lifted, requeued] = await withCrawler(
-      args,
-      async (crawler) =>
-        [await crawler.pauses({ pattern, failed }), await crawler.requeue({ pattern, failed })] as const,
-    );
+    const { lifted, requeued, running } = await withCrawler(args, async (crawler) => ({
+      lifted: await crawler.pauses({ pattern, failed }),
+      requeued: await crawler.requeue({ pattern, failed }),
+      running: (await crawler.activity({ runs: 0 })).running,
+    }));
     if (args.json) return terminal.printJson({ requeued, ...(lifted.length > 0 && { lifted }) });
     for (const { host, until } of lifted.slice(0, PAUSES_SHOWN)) {
       await terminal.confirm(
@@ -34,7 +35,9 @@ export const command = defineCommand({
     if (lifted.length > PAUSES_SHOWN)
       await terminal.confirm(`Did the same for ${counted(lifted.length - PAUSES_SHOWN, "more host")}.`);
     const due = requeued > 0 ? `${counted(requeued, "page")} due now. ` : "";
-    const visit = `${due}To visit, run: ${crawlCommand(args, terminal.program)}`;
-    await terminal.confirm(requeued + lifted.length === 0 ? "No page matches." : visit);
+    const visit = running
+      ? "The running crawl follows at once."
+      : `To visit, run: ${crawlCommand(args, terminal.program)}`;
+    await terminal.confirm(requeued + lifted.length === 0 ? "No page matches." : due + visit);
   },
 });

@@ -6,6 +6,8 @@ import { labelled, progressLines, summaryLine } from "../wording.js";
 
 const HOSTS_SHOWN = 20;
 const HOST_COLUMNS = ["host", "crawled", "queued", "due", "failed", "skipped"];
+/** Each is shown only if some host has one. */
+const RARE_COLUMNS = ["priority", "note"] as const;
 
 export const command = defineCommand({
   details: "Hosts that are in trouble come first. It works while a crawl is running.",
@@ -20,7 +22,8 @@ export const command = defineCommand({
       .slice(0, HOSTS_SHOWN)
       .map((host) => ({ ...host, host: host.origin, note: noteOn(host) }));
     if (hosts.length > 0) await terminal.print("");
-    await terminal.printRows("table", hosts, hosts.some(({ note }) => note) ? [...HOST_COLUMNS, "note"] : HOST_COLUMNS);
+    const rare = RARE_COLUMNS.filter((column) => hosts.some((host) => host[column]));
+    await terminal.printRows("table", hosts, [...HOST_COLUMNS, ...rare]);
     if (status.hosts.length > HOSTS_SHOWN) await terminal.print("More hosts are listed with --json.");
     if (hosts.some(({ pausedUntil }) => pausedUntil !== null))
       await terminal.print(`To lift a pause, run: ${terminal.program} requeue URL`);
@@ -47,7 +50,8 @@ function overview(name: string, status: Status): string[] {
   return labelled(lines);
 }
 
-function noteOn({ error, failingSince, pausedUntil }: HostStatus): string | null {
+function noteOn({ error, failingSince, pausedUntil, retrying }: HostStatus): string | null {
   if (pausedUntil !== null) return `asked for a pause until ${pausedUntil}`;
-  return failingSince === null ? error : `${error ?? "failing"}, since ${failingSince}`;
+  if (failingSince === null) return error;
+  return `${error ?? "failing"}, since ${failingSince}${retrying ? "; still trying" : ""}`;
 }

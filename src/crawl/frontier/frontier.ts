@@ -13,7 +13,7 @@ import { changesOf, type OriginChanges } from "./origin-changes.js";
 import { PageReserve } from "./page-reserve.js";
 import { needsRefill, refill, type RefillParts } from "./refill.js";
 import { FULL, Scheduler, type Standstill } from "./scheduler.js";
-import { waitingFor } from "./waiting.js";
+import { Standing } from "./standing/standing.js";
 
 export interface FrontierParts
   extends LeaseParts,
@@ -33,6 +33,7 @@ export interface FrontierParts
  * wait. The ones that do, use the store, and the engine calls them one at a time.
  */
 export class Frontier {
+  readonly standing: Standing;
   readonly #leases: Leases;
   readonly #scheduler: Scheduler;
   readonly #handouts: Handouts;
@@ -60,6 +61,7 @@ export class Frontier {
     this.#reserve = new PageReserve(parts);
     this.#scheduler = new Scheduler(parts, this.#reserve);
     this.#handouts = new Handouts(shared, () => parts.onFree());
+    this.standing = new Standing(this.#leases, this.#handouts, shared);
   }
 
   /** The best request that may start now. `otherRequests` are in flight without a turn, for pages in the browser. */
@@ -169,7 +171,7 @@ export class Frontier {
   async retryRetired(): Promise<void> {
     await this.parts.store.frontier.endRests(this.parts.active.runId);
     this.parts.network.forgetRetired();
-    this.lookAgain();
+    this.#leases.offerAgain();
   }
 
   liftPauses(hosts: readonly string[]): Promise<void> {
@@ -256,10 +258,6 @@ export class Frontier {
     if (origin) return this.#leases.open.get(origin.id)?.isSpent ?? true;
     for (const { isSpent } of this.#leases.open.values()) if (!isSpent) return false;
     return true;
-  }
-
-  waitingFor(): string | null {
-    return this.parts.online.waitingFor() ?? waitingFor(this.#leases.open.values(), this.parts.clock.monotonic());
   }
 
   #changed(origin: OpenOrigin): void {

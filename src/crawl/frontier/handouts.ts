@@ -85,6 +85,16 @@ export class Handouts {
     });
   }
 
+  /** For each origin that has requests in flight, how long all of them have been silent. */
+  silences(): Map<OpenOrigin, number> {
+    const silences = new Map<OpenOrigin, number>();
+    for (const { origin, request } of this.#out.values()) {
+      if (request)
+        silences.set(origin, Math.min(request.turn.silentMs, silences.get(origin) ?? Number.POSITIVE_INFINITY));
+    }
+    return silences;
+  }
+
   /** See `Aside`. The item's own turn ends here, if it has not. */
   async aside<Value>(item: FetchItem, work: (inTurn: InTurn) => Promise<Value>, stopped: AbortSignal): Promise<Value> {
     const handout = this.#handoutOf(item);
@@ -153,6 +163,16 @@ export class Handouts {
     const { origin, queued, request } = handout;
     if (!request) return;
     handout.request = null;
+    if (queued && queued.claim.role !== "sitemap" && download && !download.interrupted && !origin.health.isDown) {
+      request.host.pace.add({
+        isPage: queued.claim.role === "page" && queued.notBefore === 0,
+        isAnswered: download.result.kind === "response",
+        tookMs: this.parts.clock.monotonic() - request.turn.startedAt,
+        delayMs: origin.delayMs,
+        slowedMs: request.host.politeness.slowedMs,
+        perHost: origin.limits.perHost,
+      });
+    }
     request.turn.end(download, !queued ? "robots" : queued.tries.charged > 0 ? "retry" : "first");
     origin.requestEnded(queued === null, this.inFlight.remove(request.turn, download));
     this.#refresh(request.host);

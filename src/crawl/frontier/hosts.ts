@@ -1,9 +1,11 @@
 import { LRUCache } from "lru-cache";
+import { Pace } from "../../policy/forecast/pace.js";
 import { Politeness } from "../../policy/politeness.js";
 
 /** A host name, whose origins share a machine and so share their politeness. */
 export class Host<User> {
   readonly politeness = new Politeness();
+  readonly pace = new Pace();
   /** The origins that are open on it, or whose robots.txt has redirected to it. */
   readonly users = new Set<User>();
   #crawlDelayMs = 0;

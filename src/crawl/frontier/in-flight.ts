@@ -31,6 +31,10 @@ export class HostTurn implements Turn {
     politeness.start(this.startedAt, delayMs);
   }
 
+  get silentMs(): number {
+    return this.#silentMs;
+  }
+
   sent(): void {
     if (this.#sentAt !== null || this.#hasEnded) return;
     this.#sentAt = this.clock.monotonic();

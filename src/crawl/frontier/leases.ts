@@ -3,7 +3,7 @@ import { domainOf } from "../../parse/domain.js";
 import type { FileCookie } from "../../parse/http/cookie-file.js";
 import { HOUR, SECOND } from "../../parse/units.js";
 import { SiteMemory } from "../../policy/site-memory.js";
-import type { ClusterState, Lease, Release } from "../../store/frontier.js";
+import { type ClusterState, type Lease, type Release, URGENT_AT } from "../../store/frontier.js";
 import type { Store } from "../../store/store.js";
 import type { Leaving } from "./network-monitor.js";
 import { OpenOrigin, type OriginParts, type Retirement } from "./open-origin.js";
@@ -37,6 +37,10 @@ export class Leases {
   #mayLease = true;
   /** Origins outside the window have gained work since the last lease, and may outrank those in it. */
   #newcomers = true;
+  /** Origins outside the window may have urgent pages, for which they are let in though it is full. */
+  #mayBeUrgent = false;
+  /** Those that were retired and still open when all were offered again. */
+  readonly #reprieved = new WeakSet<OpenOrigin>();
   /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
   #releasedAt = 0;
 
@@ -54,6 +58,11 @@ export class Leases {
     return this.#mayLease;
   }
 
+  /** The window is full, and such origins may wait for a place in it. */
+  get isCrowded(): boolean {
+    return this.#mayLease && this.#open.size >= FEWEST_OPEN;
+  }
+
   get lowestPriority(): number {
     let lowest = Number.MAX_SAFE_INTEGER;
     for (const { priority } of this.#open.values()) lowest = Math.min(lowest, priority);
@@ -64,15 +73,26 @@ export class Leases {
     this.#mayLease = this.#newcomers = true;
   }
 
+  /** The rests in the store have been ended, as after an edit. */
+  offerAgain(): void {
+    for (const origin of this.#open.values()) if (origin.retirement) this.#reprieved.add(origin);
+    this.#mayBeUrgent = true;
+    this.lookAgain();
+  }
+
   /** Opens more origins, or gives null if there was no call to try. `hungry` means that there is room for requests. */
   async lease(hungry: boolean): Promise<OpenOrigin[] | null> {
     const hasRoom = this.#hasRoom(hungry);
     if (!this.#mayLease || !(this.#newcomers || hasRoom)) return null;
     if (this.#newcomers) await this.parts.rankOrigins();
-    const above = hasRoom ? null : this.lowestPriority;
-    const leases = await this.parts.store.frontier.lease(this.shared.active.runId, this.#now(), FEWEST_OPEN, above);
+    const { frontier } = this.parts.store;
+    const { runId } = this.shared.active;
+    const leases = await frontier.lease(runId, this.#now(), FEWEST_OPEN, hasRoom ? null : this.lowestPriority);
     this.#newcomers = !hasRoom && leases.length === FEWEST_OPEN && this.#open.size < MOST_OPEN;
     if (hasRoom) this.#mayLease = leases.length === FEWEST_OPEN;
+    if (this.#mayBeUrgent && this.#mayLease)
+      leases.push(...(await frontier.lease(runId, URGENT_AT, FEWEST_OPEN, Number.MIN_SAFE_INTEGER)));
+    this.#mayBeUrgent = false;
     const opened: OpenOrigin[] = [];
     for (const lease of leases) opened.push(await this.#openOrigin(lease));
     return opened;
@@ -131,13 +151,17 @@ export class Leases {
       const { failure } = origin.health;
       network.released(origin, failure);
       // A watch leaves no origin for good.
-      if (failure && isUnreached(retirement) && !watch) network.retired(origin, failure, retirement);
+      const isReprieved = this.#reprieved.has(origin);
+      if (failure && isUnreached(retirement) && !watch && !isReprieved) network.retired(origin, failure, retirement);
       if (failure?.kind === "blocked") network.blocked(origin, failure);
-      if (origin.isLeaving && !retirement) this.lookAgain();
+      if (isReprieved || (origin.isLeaving && !retirement)) this.lookAgain();
     }
     const timetable = active.timetable();
     this.#releasedAt = Math.max(this.#releasedAt, timetable.now);
-    const releases = origins.map((origin) => releaseOf(origin, watch ? timetable.now : null));
+    const releases = origins.map((origin) => ({
+      ...releaseOf(origin, watch ? timetable.now : null),
+      ...(this.#reprieved.has(origin) && { rest: null }),
+    }));
     await this.parts.store.frontier.release(active.runId, releases, timetable);
   }
 

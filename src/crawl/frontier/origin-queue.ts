@@ -8,7 +8,7 @@ import type { Result } from "../result.js";
 export interface QueuedItem extends Pick<FetchItem, "url" | "hops" | "sawMissing"> {
   readonly claim: Claim;
   readonly tries: Tries;
-  /** In time awake. */
+  /** In time awake; 0 unless it has been put back. */
   readonly notBefore: number;
 }
 

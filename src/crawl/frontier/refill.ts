@@ -4,7 +4,7 @@ import { parseRobots } from "../../parse/robots.js";
 import { splitUrl } from "../../parse/url.js";
 import { hasBudget } from "../../policy/budget.js";
 import { hostSettings } from "../../policy/host-rules.js";
-import { orderClaims } from "../../policy/order.js";
+import { isRequeued, orderClaims } from "../../policy/order.js";
 import type { Store } from "../../store/store.js";
 import { type Result, unreadSitemap } from "../result.js";
 import type { OpenOrigin, OriginParts } from "./open-origin.js";
@@ -87,7 +87,7 @@ async function claimNext(origin: OpenOrigin, { store, active }: RefillParts): Pr
 
   const kinds = [claims.queued, claims.stale, claims.sitemaps, claims.checks];
   const isAll = !onlyQueued && kinds.every(({ length }) => length < limit) && ordered.length === kinds.flat().length;
-  const isPlain = !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads);
+  const isPlain = !takesTurns && ordered.every((claim) => claim.role === "page" && !claim.leads && !isRequeued(claim));
   const supply = isAll ? "exhausted" : isPlain && claims.queued.length >= limit ? "only-queued" : "unknown";
   queue.fill(
     ordered.filter((claim) => !refused.has(claim)),

@@ -10,6 +10,7 @@ import {
   troubleOf,
   wantsResend,
 } from "../../policy/failure.js";
+import { failureOf } from "../../policy/outcome.js";
 import type { VisitEnd } from "../fetch-item.js";
 import type { OpenOrigin, OriginParts } from "./open-origin.js";
 import type { QueuedItem, Suspect } from "./origin-queue.js";
@@ -72,6 +73,7 @@ function endFailure(origin: OpenOrigin, item: QueuedItem, outset: Outset, attemp
   if (judgement.kind !== "repeat") {
     if (isSignOfLife(attempt)) origin.answered();
     if (troubleOf(result) === "refused") health.refused(now);
+    health.failed(failureOf(result), outset.at, item.tries.failedAt === null);
   }
   switch (judgement.kind) {
     case "repeat":

@@ -113,6 +113,7 @@ export class Engine {
     } catch (error) {
       this.#failure ??= { error };
     }
+    frontier.standing.stoodStill(frontier.standstill.hungry);
     this.#ready.ringWithin(frontier.standstill.waitMs);
   }
 

@@ -3,6 +3,7 @@ import type { Progress } from "../../model/run.js";
 import { formatSize, MINUTE, SECOND } from "../../parse/units.js";
 import type { Budget } from "../../policy/budget.js";
 import type { Store } from "../../store/store.js";
+import { Backlog } from "./backlog.js";
 import { ProgressMeter } from "./progress.js";
 import type { Updates } from "./updates.js";
 import type { Visits } from "./visits.js";
@@ -11,7 +12,8 @@ import { Watch, type WatchParts } from "./watch.js";
 const PROGRESS_MS = 250;
 export const BEAT_MS = SECOND;
 const IDLE_PAGES_PER_BEAT = 200;
-const RECOUNT_MS = 5 * MINUTE;
+/** Counting the backlog may take this share of the time, and is done at least this often. */
+const RECOUNT = { share: 1 / 200, mostMs: 5 * MINUTE };
 
 export interface HousekeepingParts extends WatchParts {
   store: Store;
@@ -23,6 +25,7 @@ export interface HousekeepingParts extends WatchParts {
 
 /** What a run does by the clock: progress, a sign of life, and a look at the disk, at other workers and for edits. */
 export class Housekeeping {
+  readonly #backlog: Backlog;
   readonly #meter: ProgressMeter;
   readonly #watch: Watch | null;
   #diskProblem: string | null = null;
@@ -33,9 +36,12 @@ export class Housekeeping {
   #others = 0;
   /** Counting what is due can take a while, which a short run is spared. */
   #recountAt = BEAT_MS;
+  /** The frontier's releases at the last count, and at the last sign of life. */
+  readonly #releases = { counted: -1, told: -1 };
 
   constructor(private readonly parts: HousekeepingParts) {
-    this.#meter = new ProgressMeter(parts.stats, parts.stopwatch, parts.budget);
+    this.#backlog = new Backlog(parts);
+    this.#meter = new ProgressMeter(parts, this.#backlog);
     this.#watch = parts.active.rules.settings.watch ? new Watch(parts) : null;
   }
 
@@ -45,34 +51,46 @@ export class Housekeeping {
 
   /** Gives false if the disk is too full to go on. */
   async doWhatIsDue(): Promise<boolean> {
-    const { store, active, clock, stopwatch, frontier, updates, outages, hooks } = this.parts;
+    const { active, stopwatch, frontier, updates, outages, hooks } = this.parts;
     const awake = stopwatch.read();
     await frontier.watchNetwork();
     if (this.#watch) await this.#watch.look(awake);
     else await outages.lookIfFull(active.rules.settings);
     if (hooks.onProgress && awake >= this.#progressAt) {
       this.#progressAt = awake + PROGRESS_MS;
-      hooks.onProgress(this.#progress());
+      hooks.onProgress(this.#progress("run"));
     }
     if (awake < this.#beatAt) return true;
     this.#beatAt = awake + BEAT_MS;
     if (await this.#diskIsShort()) return false;
-    if (await updates.followEdits()) this.#recountAt = BEAT_MS;
-    if (awake >= this.#recountAt) await this.#recount();
+    if (await updates.followEdits()) {
+      this.#recountAt = BEAT_MS;
+      this.#releases.counted = this.#releases.told = -1;
+    }
+    const mayHaveChanged = frontier.isOpen || this.#others > 0 || frontier.releases !== this.#releases.counted;
+    if (awake >= this.#recountAt && mayHaveChanged) await this.#recount();
+    this.#meter.measure(this.#others + 1);
     await this.#shareWork();
     await this.#tidyIfIdle();
     // A watch that has nothing to do lets the disk sleep.
-    if (frontier.isOpen || awake >= this.#quietUntil) {
-      await store.runs.beat(active.runId, clock.now(), this.#progress());
-      this.#quietUntil = this.#watch && !frontier.isOpen ? awake + MINUTE : 0;
-    }
+    if (frontier.isOpen || frontier.releases !== this.#releases.told || awake >= this.#quietUntil)
+      await this.#beat(awake);
     return true;
   }
 
-  #progress(): Progress {
-    const { frontier, visits, active } = this.parts;
-    const waitingFor = this.#watch && !frontier.isOpen ? this.#watch.waitingFor() : frontier.waitingFor();
-    return this.#meter.read({ inFlight: visits.requests, waitingFor }, active.rules.settings.maxTimeMs);
+  async #beat(awake: number): Promise<void> {
+    const { store, active, clock, frontier } = this.parts;
+    const all = await store.runs.beat(active.runId, clock.now(), this.#progress("own"), frontier.standing.troubles());
+    const isQuiet = this.#watch !== null && !frontier.isOpen;
+    this.#meter.follow(this.#others > 0 && !isQuiet ? (all?.secondsLeft ?? null) : null);
+    this.#releases.told = frontier.releases;
+    this.#quietUntil = isQuiet ? awake + MINUTE : 0;
+  }
+
+  #progress(of: "own" | "run"): Progress {
+    const { frontier, visits } = this.parts;
+    const waitingFor = this.#watch && !frontier.isOpen ? this.#watch.waitingFor() : frontier.standing.waitingFor();
+    return this.#meter.read(of, { inFlight: visits.requests, waitingFor });
   }
 
   async #shareWork(): Promise<void> {
@@ -103,13 +121,14 @@ export class Housekeeping {
     if (pages > 0 && pages < IDLE_PAGES_PER_BEAT) await this.parts.store.upkeep.tidy();
   }
 
+  /** Only a count shows where new links have led, what has fallen due and what other workers have done. */
   async #recount(): Promise<void> {
-    const { store, active, stats, stopwatch } = this.parts;
-    const startedAt = stopwatch.read();
-    const due = await store.pages.due(active.timetable(), false);
-    stats.counted([...due.values()].reduce((sum, pages) => sum + pages, await store.pages.queued()));
-    // What other workers do shows only in a count, which may take a hundredth of the time.
+    const { frontier, stats, stopwatch } = this.parts;
+    const [startedAt, before] = [stopwatch.read(), stats.left];
+    this.#releases.counted = frontier.releases;
+    await this.#backlog.count();
+    if (stats.left !== before) this.#quietUntil = 0;
     const now = stopwatch.read();
-    this.#recountAt = now + (this.#others > 0 ? Math.min(RECOUNT_MS, 100 * (now - startedAt)) : RECOUNT_MS);
+    this.#recountAt = now + Math.min(RECOUNT.mostMs, (now - startedAt) / RECOUNT.share);
   }
 }

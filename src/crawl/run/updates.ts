@@ -1,4 +1,4 @@
-import { editCount } from "../../admin/edit-count.js";
+import { editCount, requeueCount } from "../../admin/edit-count.js";
 import { liftedSince } from "../../admin/pauses.js";
 import { applyRules } from "../../admin/rescope.js";
 import type { Hooks } from "../../model/hooks.js";
@@ -27,6 +27,7 @@ export interface UpdatesParts extends Pick<Hooks, "signal"> {
 /** Keeps the rules of a run up to date: after edits from outside, a seed's redirect, or a revisit budget that is used up. */
 export class Updates {
   #edits: string | null = null;
+  #requeues = 0;
   #lifts = 0;
 
   constructor(private readonly parts: UpdatesParts) {}
@@ -37,7 +38,11 @@ export class Updates {
     const edits = await editCount(store);
     if (edits === this.#edits) return false;
     const isFirstLook = this.#edits === null;
+    const requeues = await requeueCount(store);
+    // To make way, an origin would have to see its retries and slow requests out, while the requeued pages waited.
+    const isOnlyRequeues = !isFirstLook && Number(edits) - Number(this.#edits) === requeues - this.#requeues;
     this.#edits = edits;
+    this.#requeues = requeues;
     await commits.flush();
     commits.expectLowered();
     const { lifts, hosts } = await liftedSince(store, this.#lifts);
@@ -45,7 +50,7 @@ export class Updates {
     await frontier.liftPauses(hosts);
     if (!isFirstLook) await frontier.retryRetired();
     // The settings are read after the count, also the first time, so that no edit can fall between the two unseen.
-    await this.#follow(await this.parts.reload(), true);
+    await this.#follow(await this.parts.reload(), !isOnlyRequeues);
     active.setRevisitBudget(null);
     await this.revisitMore();
     stats.counted(await store.pages.queued());

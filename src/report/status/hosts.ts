@@ -1,19 +1,25 @@
+import { type Cause, causeOf } from "../../model/failure.js";
 import { splitUrl } from "../../parse/url.js";
 import { hostSettings } from "../../policy/host-rules.js";
 import { endOfPause, isBackedOff } from "../../policy/politeness.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import type { HeldHost } from "../../store/frontier.js";
-import type { Counts, OriginFilter, StoredOrigin } from "../../store/pages.js";
+import type { Counts, OriginFilter } from "../../store/pages.js";
 import { checkCount, isoOf, type Source, storedRobots } from "../source.js";
+import { type CurrentOrigin, currentOrigins } from "./current-origins.js";
 
 export interface HostStatus extends Omit<Counts, "seeds"> {
   origin: string;
   priority: number;
   due: number;
-  /** Why it could not be reached when it was last tried. */
+  /** Why it fails in the crawl that is running, or else why it could not be reached when it was last tried. */
   error: string | null;
-  /** Since when it could not be reached, or else since when all its pages have failed. */
+  /** The kind of that error. */
+  cause: Cause | null;
+  /** Since when it has had that error, or else since when all its pages have failed. */
   failingSince: string | null;
+  /** It has an error, and a running crawl is still trying it. */
+  retrying: boolean;
   /** When a pause that the site asked for ends. */
   pausedUntil: string | null;
 }
@@ -43,17 +49,18 @@ export function pauseOf({ name: host, politeness }: HeldHost, now: number): Paus
   return isBackedOff(politeness, now) ? { host, until: null } : null;
 }
 
-export function hostOf(stored: StoredOrigin, due: number, now: number): HostStatus {
-  const { origin, priority, queued, crawled, failed, skipped, error, politeness } = stored;
+export function hostOf(stored: CurrentOrigin, due: number, now: number): HostStatus {
+  const { origin, priority, queued, crawled, failed, skipped, error, errorKind, retrying, politeness } = stored;
   const resumesAt = endOfPause(politeness, now);
   const pausedUntil = resumesAt === null ? null : isoOf(resumesAt);
   const failingSince = stored.failingSince === null ? null : isoOf(stored.failingSince);
-  return { origin, priority, queued, crawled, due, failed, skipped, error, failingSince, pausedUntil };
+  const trouble = { error, failingSince, pausedUntil, cause: causeOf(errorKind), retrying };
+  return { origin, priority, queued, crawled, due, failed, skipped, ...trouble };
 }
 
 export async function hostRows(source: Source, options: HostOptions): Promise<HostRow[]> {
   const { store, settings, now } = source;
-  const origins = await store.pages.origins(checkCount("limit", options.limit) ?? 100, options);
+  const origins = await currentOrigins(source, checkCount("limit", options.limit) ?? 100, options);
   const ids = origins.map(({ id }) => id);
   const due = await store.pages.dueOn(ids, new RecrawlRules(settings).timetable(now));
   const rows: HostRow[] = [];

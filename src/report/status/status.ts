@@ -1,9 +1,10 @@
 import { type Progress, type StopReason, type Summary, sumOfTallies } from "../../model/run.js";
-import type { Timetable } from "../../model/work.js";
+import { RecrawlRules } from "../../policy/recrawl.js";
 import type { Counts } from "../../store/pages.js";
 import type { StoredRun } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
-import { isoOf } from "../source.js";
+import { isoOf, type Source } from "../source.js";
+import { troubledFirst } from "./current-origins.js";
 import { hostOf, type HostStatus } from "./hosts.js";
 
 /** A run's summary. One that never ended is `killed`, with the counts and the time of its last sign of life. */
@@ -51,10 +52,11 @@ export async function runsOf(store: Store, mostRuns: number): Promise<Omit<Activ
   return { running, progress: current?.progress ?? null, runs: runs.slice(0, mostRuns).map(lastRunOf) };
 }
 
-export async function statusOf(store: Store, timetable: Timetable): Promise<Status> {
+export async function statusOf(source: Source): Promise<Status> {
+  const { store, settings, now } = source;
   const { seeds, queued, crawled, failed, skipped, running, progress, runs } = await activityOf(store, 1);
-  const due = await store.pages.due(timetable);
-  const origins = await store.pages.troubledFirst(MOST_HOSTS, timetable.now);
+  const due = await store.pages.due(new RecrawlRules(settings).timetable(now));
+  const origins = await troubledFirst(source, MOST_HOSTS);
   const [process] = running ? await store.runs.processes() : [];
   return {
     seeds,
@@ -68,7 +70,7 @@ export async function statusOf(store: Store, timetable: Timetable): Promise<Stat
     bytes: await store.upkeep.bytes(),
     lastRun: runs[0] ?? null,
     progress,
-    hosts: origins.map((origin) => hostOf(origin, due.get(origin.id) ?? 0, timetable.now)),
+    hosts: origins.map((origin) => hostOf(origin, due.get(origin.id) ?? 0, now)),
   };
 }
 

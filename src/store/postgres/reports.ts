@@ -32,14 +32,19 @@ export async function poolReports(sql: Sql, runId: number, workerId: number, own
     return { progress: null, summary: { ...own.summary, ...tally, seconds, notes }, answered };
   }
   const live = all.flatMap(({ progress, isAlive }) => (isAlive && progress) || []);
-  return { progress: progressOf(live, tally), summary: null, answered };
+  const each = all.flatMap(({ troubles, isAlive }) => (isAlive && troubles) || []);
+  const troubles = {
+    origins: each.flatMap(({ origins }) => origins),
+    retriesAll: each.some(({ retriesAll }) => retriesAll),
+  };
+  return { progress: progressOf(live, tally), troubles, summary: null, answered };
 }
 
 function progressOf(live: readonly Progress[], tally: Tally): Progress {
   const queued = live[0]?.queued ?? 0;
   const pagesPerSecond = Math.round(10 * live.reduce((sum, each) => sum + each.pagesPerSecond, 0)) / 10;
-  const longest = Math.max(...live.map(({ secondsLeft }) => secondsLeft ?? Number.NEGATIVE_INFINITY));
-  const secondsLeft = Math.ceil(Math.min(longest, queued / pagesPerSecond));
+  // Each has told how long its own hosts will take, with its share of those that wait.
+  const secondsLeft = Math.max(...live.map((each) => each.secondsLeft ?? Number.NEGATIVE_INFINITY));
   return {
     ...tally,
     queued,

@@ -1,4 +1,4 @@
-import type { Progress, Summary } from "../../model/run.js";
+import type { Progress, Summary, LiveTroubles } from "../../model/run.js";
 import type { ClusterState, FrontierStore, Lease, Release } from "../frontier.js";
 import type { RunStore } from "../runs.js";
 import type { Sql } from "./database.js";
@@ -7,6 +7,7 @@ import type { Wanted } from "./frontier/candidates.js";
 /** How a run stands, for one worker or for all. */
 export interface Report {
   progress: Progress | null;
+  troubles?: LiveTroubles | undefined;
   summary: Summary | null;
   answered: boolean;
 }

@@ -1,18 +1,26 @@
-import type { Progress, Summary } from "../../model/run.js";
+import type { Progress, Summary, LiveTroubles } from "../../model/run.js";
 import type { RunStore, StoredRun } from "../runs.js";
 import type { Coordinator, Report } from "./coordinator.js";
-import { count, type Database, NO_ORIGINS, reads, type Sql, sure, writes } from "./database.js";
+import { count, type Database, NO_ORIGINS, reads, scalar, type Sql, sure, writes } from "./database.js";
 import { processStore } from "./processes.js";
 
 type RunRow = Omit<StoredRun, "summary" | "progress"> & { summary: string | null; progress: string | null };
 
 const json = (value: object | null): string | null => value && JSON.stringify(value);
 
+/** The troubles ride on the progress, so they cost no write of their own and go when it does. */
+function parseBeat(text: string | null): { progress: Progress | null; troubles: LiveTroubles | null } {
+  if (text === null) return { progress: null, troubles: null };
+  const { troubles = null, ...progress } = JSON.parse(text) as Progress & { troubles?: LiveTroubles };
+  return { progress, troubles };
+}
+
 export function runStore(database: Database, coordinator: Coordinator): RunStore {
-  const record = async (sql: Sql, runId: number, at: number, own: Report): Promise<void> => {
-    const { summary, progress, answered } = await coordinator.pool(sql, runId, own);
-    const params = [at, json(summary), json(progress), Number(answered), runId];
+  const record = async (sql: Sql, runId: number, at: number, own: Report): Promise<Progress | null> => {
+    const { summary, progress, troubles, answered } = await coordinator.pool(sql, runId, own);
+    const params = [at, json(summary), json(progress && { ...progress, troubles }), Number(answered), runId];
     await sql.run("UPDATE run SET seen_at = ?, summary = ?, progress = ?, answered = ? WHERE id = ?", params);
+    return progress;
   };
   return {
     ...processStore(database, coordinator),
@@ -25,14 +33,20 @@ export function runStore(database: Database, coordinator: Coordinator): RunStore
         return sure((await sql.insertEach("INSERT INTO run (started_at, seen_at) VALUES (?, ?)", [[at, at]]))[0]);
       }),
 
-    beat: (runId, at, progress) =>
+    beat: (runId, at, progress, troubles) =>
       database.write(async (sql) => {
         await coordinator.checkLeases(sql);
-        await record(sql, runId, at, { progress, summary: null, answered: false });
+        return record(sql, runId, at, { progress, troubles, summary: null, answered: false });
       }, NO_ORIGINS),
 
-    end: (runId, at, summary, answered) =>
-      database.write((sql) => record(sql, runId, at, { progress: null, summary, answered })),
+    troubles: reads(database, async (sql, since) => {
+      const query = "SELECT progress FROM run WHERE id = (SELECT max(id) FROM run) AND seen_at > ?";
+      return parseBeat(await scalar<string>(sql, query, [Math.floor(since)])).troubles;
+    }),
+
+    async end(runId, at, summary, answered) {
+      await database.write((sql) => record(sql, runId, at, { progress: null, summary, answered }));
+    },
 
     list: reads(database, async (sql, limit) => {
       const rows = await sql.all<RunRow>(
@@ -42,7 +56,7 @@ export function runStore(database: Database, coordinator: Coordinator): RunStore
       return rows.map((row) => ({
         ...row,
         summary: JSON.parse(row.summary ?? "null") as Summary | null,
-        progress: JSON.parse(row.progress ?? "null") as Progress | null,
+        progress: parseBeat(row.progress).progress,
       }));
     }),
 

@@ -152,7 +152,7 @@ test("in an outage no page is charged, and the origin goes on when it is back", 
   open.answer(await only(open, "http://a.test/robots.txt"));
   open.fail(await only(open, "http://a.test/0"), TIMEOUT);
   expect(open.fail(await only(open, "http://a.test/robots.txt"), TIMEOUT)).toEqual([]);
-  expect(open.frontier.waitingFor()).toBe("http://a.test to answer (no answer)");
+  expect(open.frontier.standing.waitingFor()).toBe("http://a.test to answer (no answer)");
   expect(await open.take()).toEqual([]);
   open.wait(1000);
   expect(open.answer(await only(open, "http://a.test/robots.txt"))).toEqual([]);

@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import { URGENT } from "../../../src/policy/schedule.js";
+import { URGENT_AT } from "../../../src/store/frontier.js";
 import { A, B, DAY, found, HOUR, NOW, only } from "./bench.js";
 import type { ContractTest } from "./types.js";
 
@@ -26,6 +28,42 @@ export function leaseTests(test: ContractTest): void {
     expect([await t.lease(NOW, 1), await t.lease(NOW, 10)]).toEqual([[C], [B, A]]);
     await t.store.sweep.mark("ranks");
     expect(await t.store.sweep.unranked(2)).toHaveLength(2);
+  });
+
+  test("an origin with no work is unranked only among the idle, and one that the crawl does not cover never", async (t) => {
+    await t.crawl("/", NOW, "Home", { rule: "never" });
+    await t.find(found(`${B}/`, 1, { skip: "out-of-scope" }));
+    await t.release(A, NOW);
+    const { sweep } = t.store;
+    const id = await t.originId();
+    expect([await sweep.unranked(9), await sweep.unrankedIdle(0, 9)]).toEqual([[], [{ id, host: "a.test" }]]);
+    expect(await sweep.unrankedIdle(id, 9)).toEqual([]);
+  });
+
+  test("an origin with an urgent page can be leased ahead of the line, and a hint does not demote that page", async (t) => {
+    await t.seed([`${B}/`]);
+    const id = await t.crawl("/");
+    await t.store.sweep.place([{ id, skip: null, rule: URGENT }]);
+    await t.nextRun();
+    await t.commit({ hints: { pages: [{ url: `${A}/`, modifiedAt: NOW + HOUR }], rule: "hinted", now: NOW + DAY } });
+    expect((await t.store.urls.url(`${A}/`))?.rule).toBe(URGENT);
+    expect([await t.lease(URGENT_AT), await t.lease()]).toEqual([[A], [B]]);
+  });
+
+  test("the backlog outside a run is told apart from that of the origins which it has left", async (t) => {
+    await t.seed([`${A}/`, `${B}/`, `${C}/`, `${C}/more`]);
+    const [a, b, c] = [await t.originId(A), await t.originId(B), await t.originId(C)];
+    await t.release(B, NOW, { rest: Infinity, failure: { kind: "dns", message: "dns: no such host" } });
+    const { pages } = t.store;
+    expect(await pages.outside(t.runId, NOW)).toEqual({
+      left: [{ id: b, queued: 1 }],
+      largest: [
+        { id: c, host: "c.test", priority: 0, queued: 2 },
+        { id: a, host: "a.test", priority: 0, queued: 1 },
+      ],
+    });
+    expect(await pages.queuedOn([c, a])).toEqual([2, 1]);
+    expect(await pages.originsById([b, 999])).toMatchObject([{ origin: B, errorKind: "dns", seeds: 1 }]);
   });
 
   test("a released origin goes to the back of the line", async (t) => {

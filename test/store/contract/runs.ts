@@ -38,6 +38,19 @@ export function runTests(test: ContractTest): void {
     expect(await runs.list(1)).toHaveLength(1);
   });
 
+  test("the troubles of a beat are no part of its progress, and last no longer than its run", async (t) => {
+    const { runs } = t.store;
+    const troubles = { origins: [{ originId: 1, state: "back" as const }], retriesAll: true };
+    expect(await runs.beat(t.runId, NOW + 1, PROGRESS, troubles)).toEqual(PROGRESS);
+    expect((await runs.list(1))[0].progress).toEqual(PROGRESS);
+    expect([await runs.troubles(NOW), await runs.troubles(NOW + 1)]).toEqual([troubles, null]);
+    const id = await runs.begin(NOW + 2);
+    expect(await runs.troubles(NOW)).toBeNull();
+    await runs.beat(id, NOW + 3, PROGRESS, troubles);
+    await runs.end(id, NOW + 4, SUMMARY, true);
+    expect(await runs.troubles(NOW)).toBeNull();
+  });
+
   test("a run can be taken up again until a later one has begun", async (t) => {
     const { runs } = t.store;
     expect(await runs.begin(NOW + 1, t.runId)).toBe(t.runId);

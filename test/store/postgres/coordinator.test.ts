@@ -175,7 +175,7 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
       ...tally(visited),
       inFlight: 2,
       pagesPerSecond: 5,
-      secondsLeft: 8,
+      secondsLeft: 8 * visited,
       waitingFor: null,
     });
     const summary = (visited: number) => ({
@@ -189,11 +189,30 @@ describe.skipIf(noPostgres)("workers on PostgreSQL", () => {
     await other.lease();
     await one.store.runs.beat(one.runId, NOW, progress(1));
     await other.store.runs.beat(one.runId, NOW, progress(2));
-    expect((await run()).progress).toMatchObject({ visited: 3, inFlight: 4, pagesPerSecond: 10, secondsLeft: 4 });
+    expect((await run()).progress).toMatchObject({ visited: 3, inFlight: 4, pagesPerSecond: 10, secondsLeft: 16 });
     await one.store.runs.end(one.runId, NOW, summary(10), true);
     expect(await run()).toMatchObject({ summary: null, progress: { visited: 12, inFlight: 2 } });
     await other.store.runs.end(one.runId, NOW, summary(20), false);
     expect(await run()).toMatchObject({ progress: null, summary: { visited: 30, seconds: 20, notes: ["Same."] } });
+  });
+
+  test("the troubles of a run are those of the workers that are alive", async () => {
+    const [one, other] = await pair();
+    const progress = {
+      ...emptyTally(),
+      queued: 1,
+      inFlight: 0,
+      pagesPerSecond: 0,
+      secondsLeft: null,
+      waitingFor: null,
+    };
+    const of = (originId: number) => ({ origins: [{ originId, state: "retried" as const }], retriesAll: false });
+    await other.store.runs.beat(one.runId, NOW, progress, of(2));
+    await one.store.runs.beat(one.runId, NOW, progress, of(1));
+    expect(await one.store.runs.troubles(0)).toMatchObject({ origins: [{ originId: 1 }, { originId: 2 }] });
+    await other.store.runs.unlock();
+    await one.store.runs.beat(one.runId, NOW, progress, of(1));
+    expect(await one.store.runs.troubles(0)).toEqual(of(1));
   });
 
   test.each(["question", "answer"] as const)("a commit whose %s is lost takes place once", async (lose) => {

@@ -1,3 +1,4 @@
+import { REQUEUED, URGENT } from "../../../policy/schedule.js";
 import type { Batch, Committed } from "../../batch.js";
 import { slices } from "../../paging.js";
 import { type Scope, singles, type Sql, upsert } from "../database.js";
@@ -111,10 +112,12 @@ async function recordLoops(sql: Sql, { laps, loops }: Batch, result: Committed):
   );
 }
 
+/** A page that is skipped has no bucket, and one that is requeued must not lose its place. */
 async function recordHints(sql: Sql, pages: Batch["hints"]["pages"], batch: Batch, result: Committed): Promise<void> {
   const { rule, now } = batch.hints;
   const rows = await sql.allEach<{ origin_id: number }>(
-    `UPDATE crawled SET rule = ? WHERE ${BY_KEY} AND rule IS NOT NULL AND last_crawled_at < ? AND (run_id <> ? OR last_crawled_at < ?)
+    `UPDATE crawled SET rule = ? WHERE ${BY_KEY} AND rule NOT IN ('${URGENT}', '${REQUEUED}')
+       AND last_crawled_at < ? AND (run_id <> ? OR last_crawled_at < ?)
        AND NOT EXISTS (SELECT 1 FROM site_note WHERE origin_id = crawled.origin_id AND doubted_until > ?)
      RETURNING origin_id`,
     pages.map(({ url, modifiedAt }) => [rule, urlKey(url), modifiedAt, batch.runId, now - JUST_VISITED_MS, now]),

@@ -9,9 +9,9 @@ export interface Wanted {
   abovePriority: number | null;
 }
 
-type LeaseRow = Omit<Lease, "answered" | "isSite" | "isKnownDead" | "politeness"> &
+type LeaseRow = Omit<Lease, "answered" | "isSite" | "isKnownDead" | "hasError" | "politeness"> &
   PolitenessRow &
-  Record<"answered_run" | "is_site" | "is_known_dead", number | null>;
+  Record<"answered_run" | "is_site" | "is_known_dead" | "has_error", number | null>;
 
 const IS_SITE = `CASE WHEN o.seeds > 0 OR o.crawled > o.failed THEN 1
   ELSE (SELECT 1 FROM seed_target WHERE origin_id = o.id LIMIT 1) END`;
@@ -28,7 +28,7 @@ export async function candidates(
   const rows = await sql.all<LeaseRow>(
     `SELECT o.id AS "originId", o.origin, o.host_id AS "hostId", h.name AS host, o.priority, o.level,
        o.queued, o.crawled, o.answered_run, NULL AS "idleMs", ${POLITENESS},
-       ${IS_SITE} AS is_site, ${IS_KNOWN_DEAD} AS is_known_dead
+       ${IS_SITE} AS is_site, ${IS_KNOWN_DEAD} AS is_known_dead, CAST(o.error IS NOT NULL AS INTEGER) AS has_error
      FROM origin o JOIN host h ON h.id = o.host_id
      WHERE o.work_at IS NOT NULL AND o.priority > ? AND o.work_at <= ?
        AND (o.rest_run IS NULL OR o.rest_run <> ? OR o.rest_until <= ?) AND ${test}
@@ -40,6 +40,7 @@ export async function candidates(
     answered: row.answered_run === runId,
     isSite: row.is_site === 1,
     isKnownDead: row.is_known_dead === 1,
+    hasError: row.has_error === 1,
     politeness: politenessOf(row),
   }));
 }

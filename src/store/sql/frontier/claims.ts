@@ -1,5 +1,6 @@
 import { groupBy } from "../../../model/group-by.js";
 import type { CheckClaim, Claims, PageClaim, Previous, SitemapClaim, Timetable } from "../../../model/work.js";
+import { URGENT } from "../../../policy/schedule.js";
 import type { ClaimRequest } from "../../frontier.js";
 import { byId, count, NEVER, type Param, type Sql, sure } from "../database.js";
 import { CRAWLED, SEED_ID } from "../rows.js";
@@ -85,11 +86,10 @@ async function claimStale(sql: Sql, request: ClaimRequest, timetable: Timetable,
   const due = await sql.allEach<{ id: number; rule: string }>(STALE_IDS, buckets);
   const free = due.filter(({ id }) => !request.held.has(id));
   const ids = byId(firstOfEach(free, ({ rule }) => rule, request.limit));
-  return (await sql.getEach<StaleRow>(STALE, ids))
-    .map(sure)
-    .map((row) =>
-      pageClaim(row, { leads: row.seedId !== null || row.laps > 0, doubtful: false, previous: previousOf(row) }),
-    );
+  return (await sql.getEach<StaleRow>(STALE, ids)).map(sure).map((row) => {
+    const leads = row.seedId !== null || row.laps > 0 || row.rule === URGENT;
+    return pageClaim(row, { leads, doubtful: false, previous: previousOf(row) });
+  });
 }
 
 function previousOf(row: StaleRow): Previous {

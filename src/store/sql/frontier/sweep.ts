@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Placement, UrlFacts } from "../../../model/work.js";
+import { URGENT } from "../../../policy/schedule.js";
+import { URGENT_AT } from "../../frontier.js";
 import type { SweepStore } from "../../sweep.js";
 import { addExternalChecks } from "../commit/checks.js";
 import { byId, type Database, type Param, reads, type Sql, writes } from "../database.js";
 import { raiseScopeVersion, scopeVersion } from "../meta.js";
 import { SEED_ID } from "../rows.js";
-import { applyPlacements, isByScope, markUrls } from "./queue.js";
+import { applyPlacements, isByScope, markUrls, REDIRECT_PLACE } from "./queue.js";
 
 const MARKS = {
   ranks: "UPDATE origin SET ranked = 0 WHERE ranked = 1",
@@ -19,6 +21,8 @@ const MARKS = {
 
 const UNRANKED = `SELECT o.id AS "originId", h.name AS host FROM origin o JOIN host h ON h.id = o.host_id
   WHERE o.ranked = 0 AND o.work_at IS NOT NULL ORDER BY o.id LIMIT ?`;
+const UNRANKED_IDLE = `SELECT o.id, h.name AS host FROM origin o JOIN host h ON h.id = o.host_id
+  WHERE o.ranked = 0 AND o.seeds + o.queued + o.crawled > 0 AND o.id > ? ORDER BY o.id LIMIT ?`;
 
 /** An origin's mark as a step found it, and how far that step got: null if to its last URL. */
 interface Mark {
@@ -64,6 +68,7 @@ export function sweepStore(database: Database): SweepStore {
     scopeVersion: reads(database, scopeVersion),
 
     unranked: reads(database, (sql, limit) => sql.all(UNRANKED, [limit])),
+    unrankedIdle: reads(database, (sql, afterId, limit) => sql.all(UNRANKED_IDLE, [afterId, limit])),
 
     rank(ranks) {
       const rows = ranks.map(({ originId, priority, level }) => [priority, level, originId]);
@@ -143,4 +148,11 @@ async function placeUnchecked(sql: Sql, placements: readonly Placement[]): Promi
   });
   await applyPlacements(sql, placements);
   await markUrls(sql, unsure);
+  const urgent = byId(placements.filter(({ rule }) => rule === URGENT));
+  // A URL that was cut off as a trap has no bucket, since it has yet to be visited.
+  await sql.runEach(`UPDATE queue SET place = ${REDIRECT_PLACE} WHERE url_id = ? AND place > 0`, urgent);
+  await sql.runEach(
+    `UPDATE origin SET work_at = ${URGENT_AT} WHERE id = (SELECT origin_id FROM url WHERE id = ?) AND work_at >= 0`,
+    urgent,
+  );
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Pack } from "../../../model/page.js";
-import type { Counts, PageStore, StoredOrigin } from "../../pages.js";
+import type { Counts, Outside, PageStore, StoredOrigin } from "../../pages.js";
 import { withBodies } from "../commit/bodies.js";
 import { urlKey } from "../commit/urls.js";
 import {
@@ -37,7 +37,8 @@ const SAMPLE = `SELECT id, digest FROM (
   ORDER BY u.id LIMIT 2000) pages ORDER BY key LIMIT ?`;
 const CACHED_BYTES = 8 * 1024 * 1024;
 const FOUND_ON = "SELECT url FROM url WHERE id = (SELECT found_on FROM url WHERE id = ?)";
-const ORIGINS = `SELECT o.id, o.origin, o.priority, o.queued, o.crawled, o.failed, o.skipped, o.error, ${POLITENESS},
+const ORIGINS = `SELECT o.id, o.origin, o.priority, o.seeds, o.queued, o.crawled, o.failed, o.skipped,
+    o.error, o.error_kind AS "errorKind", ${POLITENESS},
     coalesce(o.failing_since, CASE WHEN o.failed > 0 AND o.failed = o.crawled
       THEN (SELECT max(failing_since) FROM crawled WHERE origin_id = o.id) END) AS "failingSince",
     (SELECT state FROM robots WHERE origin_id = o.id) AS robots
@@ -47,9 +48,15 @@ const BY_WORK = "o.priority DESC, o.queued DESC, o.crawled DESC, o.id";
 const BY_TROUBLE = `CASE WHEN o.error IS NOT NULL OR (h.asked = 1 AND h.paced_at + h.wait_ms > ?)
     THEN CASE WHEN o.seeds + o.crawled > 0 THEN 0 ELSE 2 END
   WHEN o.failed = 0 THEN 4 WHEN o.failed = o.crawled THEN 1 ELSE 3 END`;
+/** With several workers, an origin that does not answer has its error and no rest. */
+const IS_LEFT = "coalesce((o.rest_run = ? AND o.rest_until > ?) OR (o.error_run = ? AND o.error IS NOT NULL), FALSE)";
+const LEFT = `SELECT o.id, o.queued FROM origin o WHERE o.work_at <= ? AND ${IS_LEFT}`;
+const LARGEST = `SELECT id, (SELECT name FROM host WHERE id = host_id) AS host, priority, queued FROM (
+  SELECT o.id, o.host_id, o.priority, o.queued FROM origin o WHERE o.work_at <= ? AND NOT ${IS_LEFT}
+  ORDER BY o.queued + o.crawled DESC, o.id LIMIT 1000) largest`;
 
-async function originsWhere(sql: Sql, rest: string, params: Param[]): Promise<StoredOrigin[]> {
-  const rows = await sql.all<Omit<StoredOrigin, "politeness"> & PolitenessRow>(`${ORIGINS} ${rest}`, params);
+async function originsWhere(sql: Sql, rest: string, ...params: Param[][]): Promise<StoredOrigin[]> {
+  const rows = await sql.allEach<Omit<StoredOrigin, "politeness"> & PolitenessRow>(`${ORIGINS} ${rest}`, params);
   return rows.map((row) => ({ ...row, politeness: politenessOf(row) }));
 }
 
@@ -59,6 +66,17 @@ export function pageStore(database: Database): PageStore {
     latest: reads(database, (sql, version) => latestOf(sql, version, packs)),
     counts: reads(database, async (sql) => sure(await one<Counts>(sql, `SELECT ${TOTALS} FROM origin`))),
     queued: reads(database, (sql) => count(sql, "SELECT CAST(sum(queued) AS BIGINT) FROM origin WHERE queued > 0")),
+    queuedOn: reads(database, async (sql, ids) =>
+      (await scalars<number>(sql, "SELECT queued FROM origin WHERE id = ?", singles(ids))).map((pages) => pages ?? 0),
+    ),
+    outside: reads(database, async (sql, runId, now) => {
+      const params = [now, runId, now, runId];
+      return {
+        left: await sql.all<Outside["left"][number]>(LEFT, params),
+        largest: await sql.all<Outside["largest"][number]>(LARGEST, params),
+      };
+    }),
+    originsById: reads(database, (sql, ids) => originsWhere(sql, "AND o.id = ?", ...singles(ids))),
     dueOn: reads(database, dueOn),
     ages: reads(database, (sql) => sql.all(AGES)),
     foundOn: reads(database, (sql, ids) => scalars(sql, FOUND_ON, singles(ids))),

@@ -1,5 +1,5 @@
-import { counted, formatDuration, SECOND } from "../../parse/units.js";
-import type { OpenOrigin } from "./open-origin.js";
+import { counted, formatDuration, SECOND } from "../../../parse/units.js";
+import type { OpenOrigin } from "../open-origin.js";
 
 /** Says why nothing is being fetched just now; null if something is, or the pause is too short to speak of. */
 export function waitingFor(origins: Iterable<OpenOrigin>, monotonic: number): string | null {
