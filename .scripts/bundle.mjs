@@ -121,7 +121,7 @@ await bundle({ entryPoints: { "config/zod": "src/config/zod.ts" }, format: "esm"
 
 // What the dashboard sends to the browser.
 await bundle({
-  entryPoints: ["src/dashboard/client/app.ts", "src/dashboard/client/styles/app.css"],
+  entryPoints: ["src/dashboard/client/app.tsx", "src/dashboard/client/styles/app.css"],
   entryNames: "dashboard/[name]",
   minify: true,
   target: "es2022",

@@ -58,9 +58,9 @@ function cycles(imports: Imports): string[] {
 
 const SOURCE: Imports = Object.fromEntries(
   readdirSync("src", { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => /\.tsx?$/.test(file))
     .map((file) => file.replaceAll(sep, "/"))
-    .map((file) => [file, importsIn(file, readFileSync(`src/${file}`, "utf8"))]),
+    .map((file) => [file.replace(/x$/, ""), importsIn(file, readFileSync(`src/${file}`, "utf8"))]),
 );
 
 test("no part imports one above or beside it", () => {

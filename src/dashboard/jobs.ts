@@ -30,7 +30,9 @@ const FORGOTTEN_MS = 5000;
 export class Jobs {
   readonly #jobs = new Map<string, Job>();
 
-  async get<Value>(key: string, work: Work<Value>, blank: Value): Promise<SoFar<Value>> {
+  /** Reads with equal names, as JSON, share one job. */
+  async get<Value>(name: unknown, work: Work<Value>, blank: Value): Promise<SoFar<Value>> {
+    const key = JSON.stringify(name);
     this.#tidy(key);
     const job = this.#jobs.get(key) ?? this.#start(key, work, blank);
     job.askedAt = performance.now();

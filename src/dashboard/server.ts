@@ -6,9 +6,12 @@ import { checkReport, type Crawler, reportColumns, ROW_FORMATS, UsageError, writ
 import { codeOf, messageOf } from "../model/errors.js";
 import { withBom } from "../report/output/rows.js";
 import { assetsFor } from "./assets.js";
+import { type CommandOptions, commandsFor } from "./commands.js";
 import { refusalOf, SAFE_HEADERS } from "./guard.js";
 import { Jobs } from "./jobs.js";
-import { actionsOf, type Query, readsOf } from "./routes.js";
+import { Looks } from "./looks.js";
+import type { Query } from "./routes/query.js";
+import { routesOf } from "./routes/routes.js";
 
 export interface Dashboard {
   /** With the token that every request needs. */
@@ -16,23 +19,27 @@ export interface Dashboard {
   close(): Promise<void>;
 }
 
+export interface DashboardOptions extends CommandOptions {
+  /** By default any that is free. */
+  port?: number | undefined;
+}
+
 const ALL_ROWS = 10 ** 14;
 
 type Route = (query: Query) => Promise<unknown>;
 
-/** Serves the dashboard of a crawl on loopback. Without `port` it takes any that is free. */
+/** Serves the dashboard of a crawl on loopback. */
 export async function serveDashboard(
   crawler: Crawler,
-  { port = 0 }: { port?: number | undefined } = {},
+  { port = 0, ...options }: DashboardOptions = {},
 ): Promise<Dashboard> {
   const token = randomBytes(18).toString("base64url");
   const assets = assetsFor(token);
   const jobs = new Jobs();
   const routes = new Map<string, Route>();
-  for (const [name, read] of Object.entries<Route>(readsOf(crawler, jobs))) routes.set(`GET /api/${name}`, read);
-  for (const [name, act] of Object.entries<Route>(actionsOf(crawler))) {
-    routes.set(`POST /api/${name}`, (query) => act(query).finally(() => jobs.clear()));
-  }
+  const { reads, actions } = routesOf(crawler, jobs, new Looks(crawler), commandsFor(crawler.name, options));
+  for (const [name, read] of Object.entries<Route>(reads)) routes.set(`GET /api/${name}`, read);
+  for (const [name, act] of Object.entries<Route>(actions)) routes.set(`POST /api/${name}`, act);
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, path = "", search = ""] = /^([^?]*)(.*)$/s.exec(request.url ?? "") ?? [];
@@ -40,21 +47,22 @@ export async function serveDashboard(
     const refusal = refusalOf(request, query, token);
     if (refusal !== null) return send(response, 403, "text/plain; charset=utf-8", refusal);
     const route = routes.get(`${request.method} ${path}`);
-    if (route) return sendJson(response, 200, await route(Object.fromEntries(query)));
+    const given: Query = Object.fromEntries([...query].filter(([, value]) => value !== ""));
+    if (route) return sendJson(response, 200, await route(given));
     const asset = request.method === "GET" ? assets.get(path) : undefined;
     if (asset) return send(response, 200, asset.type, asset.body);
     const report = request.method === "GET" ? /^\/(\w+)\.csv$/.exec(path)?.[1] : undefined;
     if (report === undefined) return sendJson(response, 404, { error: "there is no such address." });
 
     const name = checkReport(report);
-    const flat = query.get("flat") === "1";
+    const flat = given.flat === "1";
     const limit = name === "slow" ? ALL_ROWS : undefined;
     const download = {
       "content-type": "text/csv; charset=utf-8",
       "content-disposition": `attachment; filename="${name}.csv"`,
     };
     response.writeHead(200, { ...SAFE_HEADERS, ...download });
-    const csv = ROW_FORMATS.csv(crawler.report(name, { flat, limit }), reportColumns(name, flat));
+    const csv = ROW_FORMATS.csv(crawler.report(name, { flat, limit, reason: given.reason }), reportColumns(name, flat));
     await writeOutput(withBom(csv), response);
     response.end();
   }

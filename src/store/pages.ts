@@ -40,7 +40,7 @@ export interface Outside {
 }
 
 export interface OriginFilter {
-  /** Text that the origin must hold. */
+  /** Text that the origin must hold, as it was typed, or the URL of one of its pages. */
   part?: string | undefined;
   /** Only those that have failed pages, or did not answer. */
   troubled?: boolean | undefined;
@@ -91,8 +91,8 @@ export interface PageStore {
   origins(limit: number, filter?: OriginFilter): Promise<StoredOrigin[]>;
   /** The same, after those that were left, are paused at `now` or have failed pages, the worst first. */
   troubledFirst(limit: number, now: number): Promise<StoredOrigin[]>;
-  /** Those of them that the crawl covers. */
-  originsById(ids: readonly number[]): Promise<StoredOrigin[]>;
+  /** Those of them that the crawl covers, and that hold `part`. */
+  originsById(ids: readonly number[], part?: string): Promise<StoredOrigin[]>;
   /** May give fewer than `limit` to keep the bytes held down; only an empty list is the end. */
   pages(query: PageQuery): Promise<StoredPage[]>;
   page(url: string): Promise<StoredPage | null>;

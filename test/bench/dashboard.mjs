@@ -6,25 +6,51 @@ import { chromium } from "playwright-core";
 import { findBrowser } from "../../dist/fetch/browser/find-browser.js";
 import { crawlite, emptyFolder, FLAT_OUT, here, median, printTable } from "./measure.mjs";
 import { withNginx } from "./nginx.mjs";
-import { storedPages } from "./scale.mjs";
-import { generatedSite } from "./site.mjs";
+import { storedPages, withDatabase } from "./scale.mjs";
+import { generatedSite, seededRandom, writer } from "./site.mjs";
+
+const REPORTS = "broken anchors blocked errors unchecked redirects noisy titles orphans slow traps skipped".split(" ");
+const ROWS = "tbody, .timeline, .hits, .empty";
+/** The first word that the pages are written with. */
+const COMMON_WORD = writer(seededRandom(3))(1);
+const LAST_PAGE = "http://site.test/s3/999999";
 
 /** Each view, and what it shows once it has its data. */
 const VIEWS = {
   overview: ".bars",
-  hosts: "tbody",
-  changes: ".empty",
-  "changes?baseline=on": ".timeline",
-  "changes?baseline=on&part=/999999": ".timeline",
-  pages: "tbody",
-  "pages?part=/999999": "tbody",
-  "pages?stage=missing": "tbody",
+  "overview?period=7d": ".news tbody",
+  hosts: ROWS,
+  changes: ROWS,
+  "changes?kind=gone": ROWS,
+  "changes?baseline=on&part=/999999": ROWS,
+  "changes?origin=http://other.test": ROWS,
+  pages: ROWS,
+  "pages?part=/999999": ROWS,
+  "pages?part=café": ROWS,
+  "pages?part=http://site.test/unknown": ".card",
+  "pages?stage=missing": ROWS,
+  "pages?stage=due": ROWS,
+  "pages?status=403": ROWS,
+  "pages?role=tool": ROWS,
+  "pages?stage=skipped&reason=robots": ROWS,
+  "pages?folder=http://site.test/": ROWS,
+  [`search?words=${COMMON_WORD}`]: ".hits",
   sections: ".treemap",
   "sections?prefix=http://site.test/s3/": ".treemap",
-  "page?url=http://site.test/s3/999999": ".text",
-  problems: "tbody",
-  "problems?report=skipped": "tbody",
+  [`page?url=${LAST_PAGE}`]: ".text",
+  ...Object.fromEntries(REPORTS.map((report) => [`problems?report=${report}`, ROWS])),
 };
+
+/** A night in which every tenth page changed, written with SQL. Then the indexes that a first use would build. */
+async function afterRecrawl(cwd) {
+  withDatabase(cwd, (db) =>
+    db.exec(`INSERT INTO change (url_id, kind, at, baseline, version, former_version)
+      SELECT url_id, 'changed', ${Date.now()}, 0, 1, 1 FROM crawled WHERE version = 1 AND url_id % 10 = 0`),
+  );
+  await crawlite(["search", COMMON_WORD], { cwd });
+  await crawlite(["report", "broken"], { cwd });
+  return cwd;
+}
 
 async function withDashboard(browser, cwd, use) {
   const ui = spawn(process.execPath, [here("../../dist/cli/bin.cjs"), "ui", "--quiet"], {
@@ -36,9 +62,13 @@ async function withDashboard(browser, cwd, use) {
     const url = String(await once(ui.stdout, "data")).trim();
     return await use(async (view, selector) => {
       const startedAt = performance.now();
+      const secondsUntil = async (wanted) => {
+        await page.waitForFunction((each) => document.querySelector(each), wanted, { polling: 20, timeout: 0 });
+        return (performance.now() - startedAt) / 1000;
+      };
       await page.goto(`${url}#/${view}`);
-      await page.waitForFunction((wanted) => document.querySelector(wanted), selector, { polling: 20 });
-      return (performance.now() - startedAt) / 1000;
+      // A long report first says that it is still looking.
+      return { answer: await secondsUntil(`${selector}, .total`), content: await secondsUntil(selector) };
     });
   } finally {
     await page.close();
@@ -52,16 +82,16 @@ async function withBrowser(use) {
 }
 
 export async function views({ runs, scratch }) {
-  const cwd = await storedPages(join(scratch, "work"), 1_000_000, { words: 10, troubleEvery: 50 });
+  const cwd = await afterRecrawl(await storedPages(join(scratch, "work"), 1_000_000, { words: 10, troubleEvery: 50 }));
   await withBrowser(async (browser) => {
-    const rows = [];
+    const rows = [["", "an answer", "its content"]];
     for (const [view, selector] of Object.entries(VIEWS)) {
       const times = [];
       // A new process each time, so that nothing is remembered.
       for (let n = 0; n < runs; n++) times.push(await withDashboard(browser, cwd, (show) => show(view, selector)));
-      rows.push([view, median(times).toFixed(2)]);
+      rows.push([view, ...["answer", "content"].map((key) => median(times.map((each) => each[key])).toFixed(2))]);
     }
-    printTable("Seconds until a view has its content, on 1,000,000 pages", rows);
+    printTable("Seconds until a view shows something, on 1,000,000 pages", rows);
   });
 }
 

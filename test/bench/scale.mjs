@@ -61,7 +61,7 @@ export async function queueing({ runs, scratch }) {
   printTable("Queueing URLs from a seed file", compared(results));
 }
 
-function withDatabase(cwd, use) {
+export function withDatabase(cwd, use) {
   const db = new Sqlite(join(cwd, "data/crawl.db"));
   db.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000");
   db.transaction(() => use(db))();

@@ -2,9 +2,10 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Jobs } from "../../src/dashboard/jobs.js";
+import { Looks } from "../../src/dashboard/looks.js";
 import { serveDashboard } from "../../src/dashboard/server.js";
 import { Cli } from "../support/cli.js";
-import { links, startCrawler } from "../support/crawl.js";
+import { links, MINUTE, startCrawler } from "../support/crawl.js";
 import { crawledSite } from "../support/history.js";
 
 async function served() {
@@ -65,6 +66,10 @@ test.each([
   ["GET", "/api/page", "url=javascript:alert(1)", "not an http"],
   ["GET", "/api/changes", "since=then", "takes a time"],
   ["GET", "/api/problems", "report=constructor", "the reports are"],
+  ["GET", "/api/diff", "id=7", "no change 7"],
+  ["GET", "/api/trial", "id=7&value=x", "no change 7"],
+  ["POST", "/api/setRule", "value=x", "no change 0"],
+  ["POST", "/api/look", "changeId=soon", "whole number"],
   ["POST", "/api/priority", "origin=https://example.com&priority=high", "high"],
 ])("%s %s?%s gets a message", async (method, path, query, words) => {
   const { origin, search } = await served();
@@ -104,4 +109,21 @@ test("a slow read answers with what it has so far, and is not started twice", as
     Array(2).fill({ done: true, value: "all" }),
   );
   expect(work).toHaveBeenCalledOnce();
+});
+
+test("a look lasts until nobody has been there for half an hour, or until it is dismissed", async () => {
+  const { crawler } = await crawledSite(["/a", "/b"], { "*": links("/") });
+  let now = 0;
+  const looks = new Looks(crawler, () => now);
+  const previousAfter = async (ms: number) => {
+    now += ms;
+    return (await looks.previous())?.changeId;
+  };
+  await looks.see(1, false);
+  expect([await previousAfter(29 * MINUTE), await previousAfter(29 * MINUTE)]).toEqual([undefined, undefined]);
+  expect(await previousAfter(31 * MINUTE)).toBe(1);
+  await looks.see(2, true);
+  expect(await previousAfter(0)).toBe(2);
+  await looks.see(1, true);
+  expect(await previousAfter(0)).toBe(2);
 });

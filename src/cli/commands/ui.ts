@@ -17,7 +17,11 @@ export const command = defineCommand({
       throw new UsageError(`--port takes a number up to 65535, not "${port}".`);
     return withCrawler(args, (crawler) =>
       stoppable(async (signal) => {
-        const dashboard = await serveDashboard(crawler, { port: Number(port) });
+        const dashboard = await serveDashboard(crawler, {
+          port: Number(port),
+          program: terminal.program,
+          config: args.config,
+        });
         await terminal.print(dashboard.url);
         terminal.note(`Open that address to see ${crawler.name}. Ctrl-C stops the dashboard, and no crawl.`);
         if (!signal.aborted) await once(signal, "abort");

@@ -24,8 +24,14 @@ export class Backlog {
   #largest: Outside["largest"] = [];
   /** The pages of origins that the run has given up. */
   #leftBehind = 0;
+  #total = 0;
 
   constructor(private readonly parts: BacklogParts) {}
+
+  /** So many links have been found since the count that it misleads. A backlog cannot grow by a quarter very often. */
+  get isOutgrown(): boolean {
+    return this.#due !== null && this.parts.stats.left > 1.25 * this.#total;
+  }
 
   /** It reads an index entry for each page that is due. */
   async count(): Promise<void> {
@@ -36,6 +42,7 @@ export class Backlog {
     const queued = await store.pages.queuedOn(origins.map(({ id }) => id));
     const { left, largest } = isCrowded ? await store.pages.outside(active.runId, timetable.now) : NONE_OUTSIDE;
     stats.counted([...due.values()].reduce((sum, pages) => sum + pages, await store.pages.queued()));
+    this.#total = stats.left;
     this.#due = due;
     this.#open = new WeakMap(
       origins.map((origin, n) => [origin, this.#on(origin.id, queued[n] ?? 0) + doneBy(origin)]),

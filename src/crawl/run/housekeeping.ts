@@ -68,7 +68,7 @@ export class Housekeeping {
       this.#releases.counted = this.#releases.told = -1;
     }
     const mayHaveChanged = frontier.isOpen || this.#others > 0 || frontier.releases !== this.#releases.counted;
-    if (awake >= this.#recountAt && mayHaveChanged) await this.#recount();
+    if ((awake >= this.#recountAt && mayHaveChanged) || this.#backlog.isOutgrown) await this.#recount();
     this.#meter.measure(this.#others + 1);
     await this.#shareWork();
     await this.#tidyIfIdle();

@@ -1,7 +1,11 @@
-import type { Actions, Query, Reads } from "../routes.js";
+import type { Query } from "../routes/query.js";
+import type { Actions, Reads } from "../routes/routes.js";
 
 export type ReadName = keyof Reads;
 export type Answer<Name extends ReadName> = Awaited<ReturnType<Reads[Name]>>;
+
+/** The server has stopped, or has been started anew with another token. */
+export class OfflineError extends Error {}
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
@@ -22,10 +26,12 @@ export function href(view: string, query: Query = {}): string {
 
 async function call<Value>(name: string, query: Query, init: RequestInit): Promise<Value> {
   const response = await fetch(address(`/api/${name}`, query), init).catch(() => {
-    throw new Error("The dashboard does not answer. If crawlite ui has stopped, start it and open its new address.");
+    throw new OfflineError(
+      "The dashboard does not answer. If crawlite ui has stopped, start it and open its new address.",
+    );
   });
   if (response.ok) return (await response.json()) as Value;
-  if (response.status === 403) throw new Error(await response.text());
+  if (response.status === 403) throw new OfflineError(await response.text());
   throw new Error(((await response.json()) as { error: string }).error);
 }
 

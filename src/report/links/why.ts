@@ -4,6 +4,7 @@ import { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import type { UrlRecord } from "../../store/urls.js";
 import { isoOf, type Source } from "../source.js";
+import { prioritiesOf } from "../status/current-origins.js";
 import { typedUrl } from "../typed-url.js";
 import { explainSkipped, explainUnknown } from "./why-advice.js";
 import { dueAtOf, explainAdmitted, explainRequests, sentences } from "./why-visit.js";
@@ -33,12 +34,14 @@ export async function why(source: Source, typed: string): Promise<Why> {
   const { store, settings, now } = source;
   const url = await typedUrl(source, typed);
   const rules = new Rules(store, settings);
-  const record = await store.urls.url(url);
-  if (!record) {
+  const stored = await store.urls.url(url);
+  if (!stored) {
     const nowhere = { isSeed: false, foundOn: null, path: [], lastVisitAt: null, nextDueAt: null };
     return { url, stage: "unknown", reason: null, ...(await explainUnknown(source, rules, url)), ...nowhere };
   }
 
+  const [priority = stored.priority] = await prioritiesOf(source, [splitUrl(url).host]);
+  const record = { ...stored, priority };
   const { skip, askedAt, isSeed } = record;
   const stage = skip ? "skipped" : askedAt === null ? "queued" : "crawled";
   const { rule, explanation } = skip

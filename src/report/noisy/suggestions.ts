@@ -1,5 +1,4 @@
 // The rules that could quiet one change, for a person to choose from.
-import { groupBy } from "../../model/group-by.js";
 import type { LineEdits } from "../../model/page.js";
 import { splitUrl } from "../../parse/url.js";
 import { ignoresLine } from "../../policy/change/ignored-text.js";
@@ -16,7 +15,7 @@ import { MOST_STEADY_LINES } from "./choice.js";
 import { editWithId, latestVersions, versionsOf } from "./edits.js";
 import { elementRules } from "./element-rules.js";
 import type { IgnoreRule } from "./rule-trial.js";
-import { textRules, textRuleFor } from "./text-rules.js";
+import { textRules, textRulesFor } from "./text-rules.js";
 
 const MOST_SUGGESTED = 5;
 const MOST_LINES = 12;
@@ -46,25 +45,25 @@ export async function suggestRules({ store, settings }: Source, changeId: number
   );
   const documents = views.flatMap((view) => (view.response && view.document()) ?? []);
 
-  // What several changes share is better evidence than one can give.
+  // Of equals the earlier is taken: what several changes share is better evidence than one can give.
   const candidates = [
     ...textRules(others.map(linesOf)),
-    ...pairLines(edits.removed.slice(0, MOST_LINES), edits.added.slice(0, MOST_LINES)).flatMap(textRuleFor),
+    ...pairLines(edits.removed.slice(0, MOST_LINES), edits.added.slice(0, MOST_LINES)).flatMap(textRulesFor),
     ...elementRules(documents, lines).filter(({ isByPosition }) => !isByPosition),
   ];
   const weighed = candidates
     .map((rule) => ({ rule, hidden: lines.filter(rule.hides), steady: steady.filter(rule.hides).length }))
     .filter(({ hidden, steady }) => hidden.length > 0 && steady <= MOST_STEADY_LINES)
     .sort((a, b) => a.steady - b.steady || b.hidden.length - a.hidden.length);
-  // Of the texts that hide the same lines one is enough, and so of the selectors.
-  return [...groupBy(weighed, ({ rule, hidden }) => JSON.stringify([rule.option, hidden])).values()]
-    .flatMap((alike) => alike.slice(0, 1))
-    .slice(0, MOST_SUGGESTED)
-    .map(({ rule: { option, value } }) => ({
-      kind: option === "ignoreText" ? "text" : "selector",
-      value,
-      scope: isSitewide ? "site" : "page",
-    }));
+  const rules: IgnoreRule[] = [];
+  const covered = { ignoreText: new Set<string>(), ignoreSelector: new Set<string>() };
+  for (const { rule, hidden } of weighed) {
+    const { option, value } = rule;
+    if (hidden.every((line) => covered[option].has(line))) continue;
+    for (const line of hidden) covered[option].add(line);
+    rules.push({ kind: option === "ignoreText" ? "text" : "selector", value, scope: isSitewide ? "site" : "page" });
+  }
+  return rules.slice(0, MOST_SUGGESTED);
 }
 
 async function ofPage(store: Store, change: StoredChange, extraction: PageExtraction): Promise<Evidence | null> {

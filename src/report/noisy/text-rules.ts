@@ -32,8 +32,8 @@ export function textRules(linesOfChanges: readonly (readonly string[])[]): Candi
     .map(([value]) => candidateOf(value));
 }
 
-/** Texts for one edit: what its two sides share, if that is telling, or else each side as it stands. */
-export function textRuleFor([old, fresh]: LinePair): Candidate[] {
+/** Texts for one edit: what its two sides share, if that is telling, and then each side as it stands. */
+export function textRulesFor([old, fresh]: LinePair): Candidate[] {
   const lines = [old, fresh].filter((line) => line !== undefined);
   const general = lines.flatMap((line) => (targetIn(line) ? textsFor(line) : withoutFigures(line)));
   const shared = [...general, ...(old && fresh ? [aroundEdit(old, fresh)] : [])]
@@ -42,7 +42,7 @@ export function textRuleFor([old, fresh]: LinePair): Candidate[] {
     .map(candidateOf)
     .find(({ hides }) => lines.every(hides));
   const asItStands = (line: string): string => (line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT)}*` : line);
-  return shared ? [shared] : lines.map((line) => candidateOf(typable(asItStands(line))));
+  return [...(shared ? [shared] : []), ...lines.map((line) => candidateOf(typable(asItStands(line))))];
 }
 
 function candidateOf(value: string): Candidate {

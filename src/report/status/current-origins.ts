@@ -24,9 +24,9 @@ export async function currentOrigins(source: Source, limit: number, filter: Orig
   if (!filter.troubled || troubles.origins.length === 0)
     return (await corrected(source, await pages.origins(limit, filter), troubles)).sort(byWork);
 
-  const { part = "", offset = 0 } = filter;
+  const { part, offset = 0 } = filter;
   const stored = await pages.origins(offset + limit + troubles.origins.length, { ...filter, offset: 0 });
-  const named = (await namedIn(troubles, source)).filter(({ origin }) => origin.includes(part.toLowerCase()));
+  const named = await namedIn(troubles, source, part);
   return (await corrected(source, [...stored, ...named], troubles))
     .filter(({ failed, error }) => failed > 0 || error !== null)
     .sort(byWork)
@@ -57,8 +57,9 @@ async function troublesNow({ store, now }: Source): Promise<LiveTroubles> {
   return troubles && (await store.runs.isRunning()) ? troubles : NO_TROUBLES;
 }
 
-function namedIn({ origins }: LiveTroubles, { store }: Source): Promise<StoredOrigin[]> {
-  return store.pages.originsById(origins.map(({ originId }) => originId));
+function namedIn({ origins }: LiveTroubles, { store }: Source, part?: string): Promise<StoredOrigin[]> {
+  const ids = origins.map(({ originId }) => originId);
+  return store.pages.originsById(ids, part);
 }
 
 /** `given` may repeat. */

@@ -121,8 +121,3 @@ const joinedBy =
 /** These two take one condition or more. */
 export const allOf = joinedBy("AND");
 export const anyOf = joinedBy("OR");
-
-/** The parameter for `lower(x) LIKE ? ESCAPE '^'` that finds this text anywhere. */
-export function likeAnywhere(text: string): string {
-  return `%${text.toLowerCase().replace(/[%_^]/g, "^$&")}%`;
-}

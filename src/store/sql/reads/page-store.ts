@@ -3,22 +3,12 @@ import type { Pack } from "../../../model/page.js";
 import type { Counts, Outside, PageStore, StoredOrigin } from "../../pages.js";
 import { withBodies } from "../commit/bodies.js";
 import { urlKey } from "../commit/urls.js";
-import {
-  count,
-  type Database,
-  likeAnywhere,
-  one,
-  type Param,
-  reads,
-  scalars,
-  singles,
-  type Sql,
-  sure,
-} from "../database.js";
+import { count, type Database, one, type Param, reads, scalars, singles, type Sql, sure } from "../database.js";
 import { COUNTED } from "../derived.js";
 import { dueOn } from "../frontier/buckets.js";
 import { POLITENESS, politenessOf, type PolitenessRow } from "../rows.js";
 import { linksOf } from "./links.js";
+import { originHolds } from "./matching.js";
 import { latestOf, pagesWhere } from "./pages.js";
 
 const TOTALS = COUNTED.map((name) => `CAST(coalesce(sum(${name}), 0) AS BIGINT) AS ${name}`).join(", ");
@@ -76,7 +66,10 @@ export function pageStore(database: Database): PageStore {
         largest: await sql.all<Outside["largest"][number]>(LARGEST, params),
       };
     }),
-    originsById: reads(database, (sql, ids) => originsWhere(sql, "AND o.id = ?", ...singles(ids))),
+    originsById: reads(database, (sql, ids, part = "") => {
+      const { test, params } = originHolds("o.origin", part);
+      return originsWhere(sql, `AND o.id = ? AND ${test}`, ...ids.map((id) => [id, ...params]));
+    }),
     dueOn: reads(database, dueOn),
     ages: reads(database, (sql) => sql.all(AGES)),
     foundOn: reads(database, (sql, ids) => scalars(sql, FOUND_ON, singles(ids))),
@@ -92,14 +85,11 @@ export function pageStore(database: Database): PageStore {
       return dueOn(sql, ids, timetable);
     }),
 
-    origins: reads(database, (sql, limit, { part = "", offset = 0, troubled = false } = {}) =>
-      originsWhere(
-        sql,
-        `AND o.origin LIKE ? ESCAPE '^' AND (? = 0 OR o.failed > 0 OR o.error IS NOT NULL)
-         ORDER BY ${BY_WORK} LIMIT ? OFFSET ?`,
-        [likeAnywhere(part), Number(troubled), limit, offset],
-      ),
-    ),
+    origins: reads(database, (sql, limit, { part = "", offset = 0, troubled = false } = {}) => {
+      const { test, params } = originHolds("o.origin", part);
+      const rest = `AND ${test} AND (? = 0 OR o.failed > 0 OR o.error IS NOT NULL) ORDER BY ${BY_WORK} LIMIT ? OFFSET ?`;
+      return originsWhere(sql, rest, [...params, Number(troubled), limit, offset]);
+    }),
 
     troubledFirst: reads(database, (sql, limit, now) =>
       originsWhere(sql, `ORDER BY ${BY_TROUBLE}, ${BY_WORK} LIMIT ?`, [now, limit]),

@@ -1,69 +1,14 @@
 import { readFileSync } from "node:fs";
-import { type Browser, chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { serveDashboard } from "../../src/dashboard/server.js";
-import type { Crawler } from "../../src/index.js";
-import { Cli } from "../support/cli.js";
-import { links, paths, redirect, startCrawler } from "../support/crawl.js";
+import { describe, expect, test } from "vitest";
+import { paths, startCrawler } from "../support/crawl.js";
 import { article, crawledSite } from "../support/history.js";
-import { neededBrowser } from "../support/needs.js";
 import { startSite } from "../support/site.js";
+import { noBrowser, open, recrawled, sharedBrowser } from "./support.js";
 
-const executablePath = neededBrowser();
 const VIEWS = ["overview", "hosts", "changes", "pages", "search?words=story", "sections", "problems"];
-let browser: Browser;
 
-/** The test fails if the page throws, breaks its policy or asks for anything from elsewhere. */
-async function open(crawler: Crawler, options = {}) {
-  const dashboard = await serveDashboard(crawler);
-  const page = await browser.newPage(options);
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message)).on("dialog", (dialog) => faults.push(dialog.message()));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on(
-    "request",
-    (request) => new URL(request.url()).origin !== new URL(dashboard.url).origin && faults.push(request.url()),
-  );
-  onTestFinished(async () => {
-    await page.close();
-    await dashboard.close();
-    expect(faults).toEqual([]);
-  });
-  const textOf = (selector: string) =>
-    expect.poll(async () => (await page.locator(selector).allInnerTexts()).join("\n").replace(/\s+/g, " "), {
-      timeout: 20_000,
-    });
-  return {
-    page,
-    textOf,
-    /** Loads a view from its own address, and waits until it is whole. */
-    go: async (view: string) => {
-      await page.goto("about:blank");
-      await page.goto(`${dashboard.url}#/${view}`);
-      await textOf("main").not.toMatch(/^$|Loading…|Looking for more|Indexing/);
-    },
-  };
-}
-
-async function recrawled() {
-  const routes = {
-    "/shop/lamp": article("lamp", '<p>It costs <b class=price>12</b> pounds today.<p><a href="/lost">Lost</a>'),
-    "/shop/desk": article("desk"),
-    "/blog/post": article("post", links("/shop/lamp", "https://example.com/")),
-    "/old": redirect("/blog/post", 301),
-    "/error": { status: 403 },
-  };
-  const crawl = await crawledSite(Object.keys(routes), routes, { extract: "price=.price" });
-  crawl.site.serve({ "/shop/lamp": routes["/shop/lamp"].replace("12", "15"), "/shop/desk": { status: 410 } });
-  await crawl.nextDay();
-  return crawl;
-}
-
-describe.skipIf(!executablePath)("the dashboard", () => {
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
-  });
-  afterAll(() => browser.close());
+describe.skipIf(noBrowser)("the dashboard", () => {
+  sharedBrowser();
 
   test("the overview has the counts, the charts and why each run stopped", async () => {
     const { crawler } = await recrawled();
@@ -73,36 +18,8 @@ describe.skipIf(!executablePath)("the dashboard", () => {
     await textOf("h1").toBe("Idle");
     await textOf(".tile").toBe("Crawled 7 Queued 0 Due 7 Failed 1 Skipped 1");
     await textOf(".bars").toContain("2xx 3 301 1 403 1 404 1 410 1 Under an hour 7");
-    await textOf(".rows .badge").toBe("Page budget spent Finished Finished");
+    await textOf("[data-heading=Ended] .badge").toBe("Page budget spent Finished Finished");
     expect(await page.getByRole("img", { name: "rising to 7 pages" }).locator("canvas").isVisible()).toBe(true);
-  });
-
-  test("it follows a running crawl, says what that waits for, and passes a new priority on to it", async () => {
-    const routes = { "/": links(...paths(2000)), "*": ({ url }) => article(url) };
-    const [first, second] = [await startSite(routes), await startSite(routes)];
-    first.latencyMs = second.latencyMs = 30;
-    const cli = new Cli();
-    await cli.ok("seed", "add", first.url(), "priority=1", second.url());
-    const { go, page, textOf } = await open(await startCrawler({ db: cli.path("data/crawl.db") }));
-    await go("overview");
-    await textOf(".tile:first-child").toBe("Crawled 0");
-    cli.start("crawl", "--delay", "0", "--min-free", "0", "--concurrency", "1", "--no-trap-guard");
-    await textOf("h1").toBe("Running");
-    await textOf(".tile:first-child").toMatch(/Crawled \d\d/);
-    await textOf(".headline").toMatch(/about .* left/);
-    expect(second.pageRequests.length).toBeLessThan(10);
-
-    await page.getByRole("link", { name: "Hosts" }).click();
-    await page.getByLabel(`Priority of ${second.origin}`, { exact: true }).fill("5");
-    await page.keyboard.press("Enter");
-    await textOf(".outcome").toBe(`${second.hostname} now has priority 5.`);
-    await vi.waitFor(() => expect(second.pageRequests.length).toBeGreaterThan(30), 20_000);
-    await textOf("tbody tr:first-child .url").toBe(second.origin);
-
-    for (const site of [first, second]) site.serve({ "*": { status: 429, headers: { "retry-after": "120" } } });
-    await textOf("tbody").toContain("Paused");
-    await page.getByRole("link", { name: "Overview" }).click();
-    await textOf("h1").toMatch(/^Waiting for .* asked for a pause/);
   });
 
   test("hosts show their pace and robots.txt, and their failures can be requeued", async () => {
@@ -131,15 +48,14 @@ describe.skipIf(!executablePath)("the dashboard", () => {
 
   test("a page is found by filter or by search, and shows its fields, versions, links and why", async () => {
     const { site, crawler } = await recrawled();
-    const { page, go, textOf } = await open(crawler);
+    const { page, go, textOf, card } = await open(crawler);
     await go("pages?stage=missing&part=shop");
     await textOf("tbody .url").toBe(site.url("/shop/desk"));
     await go("search?words=pounds");
     await textOf("mark").toBe("pounds");
     await page.getByRole("link", { name: "About lamp" }).click();
-    const card = (title: string) => textOf(`section:has(> h2:text-is("${title}"))`);
     await card("Fields").toBe("Fields price 15");
-    await card("Links in").toBe(`Links in ${site.url()} ${site.url("/blog/post")}`);
+    await card("Links in").toBe(`Links in · 2 ${site.url()} ${site.url("/blog/post")}`);
     await card("Links out").toBe(`Links out ${site.url("/lost")}`);
     await card("Why").toContain("--recrawl-after 1d");
     await page.getByRole("link", { name: "Version 1" }).click();
@@ -184,7 +100,9 @@ describe.skipIf(!executablePath)("the dashboard", () => {
     await go("problems");
     await textOf("tbody").toContain(`${site.url("/lost")} 404 ${site.url("/shop/lamp")}`);
     for (const [name, text] of Object.entries({
-      Errors: "HTTP 403",
+      Errors: "HTTP error: 403",
+      Anchors: "No broken anchors",
+      Noisy: "No noisy pages",
       Traps: "No traps",
       Skipped: "out-of-scope",
       Redirects: "/old 301",
@@ -212,6 +130,7 @@ describe.skipIf(!executablePath)("the dashboard", () => {
     await nextDay();
     const { page, go, textOf } = await open(crawler);
     for (const view of [
+      "overview",
       "pages",
       "changes",
       "search?words=onerror",
@@ -220,7 +139,11 @@ describe.skipIf(!executablePath)("the dashboard", () => {
     ]) {
       await go(view);
       await textOf("main").toContain(view === "sections" ? "'onfocus='alert(3)/" : markup);
-      if (view !== "sections") await textOf("main").toContain(site.url(path));
+      if (view !== "sections" && view !== "overview") await textOf("main").toContain(site.url(path));
+      if (view === "changes") {
+        await page.getByText("Try an ignore rule").click();
+        await textOf(".hidden-lines").toContain(markup);
+      }
       expect(await page.locator("main :is(img, script, [onfocus])").count()).toBe(0);
     }
   });
@@ -234,7 +157,30 @@ describe.skipIf(!executablePath)("the dashboard", () => {
       await page.locator(".empty").waitFor();
     }
     await go("overview");
-    await textOf(".headline code").toBe("crawlite crawl https://example.com");
+    await textOf(".headline code").toContain("crawlite crawl https://example.com --db ");
+    await go("problems");
+    await textOf(".empty strong").toBe("Nothing has been crawled yet");
+  });
+
+  test("a report that is empty halfway through a crawl says so", async () => {
+    const { crawler } = await crawledSite(paths(3), { "*": ({ url }) => article(url) }, { maxPages: 2 });
+    const { go, textOf } = await open(crawler);
+    await go("problems");
+    await textOf(".empty").toMatch(/^No broken links so far The crawl has yet to visit 2 URLs/);
+  });
+
+  test("each view has a title of its own", async () => {
+    const { site, crawler } = await recrawled();
+    const { page, go } = await open(crawler);
+    const titles = [];
+    for (const view of [...VIEWS, "problems?report=slow", "pages?part=shop", `page?url=${site.url("/shop/lamp")}`]) {
+      await go(view);
+      titles.push((await page.title()).replace(" · crawl.db · crawlite", ""));
+    }
+    expect(titles.join(" | ")).toBe(
+      "Overview | Hosts | Changes | Pages | story · Search | Sections | Broken links · Problems | Slow · Problems | " +
+        "shop · Pages | About lamp",
+    );
   });
 
   test("it fits a narrow window, follows the dark scheme and works by keyboard", async () => {
@@ -242,6 +188,10 @@ describe.skipIf(!executablePath)("the dashboard", () => {
     const { page, go, textOf } = await open(crawler, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
     for (const view of [...VIEWS, `page?url=${site.url("/shop/lamp")}`]) {
       await go(view);
+      if (view === "changes") {
+        await page.getByText("Try an ignore rule").click();
+        await textOf(".verdict").toContain("tried");
+      }
       expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBe(360);
     }
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
