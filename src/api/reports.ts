@@ -109,7 +109,7 @@ const REPORTS: {
   noisy: async (source, { limit }) => (await import("../report/noisy/noisy.js")).noisyRows(source, limit),
   unchecked: async (source, { signal }) => (await problems()).uncheckedRows(source, signal),
   anchors: async (source, { signal }) => (await import("../report/links/anchors.js")).anchorRows(source, signal),
-  titles: async ({ store }) => (await import("../report/audit/titles.js")).titleRows(store),
+  titles: async ({ store }, { signal }) => (await import("../report/audit/titles.js")).titleRows(store, signal),
   orphans: async (source, { signal }) => (await import("../report/links/orphans.js")).orphanRows(source, signal),
   slow: async ({ store }, options) => (await import("../report/audit/slow.js")).slowRows(store, options),
   blocked: async (source, { signal }) => (await import("../report/audit/blocked.js")).blockedRows(source, signal),

@@ -105,8 +105,8 @@ export interface StatsStore {
   livePages(query: { originId?: number; afterId: number; limit: number }): Promise<{ id: number }[]>;
   /** Those of them that are live and still in the crawl, and neither tools nor copies nor redirects, in the order given. */
   contentPages(ids: readonly number[]): Promise<ContentPage[]>;
-  /** Such pages of HTML that have no title, or that of another on their origin, with how many are alike. Those are neighbours. */
-  poorTitles(): Promise<{ id: number; pages: number }[]>;
+  /** The titles of all such pages of HTML, in many short reads. */
+  titles(): AsyncIterable<Pick<ContentPage, "id" | "originId" | "title">[]>;
   /** The crawl's pages whose answers took more than `overMs`, slowest first, from the one that follows `after`. */
   slowest(query: { overMs: number; after: Pick<TimedPage, "id" | "responseMs">; limit: number }): Promise<TimedPage[]>;
 }

@@ -1,6 +1,7 @@
 import type { StatsStore } from "../../stats.js";
 import { type Database, reads, singles } from "../database.js";
 import { COPY_OF } from "../rows.js";
+import { idRanges } from "./id-ranges.js";
 import { listUrls, REDIRECTED, TROUBLED } from "./url-list.js";
 
 /** A prime, and a step that spreads consecutive ids evenly below it. */
@@ -35,11 +36,8 @@ const CONTENT = `crawled c CROSS JOIN url u CROSS JOIN version v
 const CONTENT_PAGE = `SELECT u.id, u.origin_id AS "originId", u.url, v.title,
   (SELECT url FROM url WHERE id = u.found_on) AS "foundOn" FROM ${CONTENT} AND c.url_id = ?`;
 
-const POOR_TITLES = `SELECT id, pages FROM (
-    SELECT u.id, u.origin_id, coalesce(v.title, '') AS title,
-      count(*) OVER (PARTITION BY u.origin_id, coalesce(v.title, '')) AS pages
-    FROM ${CONTENT} AND c.content_type LIKE '%html%'
-  ) titled WHERE title = '' OR pages > 1 ORDER BY origin_id, title <> '', pages DESC, title, id`;
+const TITLES = `SELECT u.id, u.origin_id AS "originId", v.title FROM ${CONTENT}
+  AND c.content_type LIKE '%html%' AND c.url_id > ? AND c.url_id <= ? ORDER BY c.url_id`;
 
 /** With its limit, the sort holds no more than that many rows. */
 const SLOWEST = `SELECT u.id, u.url, c.response_ms AS "responseMs", c.status, c.content_type AS "contentType",
@@ -77,7 +75,9 @@ export function statsStore(database: Database): StatsStore {
         : sql.all(LIVE_PAGES_ON, [originId, afterId, limit]),
     ),
     contentPages: reads(database, (sql, ids) => sql.allEach(CONTENT_PAGE, singles(ids))),
-    poorTitles: reads(database, (sql) => sql.all(POOR_TITLES)),
+    async *titles() {
+      for await (const range of idRanges(database)) yield await database.read((sql) => sql.all(TITLES, range));
+    },
     slowest: reads(database, (sql, { overMs, after, limit }) =>
       sql.all(SLOWEST, [overMs, after.responseMs, after.responseMs, after.id, limit]),
     ),
