@@ -9,6 +9,8 @@ const LONGEST_SLOW_GAP_MS = 30 * SECOND;
 /** A gap that has shrunk below this is dropped. */
 const NEGLIGIBLE_MS = 50;
 
+export type Slowdown = "refusals" | "latency";
+
 /** When the next request to one host may start. Instants are monotonic, but for those that are stored. */
 export class Politeness {
   #inFlight = 0;
@@ -54,6 +56,10 @@ export class Politeness {
   /** The gap that refusals or slow answers call for. */
   get slowedMs(): number {
     return Math.max(this.#backoffMs, this.#slowGapMs);
+  }
+
+  get slowedBy(): Slowdown {
+    return this.#slowGapMs > this.#backoffMs ? "latency" : "refusals";
   }
 
   get slowedDown(): boolean {

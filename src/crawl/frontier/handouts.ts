@@ -170,6 +170,7 @@ export class Handouts {
         tookMs: this.parts.clock.monotonic() - request.turn.startedAt,
         delayMs: origin.delayMs,
         slowedMs: request.host.politeness.slowedMs,
+        slowedBy: request.host.politeness.slowedBy,
         perHost: origin.limits.perHost,
       });
     }

@@ -1,7 +1,12 @@
+import type { Slowdown } from "../politeness.js";
+
 /** How much of its weight all that came before keeps with each page, so that the latest 50 or so decide. */
 const KEPT = 0.98;
-/** One refusal slows about so many requests. Only if more are slowed is that the host's pace. */
-const PASSING_SLOWDOWN = 10;
+/**
+ * One refusal slows about so many requests, and so does a rise in latency until it has become what is usual. Only if
+ * more are slowed is that the host's pace.
+ */
+const PASSING_SLOWDOWN: Record<Slowdown, number> = { refusals: 10, latency: 25 };
 
 /** One request that has ended. */
 export interface Paced {
@@ -12,6 +17,7 @@ export interface Paced {
   delayMs: number;
   /** The gap that refusals or slow answers have added; 0 if there is none. */
   slowedMs: number;
+  slowedBy: Slowdown;
   perHost: number;
 }
 
@@ -32,8 +38,8 @@ export class Pace {
     return this.#answerMs ?? 0;
   }
 
-  add({ isPage, isAnswered, tookMs, delayMs, slowedMs, perHost }: Paced): void {
-    const isLasting = slowedMs > delayMs && ++this.#slowed > PASSING_SLOWDOWN;
+  add({ isPage, isAnswered, tookMs, delayMs, slowedMs, slowedBy, perHost }: Paced): void {
+    const isLasting = slowedMs > delayMs && ++this.#slowed > PASSING_SLOWDOWN[slowedBy];
     if (isPage) {
       this.#ms *= KEPT;
       this.#pages = this.#pages * KEPT + 1;

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { Progress } from "../../../src/index.js";
-import { Pace } from "../../../src/policy/forecast/pace.js";
+import { Pace, type Paced } from "../../../src/policy/forecast/pace.js";
 import { type HostLoad, timeLeftMs } from "../../../src/policy/forecast/time-left.js";
+import { Politeness } from "../../../src/policy/politeness.js";
 import { startCrawler, type TestOptions } from "../../support/crawl.js";
 import type { Site } from "../../support/site.js";
 import { keepCrawling, onBothStores, siteOf, until } from "./support.js";
@@ -29,9 +30,11 @@ test.each<[string, HostLoad[], { pageMs?: number; pagesLeft?: number }, number]>
   expect(timeLeftMs({ hosts, pages, pageMs, pagesLeft }) / 1000).toBeCloseTo(seconds, -0.5);
 });
 
+const ANSWERED = { isPage: true, isAnswered: true, delayMs: 100, perHost: 2 };
+
 test("a host's pace takes in the requests between its pages, and a slowdown only if it lasts", () => {
-  const request = { isPage: true, isAnswered: true, tookMs: 40, delayMs: 100, slowedMs: 0, perHost: 2 };
-  const paceOf = (...requests: Partial<typeof request>[]) => {
+  const request: Paced = { ...ANSWERED, tookMs: 40, slowedMs: 0, slowedBy: "refusals" };
+  const paceOf = (...requests: Partial<Paced>[]) => {
     const pace = new Pace();
     for (const each of requests) pace.add({ ...request, ...each });
     return pace.pageMs;
@@ -39,6 +42,19 @@ test("a host's pace takes in the requests between its pages, and a slowdown only
   expect([paceOf(), paceOf({}), paceOf({ tookMs: 600 }), paceOf({}, { isPage: false })]).toEqual([null, 100, 300, 200]);
   expect(paceOf({ slowedMs: 500 })).toBe(100);
   expect(paceOf(...Array.from({ length: 200 }, () => ({ slowedMs: 500 })))).toBeGreaterThan(490);
+});
+
+test("the gap for a rise in latency, which ends by itself, is not taken for the host's pace", () => {
+  const [politeness, pace] = [new Politeness(), new Pace()];
+  politeness.served(0, 1);
+  const slowed = Array.from({ length: 40 }, (_, n) => {
+    const { slowedMs, slowedBy } = politeness;
+    pace.add({ ...ANSWERED, tookMs: 1200, slowedMs, slowedBy });
+    politeness.served(2000 * n, 2000 * n + 1200);
+    return slowedMs;
+  });
+  expect([slowed[15], slowed.at(-1)]).toEqual([1800, 0]);
+  expect(pace.pageMs).toBeCloseTo(600);
 });
 
 /** The time that the largest host has left follows from its backlog and the gap, however busy the machine is. */
