@@ -164,6 +164,11 @@ test("an unknown URL on a site that is down is told so", async () => {
   expect((await crawler.why(site.url("/x"))).explanation).toContain("did not answer");
 });
 
+test("a site that asks for a pause is not said to be silent", async () => {
+  const { site, crawler } = await crawled({ "/robots.txt": { status: 429, headers: { "retry-after": "7200" } } });
+  expect((await crawler.why(site.url("/x"))).explanation).toMatch(/could not be crawled .*asked us to wait/);
+});
+
 test("times are counted from now, and given exactly beside the explanation", async () => {
   const { site, crawler } = await crawled({}, { recrawlAfter: "26h" });
   const lastVisitAt = (await crawler.records(site))["/"]?.lastCrawledAt;
@@ -196,6 +201,12 @@ test("a URL may be pasted with what was around it", async () => {
   const url = site.url("/café");
   for (const typed of [` ${url} `, `${url}\u00a0`, `<${url}#top>`, `\n"${url}"`, `${site.host}/café#top`])
     expect(await crawler.why(typed), typed).toMatchObject({ url: site.url("/caf%C3%A9"), stage: "crawled" });
+});
+
+test("an unknown URL that is pasted without its scheme takes that of its site", async () => {
+  const { site, crawler } = await crawled({});
+  expect(await crawler.why(`${site.host}/no/x`)).toMatchObject({ url: site.url("/no/x"), rule: "Disallow: /no" });
+  expect((await crawler.why("elsewhere.test/x")).url).toBe("https://elsewhere.test/x");
 });
 
 test("the command prints the exact times", async () => {

@@ -9,6 +9,7 @@ import { ScopeRules } from "../../policy/scope.js";
 import type { Rules } from "../../rules.js";
 import type { UrlRecord } from "../../store/urls.js";
 import type { Source } from "../source.js";
+import { siteOf } from "../typed-url.js";
 import {
   excluding,
   type Explained,
@@ -18,7 +19,7 @@ import {
   robotsForbids,
   takeOut,
 } from "./why-skip.js";
-import { sentences } from "./why-visit.js";
+import { explainOutage, sentences } from "./why-visit.js";
 
 const AS_SEED = "give it as a seed";
 const NO_WAY = "Not even a seed may be that long.";
@@ -27,18 +28,14 @@ const LET_IN = "The rules that it was skipped under have changed, and the next r
 /** The skips that rest on nothing but settings and seeds, which may have changed since. An action also rests on credentials. */
 const BY_SETTINGS: readonly SkipReason[] = ["out-of-scope", "excluded", "too-deep", "nofollow"];
 
-/** Origins on one host differ in their ports, so few hold the name of another. */
-const LIKE_ORIGINS = 1000;
-
 export async function explainUnknown(source: Source, rules: Rules, url: string): Promise<Explained> {
   const unseen = "No page, sitemap or feed of this crawl has led to it.";
   const skip = rules.scope.skipFor(url, 0, (await rules.hostSeedsFor([url]))(url));
   const line = await forbiddingLine(source, url);
   const obstacle = skip && obstacleOf({ url, skip, depth: 0, marks: UNMARKED, family: null }, source.settings, line);
   const wouldBe = obstacle && `A link to it would be skipped. ${obstacle.explanation}`;
-  const { origin } = splitUrl(url);
-  const site = (await source.store.pages.origins(LIKE_ORIGINS, { part: origin })).find((one) => one.origin === origin);
-  const outage = site?.error && `Its site did not answer when it was last tried (${site.error}).`;
+  const site = await siteOf(source, url);
+  const outage = site?.error && explainOutage(site.error, site.errorKind);
   return {
     rule: line ?? obstacle?.rule ?? null,
     explanation: sentences(unseen, wouldBe, await advice(source, { url, skip, line, ways: [AS_SEED] }), outage),

@@ -1,5 +1,5 @@
 // What has become of a URL that is in the crawl, and when it is due again.
-import { type Cause, causeOf } from "../../model/failure.js";
+import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
 import type { FileState } from "../../model/file.js";
 import { roleOf } from "../../model/page.js";
 import { durationInWords, formatDuration, formatSize, SECOND } from "../../parse/units.js";
@@ -53,14 +53,19 @@ export async function explainAdmitted(source: Source, rules: Rules, record: UrlR
 
 /** What is known of it whether or not it is skipped: its check, its stored file and its site's outage. */
 export async function explainRequests({ store, now }: Source, record: UrlRecord): Promise<string> {
-  const { isChecked, askedAt, error, status, outage } = record;
+  const { isChecked, askedAt, error, status, outage, outageKind } = record;
   const file = await store.files.state(record.id);
   const asked = `${file ? "Last time" : "Asked for its status only"}, it gave ${error ?? status}.`;
   return sentences(
     isChecked && askedAt !== null && asked,
     file && explainFile(file, error, now),
-    outage !== null && `Its site did not answer when it was last tried (${outage}).`,
+    outage !== null && explainOutage(outage, outageKind),
   );
+}
+
+export function explainOutage(error: string, kind: FailureKind | null): string {
+  const isSilent = kind === null || causeOf(kind) === "network";
+  return `Its site ${isSilent ? "did not answer" : "could not be crawled"} when it was last tried (${error}).`;
 }
 
 function ago(at: number, now: number): string {
