@@ -179,6 +179,20 @@ test("the command prints each report for a person, and --fail sees its rows", as
     expect(await cli.run("report", args)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
 });
 
+test("report skipped --reason lists the URLs that are skipped for that reason", async () => {
+  const [site, cli] = [await startSite({ "/": article("home", links("/left-out", "/logout")) }), new Cli()];
+  await cli.crawl(site.url(), "--exclude", "/left-out");
+  const skipped = async (...flags: string[]) => local(site, await cli.json("report", "skipped", ...flags));
+  expect(await skipped()).toHaveLength(2);
+  expect(await skipped("--reason", "excluded")).toEqual([{ url: "/left-out", reason: "excluded", foundOn: "/" }]);
+  expect(await skipped("--reason", "robots", "--fail")).toEqual([]);
+  for (const [args, cause] of [
+    [["skipped", "--reason", "robot"], /the reasons are .*robots.*, not "robot"/],
+    [["traps", "--reason", "robots"], /only for report skipped/],
+  ] as const)
+    expect(await cli.run("report", args)).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
+});
+
 test("orphans of a crawl that is not finished are marked as uncertain", async () => {
   const [site, cli] = [await startSite({ "*": ({ url }) => article(url) }), new Cli()];
   site.serve({ "/sitemap.xml": sitemap(site, ...paths(9)) });
