@@ -90,8 +90,10 @@ export class Leases {
     const leases = await frontier.lease(runId, this.#now(), FEWEST_OPEN, hasRoom ? null : this.lowestPriority);
     this.#newcomers = !hasRoom && leases.length === FEWEST_OPEN && this.#open.size < MOST_OPEN;
     if (hasRoom) this.#mayLease = leases.length === FEWEST_OPEN;
-    if (this.#mayBeUrgent && this.#mayLease)
-      leases.push(...(await frontier.lease(runId, URGENT_AT, FEWEST_OPEN, Number.MIN_SAFE_INTEGER)));
+    if (this.#mayBeUrgent && this.#mayLease) {
+      const most = Math.max(FEWEST_OPEN, MOST_OPEN - this.#open.size);
+      leases.push(...(await frontier.lease(runId, URGENT_AT, most, Number.MIN_SAFE_INTEGER)));
+    }
     this.#mayBeUrgent = false;
     const opened: OpenOrigin[] = [];
     for (const lease of leases) opened.push(await this.#openOrigin(lease));

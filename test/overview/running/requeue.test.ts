@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { paths, startCrawler } from "../../support/crawl.js";
+import type { Fetcher } from "../../../src/index.js";
+import { links, paths, startCrawler } from "../../support/crawl.js";
 import { Web } from "../../support/web.js";
 import { keepCrawling, onBothStores, siteOf, until } from "./support.js";
 
@@ -46,6 +48,22 @@ onBothStores(({ start, workers }) => {
     site.takePages();
     await (await crawler.another({ maxPages: 3 })).crawl();
     expect(site.takePages()).toEqual(["/bad1", "/bad2", "/p1"]);
+  });
+
+  test("a running crawl that is busy with other hosts lets in all that have requeued pages", async () => {
+    const [done, busy] = ["http://done", "http://busy"].map((name) => paths(100, name).map((site) => `${site}.test/`));
+    const web = new Web(({ pathname }) => (pathname === "/" ? links(...paths(40)) : "<p>Page"));
+    const crawler = await start();
+    await (await crawler.another({ fetcher: new Web(() => "<p>Home"), delay: 0 })).crawl({ seeds: done });
+    await crawler.seeds.add(busy);
+    const slow: Fetcher = { fetch: (request) => sleep(5).then(() => web.fetch(request)) };
+    await keepCrawling(crawler, [], 1, { fetcher: slow, concurrency: 1 });
+    await until(() => expect(web.asked.length).toBeGreaterThan(10));
+    expect(await crawler.requeue({ pattern: "/$" })).toBeGreaterThan(done.length - 1);
+    const before = web.asked.length;
+    await until(() => expect(web.asked).toEqual(expect.arrayContaining(done)));
+    // The 64 hosts that are open make way only after 32 pages each.
+    expect(web.asked.length - before).toBeLessThan(1000);
   });
 });
 
