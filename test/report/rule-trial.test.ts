@@ -81,3 +81,14 @@ test("a version that is not kept cannot be tried, and a bad rule gets a message"
   await expect(crawler.settingFor(id, { ...rule, kind: "selector", value: "p[" })).rejects.toThrow("p[");
   await expect(crawler.settingFor(1, rule)).rejects.toThrow("changed or sitewide");
 });
+
+test("a selector cannot be tried on versions that were kept as text", async () => {
+  const boxed = (night: number) => `<div class="tip">${tip(night)}</div>`;
+  const own = (night: number) => `<div class="tip"><p>${SAYINGS[night]} today</p></div>`;
+  const parts = { ...Object.fromEntries(paths(14).map((path) => [path, boxed])), "/own": own };
+  const { crawler } = await rotatingSite(parts, { nights: 1, store: "text" });
+  for (const id of [await latest(crawler, "/own"), await latest(crawler, "", "sitewide")]) {
+    const [first] = await all(crawler.tryRule(id, { kind: "selector", value: ".tip", scope: "site" }));
+    expect(first).toMatchObject({ id, outcome: "unknown" });
+  }
+});

@@ -7,9 +7,11 @@ import { splitUrl } from "../../parse/url.js";
 import { ignoresLine, isBlank } from "../../policy/change/ignored-text.js";
 import { Extractions } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
+import type { StoredPage } from "../../store/pages.js";
 import type { Store } from "../../store/store.js";
 import { Compared } from "../changes/compared.js";
 import { holdsPrice } from "../changes/figures.js";
+import { pagesAround } from "../changes/sitewide.js";
 import { Trial } from "../changes/trial.js";
 import { isoOf, type Source } from "../source.js";
 import { EDIT_KINDS, editWithId, versionsOf } from "./edits.js";
@@ -27,7 +29,7 @@ export interface RuleOutcome {
   id: number;
   url: string;
   at: string;
-  /** `quiet` is so under the crawl's own rules already. With `unknown`, a version is not kept. */
+  /** `quiet` is so under the crawl's own rules already. With `unknown`, a version is not kept, or not the HTML that a selector needs. */
   outcome: "quieted" | "left" | "quiet" | "unknown";
   /** The lines that came or went, and that the rule hides. */
   hidden: string[];
@@ -64,7 +66,8 @@ export async function* tryRule(source: Source, changeId: number, rule: IgnoreRul
   const { store, settings } = source;
   const first = await editWithId(store, changeId);
   const { option, value } = settingOf(first, rule);
-  const parts = { store, own: new Extractions(settings), trial: new Trial(source, { [option]: value }) };
+  const trial = new Trial(source, { [option]: value });
+  const parts = { store, own: new Extractions(settings), trial, needsHtml: rule.kind === "selector" };
   const tried = async (change: StoredChange): Promise<RuleOutcome> => {
     const { outcome, hidden } = await (change.kind === "sitewide" ? ofSite(change, parts) : ofPage(change, parts));
     return {
@@ -95,26 +98,31 @@ interface Parts {
   store: Store;
   own: Extractions;
   trial: Trial;
+  needsHtml: boolean;
 }
 
 type Effect = Pick<RuleOutcome, "outcome" | "hidden">;
 
 const linesOf = (edits: LineEdits | null | undefined): string[] => [...(edits?.removed ?? []), ...(edits?.added ?? [])];
 
-async function ofPage(change: StoredChange, { store, own, trial }: Parts): Promise<Effect> {
+const hasHtml = ({ content }: StoredPage): boolean => content?.body?.kind === "html";
+
+async function ofPage(change: StoredChange, { store, own, trial, needsHtml }: Parts): Promise<Effect> {
   const versions = await versionsOf(store, change);
   const now = versions && new Compared(versions, own.for(change.url));
   if (!now?.edits) return { outcome: "unknown", hidden: [] };
   if (!now.isLeft) return { outcome: "quiet", hidden: [] };
+  if (needsHtml && ![now.versions.before, now.versions.after].every(hasHtml)) return { outcome: "unknown", hidden: [] };
   const then = trial.compare(now.versions);
   const left = new Set(linesOf(then?.edits));
   return { outcome: then ? "left" : "quieted", hidden: linesOf(now.edits).filter((line) => !left.has(line)) };
 }
 
-async function ofSite(change: StoredChange, { own, trial }: Parts): Promise<Effect> {
+async function ofSite(change: StoredChange, { store, own, trial, needsHtml }: Parts): Promise<Effect> {
   const ignores = ignoresLine(own.for(change.url).ignoreText);
   const lines = linesOf(change.detail.lines).filter((line) => !ignores(line));
   if (lines.length === 0) return { outcome: "quiet", hidden: [] };
+  if (needsHtml && !(await pagesAround(store, change)).some(hasHtml)) return { outcome: "unknown", hidden: [] };
   const hidden = lines.filter(await trial.quietedIn(change));
   return { outcome: hidden.length === lines.length ? "quieted" : "left", hidden };
 }

@@ -7,7 +7,7 @@ const OWN: Record<RuleOutcome["outcome"], string> = {
   quieted: "It would have quieted this change.",
   left: "This change would still have been reported.",
   quiet: "The crawl's rules quiet this change already.",
-  unknown: "This change cannot be tried, since one of its versions is not kept.",
+  unknown: "This change cannot be tried, since a version of it, or the HTML that a selector needs, is not kept.",
 };
 
 /** What a rule would have done. The first outcome is that of the change which prompted it. */
