@@ -37,6 +37,8 @@ export class Jobs {
     const job = this.#jobs.get(key) ?? this.#start(key, work, blank);
     job.askedAt = performance.now();
     await Promise.race([job.ended, sleep(WAIT_MS, undefined, { ref: false })]);
+    // Whoever asks again gets a new job.
+    if (job.stop.signal.aborted) return { done: false, value: blank };
     if (job.failure) {
       this.#jobs.delete(key);
       throw job.failure.error;

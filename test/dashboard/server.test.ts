@@ -111,6 +111,18 @@ test("a slow read answers with what it has so far, and is not started twice", as
   expect(work).toHaveBeenCalledOnce();
 });
 
+test("a slow read that an edit cuts short is no error to whoever waits for it", async () => {
+  const jobs = new Jobs();
+  const work = async (_show: unknown, signal: AbortSignal) => {
+    await once(signal, "abort");
+    throw signal.reason;
+  };
+  const waiting = jobs.get("key", work, "");
+  await Promise.resolve();
+  jobs.clear();
+  expect(await waiting).toEqual({ done: false, value: "" });
+});
+
 test("a look lasts until nobody has been there for half an hour, or until it is dismissed", async () => {
   const { crawler } = await crawledSite(["/a", "/b"], { "*": links("/") });
   let now = 0;
