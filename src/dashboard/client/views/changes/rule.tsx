@@ -1,4 +1,5 @@
 // From a change to a rule: it is tried on the history as soon as it is shown, and one click sets it.
+import { useRef } from "preact/hooks";
 import type { IgnoreRule } from "../../../../index.js";
 import { act } from "../../api.js";
 import { useFeed } from "../../state/feed.js";
@@ -27,46 +28,56 @@ function options(texts: Readonly<Record<string, string>>) {
   ));
 }
 
-/** Only a rule that has been tried as it stands can be set. */
+/** Only a rule that has been tried to the end, as it stands, can be set. */
 function Tried({ changeId, rule, isEdited }: { changeId: number; rule: IgnoreRule; isEdited: boolean }) {
   const query = { id: String(changeId), ...rule };
-  const feed = useFeed("trial", query, "nothing");
   const [setting, setSetting] = useKept<{ key: string; value: string; isNew: boolean } | null>(
     JSON.stringify(query),
     null,
   );
+  // Once the rule is set, a new trial would only say that it is not needed.
+  const feed = useFeed("trial", query, setting ? "nothing" : "edits");
   const [outcome, tell] = useOutcome();
-  const set = async (): Promise<string> => {
+  const setButton = useRef<HTMLButtonElement>(null);
+  const isBusy = useRef(false);
+  const alone = (edit: () => Promise<string>) => (): void => {
+    if (isBusy.current) return;
+    isBusy.current = true;
+    void tell(edit()).then(() => (isBusy.current = false));
+  };
+  const set = alone(async () => {
     setSetting(await act("setRule", query));
     return "The rule is set.";
-  };
-  const undo = async (): Promise<string> => {
+  });
+  const undo = alone(async () => {
     await act("unsetRule", query);
     setSetting(null);
+    setButton.current?.focus({ preventScroll: true });
     return "The rule has been taken back.";
-  };
-  const footer = setting ? (
-    <>
-      {setting.isNew && <button onClick={() => void tell(undo())}>Undo</button>}
-      <Note>
-        The crawl {setting.isNew ? "now has" : "already had"} <code>{`${setting.key} ${plain(setting.value)}`}</code>.
-        It holds for every later visit, and past changes stay listed.
-      </Note>
-    </>
-  ) : (
-    <>
-      <button class="primary" disabled={isEdited || !feed.answer} onClick={() => void tell(set())}>
-        Set this rule
-      </button>
-      {isEdited && <Note>Try the rule as it now stands first.</Note>}
-    </>
-  );
+  });
+  const canSet = !setting && !isEdited && feed.answer?.done === true;
   return (
     <>
       <Loaded feed={feed}>
         {({ done, value }) => value.length > 0 && <TrialResult outcomes={value} rule={rule} isDone={done} />}
       </Loaded>
-      {feed.error === null && <div class="legend">{footer}</div>}
+      {feed.error === null && (
+        <div class="legend">
+          {/* It keeps its place and the focus, so that a second click or Enter does not land on Undo. */}
+          <button class="primary" ref={setButton} aria-disabled={!canSet} onClick={canSet ? set : undefined}>
+            Set this rule
+          </button>
+          {setting?.isNew && <button onClick={undo}>Undo</button>}
+          {setting && (
+            <Note>
+              The crawl {setting.isNew ? "now has" : "already had"}{" "}
+              <code>{`${setting.key} ${plain(setting.value)}`}</code>. It holds for every later visit, and past changes
+              stay listed.
+            </Note>
+          )}
+          {!setting && isEdited && <Note>Try the rule as it now stands first.</Note>}
+        </div>
+      )}
       {outcome}
     </>
   );
