@@ -1,4 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { News, SiteNews } from "../../../../index.js";
 import type { Query } from "../../../routes/query.js";
 import { act, href } from "../../api.js";
@@ -14,23 +15,28 @@ const PERIODS: Readonly<Record<string, string>> = { "1d": "Last day", "7d": "Las
 /** What is shown to someone who has never looked. */
 const FIRST_PERIOD = "7d";
 
+function isInSight(element: HTMLElement | null): boolean {
+  const box = element?.getBoundingClientRect();
+  return box !== undefined && box.top < innerHeight && box.bottom > 0;
+}
+
 /**
  * Notes that the changes up to this one have been seen: at once when the view opens, and those that come later only
- * if someone is at the screen. Gives the error if that cannot be stored.
+ * if someone is at the screen. The `card` that tells of them must be in sight. Gives the error if that cannot be stored.
  */
-function useLook(changeId: number | undefined): Error | null {
+function useLook(changeId: number | undefined, card: RefObject<HTMLElement | null>): Error | null {
   const [first, setFirst] = useState<number>();
   const [error, setError] = useState<Error | null>(null);
   useEffect(() => {
     if (changeId === undefined) return undefined;
     const done = new AbortController();
     const see = (): void => {
-      if (document.hidden) return;
+      if (document.hidden || !isInSight(card.current)) return;
       done.abort();
       setFirst(first ?? changeId);
       act("look", { changeId: String(changeId) }).then(() => setError(null), setError);
     };
-    for (const name of ["pointermove", "pointerdown", "keydown", "wheel", "visibilitychange"])
+    for (const name of ["pointermove", "pointerdown", "keydown", "scroll", "wheel", "visibilitychange"])
       document.addEventListener(name, see, { signal: done.signal, passive: true });
     if (first === undefined) see();
     return () => done.abort();
@@ -92,11 +98,14 @@ function Happened({ news, range }: { news: News; range: Query }) {
 /** What has changed since the last look, or in a period that the user has picked. */
 export function NewsCard({ period }: { period: string | undefined }) {
   const { lastLook } = useActivity();
-  const since = period && Object.hasOwn(PERIODS, period) ? period : lastLook ? undefined : FIRST_PERIOD;
+  const picked = period && Object.hasOwn(PERIODS, period) ? period : undefined;
+  const since = picked ?? (lastLook ? undefined : FIRST_PERIOD);
   const range = since ? { since } : { after: String(lastLook?.changeId) };
   const feed = useFeed("news", range);
   const news = feed.answer?.value;
-  const lookError = useLook(news?.lastChangeId);
+  const card = useRef<HTMLElement>(null);
+  // A period may leave out some of what came since the last look.
+  const lookError = useLook(picked ? undefined : news?.lastChangeId, card);
   const [outcome, tell] = useOutcome();
 
   const tabs = Object.entries(PERIODS).map(
@@ -109,7 +118,7 @@ export function NewsCard({ period }: { period: string | undefined }) {
     void tell(seen.then(() => "Marked as seen. They stay listed under Changes."));
   };
   return (
-    <section class="card news">
+    <section class="card news" ref={card}>
       <div class="heading">
         <h2>
           {since ? `In the ${PERIODS[since]?.toLowerCase()}` : "Since your last look"}
@@ -126,7 +135,7 @@ export function NewsCard({ period }: { period: string | undefined }) {
           </span>
         </h2>
         <div class="legend">
-          {hasNews && !period && <button onClick={dismiss}>Mark as seen</button>}
+          {hasNews && !picked && <button onClick={dismiss}>Mark as seen</button>}
           <Tabs label="Period" items={tabs} />
         </div>
       </div>

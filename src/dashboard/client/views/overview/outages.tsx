@@ -1,7 +1,7 @@
 import type { OutageRow } from "../../../../index.js";
-import { href } from "../../api.js";
+import { type Answer, href } from "../../api.js";
 import { useActivity } from "../../state/activity.js";
-import { useFeed } from "../../state/feed.js";
+import type { Feed } from "../../state/feed.js";
 import { Badge, Card, Loaded, Note, Time } from "../../widgets/basics.js";
 import { Failure } from "../../widgets/pages.js";
 import { type Column, Table } from "../../widgets/table.js";
@@ -28,8 +28,7 @@ const COLUMNS: Column<OutageRow>[] = [
 ];
 
 /** It is there only while some site is failing. */
-export function OutagesCard() {
-  const feed = useFeed("outages", {}, "clock");
+export function OutagesCard({ feed }: { feed: Feed<Answer<"outages">> }) {
   const { running } = useActivity();
   if (feed.error === null && !feed.answer?.total) return null;
   return (

@@ -43,6 +43,9 @@ export function OverviewView({ query }: { query: Query }) {
   useTitle("Overview");
   const activity = useActivity();
   const survey = useFeed("survey", {}, "clock");
+  const outages = useFeed("outages", {}, "clock");
+  // The news are seen when they are in sight, so what stands above them has to be there first.
+  const hasNews = activity.crawled > 0 && (outages.answer ?? outages.error) !== null;
   const counts = { ...activity, due: survey.answer?.value?.due };
   return (
     <>
@@ -57,8 +60,8 @@ export function OverviewView({ query }: { query: Query }) {
           </a>
         ))}
       </div>
-      <OutagesCard />
-      {activity.crawled > 0 && <NewsCard period={query.period} />}
+      <OutagesCard feed={outages} />
+      {hasNews && <NewsCard period={query.period} />}
       {activity.crawled > 0 && <Loaded feed={survey}>{({ value }) => value && <Charts survey={value} />}</Loaded>}
       <PastRuns />
     </>
