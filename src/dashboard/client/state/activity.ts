@@ -3,6 +3,8 @@ import { useContext, useEffect, useState } from "preact/hooks";
 import type { Answer } from "../api.js";
 import { poll } from "./polling.js";
 
+const STALLED = "The database does not answer, so what is shown may be out of date.";
+
 export type Activity = Answer<"activity">;
 
 export const ActivityContext = createContext<Activity | null>(null);
@@ -18,13 +20,15 @@ export function useActivity(): Activity {
 export function usePolledActivity(): { activity: Activity | null; error: unknown } {
   const [state, setState] = useState<{ activity: Activity | null; error: unknown }>({ activity: null, error: null });
   useEffect(() => {
+    const fail = (error: unknown): void => setState(({ activity }) => ({ activity, error }));
     void poll({
       name: "activity",
       query: {},
       again: "always",
       signal: new AbortController().signal,
       show: (activity) => setState({ activity, error: null }),
-      fail: (error) => setState(({ activity }) => ({ activity, error })),
+      fail,
+      stall: () => fail(new Error(STALLED)),
     });
   }, []);
   return state;

@@ -38,7 +38,11 @@ export class Place {
     const { scrollY = 0, boxes = [], control = -1 } = this.#left ?? {};
     document.querySelectorAll(SCROLLERS).forEach((box, n) => box.scrollTo(0, boxes[n] ?? 0));
     const again = this.#cameBy === null ? undefined : controls().find(({ ariaLabel }) => ariaLabel === this.#cameBy);
-    (controls()[control] ?? again ?? document.querySelector("main"))?.focus({ preventScroll: true });
+    const focused = controls()[control] ?? again ?? document.querySelector("main");
+    focused?.focus({ preventScroll: true });
+    // A new field has its caret at the start.
+    if (focused instanceof HTMLInputElement && focused.selectionStart !== null)
+      focused.selectionStart = focused.value.length;
     scrollTo(0, scrollY);
   }
 }

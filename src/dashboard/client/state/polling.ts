@@ -4,6 +4,8 @@ import { type Answer, read, type ReadName } from "../api.js";
 
 const POLL_MS = 1500;
 const PENDING_MS = 200;
+/** The server waits for a database that has gone away, and says nothing meanwhile. */
+const SILENT_MS = 10_000;
 /** What follows the crawl is not loaded again for so many times as long as it took. */
 const REST = 10;
 
@@ -15,6 +17,8 @@ export interface Poll<Name extends ReadName> {
   signal: AbortSignal;
   show(answer: Answer<Name>): void;
   fail(error: unknown): void;
+  /** A request has had no answer for long. It may still get one. */
+  stall?(): void;
 }
 
 const wakers = new Set<() => void>();
@@ -72,7 +76,8 @@ async function load<Name extends ReadName>(
 ): Promise<boolean> {
   try {
     while (!feed.signal.aborted) {
-      const answer = await read(feed.name, query);
+      const silence = setTimeout(() => feed.stall?.(), SILENT_MS);
+      const answer = await read(feed.name, query).finally(() => clearTimeout(silence));
       if (feed.signal.aborted || isOutdated()) break;
       feed.show(answer);
       if (!isPending(answer)) break;

@@ -152,7 +152,7 @@ export function HostsView({ query }: { query: Query }) {
   const feed = useFeed("hosts", query, "clock");
   const [outcome, tell] = useOutcome();
   const none =
-    query.part || query.troubled ? (
+    query.part || query.troubled || query.offset ? (
       <Empty title="No host matches">Try a wider filter.</Empty>
     ) : (
       <Empty title="No hosts yet">

@@ -7,7 +7,7 @@ export function Command({ words }: { words: string }) {
 }
 
 /** A site's own words may stand in such a sentence, so only commands that can lose nothing are made ready to run. */
-const SUGGESTED = /`crawlite ((?:changes|report|requeue|verify|why)(?: [\w-]+)*)`/;
+const SUGGESTED = /`crawlite ((?:changes|report|requeue|verify|why)(?: [\w-]+)*|config \w+ \w+clude PATTERN)`/;
 
 /** A sentence of the library's, in which the commands name this crawl. */
 export function Advice({ text }: { text: string }) {

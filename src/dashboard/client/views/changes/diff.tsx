@@ -10,7 +10,7 @@ import { RulePanel } from "./rule.js";
 const MOST_LINES = 500;
 const SIDES = { removed: { Mark: "del", sign: "-" }, added: { Mark: "ins", sign: "+" } } as const;
 
-type Edit = Pick<AnyChange, "id" | "kind">;
+type Edit = Pick<AnyChange, "id" | "kind" | "at">;
 
 function Side({ line, own, noise }: { line: readonly DiffPart[]; own: keyof typeof SIDES; noise: readonly string[] }) {
   const { Mark, sign } = SIDES[own];
@@ -39,7 +39,7 @@ function fieldLines({ fieldsBefore, fieldsAfter }: Answer<"diff">): DiffPart[][]
   return lines;
 }
 
-function SideBySide({ diff }: { diff: Answer<"diff"> }) {
+function SideBySide({ diff, change }: { diff: Answer<"diff">; change: Edit }) {
   const hunks = [fieldLines(diff), ...(diff.hunks ?? [])].filter((lines) => lines.length > 0);
   if (hunks.length === 0)
     return <Note>{diff.hunks ? "The text is the same." : "There is no new text, or the old one was not kept."}</Note>;
@@ -64,21 +64,22 @@ function SideBySide({ diff }: { diff: Answer<"diff"> }) {
       </table>
       {room < 0 && (
         <Note>
-          For the rest, run <Command words="changes --diff" />.
+          For the rest, run <Command words={`changes --diff --kind ${change.kind} --since ${change.at}`} />.
         </Note>
       )}
     </>
   );
 }
 
-function LoadedDiff({ id }: Pick<Edit, "id">) {
+function LoadedDiff({ change }: { change: Edit }) {
   // An edit of the rules changes which lines count, and a crawl does not.
-  const feed = useFeed("diff", { id: String(id) }, "edits");
-  return <Loaded feed={feed}>{(diff) => <SideBySide diff={diff} />}</Loaded>;
+  const feed = useFeed("diff", { id: String(change.id) }, "edits");
+  return <Loaded feed={feed}>{(diff) => <SideBySide diff={diff} change={change} />}</Loaded>;
 }
 
 /** The diff of a change, which is loaded when it is opened, and the way to a rule against it. */
-export function Diff({ change: { id, kind }, startsOpen = false }: { change: Edit; startsOpen?: boolean }) {
+export function Diff({ change, startsOpen = false }: { change: Edit; startsOpen?: boolean }) {
+  const { id, kind } = change;
   const [isOpen, setOpen] = useKept(`diff ${id}`, startsOpen);
   const [hasRule, setHasRule] = useKept(`rule ${id}`, false);
   const toggleRule = (): void => {
@@ -98,7 +99,7 @@ export function Diff({ change: { id, kind }, startsOpen = false }: { change: Edi
         )}
       </div>
       {hasRule && <RulePanel changeId={id} isSitewide={kind === "sitewide"} />}
-      {isOpen && <LoadedDiff id={id} />}
+      {isOpen && <LoadedDiff change={change} />}
     </div>
   );
 }

@@ -77,7 +77,7 @@ function Versions({ page }: { page: Page }) {
 function Text({ page: { text, isCut } }: { page: Page }) {
   if (!text) return <p class="faint">No text is stored.</p>;
   return (
-    <div class="text" tabIndex={0} dir="auto">
+    <div class="text" tabIndex={0}>
       {plain(text)}
       {isCut && "…"}
     </div>
