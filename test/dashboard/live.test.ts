@@ -109,9 +109,9 @@ describe.skipIf(noBrowser)("the dashboard", () => {
     const drop: Routes[string] = ({ socket }) => void socket.destroy();
     first.serve({ "*": drop, "/robots.txt": drop });
     const row = `tr:has-text("${first.origin}")`;
-    await textOf(row).toMatch(/Network: reset: .* The crawl is trying again/);
+    await textOf(row).toMatch(/Network: .* The crawl is trying again/);
     first.serve({ ...LARGE, "/robots.txt": { status: 404 } });
-    await textOf(row).not.toContain("reset");
+    await textOf(row).not.toContain("Network");
   });
 
   test("gives no time left for a watch that is idle", async () => {

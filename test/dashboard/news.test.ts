@@ -79,6 +79,7 @@ function tests(newDb: () => string | undefined): void {
     await textOf(".outcome").toContain("taken back");
     expect(await rules()).toMatchObject([{ value: "" }]);
     await set.click();
+    await textOf(".rule").toContain("The crawl now has");
     await textOf(".diff .noise").toContain("Tip of the day");
     expect(await rules()).toMatchObject([{ value: `${site.url("/yard")}$ Tip of the day:*` }]);
     expect((await nextNight()).news).toEqual([]);

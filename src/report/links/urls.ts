@@ -1,6 +1,6 @@
 import { UsageError } from "../../model/errors.js";
 import { type Cause, CAUSES, causeOf, kindsOf } from "../../model/failure.js";
-import { type PageState, type Role, roleOf, ROLES, SKIP_REASONS, type SkipReason } from "../../model/page.js";
+import { type Role, roleOf, ROLES, SKIP_REASONS } from "../../model/page.js";
 import { unpasted } from "../../parse/typed-text.js";
 import { routeIn } from "../../parse/url.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
@@ -33,19 +33,11 @@ export interface UrlOptions {
   limit?: number | undefined;
 }
 
-export interface UrlRow {
-  id: number;
-  url: string;
-  depth: number;
-  skip: SkipReason | null;
-  /** The rest are as in a page's record, and are null unless it has been crawled. */
-  state: PageState | null;
-  status: number | null;
-  title: string | null;
+/** All but `id`, `url`, `depth` and `skip` are as in a page's record, and are null unless it has been crawled. */
+export interface UrlRow extends Omit<ListedUrl, "lastCrawledAt" | "errorKind" | "version" | "ownRole" | "copyOf"> {
   lastCrawledAt: string | null;
   role: Role | null;
   cause: Cause | null;
-  error: string | null;
 }
 
 export async function urlRows({ store, settings, now }: Source, options: UrlOptions): Promise<UrlRow[]> {
@@ -65,7 +57,7 @@ export async function urlRows({ store, settings, now }: Source, options: UrlOpti
     role: checkOneOf("roles", ROLES, options.role),
     under: checkText("under", options.under),
     folder: checkText("folder", options.folder),
-    afterId: options.after ?? 0,
+    afterId: options.after ? (checkCount("after", options.after) ?? 0) : 0,
     limit: checkCount("limit", options.limit) ?? 100,
   });
   return rows.map(rowOf);

@@ -34,7 +34,8 @@ function name({ origin, cause, error, failingSince, retrying }: HostRow) {
       <Failure cause={cause} error={error} />
       {failingSince && (
         <Note>
-          Failing since <Time at={failingSince} />.{retrying && " The crawl is trying again."}
+          {error === null ? "All its pages have failed" : "Failing"} since <Time at={failingSince} />.
+          {retrying && " The crawl is trying again."}
         </Note>
       )}
     </>

@@ -34,8 +34,8 @@ export function RoleBadge({ role }: { role: Role | null | undefined }) {
   return role && role !== "content" ? <Badge kind={role} /> : null;
 }
 
-/** What an error starts with that its cause has said already. */
-const SAID = /^(?:HTTP|blocked:|sign-in:|stand-in:) /;
+/** An error starts with its kind, which the cause and the rest of it say well enough. */
+const SAID = /^(?:HTTP|[a-z-]+:) /;
 
 /** Why something failed: the kind of cause, and the error itself. */
 export function Failure({ cause, error }: { cause?: Cause | null | undefined; error?: string | null | undefined }) {

@@ -27,13 +27,13 @@ function joined(shown: List, fresh: List): List | null {
   return rows.length > MOST_SHOWN ? null : { rows, more: shown.more };
 }
 
-/** New changes come in at the top. They wait for a click if they would push out what is being read, or move what is in use. */
+/** New changes come in at the top. They wait for a click if they would push out what is being read, or move a rule that is in use. */
 function ChangeList({ fresh, query }: { fresh: List; query: Query }) {
   const box = useRef<HTMLDivElement>(null);
   const [kept, keep] = useKept("shown", { list: fresh });
   // On the way back, the list has not been drawn yet and must be as it was left.
   const isReading = !box.current || scrollY > 0;
-  const wouldMove = fresh.rows[0]?.id !== kept.list.rows[0]?.id && box.current?.matches(":focus-within");
+  const wouldMove = fresh.rows[0]?.id !== kept.list.rows[0]?.id && box.current?.querySelector(".rule:focus-within");
   const next = wouldMove ? null : (joined(kept.list, fresh) ?? (isReading ? null : fresh));
   const { rows, more } = (kept.list = next ?? kept.list);
   const showLatest = (): void => {
