@@ -84,12 +84,13 @@ async function withBrowser(use) {
 export async function views({ runs, scratch }) {
   const cwd = await afterRecrawl(await storedPages(join(scratch, "work"), 1_000_000, { words: 10, troubleEvery: 50 }));
   await withBrowser(async (browser) => {
-    const rows = [["", "an answer", "its content"]];
+    const rows = [["", "an answer", "its content", "the first time"]];
     for (const [view, selector] of Object.entries(VIEWS)) {
       const times = [];
       // A new process each time, so that nothing is remembered.
       for (let n = 0; n < runs; n++) times.push(await withDashboard(browser, cwd, (show) => show(view, selector)));
-      rows.push([view, ...["answer", "content"].map((key) => median(times.map((each) => each[key])).toFixed(2))]);
+      const medians = ["answer", "content"].map((key) => median(times.map((each) => each[key])));
+      rows.push([view, ...[...medians, times[0].content].map((seconds) => seconds.toFixed(2))]);
     }
     printTable("Seconds until a view shows something, on 1,000,000 pages", rows);
   });
