@@ -5,7 +5,8 @@ import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { checkTarget, forget } from "../../src/admin/forget.js";
 import { Jobs } from "../../src/dashboard/jobs.js";
-import { readsOf } from "../../src/dashboard/routes.js";
+import { changeReads } from "../../src/dashboard/routes/changes.js";
+import { pageReads } from "../../src/dashboard/routes/pages.js";
 import { LockedError, UsageError } from "../../src/index.js";
 import { compileUrlPattern } from "../../src/parse/pattern.js";
 import { Cli } from "../support/cli.js";
@@ -82,7 +83,7 @@ onEachStore((start) => {
     expect(gone).toMatchObject({ url, kind: "gone", title: null, redirectTo: null, diff: null, fieldsBefore: null });
     expect(changed).toMatchObject({ title: "egret title", diff: expect.stringContaining("-heron title") });
     await expect(crawler.show(url)).rejects.toThrow("has been forgotten");
-    const reads = readsOf(crawler, new Jobs());
+    const reads = { ...pageReads(crawler, new Jobs()), ...changeReads(crawler, new Jobs()) };
     expect(await reads.page({ url })).toMatchObject({ page: null, why: { rule: "--exclude /wrong/1" } });
     expect(await reads.diff({ id: String(gone.id) })).toMatchObject({ hunks: null });
   });
