@@ -1,4 +1,4 @@
-import type { Cause, FailureKind } from "./failure.js";
+import { type Cause, causeOf, type FailureKind } from "./failure.js";
 
 /** Response headers by lower-case name. Values are latin1, as on the wire, and a repeated header is an array. */
 export type Headers = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -196,6 +196,17 @@ export interface Crawled extends Validators {
   changeHistory: string;
   /** What else policy has learned of it, as JSON. */
   notes: string | null;
+}
+
+/** Null unless it is `failed`. */
+export function causeOfPage({
+  state,
+  errorKind,
+}: {
+  state: PageState | null;
+  errorKind: FailureKind | null;
+}): Cause | null {
+  return state === "failed" ? (causeOf(errorKind) ?? "http") : null;
 }
 
 export function roleOf(page: Pick<Crawled, "ownRole"> & { copyOf: string | null }): Role {

@@ -52,7 +52,7 @@ export function upToPath(text: string): string {
 const SCHEME = /^https?:\/\//i;
 const BARE_HOST = /^(?:https?:\/\/[^/?]*|[^/?]*\.[^/?]*)$/i;
 
-/** Unlike the sign in "C#" or "issue #12". */
+/** Unlike the sign in "C#" or "room #12". */
 function hasFragment(text: string): boolean {
   return /^[^#/]*\/[^#]*#|^[^# ]+#[^ ]+$/.test(text);
 }

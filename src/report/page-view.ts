@@ -1,6 +1,5 @@
 import type { HTMLElement } from "node-html-parser";
-import { causeOf } from "../model/failure.js";
-import { type Fields, type Headers, type PageRecord, roleOf, withReturned } from "../model/page.js";
+import { causeOfPage, type Fields, type Headers, type PageRecord, roleOf, withReturned } from "../model/page.js";
 import { unpackBody } from "../parse/body.js";
 import { contentOf, contentOfLines, type ContentRules, type MainContent } from "../parse/content/content.js";
 import {
@@ -129,7 +128,7 @@ export class PageView implements FieldSource {
       lastChangedAt: page.lastChangedAt === null ? null : isoOf(page.lastChangedAt),
       role: page.version > 0 ? roleOf(page) : null,
       copyOf: page.copyOf,
-      cause: page.state === "failed" ? (causeOf(page.errorKind) ?? "http") : null,
+      cause: causeOfPage(page),
       failingSince: page.state === "failed" && page.failingSince !== null ? isoOf(page.failingSince) : null,
       responseMs: page.responseMs,
     };

@@ -37,6 +37,11 @@ export function checkCount(flag: string, count: number | string | undefined): nu
   throw new UsageError(`${flag} takes a whole number of 1 or more, not "${count}".`);
 }
 
+export function checkOffset(offset = 0): number {
+  if (Number.isSafeInteger(offset) && offset >= 0) return offset;
+  throw new UsageError(`offset takes a whole number of 0 or more, not "${offset}".`);
+}
+
 export function checkOneOf<Name>(plural: string, names: readonly Name[], typed: string | undefined): Name | undefined {
   const name = names.find((each) => each === typed);
   if (name !== undefined || typed === undefined) return name;

@@ -1,13 +1,12 @@
 import {
   type AnyChange,
-  CHANGE_KINDS,
   type ChangeOptions,
   checkColumns,
   type Crawler,
-  SITE_CHANGE_KINDS,
   UsageError,
   writeOutput,
 } from "../../index.js";
+import { ALL_KINDS } from "../../model/page.js";
 import { defineCommand } from "../args/command.js";
 import {
   ALL_PAGES_FLAG,
@@ -22,8 +21,6 @@ import { changeText } from "../change-lines.js";
 import { printChanges } from "../change-rows.js";
 import { withCrawler } from "../open.js";
 import type { Terminal } from "../terminal.js";
-
-const ALL_KINDS = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
 
 const FLAGS = {
   since: value("TIME", "Only since then: 2025-01-31T09:00Z, or 7d"),

@@ -1,16 +1,8 @@
-import {
-  CHANGE_KINDS,
-  type Crawler,
-  type IgnoreRule,
-  type RuleOutcome,
-  SITE_CHANGE_KINDS,
-  UsageError,
-  wordDiff,
-} from "../../index.js";
+import { type Crawler, type IgnoreRule, type RuleOutcome, UsageError, wordDiff } from "../../index.js";
+import { ALL_KINDS } from "../../model/page.js";
 import type { Jobs } from "../jobs.js";
 import { count, first, PAGE_ROWS, type Query } from "./query.js";
 
-const ALL_KINDS = [...CHANGE_KINDS, ...SITE_CHANGE_KINDS];
 /** Of each change that a rule is tried on. */
 const HIDDEN_SHOWN = 4;
 

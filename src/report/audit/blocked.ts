@@ -1,7 +1,7 @@
 import { splitUrl } from "../../parse/url.js";
 import { slices } from "../../store/paging.js";
 import type { Refusals, RefusingOrigin } from "../../store/urls.js";
-import { pause } from "../links/pause.js";
+import { pause } from "../pause.js";
 import { isoOf, type Source, storedRobots } from "../source.js";
 import { type Barrier, type BarrierKind, barrierOf } from "./barriers.js";
 

@@ -1,7 +1,7 @@
 import { hashText } from "../../policy/traps/words.js";
 import { slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
-import { pause } from "../links/pause.js";
+import { pause } from "../pause.js";
 
 export interface TitleRow {
   url: string;

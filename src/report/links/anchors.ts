@@ -12,7 +12,7 @@ import type { Store } from "../../store/store.js";
 import { PageView } from "../page-view.js";
 import type { Source } from "../source.js";
 import { FragmentJudge } from "./fragments.js";
-import { type Pace, pacer } from "./pause.js";
+import { type Pace, pacer } from "../pause.js";
 
 export interface AnchorRow {
   /** As it is linked to, with its fragment. */

@@ -3,7 +3,7 @@ import { slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { LivePage, UrlRecord } from "../../store/urls.js";
 import { catchUp, withInlinkIndex } from "./indexing.js";
-import { pause } from "./pause.js";
+import { pause } from "../pause.js";
 import type { Way } from "./redirects.js";
 
 const PAGES_PER_READ = 1000;

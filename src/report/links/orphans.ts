@@ -5,7 +5,7 @@ import type { Store } from "../../store/store.js";
 import type { Source } from "../source.js";
 import { withInlinkIndex } from "./indexing.js";
 import { linkersOf } from "./linkers.js";
-import { pause } from "./pause.js";
+import { pause } from "../pause.js";
 import { Redirects } from "./redirects.js";
 
 export interface OrphanRow {

@@ -6,7 +6,7 @@ import type { Store } from "../../store/store.js";
 import type { UrlKind, UrlRecord } from "../../store/urls.js";
 import { checkOneOf, isoOf, type Source } from "../source.js";
 import { linkersOf, listingOf } from "./linkers.js";
-import { pause } from "./pause.js";
+import { pause } from "../pause.js";
 import { Redirects, type Way } from "./redirects.js";
 import { troubleOf, type Verdict, verdictOf } from "./verdict.js";
 

@@ -4,7 +4,7 @@ import { dropParameters } from "../../parse/url.js";
 import { batchesOf, slices } from "../../store/paging.js";
 import type { StoredRedirect, UrlRecord, UrlStore } from "../../store/urls.js";
 import type { Source } from "../source.js";
-import { pause } from "./pause.js";
+import { pause } from "../pause.js";
 import { type Verdict, verdictOf } from "./verdict.js";
 
 const ROWS_PER_READ = 5000;

@@ -1,6 +1,6 @@
 import { UsageError } from "../../model/errors.js";
-import { type Cause, CAUSES, causeOf, kindsOf } from "../../model/failure.js";
-import { type Role, roleOf, ROLES, SKIP_REASONS } from "../../model/page.js";
+import { type Cause, CAUSES, kindsOf } from "../../model/failure.js";
+import { causeOfPage, type Role, roleOf, ROLES, SKIP_REASONS } from "../../model/page.js";
 import { unpasted } from "../../parse/typed-text.js";
 import { routeIn } from "../../parse/url.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
@@ -68,7 +68,7 @@ function rowOf({ errorKind, version, ownRole, copyOf, lastCrawledAt, ...row }: L
     ...row,
     lastCrawledAt: lastCrawledAt === null ? null : isoOf(lastCrawledAt),
     role: version ? roleOf({ ownRole, copyOf }) : null,
-    cause: row.state === "failed" ? (causeOf(errorKind) ?? "http") : null,
+    cause: causeOfPage({ state: row.state, errorKind }),
   };
 }
 

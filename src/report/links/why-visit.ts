@@ -1,7 +1,7 @@
 // What has become of a URL that is in the crawl, and when it is due again.
 import { type Cause, causeOf, type FailureKind } from "../../model/failure.js";
 import type { FileState } from "../../model/file.js";
-import { roleOf } from "../../model/page.js";
+import { causeOfPage, roleOf } from "../../model/page.js";
 import { durationInWords, formatDuration, formatSize, SECOND } from "../../parse/units.js";
 import { scheduleOf } from "../../policy/schedule.js";
 import type { Rules } from "../../rules.js";
@@ -72,8 +72,10 @@ function ago(at: number, now: number): string {
   return now - at < SECOND ? "just now" : `${durationInWords(now - at)} ago`;
 }
 
-function outcomeOf({ state, status, error, errorKind, redirectTo }: UrlRecord): string {
-  if (state === "failed") return `failed because ${FAILURES[causeOf(errorKind) ?? "http"]} (${error})`;
+function outcomeOf(record: UrlRecord): string {
+  const { status, error, redirectTo } = record;
+  const cause = causeOfPage(record);
+  if (cause) return `failed because ${FAILURES[cause]} (${error})`;
   return `gave ${status}${redirectTo ? `, to ${redirectTo}` : ""}`;
 }
 

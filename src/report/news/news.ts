@@ -1,5 +1,4 @@
 // What has changed on each site over some stretch of the history, in counts and a few examples.
-import { setImmediate } from "node:timers/promises";
 import { groupBy } from "../../model/group-by.js";
 import { type ChangeKind, isSiteKind } from "../../model/page.js";
 import { splitUrl } from "../../parse/url.js";
@@ -7,6 +6,7 @@ import type { ChangeTally } from "../../store/history.js";
 import type { AnyChange, ChangeOptions } from "../changes/change.js";
 import { changeRows } from "../changes/changes.js";
 import { SiteNames } from "../digest/site-names.js";
+import { pause } from "../pause.js";
 import { checkCount, checkTime, type Source } from "../source.js";
 
 export interface NewsOptions extends Pick<ChangeOptions, "after" | "since"> {
@@ -99,13 +99,12 @@ async function talliesOf(source: Source, options: NewsOptions, lastChangeId: num
   const filter = { since: checkTime("since", options.since, source.now) ?? 0, minor: source.settings.allPages };
   const tallies = new Map<string, ChangeTally>();
   for (let afterId = options.after ?? 0; afterId < lastChangeId; afterId += IDS_PER_READ) {
-    options.signal?.throwIfAborted();
+    await pause(options.signal);
     const beforeId = Math.min(afterId + IDS_PER_READ, lastChangeId) + 1;
     for (const tally of await source.store.history.tally({ ...filter, afterId, beforeId })) {
       const key = `${tally.origin} ${tally.kind}`;
       tallies.set(key, { ...tally, changes: tally.changes + (tallies.get(key)?.changes ?? 0) });
     }
-    await setImmediate();
   }
   return [...tallies.values()];
 }

@@ -1,5 +1,8 @@
 // Reads the changes that an ignore rule can quiet: `changed` and `sitewide`.
 import { UsageError } from "../../model/errors.js";
+import type { LineEdits } from "../../model/page.js";
+import { ignoresLine } from "../../policy/change/ignored-text.js";
+import type { PageExtraction } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
 import type { Store } from "../../store/store.js";
 import type { Versions } from "../changes/compared.js";
@@ -18,6 +21,13 @@ export async function editWithId({ history }: Store, id: number): Promise<Stored
   throw new UsageError(
     `there is no change ${id} of the kind changed or sitewide, which are all that a rule can quiet.`,
   );
+}
+
+/** The lines of a `sitewide` change that no text among the rules ignores. */
+export function sitewideEdits({ detail: { lines } }: StoredChange, { ignoreText }: PageExtraction): LineEdits {
+  const ignores = ignoresLine(ignoreText);
+  const counted = (some: readonly string[] = []): string[] => some.filter((line) => !ignores(line));
+  return { removed: counted(lines?.removed), added: counted(lines?.added) };
 }
 
 /** Null if the page has been forgotten, or has handed its record over. */

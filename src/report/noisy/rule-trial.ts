@@ -4,7 +4,7 @@ import { checkAs } from "../../config/options.js";
 import { UsageError } from "../../model/errors.js";
 import type { LineEdits } from "../../model/page.js";
 import { splitUrl } from "../../parse/url.js";
-import { ignoresLine, isBlank } from "../../policy/change/ignored-text.js";
+import { isBlank } from "../../policy/change/ignored-text.js";
 import { Extractions } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
@@ -14,7 +14,7 @@ import { holdsPrice } from "../changes/figures.js";
 import { pagesAround } from "../changes/sitewide.js";
 import { Trial } from "../changes/trial.js";
 import { isoOf, type Source } from "../source.js";
-import { EDIT_KINDS, editWithId, versionsOf } from "./edits.js";
+import { EDIT_KINDS, editWithId, sitewideEdits, versionsOf } from "./edits.js";
 import { patternFor } from "./row.js";
 
 export interface IgnoreRule {
@@ -119,8 +119,7 @@ async function ofPage(change: StoredChange, { store, own, trial, needsHtml }: Pa
 }
 
 async function ofSite(change: StoredChange, { store, own, trial, needsHtml }: Parts): Promise<Effect> {
-  const ignores = ignoresLine(own.for(change.url).ignoreText);
-  const lines = linesOf(change.detail.lines).filter((line) => !ignores(line));
+  const lines = linesOf(sitewideEdits(change, own.for(change.url)));
   if (lines.length === 0) return { outcome: "quiet", hidden: [] };
   if (needsHtml && !(await pagesAround(store, change)).some(hasHtml)) return { outcome: "unknown", hidden: [] };
   const hidden = lines.filter(await trial.quietedIn(change));

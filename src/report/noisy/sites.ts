@@ -1,4 +1,3 @@
-import { ignoresLine } from "../../policy/change/ignored-text.js";
 import type { Extractions } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
 import { hiddenIn, pagesAround, sitewideByOrigin, successorsIn } from "../changes/sitewide.js";
@@ -6,6 +5,7 @@ import { Trial } from "../changes/trial.js";
 import { PageView } from "../page-view.js";
 import type { Source } from "../source.js";
 import { choicesFor } from "./choice.js";
+import { sitewideEdits } from "./edits.js";
 import { elementRules } from "./element-rules.js";
 import { type NoisyRow, suggestionOf, UNALIKE } from "./row.js";
 import { textRules } from "./text-rules.js";
@@ -35,10 +35,10 @@ async function rowOf(
   const own = extractions.for(page.url);
   const successorOf = successorsIn(all);
   const wide = { ...own, ignoreSelector: null, changeSelector: null };
-  const [isHidden, ignores] = [hiddenIn(pages, { wide, narrow: own }, successorOf), ignoresLine(own.ignoreText)];
+  const isHidden = hiddenIn(pages, { wide, narrow: own }, successorOf);
   const tried = all.slice(0, CHANGES_TRIED).flatMap((change) => {
-    const { added = [], removed = [] } = change.detail.lines ?? {};
-    const lines = [...added, ...removed].filter((line) => !isHidden(line) && !ignores(line));
+    const { added, removed } = sitewideEdits(change, own);
+    const lines = [...added, ...removed].filter((line) => !isHidden(line));
     return lines.length > 0 ? { change, lines, hasFieldEdit: false } : [];
   });
   if (tried.length < FEWEST_CHANGES) return null;

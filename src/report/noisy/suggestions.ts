@@ -1,7 +1,6 @@
 // The rules that could quiet one change, for a person to choose from.
 import type { LineEdits } from "../../model/page.js";
 import { splitUrl } from "../../parse/url.js";
-import { ignoresLine } from "../../policy/change/ignored-text.js";
 import { Extractions, type PageExtraction } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
@@ -12,7 +11,7 @@ import { pagesAround } from "../changes/sitewide.js";
 import { PageView } from "../page-view.js";
 import type { Source } from "../source.js";
 import { MOST_STEADY_LINES } from "./choice.js";
-import { editWithId, latestVersions, versionsOf } from "./edits.js";
+import { editWithId, latestVersions, sitewideEdits, versionsOf } from "./edits.js";
 import { elementRules } from "./element-rules.js";
 import type { IgnoreRule } from "./rule-trial.js";
 import { textRules, textRulesFor } from "./text-rules.js";
@@ -76,11 +75,7 @@ async function ofPage(store: Store, change: StoredChange, extraction: PageExtrac
 }
 
 async function ofSite(store: Store, change: StoredChange, extraction: PageExtraction): Promise<Evidence> {
-  const ignores = ignoresLine(extraction.ignoreText);
-  const editsOf = ({ detail: { lines } }: StoredChange): LineEdits => ({
-    removed: lines?.removed.filter((line) => !ignores(line)) ?? [],
-    added: lines?.added.filter((line) => !ignores(line)) ?? [],
-  });
+  const editsOf = (each: StoredChange): LineEdits => sitewideEdits(each, extraction);
   const range = { afterId: 0, beforeId: Number.POSITIVE_INFINITY, newestFirst: true, limit: SITEWIDE_TRIED };
   const latest = await store.history.changes({ ...range, kinds: ["sitewide"], origin: splitUrl(change.url).origin });
   return { edits: editsOf(change), pages: (await pagesAround(store, change)).reverse(), others: latest.map(editsOf) };

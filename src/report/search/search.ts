@@ -1,11 +1,10 @@
 import { VERSION } from "../../config/version.js";
-import { UsageError } from "../../model/errors.js";
 import { CONTENT_VERSION } from "../../parse/content/content.js";
 import { phrasesOf } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
 import { type IndexedSection, type IndexState, SearchIndex } from "../../store/indexes/search-index.js";
 import { checkFilter } from "../filter.js";
-import { checkCount, type Source } from "../source.js";
+import { checkCount, checkOffset, type Source } from "../source.js";
 import { pageOf, type Paging } from "./paging.js";
 import { type Ranked, rankedGroups } from "./ranking.js";
 import { bestSection, type Snippet, snippetOf } from "./snippet.js";
@@ -52,11 +51,9 @@ export async function search(source: Source, query: string, options: SearchOptio
 export async function searchResults(
   source: Source,
   query: string,
-  { offset = 0, ...options }: SearchResultsOptions,
+  { offset, ...options }: SearchResultsOptions,
 ): Promise<SearchResults> {
-  if (!Number.isSafeInteger(offset) || offset < 0)
-    throw new UsageError(`offset takes a whole number of 0 or more, not "${offset}".`);
-  return find(source, query, options, { offset, counts: true });
+  return find(source, query, options, { offset: checkOffset(offset), counts: true });
 }
 
 async function find(

@@ -1,10 +1,9 @@
-import { UsageError } from "../../model/errors.js";
 import { groupBy } from "../../model/group-by.js";
 import { DAY, HOUR } from "../../parse/units.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import type { SampledPage } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
-import type { Source } from "../source.js";
+import { checkOffset, type Source } from "../source.js";
 
 export interface Survey {
   /** Whether `growth` and `ages` are estimates, from a sample of the pages. */
@@ -96,13 +95,8 @@ function grouped(pages: readonly SampledPage[], prefix: string): Map<string, Sam
   return groupBy(pages, ({ url }) => prefix + (folder.exec(url.slice(prefix.length))?.[0] ?? ""));
 }
 
-export async function sectionsOf(
-  { store, now }: Source,
-  asked: string,
-  { offset = 0 }: SectionOptions,
-): Promise<Sections> {
-  if (!Number.isSafeInteger(offset) || offset < 0)
-    throw new UsageError(`offset takes a whole number of 0 or more, not "${offset}".`);
+export async function sectionsOf({ store, now }: Source, asked: string, options: SectionOptions): Promise<Sections> {
+  const offset = checkOffset(options.offset);
   const { pages, weight } = await sampleOf(store, (await store.pages.counts()).crawled, asked);
   let prefix = asked;
   let groups = grouped(pages, prefix);
