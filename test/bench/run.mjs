@@ -15,6 +15,7 @@ const SCENARIOS = {
   memory: { file: "./memory.mjs", long: true },
   workers: { file: "./workers.mjs", long: true },
   postgres: { file: "./workers.mjs", long: true },
+  growth: { file: "./large/growth.mjs", long: true },
   queueing: { file: "./scale.mjs", long: true },
   known: { file: "./scale.mjs", long: true },
   exporting: { file: "./scale.mjs", long: true },
