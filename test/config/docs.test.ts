@@ -9,7 +9,7 @@ const page = readFileSync(new URL("../../docs/settings.md", import.meta.url), "u
 
 function rowOf({ name, alias, placeholder, defaultText, remembered, repeatable, help }: Flag): string {
   const usage = `${alias ? `-${alias}, ` : ""}--${name} ${placeholder}`.trim().replaceAll("|", "\\|");
-  const meaning = `${help.replace(/(?<=\s)(?:--|\.?\/)\S*?(?=;|\s|$)/g, "`$&`")}.${repeatable ? " Repeatable." : ""}`;
+  const meaning = `${help.replace(/(?<=\s)(?:--|\.?\/)\S*?(?=[;,]|\s|$)/g, "`$&`")}.${repeatable ? " Repeatable." : ""}`;
   return `| \`${usage}\` | ${defaultText.replace(VERSION, "VERSION")} | ${remembered ? "yes" : "no"} | ${meaning} |`;
 }
 

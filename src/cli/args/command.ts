@@ -8,6 +8,10 @@ export interface Command<Args = CommonArgs> {
   /** The positionals that its signature names. */
   words?: OptionSet;
   flags?: OptionSet;
+  /** The flags that most people need. The help lists them first, and leaves them out of their own groups. */
+  mostUsed?: readonly string[];
+  /** Fine print for the end of the help, a paragraph each. */
+  notes?: readonly string[];
   examples: readonly (readonly [args: string, meaning: string])[];
   /** Gives the exit code, if that is not 0. */
   run(args: Args, terminal: Terminal): Promise<number | void>;

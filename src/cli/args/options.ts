@@ -54,7 +54,7 @@ export function word(missing: string): Option<string> {
 export const COMMON_FLAGS = {
   db: value("PATH", "The crawl's database: a file, or a postgres:// URL", "$CRAWLITE_DB, else data/crawl.db"),
   config: value("FILE", "A TOML file of settings", "./crawlite.toml for a new database"),
-  quiet: { ...toggle("Errors and what was asked for, nothing else"), alias: "q" },
+  quiet: { ...toggle("Print only results and errors"), alias: "q" },
   help: { ...toggle("Show this help"), alias: "h" },
 };
 
@@ -65,8 +65,8 @@ export const JSON_FLAG = toggle("Print the result as JSON");
 const BOM_FLAG = toggle("Start a CSV with a byte order mark, so that Excel opens it as UTF-8");
 
 export const EXPORT_FLAGS = {
-  output: { ...value("PATH", "Export to this file; its extension implies the format"), alias: "o" },
-  format: value("FORMAT", `Export as ${EXPORT_FORMATS.join(", ")}`),
+  output: { ...value("PATH", "Export to this file or folder; an extension sets the format"), alias: "o" },
+  format: value("FORMAT", `One of ${EXPORT_FORMATS.join(", ")}`),
   bom: BOM_FLAG,
 };
 
@@ -108,4 +108,4 @@ export function settingsOf(args: object): SettingOptions {
   return Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(SETTING_FLAGS, name)));
 }
 
-export const ALL_PAGES_FLAG = toggle("Tools and copies too, and not just content");
+export const ALL_PAGES_FLAG = toggle("Include tool pages, such as edit forms, and duplicates");

@@ -1,4 +1,12 @@
-import { checkExport, commandDefaults, type Crawler, isStandardOutput, type Summary, UsageError } from "../../index.js";
+import {
+  checkExport,
+  commandDefaults,
+  type Crawler,
+  FLAGS,
+  isStandardOutput,
+  type Summary,
+  UsageError,
+} from "../../index.js";
 import { isHeldOpen } from "../../system/whole-file.js";
 import { defineCommand } from "../args/command.js";
 import { type CommonArgs, EXPORT_FLAGS, inGroup, SETTING_FLAGS, settingsOf, toggle, WORDS } from "../args/options.js";
@@ -12,22 +20,43 @@ const OUTPUT_FLAGS = {
   ...EXPORT_FLAGS,
   scripts: SCRIPTS_FLAG,
   json: toggle("Print the summary as JSON"),
-  verbose: { ...toggle("A line per URL"), alias: "v" },
+  verbose: { ...toggle("Print a line for each URL"), alias: "v" },
 };
 
+const NOT_REMEMBERED = FLAGS.filter(({ remembered }) => !remembered).map(({ name }) => `--${name}`);
+
 export const command = defineCommand({
-  details:
-    "URLs are added as seeds. Stop it at any moment, and a bare crawl carries on with the same settings: all are " +
-    "remembered but for budgets, output, --watch, --on-change, --webhook, --notify-*, --login-command, --header and --proxy. Every switch has an opposite that starts with --no-. " +
-    "A duration is 0, 250ms, 90m, 1h30m or 7d. A pattern matches as in robots.txt.",
+  details: "The URLs that you give are its seeds, where it starts. Stop it at any moment: `crawlite crawl` carries on.",
   words: { url: WORDS },
   flags: { ...SETTING_FLAGS, ...inGroup("Output", OUTPUT_FLAGS) },
+  mostUsed: [
+    // A long crawl
+    "seeds",
+    "scope",
+    "exclude",
+    "delay",
+    "max-pages",
+    "max-time",
+    // Watching from cron
+    "recrawl-after",
+    "on-change",
+    // A mirror
+    "output",
+    "format",
+    "assets",
+    // Link checks
+    "check-external",
+  ],
   examples: [
-    ["crawl https://example.com", "Crawl one site"],
-    ["crawl", "Carry on, or revisit stale pages"],
-    ["crawl --seeds sites.txt --max-time 1h", "Many sites, an hour at a time"],
-    ["crawl --exclude '/tag/*' --max-depth 3", "Narrow the crawl from now on"],
-    ["crawl --recrawl-after 7d -o pages.csv", "Revisit weekly, and export"],
+    ["crawl https://example.com --max-time 1h", "Crawl for an hour, into data/crawl.db"],
+    ["crawl --seeds sites.txt --on-change ./notify", "Watch sites for changes, from cron"],
+    ["crawl example.com --format markdown -o mirror", "Keep a Markdown mirror"],
+    ["crawl example.com --check-external", "Check links; then: crawlite report broken"],
+  ],
+  notes: [
+    `Later runs remember your flags, except for --db, --quiet, the output flags and these: ${NOT_REMEMBERED.join(", ")}.`,
+    "To list the remembered settings, run `crawlite config`. Every switch has an opposite, such as --no-assets. " +
+      "The most used flags are at the top of this help.",
   ],
 
   async run(args, terminal) {
