@@ -9,7 +9,8 @@ import type { FileCookie } from "../parse/http/cookie-file.js";
 import { decodeTextFile } from "../parse/text-file.js";
 import { MINUTE, SECOND } from "../parse/units.js";
 import { spawnShell } from "../system/shell.js";
-import { readCookies, readUserFile } from "./user-files.js";
+import { readUserFile } from "../system/user-file.js";
+import { readCookies } from "./user-files.js";
 
 /** Long enough to drive a browser, and short enough for a command that waits for a person not to hold up cron. */
 const COMMAND_MS = 5 * MINUTE;

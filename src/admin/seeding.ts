@@ -15,8 +15,8 @@ import { dropParameters } from "../parse/url.js";
 import { reachOf } from "../rules.js";
 import { slices } from "../store/paging.js";
 import type { Store } from "../store/store.js";
+import { readUserFile } from "../system/user-file.js";
 import { metaRecord } from "./meta-record.js";
-import { readUserFile } from "./user-files.js";
 
 /** Each transaction writes most of the index of URLs anew, so a long list goes in few. */
 const BATCH = 20_000;

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { whyUnreadable } from "../config/paths.js";
 import { UsageError } from "../model/errors.js";
 import { groupBy } from "../model/group-by.js";
 import { domainOf } from "../parse/domain.js";
 import { type FileCookie, parseCookieFile } from "../parse/http/cookie-file.js";
 import { parseSeedFile } from "../parse/seeds/seed-file.js";
 import { decodeTextFile } from "../parse/text-file.js";
+import { whyUnreadable } from "../system/user-file.js";
 
 /** Reads the file of a remembered setting, which may have gone since it was named. */
 export function readUserFile(path: string, setting: string): Buffer {

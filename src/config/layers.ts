@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../model/errors.js";
+import { whyNoFile } from "../system/user-file.js";
 import { type ConfigFile, readConfigFile } from "./file.js";
 import { distinct, entryId, type Texts } from "./input.js";
 import { type Memory, parseMemory } from "./memory.js";
 import type { SettingRow } from "./options.js";
-import { absolutePath, whyNoFile } from "./paths.js";
+import { absolutePath } from "./paths.js";
 import { type Setting, SETTINGS } from "./table.js";
 
 /** The sources of a run's settings. */

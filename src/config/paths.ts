@@ -1,7 +1,6 @@
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { codeOf, messageOf, UsageError } from "../model/errors.js";
+import { UsageError } from "../model/errors.js";
 import { isWindowsPath } from "../system/file-names.js";
 
 /** A shell leaves `~` alone in `--seeds=~/a.txt`, and no shell sees the config file. */
@@ -17,20 +16,4 @@ export function pathInFile(path: string, folder: string, subject: string): strin
     throw new UsageError(`${subject} is a Windows path, which this system cannot open`);
   }
   return absolutePath(path.replaceAll("\\", "/"), folder);
-}
-
-/** Finishes a sentence that starts with the file's name. */
-export function whyUnreadable(error: unknown): string {
-  const code = codeOf(error);
-  if (code === "ENOENT" || code === "ENOTDIR") return "does not exist";
-  if (code === "EISDIR") return "is a folder, not a file";
-  return `cannot be read (${code === "EACCES" ? "permission denied" : code || messageOf(error)})`;
-}
-
-export function whyNoFile(path: string): string | null {
-  try {
-    return statSync(path).isDirectory() ? whyUnreadable({ code: "EISDIR" }) : null;
-  } catch (error) {
-    return whyUnreadable(error);
-  }
 }

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { groupBy } from "../model/group-by.js";
 import { LIMITS } from "../model/limits.js";
 import { detach } from "./detach.js";
 import { comparable, parsePattern, type Pattern } from "./pattern.js";
@@ -151,12 +152,8 @@ function toRules({ field, value }: Line): Rule[] {
 
 /** Files rules under their literal start, so that a URL is tried against only those that could match it. */
 function indexRules(rules: Rule[]): Robots["blockedBy"] {
-  const byPrefix = new Map<string, Rule[]>();
-  for (const rule of rules.sort((a, b) => b.rank - a.rank)) {
-    const filed = byPrefix.get(rule.pattern.prefix);
-    if (filed) filed.push(rule);
-    else byPrefix.set(rule.pattern.prefix, [rule]);
-  }
+  const bestFirst = rules.toSorted((a, b) => b.rank - a.rank);
+  const byPrefix = groupBy(bestFirst, ({ pattern }) => pattern.prefix);
   const lengths = [...new Set([...byPrefix.keys()].map((prefix) => prefix.length))].sort((a, b) => a - b);
   return (target) => {
     if (lengths.length === 0 || target === "/robots.txt") return null;

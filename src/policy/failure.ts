@@ -110,14 +110,14 @@ export type Judgement =
   /** The origin will not serve us in this run. */
   | { kind: "retire"; why: "paused" | "refusing"; failure: Failure };
 
-type Limits = Pick<Settings, "retries" | "patienceMs">;
+export type RetryLimits = Pick<Settings, "retries" | "patienceMs">;
 
 /** What a request that failed in a way that may pass means. The first case that fits decides. */
 export function judgeFailure(
   attempt: Attempt,
   tries: Tries,
   origin: OriginFacts,
-  limits: Limits,
+  limits: RetryLimits,
   now: number,
 ): Judgement {
   const { result } = attempt;
@@ -143,7 +143,7 @@ export function judgeFailure(
 }
 
 /** Spends a try on a failure that is known to be the page's own. */
-export function chargeRetry(result: FetchResult, tries: Tries, { retries }: Pick<Limits, "retries">): Charge {
+export function chargeRetry(result: FetchResult, tries: Tries, { retries }: Pick<RetryLimits, "retries">): Charge {
   if (tries.outages >= OUTAGE_ROUNDS) return { kind: "final" };
   if (troubleOf(result) === "unreachable") {
     const misses = tries.misses + 1;
@@ -165,13 +165,17 @@ export function isSignOfLife({ result, retryAfterMs }: Attempt): boolean {
   return result.status === 429 || retryAfterMs !== null;
 }
 
-export function askedTooLong(askedMs: number, { patienceMs }: Pick<Limits, "patienceMs">): Failure | null {
+export function askedTooLong(askedMs: number, { patienceMs }: Pick<RetryLimits, "patienceMs">): Failure | null {
   if (askedMs <= patienceMs) return null;
   return failure("busy", `it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`);
 }
 
 /** One page that always gives 503 says nothing of its site, so it takes more refusals than one page has tries. */
-function refusedTooLong(result: FetchResult, { refusals, refusingMs }: OriginFacts, limits: Limits): Failure | null {
+function refusedTooLong(
+  result: FetchResult,
+  { refusals, refusingMs }: OriginFacts,
+  limits: RetryLimits,
+): Failure | null {
   if (refusals <= limits.retries || refusingMs < limits.patienceMs) return null;
   return failure("busy", `${errorOf(result)} for longer than --patience`);
 }

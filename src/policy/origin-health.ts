@@ -1,9 +1,6 @@
 import type { Failure } from "../model/failure.js";
-import type { Settings } from "../model/settings.js";
 import { MINUTE, SECOND } from "../parse/units.js";
-import type { OriginFacts } from "./failure.js";
-
-type Limits = Pick<Settings, "retries" | "patienceMs">;
+import type { OriginFacts, RetryLimits } from "./failure.js";
 
 /** One bad page says nothing of its site. So many different ones in a row are worth showing. */
 const FAILING_PAGES = 3;
@@ -127,7 +124,7 @@ export class OriginHealth {
   }
 
   /** robots.txt could not be had. Gives false once the origin is to be retired. An interrupted try does not count. */
-  missed(failure: Failure, now: number, interrupted: boolean, { retries, patienceMs }: Limits): boolean {
+  missed(failure: Failure, now: number, interrupted: boolean, { retries, patienceMs }: RetryLimits): boolean {
     if (this.#downSince === null) this.#outages++;
     this.#downSince ??= now;
     this.#failure = failure;

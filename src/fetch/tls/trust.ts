@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import tls from "node:tls";
 import { Worker } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
-import { codeOf, messageOf, UsageError } from "../../model/errors.js";
+import { UsageError } from "../../model/errors.js";
+import { readUserFile } from "../../system/user-file.js";
 import { readCertificates } from "./certificates.js";
 
 /** Reading the keychain of macOS can take many seconds, for which it would hold up every request. */
@@ -68,15 +69,7 @@ export class Trust {
 }
 
 function readCaFile(path: string): string {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (cause) {
-    const problem = codeOf(cause) === "ENOENT" ? "does not exist" : `cannot be read (${messageOf(cause)})`;
-    const advice = "put it back, or run `crawlite config unset ca-file`";
-    throw new UsageError(`the ca-file ${path} ${problem}; ${advice}`, { cause });
-  }
-  const { certificates, damaged } = readCertificates(bytes);
+  const { certificates, damaged } = readCertificates(readUserFile(path, "ca-file"));
   if (damaged === 0 && certificates.length > 0) return certificates.join("");
   const problem = damaged > 0 ? "has a damaged certificate" : "holds no certificate";
   throw new UsageError(`the ca-file ${path} ${problem}; export the authority's certificate as PEM, DER or PKCS #7`);

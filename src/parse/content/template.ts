@@ -1,5 +1,6 @@
 // What the other pages of a site show to be no page's own.
 import { crc32 } from "node:zlib";
+import { countsOf } from "../../model/group-by.js";
 import { shortHash } from "../hash.js";
 import type { Block, Outline } from "./judge/outline.js";
 import type { Selection } from "./judge/selection.js";
@@ -34,8 +35,7 @@ export function blockHashes({ blocks }: Outline): number[] {
 }
 
 export function templateOf(pages: readonly (readonly number[])[]): Template {
-  const counts = new Map<number, number>();
-  for (const hashes of pages) for (const hash of hashes) counts.set(hash, (counts.get(hash) ?? 0) + 1);
+  const counts = countsOf(pages.flat());
   const least = Math.max(LEAST_PAGES, LEAST_SHARE * pages.length);
   const blocks = [...counts].flatMap(([hash, count]) => (count >= least ? hash : [])).sort((a, b) => a - b);
   return blocks.length === 0 ? NO_TEMPLATE : { digest: shortHash(blocks.join()), blocks: new Set(blocks) };

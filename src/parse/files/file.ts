@@ -13,6 +13,7 @@ import { FieldReader, type FieldSource } from "../fields/fields.js";
 import { parseDocument, parseXmlDocument } from "../html/document.js";
 import { sourceOf } from "../html/syntax/source.js";
 import { contentType, declaredType, sniffType } from "../http/media-type.js";
+import { fenced } from "../markdown/fences.js";
 import { evidentEncoding } from "../text-file.js";
 import { type FileFormat, formatOf, pathOf } from "./format.js";
 import { type Json, jsonLines, parseJson, valueLines } from "./json.js";
@@ -109,7 +110,7 @@ export class TextFile implements FieldSource {
     const text = language === "json" || language === "xml" ? this.#lines().join("\n") : this.text;
     const table = format === "csv" || format === "tsv" ? markdownTable(text, format === "tsv") : null;
     const root = new Element("body").append(new Element("pre").append(text));
-    return { ...content, root, markdown: table ?? fenced(text, language) };
+    return { ...content, root, markdown: table ?? (text && fenced(text, language)) };
   }
 
   pageContent(rules: readonly FieldRule[]): PageContent {
@@ -191,12 +192,4 @@ function oneLine(text: string | null | undefined, most = TITLE_CHARS): string | 
     .replace(/[\s\p{Cc}\p{Cs}]+/gu, " ")
     .trim();
   return line ? detach(line) : null;
-}
-
-/** The fence is longer than any that the text holds. */
-function fenced(text: string, language: string): string {
-  let longest = 2;
-  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
-  return text === "" ? "" : `${fence}${language}\n${text}\n${fence}`;
 }

@@ -3,7 +3,7 @@ import { type Element, find, textOf } from "../content/tree.js";
 import { Addresses, type Relink } from "./addresses.js";
 import { isMadeUp } from "./blocks/anchors.js";
 import { type Block, blocksWithin, type Heading, idsOf, type List, type Term } from "./blocks/block.js";
-import { longestBackticks } from "./inline/escape.js";
+import { fenced } from "./fences.js";
 import { displayFormula } from "./inline/formulas.js";
 import { InlineWriter } from "./inline/inline.js";
 import { around } from "./blocks/shapes.js";
@@ -74,7 +74,7 @@ export class BlockWriter {
       case "definition":
         return this.write(blocksWithin(block), isTop ? "page" : "quote");
       case "code":
-        return fenced(block.element);
+        return fenced(codeOf(block.element), languageOf(block.element));
       case "formula":
         return displayFormula(textOf(block.element));
       case "quote": {
@@ -171,9 +171,7 @@ function codeOf(pre: Element): string {
   return code.slice(code.lastIndexOf("\n", code.length - code.trimStart().length) + 1);
 }
 
-function fenced(pre: Element): string {
-  const code = codeOf(pre);
-  const fence = "`".repeat(code.includes("```") ? longestBackticks(code) + 1 : 3);
+function languageOf(pre: Element): string {
   const language = pre.attribute("data-language") ?? "";
-  return `${fence}${/^[\w+#.-]{1,32}$/.test(language) ? language : ""}\n${code}\n${fence}`;
+  return /^[\w+#.-]{1,32}$/.test(language) ? language : "";
 }

@@ -1,4 +1,5 @@
 // The lines in which two versions differ, and where they stand.
+import { countsOf } from "../../model/group-by.js";
 
 /** A line as it is shown, and as it is compared. */
 export interface Line {
@@ -34,9 +35,9 @@ export function linesIn({ removed, added }: Hunk): Line[] {
   return [...removed, ...added];
 }
 
+/** Gives a function that says how often a key is among these. */
 export function counter(keys: readonly string[]): (key: string) => number {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const counts = countsOf(keys);
   return (key) => counts.get(key) ?? 0;
 }
 

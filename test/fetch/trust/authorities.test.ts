@@ -33,8 +33,8 @@ describe("a file of authorities", () => {
   });
 
   test.each<[RegExp, (root: Issued, pki: Pki) => string]>([
-    [/does not exist; .*config unset ca-file/, (root) => `${root.path}.lost`],
-    [/cannot be read \(EISDIR/, (root) => dirname(root.path)],
+    [/the ca-file \S+\.lost does not exist; .*config unset ca-file/, (root) => `${root.path}.lost`],
+    [/is a folder, not a file/, (root) => dirname(root.path)],
     [/holds no certificate/, (_, pki) => pki.write("ca", "")],
     [/holds no certificate/, (root, pki) => pki.write("ca", root.key)],
     [/holds no certificate/, (root, pki) => pki.write("ca", root.der.subarray(0, -9))],

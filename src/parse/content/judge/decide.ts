@@ -1,5 +1,6 @@
 // From the model's chances to a selection that a reader can use. The model judges each block alone, and these rules keep
 // together what belongs together.
+import { countsOf } from "../../../model/group-by.js";
 import { cuesInHeading, cuesInNames } from "../model/cues.js";
 import { type Evidence, holdersOf } from "../model/features.js";
 import { headingsOver } from "../model/terms.js";
@@ -131,10 +132,8 @@ function keepListsUnderHeadings({ outline: { blocks } }: Evidence, kept: Selecti
 /** "Thanks, that was it" is a post like the others. */
 function keepShortPosts({ outline: { blocks, boxes }, structure: { path } }: Evidence, kept: Selection): void {
   const content = keptChars(blocks, kept);
-  const whole = new Map<number | undefined, number>();
-  for (const box of boxes)
-    if (box.prose > 0 && content.within(box) === box.chars)
-      whole.set(path[box.index], (whole.get(path[box.index]) ?? 0) + 1);
+  const keptWhole = boxes.filter((box) => box.prose > 0 && content.within(box) === box.chars);
+  const whole = countsOf(keptWhole.map((box) => path[box.index]));
   for (const { box, index, links } of blocks)
     if (links === 0 && (whole.get(path[box.index]) ?? 0) > 1 && isNamed(box.element, POSTS)) kept[index] = 1;
 }

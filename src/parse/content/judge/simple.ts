@@ -1,4 +1,5 @@
 // The model has learned from busy pages. On a short or a plain one, tags and names tell all, and in doubt text is content.
+import { countsOf } from "../../../model/group-by.js";
 import { cuesInHeading } from "../model/cues.js";
 import { isHeading } from "../tree.js";
 import { COMMENTS, isNamed, namesOf, NOTES, wordSet } from "./names.js";
@@ -54,8 +55,7 @@ export function selectSimply(outline: Outline, page: SimplePage): Selection {
   const kept = new Uint8Array(outline.blocks.length).fill(1, region.from, region.to);
   const visit = (box: Box, inArticle: boolean): void => {
     const parts = box.parts.filter((part) => part instanceof Box).filter(({ chars }) => chars > 0);
-    const likes = new Map<string, number>();
-    for (const { element } of parts) likes.set(element.className, (likes.get(element.className) ?? 0) + 1);
+    const likes = countsOf(parts.map(({ element }) => element.className));
     for (const [at, part] of parts.entries()) {
       const { name, className } = part.element;
       const isItem = name === "li" || (className !== "" && (likes.get(className) ?? 0) > 2);

@@ -1,4 +1,5 @@
 // oxlint-disable no-control-regex
+import { longestBackticks } from "../fences.js";
 import { BREAK_TAG, CODE, type Draft, ESCAPE, FORMULA, LINK_END, LINK_START, type Place, VERBATIM } from "./draft.js";
 import { mayPair, settleEmphasis, sidesOf } from "./emphasis.js";
 import { inlineFormula } from "./formulas.js";
@@ -141,10 +142,4 @@ function codeSpan(code: string, place: Place, isInLink: boolean): string {
   if (!code.includes("`")) return `\`${code}\``;
   const fence = "`".repeat(longestBackticks(code) + 1);
   return `${fence} ${code} ${fence}`;
-}
-
-export function longestBackticks(code: string): number {
-  let longest = 0;
-  for (const [run] of code.matchAll(/`+/g)) longest = Math.max(longest, run.length);
-  return longest;
 }

@@ -1,3 +1,4 @@
+import { countsOf } from "../../../model/group-by.js";
 import { shortHash } from "../../hash.js";
 import { isCounted } from "../blocks/anchors.js";
 import type { Section } from "./outline.js";
@@ -55,10 +56,4 @@ function nameOf({ start, title, anchor }: Section): string {
 
 function slug(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{M}\p{N}+#]+/gu) ?? []).join("-");
-}
-
-function countsOf(keys: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
 }
