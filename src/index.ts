@@ -11,7 +11,7 @@ export { recover, restore } from "./api/upkeep.js";
 export { CHECK_DEFAULTS, CHECK_SETTINGS, type CheckOptions } from "./check/options.js";
 export { type CheckResult, FINDING_COLUMNS, type Finding, type LinkCounts } from "./check/result.js";
 export type { Clock } from "./model/clock.js";
-export { suggestion } from "./config/names.js";
+export { suggestion } from "./config/suggestion.js";
 export type { Duration, Limit, SettingOptions, SettingRow, Size } from "./config/options.js";
 export { FLAGS } from "./config/table.js";
 export { VERSION } from "./config/version.js";

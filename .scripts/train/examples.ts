@@ -2,15 +2,8 @@ import type { Declared } from "../../src/parse/content/judge/declared.js";
 import { type Box, type Outline, outlineOf } from "../../src/parse/content/judge/outline.js";
 import { prepare } from "../../src/parse/content/judge/prepare.js";
 import { type Lexicons, PAGE_KINDS } from "../../src/parse/content/model/linear.js";
-import { type Structure, structureOf } from "../../src/parse/content/model/structure.js";
-import {
-  boxTerms,
-  headingsOver,
-  isWrapper,
-  ownTerms,
-  pageTerms,
-  textTerms,
-} from "../../src/parse/content/model/terms.js";
+import { headingsOver, type Structure, structureOf } from "../../src/parse/content/model/structure.js";
+import { boxTerms, isWrapper, ownTerms, pageTerms, textTerms } from "../../src/parse/content/model/terms.js";
 import { buildTree } from "../../src/parse/content/tree-builder.js";
 import { sourceOf } from "../../src/parse/html/syntax/source.js";
 import { type LabelledPage, wordsOf } from "./data-set.js";

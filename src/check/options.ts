@@ -1,5 +1,6 @@
 import { loadLayers } from "../config/layers.js";
-import { shown, suggestion } from "../config/names.js";
+import { shown } from "../config/names.js";
+import { suggestion } from "../config/suggestion.js";
 import { checkOptions, mergeGiven, type SettingOptions } from "../config/options.js";
 import { resolveSettings } from "../config/resolve.js";
 import { SETTINGS } from "../config/table.js";

@@ -2,7 +2,8 @@ import { UsageError } from "../model/errors.js";
 import { checkInput, entryId } from "./input.js";
 import { entriesOf, loadLayers, withFlags } from "./layers.js";
 import { formatMemory, type Memory } from "./memory.js";
-import { findSetting, type Named, shown, suggestion } from "./names.js";
+import { findSetting, type Named, shown } from "./names.js";
+import { suggestion } from "./suggestion.js";
 import { type Given, namesSeeds, type SettingRow } from "./options.js";
 import { ALL_SETTINGS, COMMAND_SETTINGS, type Setting, SETTINGS } from "./table.js";
 

@@ -1,7 +1,8 @@
 import { UsageError } from "../model/errors.js";
 import { hasWebScheme } from "../parse/seeds/seed-url.js";
 import { checkInput, distinct, type Texts } from "./input.js";
-import { findSetting, shown, suggestion } from "./names.js";
+import { findSetting, shown } from "./names.js";
+import { suggestion } from "./suggestion.js";
 import { pattern } from "./rule-kinds.js";
 import { check } from "./schema.js";
 import { SETTINGS, type TABLE } from "./table.js";

@@ -1,5 +1,5 @@
 // yargs says that a command line is wrong. This says so in one line that names the way out.
-import { foreignAdvice } from "../../config/names.js";
+import { foreignAdvice } from "../../config/suggestion.js";
 import { FLAGS, suggestion } from "../../index.js";
 import { unmarked } from "./arrange.js";
 import { type Command, flagsOf } from "./command.js";

@@ -6,7 +6,8 @@ import { jsonLdTexts } from "../content/metadata.js";
 import { type Json, parseJson } from "../files/json.js";
 import { linesOf, linesOfEach } from "../selectors/text.js";
 import { Matcher, ROOT } from "../selectors/matcher.js";
-import { fieldText, type JsonPath, LinkedData, parseJsonPath, valuesAt } from "./json-path.js";
+import { fieldText, type JsonPath, parseJsonPath, valuesAt } from "./json-path.js";
+import { LinkedData } from "./linked-data.js";
 
 /** What fields can be taken from. Each is called at most once, and only if a field needs it. */
 export interface FieldSource {

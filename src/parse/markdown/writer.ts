@@ -3,11 +3,11 @@ import { type Element, find, textOf } from "../content/tree.js";
 import { Addresses, type Relink } from "./addresses.js";
 import { isMadeUp } from "./blocks/anchors.js";
 import { type Block, blocksWithin, type Heading, idsOf, type List, type Term } from "./blocks/block.js";
+import { around } from "./blocks/shapes.js";
 import { fenced } from "./fences.js";
 import { displayFormula } from "./inline/formulas.js";
 import { InlineWriter } from "./inline/inline.js";
-import { around } from "./blocks/shapes.js";
-import { tableMarkdown } from "./blocks/tables.js";
+import { tableMarkdown } from "./table-writer.js";
 
 export interface WriterOptions {
   /** Whether to write `<a id>` for the page's ids, so that links to them still arrive. */

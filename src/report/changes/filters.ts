@@ -1,4 +1,5 @@
-import { shown, suggestion } from "../../config/names.js";
+import { shown } from "../../config/names.js";
+import { suggestion } from "../../config/suggestion.js";
 import { checkAs } from "../../config/options.js";
 import { UsageError } from "../../model/errors.js";
 import type { Fields } from "../../model/page.js";

@@ -1,6 +1,6 @@
 import { mainLinesOf } from "../../parse/content/content.js";
 import { bandsOf, signatureOf, similarity } from "../../parse/content/minhash.js";
-import { forSearch, termsIn } from "../../parse/content/words.js";
+import { forSearch, termsIn } from "../../parse/content/search-terms.js";
 import { shortHash } from "../../parse/hash.js";
 import { DuplicateGroups } from "../../store/indexes/duplicate-groups.js";
 import { PageView } from "../page-view.js";

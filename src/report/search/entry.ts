@@ -1,4 +1,4 @@
-import { forSearch, indexable } from "../../parse/content/words.js";
+import { forSearch, indexable } from "../../parse/content/search-terms.js";
 import { textSectionsOf } from "../../parse/markdown/markdown.js";
 import { splitUrl } from "../../parse/url.js";
 import { type IndexEntry, packSections } from "../../store/indexes/search-index.js";

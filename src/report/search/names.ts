@@ -1,4 +1,4 @@
-import { forSearch, termsIn } from "../../parse/content/words.js";
+import { forSearch, termsIn } from "../../parse/content/search-terms.js";
 import type { TextSection } from "../../parse/markdown/markdown.js";
 import type { IndexedName } from "../../store/indexes/search-index.js";
 

@@ -1,4 +1,4 @@
-import { forSearch } from "../../parse/content/words.js";
+import { forSearch } from "../../parse/content/search-terms.js";
 import type { IndexedName, Match, SearchIndex } from "../../store/indexes/search-index.js";
 import { WEIGHTS } from "./names.js";
 

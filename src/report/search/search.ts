@@ -1,6 +1,6 @@
 import { VERSION } from "../../config/version.js";
 import { CONTENT_VERSION } from "../../parse/content/content.js";
-import { phrasesOf } from "../../parse/content/words.js";
+import { phrasesOf } from "../../parse/content/search-terms.js";
 import { shortHash } from "../../parse/hash.js";
 import { type IndexedSection, type IndexState, SearchIndex } from "../../store/indexes/search-index.js";
 import { checkFilter } from "../filter.js";

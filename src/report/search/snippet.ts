@@ -1,4 +1,4 @@
-import { type Term, termsIn } from "../../parse/content/words.js";
+import { type Term, termsIn } from "../../parse/content/search-terms.js";
 import type { IndexedSection } from "../../store/indexes/search-index.js";
 
 export interface Snippet {

@@ -2,8 +2,8 @@ import { isFurnitureName } from "../../html/regions.js";
 import { headsTeasers } from "../model/cues.js";
 import type { Evidence } from "../model/features.js";
 import { chanceOf } from "../model/linear.js";
-import { Sums } from "../model/structure.js";
-import { headingsOver } from "../model/terms.js";
+import { headingsOver } from "../model/structure.js";
+import { Sums } from "../model/sums.js";
 import { type Element, isHeading } from "../tree.js";
 import { COMMENTS, isNamed, wordSet } from "./names.js";
 

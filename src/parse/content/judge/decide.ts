@@ -2,8 +2,8 @@
 // together what belongs together.
 import { countsOf } from "../../../model/group-by.js";
 import { cuesInHeading, cuesInNames } from "../model/cues.js";
-import { type Evidence, holdersOf } from "../model/features.js";
-import { headingsOver } from "../model/terms.js";
+import type { Evidence } from "../model/features.js";
+import { headingsOver, holdersOf } from "../model/structure.js";
 import { isHeading } from "../tree.js";
 import { asideFactors, isProduct, isThread } from "./asides.js";
 import { isNamed, namesOf, NOTES, wordSet } from "./names.js";

@@ -1,9 +1,10 @@
 import { normalize } from "../normalize/normalize.js";
+import { joinStreamedParts } from "../normalize/streamed-parts.js";
 import { type Element, removeAll } from "../tree.js";
 import { unnamedConsentBoxes } from "./consent.js";
 import { type Declared, declaredBy } from "./declared.js";
 import { removeFurniture } from "./furniture.js";
-import { joinStreamedParts, keepVisible } from "./visible.js";
+import { keepVisible } from "./visible.js";
 
 /** Leaves of a page only what may be content, and gives what it said of itself. */
 export function prepare(root: Element, url: string): Declared {

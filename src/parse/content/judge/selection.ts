@@ -1,4 +1,4 @@
-import { Sums } from "../model/structure.js";
+import { Sums } from "../model/sums.js";
 import { Element, type Node } from "../tree.js";
 import { Block, type Box, type Outline } from "./outline.js";
 

@@ -6,8 +6,9 @@ import { namesOf } from "../judge/names.js";
 import { bitsOf, cuesInHeading, cuesInNames, DATE, HEADING_CUES, NAME_CUES, PRICE } from "./cues.js";
 import { type Table, tableOf } from "./forest.js";
 import type { TermScores } from "./linear.js";
-import { type Structure, Sums } from "./structure.js";
-import { headingsOver, ownTerms } from "./terms.js";
+import { headingsOver, holdersOf, meetings, type Structure } from "./structure.js";
+import { Sums } from "./sums.js";
+import { ownTerms } from "./terms.js";
 
 const SETTINGS = [
   /^main$/,
@@ -37,7 +38,7 @@ export interface Evidence {
   scores: TermScores;
 }
 
-export function ratio(part: number, whole: number): number {
+function ratio(part: number, whole: number): number {
   return whole > 0 ? part / whole : 0;
 }
 
@@ -205,23 +206,6 @@ function placeFeatures({ outline, structure: { body }, title, scores }: Evidence
       worstHeading,
     ];
   };
-}
-
-/** For each box, the lowest box that holds both it and `other`. */
-export function meetings(boxes: readonly Box[], other: Box): Box[] {
-  const lineage = new Set<Box>();
-  for (let box: Box | null = other; box; box = box.parent) lineage.add(box);
-  const met: Box[] = [];
-  for (const box of boxes) met.push(lineage.has(box) ? box : (met[box.parent?.index ?? 0] ?? box));
-  return met;
-}
-
-/** The boxes around a block, from the lowest that holds more than the block. */
-export function holdersOf({ box }: Block, { holder }: Structure, levels: number): Box[] {
-  let above = box.to - box.from > 1 ? box : (holder[box.index] ?? box);
-  const all = [above];
-  while (all.length < levels) all.push((above = holder[above.index] ?? above));
-  return all;
 }
 
 function companyFeatures({ outline: { blocks, root }, structure, scores }: Evidence): Features {

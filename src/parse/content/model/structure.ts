@@ -1,5 +1,6 @@
-// How the boxes of a page stand to each other.
-import { Box, type Outline } from "../judge/outline.js";
+// How the boxes and headings of a page stand to each other.
+import { type Block, Box, type Outline } from "../judge/outline.js";
+import { isHeading } from "../tree.js";
 
 /** By box. */
 export interface Structure {
@@ -63,25 +64,45 @@ function bodyOf(boxes: readonly Box[], root: Box): Box {
   return best;
 }
 
-/** Sums of a value over any stretch of blocks. */
-export class Sums {
-  readonly #before: Float64Array;
+/** For each box, the lowest box that holds both it and `other`. */
+export function meetings(boxes: readonly Box[], other: Box): Box[] {
+  const lineage = new Set<Box>();
+  for (let box: Box | null = other; box; box = box.parent) lineage.add(box);
+  const met: Box[] = [];
+  for (const box of boxes) met.push(lineage.has(box) ? box : (met[box.parent?.index ?? 0] ?? box));
+  return met;
+}
 
-  constructor(count: number, valueAt: (at: number) => number) {
-    this.#before = new Float64Array(count + 1);
-    for (let at = 0; at < count; at++) this.#before[at + 1] = (this.#before[at] ?? 0) + valueAt(at);
-  }
+/** The boxes around a block, from the lowest that holds more than the block. */
+export function holdersOf({ box }: Block, { holder }: Structure, levels: number): Box[] {
+  let above = box.to - box.from > 1 ? box : (holder[box.index] ?? box);
+  const all = [above];
+  while (all.length < levels) all.push((above = holder[above.index] ?? above));
+  return all;
+}
 
-  /** The stretch may reach past either end. */
-  between(from: number, to: number): number {
-    const before = this.#before;
-    return (
-      (before[Math.max(0, Math.min(to, before.length - 1))] ?? 0) -
-      (before[Math.max(0, Math.min(from, before.length - 1))] ?? 0)
-    );
-  }
+/** For each block, the heading that it stands under, or -1. A heading rules to the end of the box that it opens. */
+export function headingsOver({ blocks }: Outline): Int32Array {
+  const over = new Int32Array(blocks.length);
+  const open: { at: number; to: number; name: string }[] = [];
+  blocks.forEach(({ box }, at) => {
+    const { name } = box.element;
+    const isOne = isHeading(box.element);
+    for (
+      let last = open.at(-1);
+      last && (last.to <= at || (isOne && last.name >= name && last.to <= scopeOf(box).to));
+      last = open.at(-1)
+    )
+      open.pop();
+    over[at] = open.at(-1)?.at ?? -1;
+    if (isOne) open.push({ at, to: scopeOf(box).to, name });
+  });
+  return over;
+}
 
-  within({ from, to }: Pick<Box, "from" | "to">): number {
-    return this.between(from, to);
-  }
+/** The nearest box around a heading that holds a good deal more than the heading. */
+function scopeOf(heading: Box): Box {
+  let box = heading;
+  while (box.parent && box.to - heading.to < 2 && box.chars < heading.chars + 60) box = box.parent;
+  return box;
 }

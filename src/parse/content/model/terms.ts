@@ -44,32 +44,6 @@ export function textTerms(text: string): string[] {
   return words.length <= LABEL_WORDS ? terms.map((term) => `.${term}`) : [`^${terms[0]}`, ...new Set(terms)];
 }
 
-/** For each block, the heading that it stands under, or -1. A heading rules to the end of the box that it opens. */
-export function headingsOver({ blocks }: Outline): Int32Array {
-  const over = new Int32Array(blocks.length);
-  const open: { at: number; to: number; name: string }[] = [];
-  blocks.forEach(({ box }, at) => {
-    const { name } = box.element;
-    const isOne = isHeading(box.element);
-    for (
-      let last = open.at(-1);
-      last && (last.to <= at || (isOne && last.name >= name && last.to <= scopeOf(box).to));
-      last = open.at(-1)
-    )
-      open.pop();
-    over[at] = open.at(-1)?.at ?? -1;
-    if (isOne) open.push({ at, to: scopeOf(box).to, name });
-  });
-  return over;
-}
-
-/** The nearest box around a heading that holds a good deal more than the heading. */
-function scopeOf(heading: Box): Box {
-  let box = heading;
-  while (box.parent && box.to - heading.to < 2 && box.chars < heading.chars + 60) box = box.parent;
-  return box;
-}
-
 /** What tells the kind of a page: what it declares, its shape, the names that it uses most, and its labels. */
 export function pageTerms(outline: Outline, structure: Structure, { signs, title }: Declared): string[][] {
   const { boxes, blocks, root } = outline;
@@ -82,40 +56,17 @@ export function pageTerms(outline: Outline, structure: Structure, { signs, title
   const inItems = blocks.reduce((sum, { box, chars }) => sum + (structure.item[box.index] ? chars : 0), 0);
   const steps = (name: string, value: number, ...limits: number[]): string[] =>
     limits.map((limit) => `${name}${value > limit ? ">" : "<"}${limit}`);
+  const prices = count(({ text }) => text.length < 60 && PRICE.test(text));
+  const dates = count(({ text }) => text.length < 80 && DATE.test(text));
+  const listings = count(({ box }) => box.element.name === "pre");
+  const linkedTitles = count(({ box, linkChars }) => isHeading(box.element) && linkChars > 0);
+  const paragraphs = count(({ prose }) => prose > 200);
   const shape = [
-    ...steps(
-      "prices",
-      count(({ text }) => text.length < 60 && PRICE.test(text)),
-      0,
-      4,
-      15,
-    ),
-    ...steps(
-      "dates",
-      count(({ text }) => text.length < 80 && DATE.test(text)),
-      1,
-      5,
-      12,
-    ),
-    ...steps(
-      "code",
-      count(({ box }) => box.element.name === "pre"),
-      0,
-      4,
-    ),
-    ...steps(
-      "titles",
-      count(({ box, linkChars }) => isHeading(box.element) && linkChars > 0),
-      3,
-      10,
-    ),
-    ...steps(
-      "paragraphs",
-      count(({ prose }) => prose > 200),
-      1,
-      4,
-      10,
-    ),
+    ...steps("prices", prices, 0, 4, 15),
+    ...steps("dates", dates, 1, 5, 12),
+    ...steps("code", listings, 0, 4),
+    ...steps("titles", linkedTitles, 3, 10),
+    ...steps("paragraphs", paragraphs, 1, 4, 10),
     ...steps("body", structure.body.prose / (root.prose || 1), 0.3, 0.6, 0.85),
     ...steps("long", structure.body.prose, 1000, 3000),
     ...steps("prose", root.prose / root.chars, 0.3, 0.5, 0.7),

@@ -3,17 +3,9 @@ import { Element, isHeading, type Node } from "../../content/tree.js";
 import { hasSectionTerm } from "./anchors.js";
 import { type Block, type Cell, type Definition, type ListItem, targetsAmong } from "./block.js";
 import { isCallout, isLabel, isToggle, isTooMuchForCallout, missingTitle } from "./callouts.js";
-import {
-  around,
-  isBlank,
-  itemsOf,
-  linkBlocks,
-  rowGroupsOf,
-  termNodes,
-  unfoldedItems,
-  withLabelJoined,
-} from "./shapes.js";
-import { cellOf, headerRowsOf, shapeOf } from "./tables.js";
+import { itemsOf, unfoldedItems } from "./lists.js";
+import { around, isBlank, linkBlocks, termNodes, withLabelJoined } from "./shapes.js";
+import { cellOf, headerRowsOf, rowGroupsOf, shapeOf } from "./tables.js";
 
 /** Quotes, lists, definitions and tables deeper than this are read as plain blocks, since each level indents every line. */
 const MOST_NESTING = 12;

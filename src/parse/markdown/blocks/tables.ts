@@ -1,11 +1,55 @@
-import { type Element, textOf } from "../../content/tree.js";
+// Reads a table from the tree, and decides whether it stays one.
+import { type Element, type Node, textOf } from "../../content/tree.js";
 import { hasSectionTerm } from "./anchors.js";
 import type { Block, Cell, Table } from "./block.js";
 
-/** A spanning cell is said again in each row, so that a row can be read alone, unless it is longer than this. */
-const LONGEST_REPEATED = 200;
-/** Spans and gaps may make a table this many times as large as its cells alone would. */
-const MOST_GROWTH = 16;
+interface RowGroup {
+  isHeader: boolean;
+  isFooter: boolean;
+  rows: { targets: Element[]; cells: Element[] }[];
+}
+
+const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+const isCell = ({ name, role }: Element): boolean => name === "td" || name === "th" || CELL_ROLES.has(role);
+const isRow = ({ name, role }: Element): boolean => name === "tr" || role === "row";
+
+/** A table's rows in the order in which they are shown, and what it has outside its cells, such as a caption. */
+export function rowGroupsOf(table: Element): { groups: RowGroup[]; others: Node[] } {
+  const groups: RowGroup[] = [];
+  const others: Node[] = [];
+  let targets: Element[] = [];
+  let group: RowGroup | null = null;
+  let cells: Element[] | null = null;
+  const visit = (parent: Element, section: string): void => {
+    for (const node of parent.children) {
+      if (typeof node === "string") others.push(node);
+      else if (isCell(node)) {
+        if (group === null)
+          groups.push((group = { isHeader: section === "thead", isFooter: section === "tfoot", rows: [] }));
+        if (cells === null) group.rows.push({ targets, cells: (cells = []) });
+        cells.push(node);
+        targets = [];
+      } else if (node.name === "caption" || node.name === "table" || !holdsCells(node)) others.push(node);
+      else {
+        const isGroup = /^t(?:head|body|foot)$/.test(node.name);
+        if (node.id !== "") targets.push(node);
+        if (isGroup) group = null;
+        if (isGroup || isRow(node)) cells = null;
+        visit(node, isGroup ? node.name : section);
+        if (isGroup) group = null;
+        if (isGroup || isRow(node)) cells = null;
+      }
+    }
+  };
+  visit(table, "");
+  const place = ({ isHeader, isFooter }: RowGroup): number => (isFooter ? 1 : isHeader && groups.length <= 3 ? -1 : 0);
+  return { groups: groups.toSorted((a, b) => place(a) - place(b)), others };
+}
+
+function holdsCells(element: Element, levels = 4): boolean {
+  if (isRow(element) || isCell(element)) return true;
+  return levels > 0 && element.children.some((node) => typeof node !== "string" && holdsCells(node, levels - 1));
+}
 
 export function cellOf(element: Element, blocks: Block[], rowsLeft: number): Cell {
   const span = (name: string): number => Number.parseInt(element.attribute(name) ?? "1", 10);
@@ -66,49 +110,4 @@ function isLarge(block: Block): boolean {
     default:
       return block.kind === "table" || block.kind === "quote";
   }
-}
-
-/** A table in GFM, which has no spans and just one row of header. */
-export function tableMarkdown({ rows, headerRows }: Table, write: (cell: Cell) => string): string {
-  const texts = rows.map((row) => row.map(write));
-  const grid = gridOf(rows, texts, headerRows);
-  const lines = grid ?? texts;
-  const width = lines.reduce((widest, row) => Math.max(widest, row.length), 1);
-  const header = Array.from({ length: width }, () => new Set<string>());
-  for (const row of lines.slice(0, headerRows)) row.forEach((text, column) => text && header[column]?.add(text));
-  const line = (row: readonly string[]): string =>
-    `|${Array.from({ length: grid ? width : row.length }, (_, column) => (row[column] ? ` ${row[column]} |` : " |")).join("")}`;
-  const body = lines.slice(headerRows).filter((row) => row.some(Boolean));
-  const top = [line(header.map((titles) => [...titles].join("<br>"))), `|${" --- |".repeat(width)}`];
-  return [...top, ...body.map(line)].join("\n");
-}
-
-/** The text at each row and column, or null if the spans are absurd. */
-function gridOf(rows: readonly Cell[][], texts: readonly string[][], headerRows: number): string[][] | null {
-  const grid = rows.map((): string[] => []);
-  const budget = MOST_GROWTH * rows.reduce((count, row) => count + row.length, 64);
-  // A span past the last column in which any cell starts, such as colspan=100, means "to the end".
-  let [filled, width] = [0, 1];
-  const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  for (const [y, row] of rows.entries()) {
-    let x = 0;
-    for (const [index, { rowSpan, columnSpan }] of row.entries()) {
-      while (grid[y]?.[x] !== undefined) x++;
-      width = Math.max(width, x + 1);
-      const columns = index === row.length - 1 ? Math.min(columnSpan, 2 * widest) : columnSpan;
-      filled += rowSpan * columns;
-      if (filled > budget || width * rows.length > budget) return null;
-      const text = texts[y]?.[index] ?? "";
-      const again = text.length > LONGEST_REPEATED ? "" : text.replace(/<a id="[^"]*"><\/a>/g, "");
-      // A cell that is alone in its row is a title. Any other holds for each of its columns.
-      const beside = row.length > 1 ? again : "";
-      for (const [down, line] of grid
-        .slice(y, y < headerRows ? Math.min(y + rowSpan, headerRows) : y + rowSpan)
-        .entries())
-        for (let across = 0; across < columns; across++)
-          line[x + across] = across > 0 ? beside : down > 0 ? again : text;
-      x += columns;
-    }
-  }
-  return grid.map((row) => row.slice(0, width));
 }
