@@ -34,7 +34,7 @@ export interface PageClaim {
   previous: Previous | null;
 }
 
-export interface Finder {
+interface Finder {
   url: string;
   /** `other` is a page that is no tool, a redirect included. */
   kind: "sitemap" | "tool" | "other";

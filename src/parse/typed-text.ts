@@ -21,7 +21,7 @@ export interface Reading {
   isEnd: boolean;
 }
 
-export interface Readings {
+interface Readings {
   readings: Reading[];
   /** For text with a hash route: what is meant if no URL has that route. */
   withoutRoute: Reading[];

@@ -4,7 +4,7 @@ import type { Settings } from "../model/settings.js";
 import { formatDuration, MINUTE, SECOND } from "../parse/units.js";
 import { errorOf, failure } from "./outcome.js";
 
-export type Trouble =
+type Trouble =
   /** Nothing reached the site, so it says nothing about the page. */
   | "unreachable"
   /** The page's fault or the network's. */
@@ -101,7 +101,7 @@ export type Charge =
   /** No tries are left, and the failure goes into the page's record. */
   | { kind: "final" };
 
-export type Judgement =
+type Judgement =
   | Charge
   /** It says nothing of the page or the origin: ask again, at no cost. */
   | { kind: "repeat"; tries: Tries }

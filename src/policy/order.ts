@@ -1,7 +1,7 @@
 import type { CheckClaim, Claim, Claims, PageClaim, Timetable } from "../model/work.js";
 import { REQUEUED, URGENT } from "./schedule.js";
 
-export interface Ordering {
+interface Ordering {
   /** How many of each kind were asked for. A kind that came in full may have more behind it. */
   limit: number;
   /** Under a budget, the kind whose turn it is; otherwise null, and unvisited pages go before stale ones. */

@@ -22,7 +22,7 @@ export const ROBOTS_MS = lessSlack(DAY);
 export const UNKNOWN_RATE = 1 / (8 * DAY);
 
 /** What the one who asks for a timetable is doing. */
-export interface Occasion {
+interface Occasion {
   /** Its own visits are not due again in it. */
   run?: { id: number; startedAt: number } | undefined;
   /** Set under a budget with `--adaptive`. */
@@ -66,8 +66,7 @@ export class RecrawlRules {
   }
 
   /** A seed's own `every=` beats a pattern, which beats the `every=` of a seed above it, which beats a host rule. */
-  scheduleFor(url: string, isRoot: boolean, hostSeeds: HostSeeds, rateClass: number | null = null): Schedule {
-    const leads = isRoot;
+  scheduleFor(url: string, leads: boolean, hostSeeds: HostSeeds, rateClass: number | null = null): Schedule {
     const ownMs = hostSeeds.ownIntervalMs(url);
     if (ownMs !== undefined) return { kind: "every", ms: ownMs, leads };
     const pattern = this.#patterns.find(({ matches }) => matches(url));

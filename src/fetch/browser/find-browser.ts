@@ -14,7 +14,8 @@ function canRun(path: string): boolean {
 }
 
 /** The path of this machine's Chromium or Chrome. Throws if it has none. */
-export function findBrowser(env: NodeJS.ProcessEnv = process.env): string {
+export function findBrowser(): string {
+  const { env } = process;
   const named = env.CRAWLITE_BROWSER;
   if (named && !canRun(named))
     throw new UsageError(

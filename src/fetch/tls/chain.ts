@@ -6,7 +6,7 @@ import { isIssuerOf, isRoot, issuerUrlsOf } from "./certificates.js";
 export type Unfetched = "private" | "failed";
 export type FetchIssuers = (url: URL) => Promise<readonly X509Certificate[] | Unfetched>;
 
-export type Completion = { intermediates: X509Certificate[] } | { problem: Unfetched | "unknown-authority" };
+type Completion = { intermediates: X509Certificate[] } | { problem: Unfetched | "unknown-authority" };
 
 /** A server can send any number of certificates that name each other. */
 const MOST_CANDIDATES = 16;

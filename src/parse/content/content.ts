@@ -45,7 +45,7 @@ export interface MainContent {
   markdown: string | null;
 }
 
-export interface ContentOptions {
+interface ContentOptions {
   /** Hears of all that may be content, before it is judged. */
   onCandidates?: (root: Element) => void;
   /** In place of the one that crawlite comes with. */

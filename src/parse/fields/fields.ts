@@ -17,7 +17,7 @@ export interface FieldSource {
 }
 
 /** One match of `--each`. */
-export interface Row {
+interface Row {
   fields: Fields;
   text(): string;
   /** Null for a value of JSON. */

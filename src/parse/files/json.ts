@@ -1,7 +1,7 @@
 import { LIMITS } from "../../model/limits.js";
 
 /** A number, `true` or `false` as it was written, since a double would round an id of 19 digits and make 1.50 into 1.5. */
-export interface Literal {
+interface Literal {
   literal: string;
 }
 
@@ -64,7 +64,7 @@ class Reader {
   }
 }
 
-export function isLiteral(value: Json): value is Literal {
+function isLiteral(value: Json): value is Literal {
   return typeof value === "object" && value !== null && "literal" in value;
 }
 

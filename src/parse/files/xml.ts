@@ -1,7 +1,7 @@
 // XML for reading, which takes any text and never looks at a DTD. The sitemaps' reader gives up on damage, as it may.
 import { decodeHTMLStrict } from "entities/decode";
 
-export type XmlToken =
+type XmlToken =
   /** `text` is the tag with its white space made regular. */
   | { kind: "open" | "close" | "empty"; name: string; text: string }
   /** With references resolved. */

@@ -4,7 +4,7 @@ import { declaredEncoding, decodeAs } from "../encodings.js";
 import { LinkResolver } from "../html/link-resolver.js";
 import { sentEncoding } from "../http/media-type.js";
 
-export interface CssReference {
+interface CssReference {
   /** Unescaped, and not resolved. */
   address: string;
   /** The bounds of the whole `url(...)` or string. Another `url("...")` may take its place. */

@@ -16,7 +16,7 @@ import { baseHrefIn, mayRefer, type Reference, referencesOf, type Use } from "./
 import { type WrittenTag, writtenTags } from "./tags.js";
 
 /** Its strings may be slices of its page. */
-export interface PlacedAddress {
+interface PlacedAddress {
   use: Use;
   /** As written, with character references and CSS escapes undone. */
   address: string;
@@ -32,7 +32,7 @@ export interface Scanned {
   anchors: string[] | null;
 }
 
-export interface ScanOptions {
+interface ScanOptions {
   routes: Routes;
   /** Leaves out all but the links that have a fragment, and is much quicker. */
   onlyFragments?: boolean;

@@ -12,7 +12,7 @@ export interface Span {
 }
 
 /** Its bounds take in its name and its quotes. */
-export interface WrittenAttribute extends Span {
+interface WrittenAttribute extends Span {
   /** In lower case. */
   name: string;
   /** Decoded. It may be a slice of the page: `detach` what is kept. */

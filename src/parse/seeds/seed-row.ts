@@ -2,7 +2,7 @@ import { parseInterval } from "../units.js";
 import { routeIn } from "../url.js";
 import { parseSeedUrl, quote, unwrap } from "./seed-url.js";
 
-export interface Seed {
+interface Seed {
   url: string;
   priority: number | null;
   /** Infinity for `never`. */

@@ -1,10 +1,10 @@
 import { LIMITS } from "../../model/limits.js";
 import { normalizeUrl } from "../url.js";
 
-export type SeedUrl = { url: string } | { problem: string };
+type SeedUrl = { url: string } | { problem: string };
 
 const WEB_SCHEME = /^https?:[/\\]/i;
-const OTHER_SCHEME = /^(?:([a-z][a-z\d+-]{0,20}):\/\/|(mailto|tel|javascript|data|file|about|view-source):)/i;
+const OTHER_SCHEME = /^(?:[a-z][a-z\d+-]{0,20}:\/\/|(?:mailto|tel|javascript|data|file|about|view-source):)/i;
 const DOMAIN = /^(?:[\p{L}\p{M}\p{N}_-]+[.。．])+\p{L}[\p{L}\p{M}\p{N}-]+\.?$/u;
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])$/i;
 /** Endings of file names that are not top-level domains. */

@@ -1,6 +1,6 @@
 // What users of other scrapers type where CSS is wanted, and the CSS that says the same.
 
-export interface Translation {
+interface Translation {
   /** What it is, to follow "is". */
   name: string;
   /** Null if CSS has no simple way to say it. */

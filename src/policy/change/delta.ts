@@ -24,7 +24,7 @@ export interface Learned {
   rotations?: Rotations | undefined;
 }
 
-export interface SiftOptions {
+interface SiftOptions {
   ignoreText?: readonly string[] | undefined;
   /** Whether the site has a new theme. It is asked only if the page differs. */
   isRedesigned?: (() => boolean) | undefined;

@@ -13,7 +13,7 @@ export interface FileNotes {
   restless?: number | undefined;
 }
 
-export type FileMarks = Validators & FileNotes;
+type FileMarks = Validators & FileNotes;
 
 /** Servers behind one name may each have their own validators for one file. */
 const RESTLESS_VISITS = 2;

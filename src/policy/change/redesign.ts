@@ -15,7 +15,7 @@ interface Side {
   pageContent: PageContent;
 }
 
-export interface Redesigned {
+interface Redesigned {
   /** The differences that a theme does not explain. */
   hunks: Hunk[];
   /** For short lines around the text, the words that the other version has nowhere. Other pages may show them to be the theme's. */

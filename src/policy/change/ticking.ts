@@ -6,7 +6,7 @@ import { masked, MOST_PROOF, withoutDates } from "./noise.js";
 /** For each line of a page that looks like noise, by the hash of what stays the same: how regularly it has differed. */
 export type NoiseScores = Record<string, number>;
 
-export interface ReadLines {
+interface ReadLines {
   lines: readonly Line[];
   /** When they were read. */
   at: number;

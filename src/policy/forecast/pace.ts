@@ -9,7 +9,7 @@ const KEPT = 0.98;
 const PASSING_SLOWDOWN: Record<Slowdown, number> = { refusals: 10, latency: 25 };
 
 /** One request that has ended. */
-export interface Paced {
+interface Paced {
   /** It was the first try at a page. Retries, files and checks are what pages cost besides. */
   isPage: boolean;
   isAnswered: boolean;

@@ -17,7 +17,7 @@ export interface Silence {
   isOutlived: boolean;
 }
 
-export interface RunEnd {
+interface RunEnd {
   /** No budget cut it short. */
   ranDry: boolean;
   /** The origins on which the seeds end. One more than there are silences is enough. */

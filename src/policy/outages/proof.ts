@@ -28,7 +28,7 @@ export type Proof =
   /** Something speaks against the network. */
   | "offline";
 
-export interface Circumstances {
+interface Circumstances {
   /** How many other domains fail with no witness to that. It need not be counted past `CROWD`. */
   othersInDoubt: number;
   isProxied: boolean;

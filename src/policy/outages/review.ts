@@ -31,7 +31,7 @@ export interface OriginFacts {
   hasGoodSeed: boolean;
 }
 
-export interface Review {
+interface Review {
   /** The outages that go on. Any other that was given is over, or has been taken into another. */
   kept: Outage[];
   /** Those of them that have lasted long enough to be told. */

@@ -1,7 +1,7 @@
 import { collapsed, type Element, isBoxed, isHeading, linesIn, type Node } from "../tree.js";
 
 /** How much text there is, and of what sort. A character of Chinese, Japanese or Korean counts as three. */
-export class Amount {
+class Amount {
   chars = 0;
   linkChars = 0;
   /** What its blocks have beyond the length of a label, links aside. */

@@ -42,7 +42,7 @@ export function isSimple(outline: Outline): boolean {
 }
 
 /** What is known of a page beside its outline. */
-export interface SimplePage {
+interface SimplePage {
   /** The box with the most prose close beneath it. */
   body: Box;
   /** The place of the page's heading, or -1. */

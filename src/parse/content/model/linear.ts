@@ -4,7 +4,7 @@ import type { Structure } from "./structure.js";
 import { boxTerms, isWrapper, ownTerms, pageTerms, textTerms } from "./terms.js";
 
 export const PAGE_KINDS = ["article", "forum", "product", "collection", "listing", "service", "documentation"] as const;
-export type PageKind = (typeof PAGE_KINDS)[number];
+type PageKind = (typeof PAGE_KINDS)[number];
 
 /** The weight of each term. That of "" is added once. */
 export type Lexicon = ReadonlyMap<string, number>;

@@ -5,7 +5,7 @@ interface Reachable {
   targets: Element[];
 }
 
-export interface Paragraph extends Reachable {
+interface Paragraph extends Reachable {
   kind: "paragraph";
   nodes: Node[];
   isStrong: boolean;

@@ -15,7 +15,7 @@ export interface Section {
   sharesWith: Section | null;
 }
 
-export interface Outline {
+interface Outline {
   sections: Section[];
   /** Every block in the page's order, with its section. */
   placed: [Block, Section][];
