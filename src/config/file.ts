@@ -156,7 +156,10 @@ class FileReader {
   }
 }
 
-/** Whether a value would do for a setting. A field may be called `store`, but is not then "html". */
+/**
+ * Whether a value is valid for a setting. Under `[extract]`, `store = ".shop"` is a field, but `store = "html"` is the
+ * setting in the wrong place.
+ */
 function takes(setting: Setting, value: unknown): boolean {
   if (/^(?:[.#][a-z_]|\[)/i.test(String(value))) return false;
   try {

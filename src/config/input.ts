@@ -13,7 +13,10 @@ type Item = Scalar | Record<string, Scalar>;
 
 const NUMBER = z.union([z.number(), z.literal(Number.POSITIVE_INFINITY)]);
 
-/** `label` is what messages call the setting. A number is the kind's own unit only in the library. */
+/**
+ * Checks a value and gives it as the texts that would be typed. `label` is what messages call the setting. In the
+ * library a number means milliseconds for a duration; in a config file it needs its unit.
+ */
 export function checkInput(
   { setting, negated }: Named,
   input: unknown,

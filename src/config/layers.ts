@@ -52,7 +52,10 @@ export function loadLayers(given: Texts, remembered: string | null, cwd: string)
   }
 }
 
-/** Remembered flags go over the file, so a flag is forgotten once the file has been given another value for it. */
+/**
+ * Puts the file as it is now in the memory. Remembered flags override the file, so an edit to the file would have no
+ * effect. A flag is therefore forgotten when the file gets a new, different value for it.
+ */
 function takeUp(file: ConfigFile, memory: Memory): void {
   const before = memory.file?.path === file.path ? memory.file.texts : {};
   for (const setting of SETTINGS) {
@@ -69,7 +72,10 @@ function takeUp(file: ConfigFile, memory: Memory): void {
   memory.file = file;
 }
 
-/** The memory with the flags in it that are to be remembered. The name of a file that is not there never is. */
+/**
+ * The memory, with the flags added that are to be remembered. It throws for a flag that names a file which is not
+ * there.
+ */
 export function withFlags({ memory, flags }: Layers): Memory {
   const kept = { ...memory.flags };
   for (const setting of SETTINGS) {
@@ -77,7 +83,7 @@ export function withFlags({ memory, flags }: Layers): Memory {
     const texts = flags[key];
     if (!texts || !setting.remembered || key === "config") continue;
     for (const text of texts) {
-      // The command is to write that file.
+      // A login command writes the cookie file, so that need not exist yet.
       if (key === "cookies" && (flags.loginCommand ?? memory.file?.texts.loginCommand)) continue;
       const problem = kind.path === "existing" && !kept[key]?.includes(text) && whyNoFile(text);
       if (problem) throw new UsageError(`--${name} ${text} ${problem}`);

@@ -24,7 +24,7 @@ const isValid = ([key, list]: [string, string[]]) => list.every((text) => SCHEMA
 
 const strings = z.array(z.string());
 const lists = z.record(z.string(), strings).check(
-  // To pass over it could make the crawl wider than it was.
+  // An unknown setting is an error, since to ignore it could make the crawl wider than it was.
   z.refine((byKey) => unknownKey(byKey) === undefined, {
     error: ({ input }) =>
       `the database has the setting ${unknownKey(input as object)} of a newer release; upgrade crawlite`,
@@ -65,7 +65,7 @@ function storable(texts: Texts): Texts {
   const kept: Texts = {};
   for (const { key, kind } of ALL_SETTINGS) {
     const list = texts[key];
-    // A database's URL may hold a password, and whoever reads this has found the database.
+    // `db` is left out: its URL may hold a password, and whoever can read the memory has found the database already.
     if (list?.length && !kind.mask && key !== "db") kept[key] = list;
   }
   return kept;

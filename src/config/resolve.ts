@@ -58,7 +58,8 @@ export function resolveSettings(request: ResolveRequest): Resolved {
   }
   const memory = withFlags(layers);
   const settings = settingsOf(layers);
-  // What a database says is no ground to run a command on this machine.
+  // Without the config file, only the database's copy of it names these commands. A database may come from anywhere,
+  // and must not be able to run a command on this machine.
   if (fileProblem && !given.texts.onChange) settings.onChange = null;
   if (fileProblem && !given.texts.loginCommand) settings.loginCommand = null;
   if (purpose === "crawl") memory.used = secretsInUse(layers);
@@ -86,7 +87,7 @@ export function commandDefaults(given: Given, remembered: string | null, cwd = p
   const { memory, fileProblem } = loadLayers(given.texts, remembered, cwd);
   if (!memory.file) return {};
   if (!fileProblem) return fieldsIn(memory.file.texts, COMMAND_SETTINGS);
-  // Nor is what a database says any ground to write a file here.
+  // The database's copy of the file must not decide which file is written on this machine.
   const { output: _output, format: _format, ...rest } = memory.file.texts;
   return fieldsIn({ ...rest, ...salvageDb(memory.file.path) }, COMMAND_SETTINGS);
 }
@@ -138,7 +139,10 @@ function settingsOf(layers: Layers): Settings {
   };
 }
 
-/** Without its login a crawl would store sign-in pages over good ones, and without its proxy it would go out bare. */
+/**
+ * The ids of the secrets that this run has. It throws if one that an earlier run used is missing: without its login a
+ * crawl would store sign-in pages over good ones, and without its proxy it would connect directly.
+ */
 function secretsInUse(layers: Layers): Record<string, string[]> {
   const used: Record<string, string[]> = {};
   for (const setting of SETTINGS.filter(({ isNeededAgain }) => isNeededAgain)) {

@@ -29,7 +29,10 @@ export const patternSelector: Kind<SelectorSetting, string> = {
   }),
 };
 
-/** Those with a pattern add up. Of flags without one the last holds, and a config file's are made one. */
+/**
+ * Selectors with a pattern add up. Of those without one, the last flag wins, but the entries of an array in the config
+ * file are joined into one selector.
+ */
 export const addedSelector: Kind<SelectorSetting, string> = {
   ...patternSelector,
   idOf: (rule) => (rule.pattern === null ? "" : `${rule.pattern} ${rule.selector}`),
@@ -40,7 +43,7 @@ export const addedSelector: Kind<SelectorSetting, string> = {
 };
 
 const HOST = String.raw`(?:(?:\*\.)?(?:[a-z\d-]+\.)+[a-z][a-z\d-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?`;
-/** Text may start with `*` and hold a `/`, as a price by the day does, so only what is plainly an address is a pattern. */
+/** Text too may start with `*` and hold a `/`, so its first word is a pattern only if that is clearly an address. */
 const ADDRESS_FIRST = new RegExp(
   String.raw`^((?:\/(?!\/)|(?:https?\*?|\*):\/\/|${HOST}\/|\*\/[\w-]*[a-z][\w-]*\/)\S*)\s+(.+)$`,
   "su",

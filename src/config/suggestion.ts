@@ -32,7 +32,10 @@ export function foreignAdvice(typed: string, names: readonly string[]): string {
   return "";
 }
 
-/** It passes over a name whose opposite is nearer, since to follow that suggestion would do the reverse of what was meant. */
+/**
+ * Suggests the name that is nearest to what was typed. It leaves out a name whose opposite is nearer still, since that
+ * name would do the reverse of what was meant.
+ */
 function nearest(typed: string, names: readonly string[]): string {
   const wanted = squash(typed).slice(0, 40);
   const negated = NEGATIONS.filter((word) => wanted.startsWith(word)).map((word) => `no${wanted.slice(word.length)}`);

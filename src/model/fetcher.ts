@@ -1,7 +1,7 @@
 import type { FailureCode } from "./failure.js";
 import type { Headers } from "./page.js";
 
-/** A download is never paused below this size, so ordinary pages pass a jam of large ones. */
+/** A download is never paused below this size, so ordinary pages keep coming while large ones wait for memory. */
 export const LARGE_BODY_BYTES = 512 * 1024;
 
 /** Takes the next piece of a body. If it throws, the download fails. */
@@ -10,7 +10,7 @@ export type BodySink = (chunk: Uint8Array) => void;
 /** One request. A fetcher follows no redirect, keeps no cookie and retries no failure: the crawl does all three. */
 export interface FetchRequest {
   url: string;
-  /** GET if it is left out, as it is but for what the scripts of a rendered page send. */
+  /** GET if it is left out. A page is always asked for by GET, but its scripts and a sign-in may use other methods. */
   method?: string | undefined;
   body?: Uint8Array | undefined;
   /** Names are in lower case. The fetcher adds `accept-encoding` for what it can decode. */

@@ -23,17 +23,22 @@ export const UNMARKED = 0;
 export const ACTION_MARKS = MARK.rel | MARK.nofollow | MARK.risky | MARK.action;
 
 /**
- * For ways to a URL that have no markup, and so clear only some of the marks that its links have set. Like no link's marks, they
- * are below 0. A new URL that is reached by one has none.
+ * A URL's stored marks are ANDed with those of each new way to it. These masks are for the ways that have no markup,
+ * such as a redirect, and so clear only some marks or none. They are negative, which no link's marks are. A new URL
+ * that is reached in such a way starts with no marks.
  */
 export const CLEARS_NOTHING = -1;
 export const BY_REDIRECT = ~(MARK.rel | MARK.nofollow);
 
+/** For a link that `onPage` has enqueued, which also clears a refusal. */
 export const BY_ENQUEUE = BY_REDIRECT & ~MARK.refused;
 /** For a stored link that `follow` has been asked about again. */
 export const ACCEPTED_AGAIN = ~MARK.refused;
 
-/** For a link that no `follow` was asked about. It clears no refusal, and its further bit, which is never stored, says that it is none. */
+/**
+ * For a link that `follow` was not asked about. It has the bit of `refused`, so that it clears no earlier refusal. The
+ * bit 128, which is never stored, says that the link is not itself refused.
+ */
 export const UNASKED = MARK.refused | 128;
 
 /** The marks of a way to `url`, with what `follow` said of it. `refused` is undefined if that was not asked. */
@@ -41,7 +46,7 @@ export function withVerdict(marks: number, url: string, refused: ReadonlySet<str
   return refused ? (marks & ~UNASKED) | (refused.has(url) ? MARK.refused : 0) : marks | UNASKED;
 }
 
-/** What a new URL has of the marks of the way to it. */
+/** The marks that a new URL starts with, if it is first reached by a way that has these. */
 export function ownMarks(marks: number): number {
   return (Math.max(UNMARKED, marks) & ~UNASKED) | ((marks & UNASKED) === MARK.refused ? MARK.refused : 0);
 }

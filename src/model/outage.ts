@@ -4,7 +4,7 @@ import type { ChangeDetail, Crawled } from "./page.js";
 /** What `down` says, and `up` repeats. */
 export type OutageDetail = NonNullable<ChangeDetail["outage"]>;
 
-/** What a page gives in its content's place, by the name that its notes have for that. */
+/** What a page shows in place of its content. `likeness` is the name that the page's notes have for it. */
 export interface Placeholder {
   likeness: string;
   /** From this instant it is taken for the page's content. */
@@ -28,7 +28,7 @@ export interface Outage {
   /** The time up to this instant has been counted in `failedMs`, or ruled out. */
   seenAt: number;
   failedMs: number;
-  /** It has failed since `seenAt` in a way that did not count. */
+  /** Since `seenAt` it has had a failure that did not count, because our own network may have been the cause. */
   hasGap: boolean;
   /** The page that failed last, and the first of its failures in a row. */
   streak: { pageId: number; since: number } | null;

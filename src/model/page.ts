@@ -151,9 +151,12 @@ export interface Content {
   returnedFields?: string | undefined;
   /** Of the title, main content and fields. Empty, like `extraction`, if it was not taken: the body can give it. */
   fingerprint: string;
-  /** Names the way the fingerprint was made; two that were made differently cannot be compared. */
+  /** Names the rules by which the fingerprint was made. Two that were made by different rules cannot be compared. */
   extraction: string;
-  /** Of the bytes, and of the headers that bear on reading them. A response with only another token keeps it. */
+  /**
+   * A hash of the bytes, and of the headers that bear on reading them. A response that differs only in a token keeps
+   * the earlier one.
+   */
   digest: string;
   /** The response headers as JSON, less any secret. */
   headers: string;

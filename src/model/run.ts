@@ -77,7 +77,9 @@ export interface Progress extends Tally {
   waitingFor: string | null;
 }
 
-/** How an open origin stands, where that differs from what is stored. It is only shown, and is held against nothing. */
+/**
+ * How an open origin stands, where that differs from what is stored. It is only for display: nothing is decided by it.
+ */
 export type LiveTrouble = { originId: number } & (
   | { state: "failing" | "left"; failure: Failure; since: number }
   /** It has a stored error, and is being tried again or has got over it. */

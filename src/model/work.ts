@@ -8,7 +8,7 @@ export interface Previous extends Crawled {
   digest: string | null;
   /** Absent unless its version has such fields. */
   returned?: Returned | undefined;
-  /** Steps taken so far round a redirect loop. */
+  /** How many steps it has taken round a redirect loop. */
   laps: number;
 }
 

@@ -1,4 +1,4 @@
-// A response that has the markup of a stored one, and differs only between its marks, is kept as the pieces that differ.
+// A response that differs from a stored one only in the pieces between its brackets and quotes is kept as those pieces.
 import { byteSet } from "./html/syntax/source.js";
 
 /** The bytes from `start` to `end` give way to `text`, which has a character for each byte. */

@@ -52,7 +52,7 @@ export function upToPath(text: string): string {
 const SCHEME = /^https?:\/\//i;
 const BARE_HOST = /^(?:https?:\/\/[^/?]*|[^/?]*\.[^/?]*)$/i;
 
-/** Unlike the sign in "C#" or "room #12". */
+/** Whether a `#` in the text starts a URL's fragment. That in "C#" or "room #12" does not. */
 function hasFragment(text: string): boolean {
   return /^[^#/]*\/[^#]*#|^[^# ]+#[^ ]+$/.test(text);
 }

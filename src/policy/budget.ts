@@ -39,7 +39,7 @@ export function hasBudget(settings: Settings, limits: HostSettings): boolean {
   return Number.isFinite(settings.maxPages) || Number.isFinite(settings.maxTimeMs) || hasHostBudget(limits);
 }
 
-/** Whether a run is to spend all of its budget, on the pages that are most worth a visit. */
+/** Whether a run has a budget and `--adaptive`, and so spends all of it on the pages that are most worth a visit. */
 export function spendsByWorth(settings: Settings): boolean {
   const anyBudget =
     hasBudget(settings, settings) || settings.hosts.some(({ value }) => hasHostBudget({ ...settings, ...value }));

@@ -98,7 +98,7 @@ export class Extractions {
       (now.renders && renderingOf(capture) !== renderingOf(now.capture)) ||
       KEEPS.indexOf(store) > KEEPS.indexOf(kept) ||
       (kept !== "html" && hasNewSelector) ||
-      // The release that judged no roles kept no link of a page that says nofollow.
+      // A page with no role was visited by an early release, which kept no links of a page that says nofollow.
       (ignoreNofollow && ownRole === null)
     );
   }

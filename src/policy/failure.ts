@@ -133,7 +133,8 @@ export function judgeFailure(
   if (refused) return { kind: "retire", why: "refusing", failure: refused };
 
   const failed = { ...tries, resends: 0, failedAt: now };
-  // A status from a live site may cost a try. It may cost the last only if a good answer has come since the one before.
+  // An error status from a site that is known to be up costs the page a try. It costs the last try only if the site has
+  // answered well since the page last failed.
   const isOwn =
     tries.charged >= limits.retries
       ? tries.failedAt !== null && origin.upAt > tries.failedAt

@@ -17,7 +17,10 @@ export function relatedHosts(host: string, scope: Scope): string[] {
 
 /** What the seeds say of one host. */
 export class HostSeeds {
-  /** A seed names it, so its address may be private. The target of a redirect is the site's word, not the user's. */
+  /**
+   * A seed names this host, so its address may be private. The target of a seed's redirect does not count, since the
+   * site chose it.
+   */
   readonly named: boolean;
   readonly priority: number | null;
   readonly #ports = new Set<string>();

@@ -6,7 +6,9 @@ const GUEST = "g";
 /** Enough to tell two apart nearly always, and too little to confirm a guess at a password among many. */
 const HASH_CHARS = 4;
 
-/** Stands for whom a site takes us to be. `parts` are what requests say of that, beyond what crawlite always sends. */
+/**
+ * A short code for who we are to a site. `parts` are what our requests say of that, beyond what crawlite always sends.
+ */
 export function identityOf(parts: readonly string[], hasCredentials: boolean): string {
   const hash = parts.length === 0 ? "" : shortHash(parts.join("\n")).slice(0, HASH_CHARS);
   return hasCredentials ? MEMBER + hash : hash && GUEST + hash;

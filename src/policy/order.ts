@@ -9,7 +9,10 @@ interface Ordering {
   timetable: Timetable;
 }
 
-/** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
+/**
+ * Puts one origin's claims in the order of their visits. A list that came in full may have more behind it in the store,
+ * so the claims that would have to follow those are left out.
+ */
 export function orderClaims(claims: Claims, ordering: Ordering): Claim[] {
   const urgent = claims.stale.filter(({ previous }) => previous?.rule === URGENT);
   if (urgent.length >= ordering.limit) return urgent;

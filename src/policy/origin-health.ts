@@ -62,7 +62,10 @@ export class OriginHealth {
     return this.#downSince !== null;
   }
 
-  /** What a person would call wrong with it, which is more than is held against it: robots.txt may answer while no page does. */
+  /**
+   * What to show a person as wrong with it. This covers more than `failure` does, since robots.txt may answer while no
+   * page does.
+   */
   symptom(now: number): { failure: Failure; since: number } | null {
     const streak = this.#streak;
     if (this.#failure) return { failure: this.#failure, since: streak?.since ?? this.#downSince ?? now };

@@ -11,7 +11,7 @@ import { type Interval, isDueNow, type Schedule, scheduleOf } from "./schedule.j
 
 const ALWAYS: Cutoff = { runAt: Number.MAX_SAFE_INTEGER, crawledAt: Number.MAX_SAFE_INTEGER };
 
-/** A daily job may start this much earlier than it did yesterday. */
+/** The interval less some slack, since a daily job may start a little earlier than it did yesterday. */
 export function lessSlack(intervalMs: number): number {
   return intervalMs - Math.min(intervalMs / 10, 2 * HOUR);
 }
@@ -21,7 +21,7 @@ export const ROBOTS_MS = lessSlack(DAY);
 /** What is assumed of a page of which nothing is known. */
 export const UNKNOWN_RATE = 1 / (8 * DAY);
 
-/** What the one who asks for a timetable is doing. */
+/** The run that a timetable is for, if it is for one. */
 interface Occasion {
   /** Its own visits are not due again in it. */
   run?: { id: number; startedAt: number } | undefined;
@@ -102,7 +102,7 @@ export class RecrawlRules {
   timetable(now: number, { run, revisitBudget }: Occasion = {}): Timetable {
     const { minIntervalMs, watch } = this.#settings;
     const latestRunAt = run ? run.startedAt - 1 : now;
-    /** How old its run and its visit must be. */
+    /** How long ago a page's run must have started, and how long ago its visit must have been, for it to be due. */
     const agesFor = (schedule: Schedule, priority: number): [number, number] => {
       const rate = revisitBudget && this.rateOf(schedule);
       const intervalMs = rate ? minIntervalMs : this.intervalMs(schedule);

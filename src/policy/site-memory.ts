@@ -10,7 +10,7 @@ import { ToolFamilies } from "./roles/families.js";
 import { TrapGuard } from "./traps/guard.js";
 import { Answers } from "./walls/answers.js";
 
-/** So many pages of the other kind turn the verdict on whether a site is indexed. */
+/** Bounds the count of pages for and against indexing, so that about this many pages can turn the verdict. */
 const MOST_INDEXING = 10;
 
 /** What visits have taught us of one origin: its traps, tools and template, how it answers and how often it changes. */

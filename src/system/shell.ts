@@ -5,8 +5,8 @@ import { join } from "node:path";
 export function spawnShell(command: string, options: SpawnOptions, platform = process.platform): ChildProcess {
   const child = spawn(command, { ...options, shell: true });
   if (platform !== "win32") return child;
-  // cmd.exe never hands its place to the program that it starts, which would so outlive it. The options `signal` and
-  // `timeout` come through `kill` too.
+  // cmd.exe runs the program as its child, which would outlive a kill of the shell, so the whole tree is killed. The
+  // options `signal` and `timeout` also call `kill`.
   const killShell = child.kill.bind(child);
   const taskkill = join(process.env.SystemRoot ?? "", "System32", "taskkill.exe");
   const killTree = () => spawnSync(taskkill, ["/pid", String(child.pid), "/t", "/f"], { stdio: "ignore" }).status === 0;

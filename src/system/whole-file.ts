@@ -13,9 +13,11 @@ const SIDE_FILES = ["-journal", "-wal", "-shm", "-lock"];
 const ENDING = `\\.partial(?:${SIDE_FILES.join("|")})?$`;
 /** Earlier releases wrote no machine, and some a UUID or nothing in place of the pid. */
 const PARTIAL = new RegExp(`^\\.crawlite(?:-(\\d+)(?:-\\d+(?:-(\\w{8}))?)?|-([\\da-f-]{36}))?${ENDING}`);
-/** How they named a backup that was being written, after the backup's own name. */
+/** Earlier releases added this to the name of a backup while it was being written. */
 const OLD_BACKUP = new RegExp(`^\\.(\\d+)${ENDING}`);
-/** A file whose writer cannot be asked after is abandoned once it has not been written to for so long. */
+/**
+ * If we cannot ask whether a file's writer still runs, the file counts as abandoned after this long without a write.
+ */
 const SILENT_MS = 24 * 60 * 60 * 1000;
 /** What Windows says, also through a network share, of a file that another program has open. */
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
@@ -121,7 +123,7 @@ function sweepBeside(path: string): void {
   }
 }
 
-/** Gives the new name, which is that of `path` with a number. */
+/** Keeps the finished file beside `path` under a numbered name, such as `pages (2).csv`, and gives that name. */
 function keepBeside(partial: string, path: string): string {
   const ending = /\.\w+\.gz$/i.exec(path)?.[0] ?? extname(path);
   for (let number = 2; ; number++) {

@@ -17,7 +17,7 @@ const ARGUMENTS = [
 ];
 /** How long after its deadline a page may take to be read, before it counts as hung. */
 const READING_MS = 3000;
-/** The browser was stopped for another page's sake, which so many times is not counted against this one. */
+/** The browser was stopped because of another page. This page is then tried again, up to `MOST_DISPLACEMENTS` times. */
 const DISPLACED: Rendering = { failure: "reset", message: "the browser broke off for another page" };
 const MOST_DISPLACEMENTS = 3;
 

@@ -15,7 +15,7 @@ const RESTLESS_MS = { loaded: 5000, scrolled: 1500 };
 const OPEN_MS = { data: 5000, events: 1000, onceFound: 1500 };
 /** A count and not a time, so that an endless feed ends at the same item at every visit. */
 const MOST_SCROLLS = 10;
-/** A page with less text, which says that it is waiting, has nothing else to say. */
+/** A page that shows a sign of loading, and has less text than this, is taken to have no content yet. */
 const BRIEF_CHARS = 200;
 
 /** Takes one page from its response to what its scripts make of it. */
@@ -139,7 +139,7 @@ class PageLoad {
       const isWaiting = job.waitFor === null && (look.chars === 0 || look.showsWaiting);
       if (isWaiting) this.#cutStreams();
 
-      // For a page that has nothing to show yet, one request after another is no poll.
+      // Repeated requests count as polling, and are no longer waited for, only once the page has something to show.
       const pollsFrom = isWaiting && isBare(look) ? Number.POSITIVE_INFINITY : restlessAt;
       const counted = traffic.exchanges.filter(({ isRepeat, askedAt }) => !isRepeat || askedAt < pollsFrom);
       const awaited = counted.filter(
@@ -161,7 +161,7 @@ class PageLoad {
     this.unanswered ??= awaited.find((each) => this.#isNeeded(each))?.url ?? null;
   }
 
-  /** It is too early to take it for one that will stay open. No script or style is ever taken for that. */
+  /** Whether a request is too recent to be taken for a stream or a long poll. A script or a style always is. */
   #isYoung({ type, sentAt }: Exchange): boolean {
     const { waitFor, timeoutMs } = this.job;
     if (type === "code" || sentAt === null) return true;
@@ -169,7 +169,9 @@ class PageLoad {
     return performance.now() - sentAt < Math.min(OPEN_MS[type], isFound ? OPEN_MS.onceFound : timeoutMs / 2);
   }
 
-  /** A selector to wait for is the user's own word on what the page needs. */
+  /**
+   * Whether the last rendering needed this kind of request. With `--wait-for`, the selector alone says what is needed.
+   */
   #isNeeded({ kind, url }: Exchange): boolean {
     return this.job.waitFor === null && url !== this.unanswered && this.job.needs.includes(kind);
   }

@@ -60,7 +60,7 @@ export class Issuers {
   }
 }
 
-/** The address is the site's choice, so leave to reach the site's own host is none to reach another. */
+/** The site chooses this address. So a request that may reach the site's own private host may not reach another. */
 function mayBePrivate({ hostname }: URL, { url, allowPrivate, allowPrivateIssuers = false }: Asker): boolean {
   return allowPrivateIssuers || (allowPrivate && hostname === new URL(url).hostname);
 }

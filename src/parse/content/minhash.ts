@@ -16,7 +16,10 @@ function hashOf(text: string): number {
 
 const SALTS = Int32Array.from({ length: HASHES }, (_, n) => mix(n + 1));
 
-/** A MinHash: two texts agree in about the share of places that they have of their runs of three terms in common. */
+/**
+ * A MinHash. The share of places in which two signatures agree estimates the share of their runs of three terms that
+ * the two texts have in common.
+ */
 export function signatureOf(terms: readonly string[]): Int32Array {
   const hashes = terms.map(hashOf);
   const least = new Int32Array(HASHES).fill(0x7fffffff);

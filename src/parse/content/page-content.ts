@@ -117,7 +117,7 @@ function mainOf(
   return { main: mainLinesOf(content), candidates, targets: targetsIn(content), headings: headingsIn(content) };
 }
 
-/** That of page content with no targets is as it was in a database of format 1. */
+/** A hash of all that counts as a change. Without targets, it is taken just as in a database of format 1. */
 export function fingerprintOf({ title, main, fields, targets, headings = [] }: PageContent): string {
   if (!targets) return shortHash(`${fields ?? ""}\n${title ?? ""}\n${main.join("\n")}`);
   const lines = [title ?? "", ...main].map(visibleOf).filter(Boolean);

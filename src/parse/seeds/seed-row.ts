@@ -24,7 +24,10 @@ export function withoutComment(text: string): string {
   return at < 0 ? text : text.slice(0, at);
 }
 
-/** For a seed that is typed, where a value that cannot be read is better mended at once. */
+/**
+ * Reads a seed that was typed. An option that cannot be read is a problem here, where in a seed file it is only a
+ * warning.
+ */
 export function parseSeedText(text: string, isCell = false): SeedOrProblem {
   const seed = readSeed(text, isCell);
   return "url" in seed && seed.warning ? { problem: seed.warning } : seed;
@@ -39,7 +42,7 @@ export function readSeed(text: string, isCell = false): SeedOrProblem {
   const written = at < 0 ? content : content.slice(0, at);
   const parsed = parseSeedUrl(written);
   if ("problem" in parsed) {
-    // Words that are no URL together either are better quoted whole.
+    // If the whole text is no URL either, the message quotes all of it and not just its first word.
     const ofAll = at < 0 || content.includes("=") ? parsed : parseSeedUrl(content);
     return "problem" in ofAll ? ofAll : parsed;
   }

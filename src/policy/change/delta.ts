@@ -33,10 +33,11 @@ interface SiftOptions {
 /** How two versions differ, noise aside. */
 export interface Delta {
   hunks: Hunk[];
-  /** Those of them that no template explains: figures and statuses. */
+  /** The hunks that count as the page's own even if other pages share them: figures and statuses. */
   own: Set<Hunk>;
-  /** Its fields differ, or the order of its lines does. */
+  /** Its extracted fields differ. */
   hasFields: boolean;
+  /** Its lines stand in another order, and that counts. */
   isReordered: boolean;
   /** The lines that have changed places, if that did not count. */
   shuffled: Line[];
@@ -77,7 +78,7 @@ export function sift(
   const isStatus = (hunk: Hunk, isPriced: boolean): boolean => changesStatus(hunk, isPriced) && (!theme || isPriced);
   const isOwn = (hunk: Hunk): boolean =>
     isExact(fresh) || changesFigure(hunk) || (!theme && rewordsFigure(hunk)) || isStatus(hunk, prices.any);
-  // A page that is mostly another has not had a block take its turn.
+  // If most of the page has changed, that is more than a rotating block.
   const mayRotate = !isExact(fresh) && found.hunks.length > 0 && !isDrastic(old, fresh);
   const isFirm = (hunk: Hunk): boolean =>
     changesFigure(hunk) || isStatus(hunk, prices.areBeside(hunk)) || changesWord(hunk);
@@ -135,12 +136,12 @@ function differencesOf(
   };
 }
 
-/** In it a quote, a space or the end of a line may matter, and no edit is a template's. */
+/** Whether it is compared to the letter: a quote, a space or a line end may matter, and no edit is the template's. */
 function isExact({ source }: PageContent): boolean {
   return source === "selector" || source === "data";
 }
 
-/** Where a change selector matches in only one of the two, what it has picked there is set against nothing. */
+/** If a change selector matches in only one of two versions, the other is compared as if it were empty. */
 export function comparable(before: PageContent, after: PageContent): [PageContent, PageContent] {
   const lacks = (each: PageContent): boolean => each.unmatched?.includes("changeSelector") === true;
   const emptied = (each: PageContent): PageContent => ({

@@ -15,7 +15,10 @@ export interface FileNotes {
 
 type FileMarks = Validators & FileNotes;
 
-/** Servers behind one name may each have their own validators for one file. */
+/**
+ * Servers behind one name may each have their own validators for a file. So after this many visits in a row at which
+ * only the validators differed, they no longer count as a change while the length is the same.
+ */
 const RESTLESS_VISITS = 2;
 
 export function fileNotesOf(headers: Headers, body: Uint8Array | undefined): FileNotes {

@@ -17,8 +17,9 @@ export class IdlePlaces {
   #inTurn: LimitFunction | undefined;
 
   /**
-   * Whether these runs of text, read at those times, are noise that no reading of the page could make a change of.
-   * `saysTheSame` finds that out the slow way. Pages take turns at it, so that a few of them decide for the rest.
+   * Whether these differing runs of text, read at those times, are noise, so that the page need not be read.
+   * `saysTheSame` finds that out the slow way, by reading it. Pages do so one at a time, so that the first few can
+   * decide for the rest.
    */
   async explain(
     texts: readonly TextSplice[],

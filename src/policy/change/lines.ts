@@ -26,7 +26,7 @@ export function isProse({ key }: Line): boolean {
   return key.length >= PROSE_CHARS;
 }
 
-/** A menu, a trail or a list of titles does not. */
+/** Whether a sentence ends somewhere in the text. None does in a menu, a breadcrumb trail or a list of titles. */
 export function endsSentence(text: string): boolean {
   return /\S{2}[.!](?: |["”)]?$)|[。！]/.test(text);
 }

@@ -31,6 +31,7 @@ export function saysTheSame(before: PageContent, after: PageContent): boolean {
   return (isKnown || fingerprintOf(before) === fingerprintOf(after)) && marginEdits(before, after).length === 0;
 }
 
+/** A hash of the text outside the main content. */
 export function aroundOf({ text, main }: PageContent): number {
   const inMain = new Set(main);
   return crc32(text.filter((line) => !inMain.has(line)).join("\n"));

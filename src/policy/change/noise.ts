@@ -11,7 +11,9 @@ interface Volatile {
   proof: number;
   /** What its line must hold too. */
   context?: RegExp;
-  /** Somebody may have written it. In a sentence, its line must have differed once before. */
+  /**
+   * An author may have written it on purpose. So within a sentence it is noise only once its line has differed before.
+   */
   mayBeMeant?: true;
 }
 
@@ -35,7 +37,10 @@ const VIEWS =
   "(?:page ?)?views?|visit(?:or)?s?|hits|reads|aufrufe|besucher|vues|visites|visitas|visualizzazioni|visualizações|weergaven|mal (?:gelesen|aufgerufen)|просмотр\\p{L}{0,2}";
 const VIEWERS = "(?:(?:people|users?|members?|guests?|others) )?(?:are |is )?(?:online|viewing|watching)";
 const TALLIES = "likes?|shares?|downloads?|followers?|subscribers?|plays|stars|upvotes?|counter";
-/** A plan's allowance is a round number of visits, or has a word before it that says so. */
+/**
+ * A count of visits or the like. The allowance of a pricing plan is left out: it is a round number, or follows a word
+ * such as "up to".
+ */
 const TALLY = String.raw`(?=\d)(?<!\b(?:up to|max\.?|maximum|than|first|includes?) )${COUNT}(?![.,]?\d)(?!(?<=[.,]000) (?:page ?views|visit))`;
 const counter = (nouns: string): string =>
   `${TALLY} (?:${nouns})(?![\\p{L}])(?! ?/| (?:per|a|at a|each|for|included|monthly)\\b)|(?=\\d)(?<=${word(nouns)}(?: number| no\\.| count| today| so far)?:? ?#?)${TALLY}`;
@@ -47,7 +52,7 @@ const clock = (seconds: string): string =>
   String.raw`(?<![\d:])(?:${DATE}(?:T|,? (?:at )?))?\d\d?:\d\d${seconds}(?:\.\d{1,9})?(?: ?[ap]m)?(?![\d:])`;
 const TELLS_TIME =
   /\bgenerated|(?:server|current|system)[ _]?time|local time(?::| is)|time (?:is )?now|\bas of \d\d?:|lastBuildDate|\bpage (?:was )?(?:rendered|served|cached|loaded)/i;
-/** Breakfast is served too, though not to the second. */
+/** For a time with seconds, weaker words will do. Without seconds they would match "Breakfast is served at 8:00". */
 const MADE = new RegExp(String.raw`${TELLS_TIME.source}|\b(?:rendered|served|cached|as of)\b`, "i");
 const TIMED =
   /\b(?:generated|rendered|served)\b|page load|loaded in|execution time|queries\b.{0,20}\d[.,]\d+ ?m?s|\d[.,]\d+ ?m?s.{0,30}queries/i;
@@ -99,7 +104,10 @@ const PARAMETER = /(?<=[?&])([^&=]{1,40})=[^&]*/g;
 /** No clock or counter needs more, and the patterns are spared a line of megabytes. */
 const LONGEST_LINE = 4000;
 
-/** A line that was read at `at`, less the parts that so much proof shows to be noise. */
+/**
+ * A line that was read at `at`, with its noise masked. `proof` is at how many visits in a row it has differed: the
+ * higher it is, the more kinds of part count as noise.
+ */
 export function masked(line: string, proof: number, at: number): string {
   if (line.length > LONGEST_LINE) return line;
   const rest = byPatterns(withPlainDigits(line), proof);

@@ -5,7 +5,10 @@ import { DAY } from "../../parse/units.js";
 export const PLACEHOLDER_MS = 3 * DAY;
 /** So many different pages that turn into one and the same are a maintenance page, a portal or the like. */
 const PLACEHOLDER_PAGES = 3;
-/** A page that has lost most of its text is held for so many more revisits of its site, in case others follow. */
+/**
+ * A page that has lost most of its text waits for so many more revisits of its site, which may show other pages with
+ * the same placeholder.
+ */
 export const PLACEHOLDER_WAIT = 30;
 const MOST_LIKENESSES = 5000;
 
@@ -13,7 +16,7 @@ export function hasLasted(since: number, now: number): boolean {
   return Math.abs(now - since) >= PLACEHOLDER_MS;
 }
 
-/** The pages that other pages have turned into during a run, on any host. */
+/** Notices the answers that several different pages have turned into during a run, on any host. */
 export class Placeholders {
   anyKnown = false;
   /** For each likeness, those of the pages that it replaced. */

@@ -51,7 +51,8 @@ export function underRedesign(hunks: readonly Hunk[], before: Side, after: Side)
     // Two excerpts of one text may be cut at different places.
     if (isInText) return !isElsewhere() && !others.some((each) => opens(line, each) || opens(each, line));
     if (/\d/.test(line.key) && (figures.has(hunk) || (namesPrice(line.key) && !isElsewhere()))) return true;
-    // In a line that has gained a "not", it does not matter that the page had that word.
+    // In a reworded line, a word is new if that line lacked it. An added "not" counts even if the page had one
+    // elsewhere.
     const known = reworded.has(hunk) ? new Set(others.flatMap(({ key }) => wordsOf(key))) : other.words;
     const novel = own.labels.has(line.text) ? [] : lineWords.filter((word) => !known.has(word) && !/^\d/.test(word));
     words.set(line, novel);

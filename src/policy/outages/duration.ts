@@ -22,7 +22,10 @@ export function begun(place: Pick<Outage, "seedId" | "originId" | "isWhole" | "i
   );
 }
 
-/** Time counts only up to a failure that counts. A single one, however old, is no duration. */
+/**
+ * The outage after another failure. Its time grows only from one failure that counts to the next, so a single failure,
+ * however old, gives it no duration.
+ */
 export function continued(outage: Outage, seen: Seen, downAfterMs: number): Outage {
   const { at, failure, proof } = seen;
   if (!counts(proof)) {
@@ -47,7 +50,8 @@ export function interrupted(outage: Outage, at: number): Outage {
 export function lastedUntil(outage: Outage, at: number, downAfterMs: number): Outage {
   // The clock may have gone back.
   const passedMs = Math.max(0, at - outage.seenAt);
-  // Across failures that may have been ours, no one step is enough for `down`.
+  // Failures in between may have been our network's. Such a stretch counts for half of `--down-after` at most, so that
+  // it cannot cause a `down` by itself.
   const failedMs = outage.failedMs + (outage.hasGap ? Math.min(passedMs, downAfterMs / 2) : passedMs);
   return { ...outage, failedMs, since: Math.min(outage.since, at - failedMs), seenAt: at, hasGap: false };
 }

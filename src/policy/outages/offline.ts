@@ -1,6 +1,6 @@
 // Whether a run is offline, which is exit 4.
 
-/** So many hosts that fall silent together are no dead links. */
+/** If so many hosts fall silent together, the cause is our network and not dead links. */
 export const SILENT_CROWD = 4;
 
 /** An origin that has not answered, or has stopped. */
@@ -20,7 +20,10 @@ export interface Silence {
 interface RunEnd {
   /** No budget cut it short. */
   ranDry: boolean;
-  /** The origins on which the seeds end. One more than there are silences is enough. */
+  /**
+   * The origins on which the seeds end. The list may stop at one more than the number of silences, which shows that not
+   * all are silent.
+   */
   seedOriginIds: readonly number[];
   /** A site that no seed names has given pages. */
   hasOtherPages: boolean;

@@ -40,7 +40,10 @@ const NEAR_MS = 5 * MINUTE;
 /** So many other domains that fall silent after a witness outweigh it. */
 export const CROWD = 3;
 
-/** The system's code, or the status, is the only place where a failure says this much. */
+/**
+ * Failures that lie with this machine, its proxy or a captive portal. Only the message tells, by the system's code or
+ * the status.
+ */
 const OUR_OWN = /\((?:EMFILE|ENFILE|ENOBUFS|ENOMEM|ENETDOWN|ENETUNREACH|EADDRNOTAVAIL)\)$|\bHTTP (?:407|511)\b/;
 const NO_TUNNEL = /\(5\d\d\)$/;
 const REFUSED = /refused/i;
@@ -80,7 +83,8 @@ export function proofOf(sighting: Sighting, { othersInDoubt, isProxied, isWatch 
   const hasWitness = isNear(witnessBefore, at) || (!isWatch && isNear(witnessAfter, at));
   if (hasWitness && (othersInDoubt < CROWD || !isSilence(failure)))
     return showsNetwork(sighting, isProxied) ? "likely" : "one-sided";
-  // A portal answers with a page, a redirect or a refusal, while sites that share a server fail together with this.
+  // A 5xx is the site's own even if many sites fail at once, since they may share a server. A captive portal would
+  // answer with a page, a redirect or a refusal.
   if (!isProxied && SERVER_ERROR.test(failure.message)) return "likely";
   if (othersInDoubt > 0) return "offline";
   return showsNetwork(sighting, isProxied) ? "likely" : "unproven";

@@ -52,7 +52,8 @@ export function reviewOrigin(facts: OriginFacts, downAfterMs: number): Review {
   let whole = wholeOf(facts, untold);
   const named = facts.seeds.find(({ seedId }) => seedId === whole?.seedId);
   if (whole && facts.hasGoodSeed) {
-    // Another seed's good answer is no news of the only one that was failing.
+    // If only one seed was failing, another seed's good answer does not end its outage, which goes on as that seed's
+    // own.
     if (!whole.isShared && named?.kind !== "good") own.set(whole.seedId, { ...whole, isWhole: false });
     else if (whole.told) review.back.push(whole);
     whole = null;

@@ -22,9 +22,12 @@ export interface Trouble {
 type Page = { url: string; content: Content | null };
 
 const FEWEST_PAGES = 3;
-/** A site is failing with one good page, which may come from a cache, or with one for so many that fail. */
+/**
+ * A site still counts as failing if it has one good page, which may come from a cache, or one for every so many that
+ * fail.
+ */
 const FAILING_PER_GOOD = 10;
-/** These end as `gone`, or stay failures. */
+/** The placeholders that never become a page's content. The page ends as `gone`, or keeps failing. */
 const NEVER_CONTENT = new Set(["404", "not-found", "error"]);
 const KNOWN_BY_LOOK = new Set(["maintenance", "empty", "bare"]);
 /** The error of a sitemap or feed has no kind beside it, and may be about one that was read in part. */
@@ -73,8 +76,9 @@ export function failureOfReading(error: string | null): Failure | null {
 }
 
 /**
- * Whether a page that has had so many `changes` since its placeholder could be accepted has that for its content. Where its
- * body cannot tell, the first change may be the acceptance, and only a second is sure to be the page's return.
+ * Whether a page's stored content is its placeholder. `changes` counts its changes since the placeholder could have
+ * been accepted. Where the body cannot tell, one change may be that acceptance, and only a second shows that the page
+ * is back.
  */
 export function showsPlaceholder(
   page: Page | null,

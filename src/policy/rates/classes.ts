@@ -8,9 +8,11 @@ export const RATES: readonly number[] = Array.from({ length: 18 }, (_, n) => 96 
 
 /** With no budget, a page is due once this many changes are to be expected. */
 const CHANGES_PER_VISIT = 0.5;
-/** A belief is summed up by the rate that takes as long to give so many changes. */
+/** A page's class is the single rate that takes as long to give this many changes as its mix of likely rates does. */
 const CHANGES_MATCHED = 0.8;
-/** What it counts for that a stale page has been so for long. Without it, the fastest pages would be given up. */
+/**
+ * The weight of how long a page has been stale. Without it, the pages that change fastest would never be worth a visit.
+ */
 const WEIGHT_OF_AGE = 0.05;
 
 export function intervalAt(rate: number): number {

@@ -4,7 +4,10 @@ import { classOf, RATES } from "./classes.js";
 
 const MOST_SECTIONS = 16;
 const WHOLE_SITE = "*";
-/** How much the rest of its site can count for in a section, and how far a mix can fall behind, in logarithms. */
+/**
+ * As logarithms: the most that the rest of a site counts for in one section, and how far a mix can fall behind the
+ * best.
+ */
 const SITE_EVIDENCE = 6;
 const MOST_EVIDENCE = 40;
 

@@ -35,8 +35,8 @@ export function dueAgeOf(rate: number, priority: number, revisitBudget: RevisitB
 }
 
 /**
- * Pages that were found together fall due together, in greater numbers than one run can visit. This gives the age of the
- * youngest that has to go now if later runs, of `capacity` pages each, are to reach the rest in time.
+ * Pages that were found together fall due together, in greater numbers than one run can visit. This gives the age from
+ * which pages must be visited now, so that later runs of `capacity` pages each can reach the rest in time.
  */
 export function overdueAgeOf(
   groups: readonly Pick<AgeGroup, "runAt" | "pages">[],

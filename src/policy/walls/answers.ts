@@ -1,6 +1,12 @@
-/** So many walls or 404s in a row raise the question whether they are the pages' own. It doubles with each "yes". */
+/**
+ * After so many walls or 404s in a row, the witness is asked whether the whole site has them. The number doubles each
+ * time that this is not shown.
+ */
 const IN_A_ROW = 3;
-/** A site whose one good page is unchanged, while so many others give 404, has lost its routes and not its pages. */
+/**
+ * If so many pages give 404 while only one is good, and that one is unchanged, the site is broken and its pages are not
+ * gone.
+ */
 const MISSING_BESIDE_ONE = 10;
 /** No more 404s than this wait for a good page. */
 const MOST_WAITING = 200;

@@ -8,7 +8,7 @@ import { headlinesOf, WORDING } from "./wording.js";
 
 /** What a page is by its own look, if it is not what its URL stands for. */
 export type Wall =
-  /** These three never become a page's content. */
+  /** A challenge, a sign-in page and a parked domain never become a page's content. */
   | { kind: "challenge"; vendor: string | null }
   | { kind: "sign-in" | "parked" }
   /** It may be a sign-in page, and is a wall where it has pushed most of a page's text aside. */

@@ -51,7 +51,7 @@ export function isProduct({ scores, declared }: Evidence): boolean {
   return chanceOf("product", scores) > 0.4 || declared.signs.includes("og:type=product");
 }
 
-/** Or a footer or a menu that has only its name to show for it. */
+/** A sidebar, or a footer or menu that is known only by its class or id. */
 function isSidebar({ name, role, className, id }: Element): boolean {
   if (name === "section" || isHeading({ name })) return isFurnitureName(className);
   return role === "complementary" || isFurnitureName(className) || isFurnitureName(id);

@@ -37,7 +37,9 @@ export function isNamedConsentBox(element: Element): boolean {
   return words.controls > 0 || TOPIC.test(words.all);
 }
 
-/** Those that have no telling name: a button to agree, in a small box that speaks of cookies. */
+/**
+ * The consent boxes that have no telling name. Each is a small box that speaks of cookies and has a button to agree.
+ */
 export function unnamedConsentBoxes(buttons: readonly Element[]): Element[] {
   return buttons
     .filter((button) => ASSENT.test(labelOf(button)))

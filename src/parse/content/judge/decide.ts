@@ -42,7 +42,10 @@ export function decide(evidence: Evidence, predicted: Float32Array): Selection {
   return kept;
 }
 
-/** It keeps a list or a thread from being cut short. */
+/**
+ * Moves the chance of each block in a card or post towards the mean of the same part in the others, so that a list or a
+ * thread is not cut short.
+ */
 function sharedAmongLikes(
   { outline: { blocks }, structure: { path, item } }: Evidence,
   chances: Float32Array,

@@ -119,13 +119,13 @@ function isFurniture(element: Element, inSection: boolean): boolean {
   );
 }
 
-/** That of a card, or a text's notes. */
+/** Whether a `footer` belongs to a card or holds footnotes, and so is not the site's. */
 function isOwnFooter({ className, parent }: Element): boolean {
   if (className.includes("footnote")) return true;
   return parent !== null && parent.parent !== null && (parent.name === "li" || isNamed(parent, CARDS));
 }
 
-/** Nothing in it can be picked. */
+/** A list with no link or button, which therefore is no language picker. */
 function isPlainList(element: Element): boolean {
   const [first] = elementsOf(element);
   return (

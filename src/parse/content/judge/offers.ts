@@ -15,7 +15,7 @@ const PLANS = wordSet("pricing plans");
 const OFFER_BLOCKS = 40;
 /** On a page that is not known for a product's, it has to be nearer. */
 const NEAR = { before: 2, after: 12 };
-/** More are a list of currencies or of sizes. */
+/** More facts than this would be a list of currencies or of sizes. */
 const MOST_FACTS = 4;
 const LABEL_CHARS = 80;
 

@@ -6,7 +6,7 @@ import { isHeading } from "../tree.js";
 export interface Structure {
   /** The nearest box above that has more blocks. The root is its own. */
   holder: Box[];
-  /** The same for boxes that are reached through the same tags and classes, counted from 0. */
+  /** A number that is the same for all boxes that are reached through the same tags and classes. */
   path: Int32Array;
   /** How many boxes beside it have its tag and class, itself included. */
   likes: Int32Array;

@@ -14,7 +14,7 @@ export interface Draft {
 /** Where a draft will stand. Only a paragraph may have several lines, or be taken for another block. */
 export type Place = "paragraph" | "heading" | "cell";
 
-/** Each start is odd, and its end is the next character. */
+/** The marks that start and end a style. A start has an odd code, and its end has the next code. */
 export const EMPHASIS = ["\x01", "\x02"] as const;
 export const STRONG = ["\x03", "\x04"] as const;
 export const DELETED = ["\x05", "\x06"] as const;

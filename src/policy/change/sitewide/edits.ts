@@ -67,7 +67,8 @@ export function noticesOf(before: Side, after: Side, ignores: (line: string) => 
   const keyOf = (line: string, at: number): string => masked(plainOf(line), MOST_PROOF, at);
   const lost = [...old].filter((line) => !now.has(line)).slice(0, MOST_EDITS);
   const ticked = new Set(lost.map((line) => keyOf(line, before.at)));
-  // Below the content it may be a comment, and in place of another sentence a slogan that takes turns.
+  // A banner has to be above the content and replace nothing. A new sentence below the content may be a comment, and
+  // one that replaces another may be a rotating slogan.
   const above = ({ pageContent }: Side): Set<string> => {
     const start = pageContent.text.findIndex((line) => inMain.has(line) && endsSentence(line));
     return new Set(pageContent.text.slice(0, Math.max(0, start)));

@@ -1,7 +1,10 @@
 import type { SharedEdit } from "../../../model/origin.js";
 import type { Edit } from "./edits.js";
 
-/** An edit is the site's if so many pages in a row show it, but for one, or the larger number of pages and one in three. */
+/**
+ * An edit is the whole site's if `PAGES_IN_A_ROW` revisits in a row show it, with one exception allowed. It also is if
+ * `SCATTERED_PAGES` show it while about one revisit in three does.
+ */
 const PAGES_IN_A_ROW = 5;
 const SCATTERED_PAGES = 12;
 /** Links that move alike are the site's on fewer pages, with up to so many revisits between them. */
