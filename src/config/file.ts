@@ -3,10 +3,12 @@ import { dirname } from "node:path";
 import { UsageError } from "../model/errors.js";
 import { parseSeedText } from "../parse/seeds/seed-row.js";
 import { decodeTextFile } from "../parse/text-file.js";
+import { whyUnreadable } from "../system/user-file.js";
 import { checkInput, type Texts } from "./input.js";
-import { findSetting, type Named, shown, suggestion } from "./names.js";
+import { findSetting, type Named, shown } from "./names.js";
+import { suggestion } from "./suggestion.js";
 import { namesSeeds } from "./options.js";
-import { pathInFile, whyUnreadable } from "./paths.js";
+import { pathInFile } from "./paths.js";
 import { hostRule } from "./rule-kinds.js";
 import { check } from "./schema.js";
 import { ALL_SETTINGS, type Setting } from "./table.js";
@@ -154,7 +156,10 @@ class FileReader {
   }
 }
 
-/** Whether a value would do for a setting. A field may be called `store`, but is not then "html". */
+/**
+ * Whether a value is valid for a setting. Under `[extract]`, `store = ".shop"` is a field, but `store = "html"` is the
+ * setting in the wrong place.
+ */
 function takes(setting: Setting, value: unknown): boolean {
   if (/^(?:[.#][a-z_]|\[)/i.test(String(value))) return false;
   try {

@@ -8,7 +8,7 @@ export interface Previous extends Crawled {
   digest: string | null;
   /** Absent unless its version has such fields. */
   returned?: Returned | undefined;
-  /** Steps taken so far round a redirect loop. */
+  /** How many steps it has taken round a redirect loop. */
   laps: number;
 }
 
@@ -34,7 +34,7 @@ export interface PageClaim {
   previous: Previous | null;
 }
 
-export interface Finder {
+interface Finder {
   url: string;
   /** `other` is a page that is no tool, a redirect included. */
   kind: "sitemap" | "tool" | "other";

@@ -4,7 +4,7 @@ import type { Settings } from "../model/settings.js";
 import { formatDuration, MINUTE, SECOND } from "../parse/units.js";
 import { errorOf, failure } from "./outcome.js";
 
-export type Trouble =
+type Trouble =
   /** Nothing reached the site, so it says nothing about the page. */
   | "unreachable"
   /** The page's fault or the network's. */
@@ -101,7 +101,7 @@ export type Charge =
   /** No tries are left, and the failure goes into the page's record. */
   | { kind: "final" };
 
-export type Judgement =
+type Judgement =
   | Charge
   /** It says nothing of the page or the origin: ask again, at no cost. */
   | { kind: "repeat"; tries: Tries }
@@ -110,14 +110,14 @@ export type Judgement =
   /** The origin will not serve us in this run. */
   | { kind: "retire"; why: "paused" | "refusing"; failure: Failure };
 
-type Limits = Pick<Settings, "retries" | "patienceMs">;
+export type RetryLimits = Pick<Settings, "retries" | "patienceMs">;
 
 /** What a request that failed in a way that may pass means. The first case that fits decides. */
 export function judgeFailure(
   attempt: Attempt,
   tries: Tries,
   origin: OriginFacts,
-  limits: Limits,
+  limits: RetryLimits,
   now: number,
 ): Judgement {
   const { result } = attempt;
@@ -133,7 +133,8 @@ export function judgeFailure(
   if (refused) return { kind: "retire", why: "refusing", failure: refused };
 
   const failed = { ...tries, resends: 0, failedAt: now };
-  // A status from a live site may cost a try. It may cost the last only if a good answer has come since the one before.
+  // An error status from a site that is known to be up costs the page a try. It costs the last try only if the site has
+  // answered well since the page last failed.
   const isOwn =
     tries.charged >= limits.retries
       ? tries.failedAt !== null && origin.upAt > tries.failedAt
@@ -143,7 +144,7 @@ export function judgeFailure(
 }
 
 /** Spends a try on a failure that is known to be the page's own. */
-export function chargeRetry(result: FetchResult, tries: Tries, { retries }: Pick<Limits, "retries">): Charge {
+export function chargeRetry(result: FetchResult, tries: Tries, { retries }: Pick<RetryLimits, "retries">): Charge {
   if (tries.outages >= OUTAGE_ROUNDS) return { kind: "final" };
   if (troubleOf(result) === "unreachable") {
     const misses = tries.misses + 1;
@@ -165,13 +166,17 @@ export function isSignOfLife({ result, retryAfterMs }: Attempt): boolean {
   return result.status === 429 || retryAfterMs !== null;
 }
 
-export function askedTooLong(askedMs: number, { patienceMs }: Pick<Limits, "patienceMs">): Failure | null {
+export function askedTooLong(askedMs: number, { patienceMs }: Pick<RetryLimits, "patienceMs">): Failure | null {
   if (askedMs <= patienceMs) return null;
   return failure("busy", `it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`);
 }
 
 /** One page that always gives 503 says nothing of its site, so it takes more refusals than one page has tries. */
-function refusedTooLong(result: FetchResult, { refusals, refusingMs }: OriginFacts, limits: Limits): Failure | null {
+function refusedTooLong(
+  result: FetchResult,
+  { refusals, refusingMs }: OriginFacts,
+  limits: RetryLimits,
+): Failure | null {
   if (refusals <= limits.retries || refusingMs < limits.patienceMs) return null;
   return failure("busy", `${errorOf(result)} for longer than --patience`);
 }

@@ -1,7 +1,7 @@
 import type { CheckClaim, Claim, Claims, PageClaim, Timetable } from "../model/work.js";
 import { REQUEUED, URGENT } from "./schedule.js";
 
-export interface Ordering {
+interface Ordering {
   /** How many of each kind were asked for. A kind that came in full may have more behind it. */
   limit: number;
   /** Under a budget, the kind whose turn it is; otherwise null, and unvisited pages go before stale ones. */
@@ -9,7 +9,10 @@ export interface Ordering {
   timetable: Timetable;
 }
 
-/** Puts one origin's claims in the order of their visits, and leaves out those that others not yet seen may precede. */
+/**
+ * Puts one origin's claims in the order of their visits. A list that came in full may have more behind it in the store,
+ * so the claims that would have to follow those are left out.
+ */
 export function orderClaims(claims: Claims, ordering: Ordering): Claim[] {
   const urgent = claims.stale.filter(({ previous }) => previous?.rule === URGENT);
   if (urgent.length >= ordering.limit) return urgent;

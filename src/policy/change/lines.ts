@@ -1,4 +1,5 @@
 // The lines in which two versions differ, and where they stand.
+import { countsOf } from "../../model/group-by.js";
 
 /** A line as it is shown, and as it is compared. */
 export interface Line {
@@ -25,7 +26,7 @@ export function isProse({ key }: Line): boolean {
   return key.length >= PROSE_CHARS;
 }
 
-/** A menu, a trail or a list of titles does not. */
+/** Whether a sentence ends somewhere in the text. None does in a menu, a breadcrumb trail or a list of titles. */
 export function endsSentence(text: string): boolean {
   return /\S{2}[.!](?: |["”)]?$)|[。！]/.test(text);
 }
@@ -34,9 +35,9 @@ export function linesIn({ removed, added }: Hunk): Line[] {
   return [...removed, ...added];
 }
 
+/** Gives a function that says how often a key is among these. */
 export function counter(keys: readonly string[]): (key: string) => number {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const counts = countsOf(keys);
   return (key) => counts.get(key) ?? 0;
 }
 
