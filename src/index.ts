@@ -66,7 +66,7 @@ export { ROW_FORMATS, type RowFormat, type Rows } from "./report/output/rows.js"
 export type { SearchHit, SearchOptions, SearchResults, SearchResultsOptions } from "./report/search/search.js";
 export type { SeedRow } from "./report/status/seeds.js";
 export type { ShownPage, ShowOptions } from "./report/changes/show.js";
-export type { Time } from "./report/source.js";
+export type { Time } from "./report/time.js";
 export type { Activity, LastRun, Status } from "./report/status/status.js";
 export type { Section, SectionOptions, Sections, Survey } from "./report/status/stats.js";
 export type { UrlOptions, UrlRow } from "./report/links/urls.js";

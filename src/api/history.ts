@@ -6,8 +6,9 @@ import type { AnyChange, Change, ChangeOptions } from "../report/changes/change.
 import type { ShownPage, ShowOptions } from "../report/changes/show.js";
 import type { DigestOptions } from "../report/digest/digest.js";
 import type { Digest } from "../report/digest/layout.js";
-import { checkCount, checkTime, isoOf, type Time } from "../report/source.js";
+import { checkCount } from "../report/input.js";
 import type { Plan } from "../report/status/plan.js";
+import { checkTime, isoOf, type Time } from "../report/time.js";
 import type { Parts } from "./parts.js";
 
 export interface PruneOptions {

@@ -3,7 +3,7 @@ import { UsageError } from "../model/errors.js";
 import type { OutageRow } from "../report/news/down.js";
 import type { Excerpt, News, NewsOptions } from "../report/news/news.js";
 import type { IgnoreRule, RuleOutcome } from "../report/noisy/rule-trial.js";
-import { isoOf } from "../report/source.js";
+import { isoOf } from "../report/time.js";
 import type { Parts } from "./parts.js";
 
 export interface NewsApi {

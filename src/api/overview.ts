@@ -1,8 +1,8 @@
 import { hostsToLift } from "../admin/pauses.js";
 import { stopCrawl, type StopOptions } from "../admin/stop.js";
 import { checkPattern } from "../config/options.js";
+import { checkCount } from "../report/input.js";
 import { linksTo, type UrlOptions, type UrlRow, urlRows } from "../report/links/urls.js";
-import { checkCount } from "../report/source.js";
 import { type HostOptions, type HostRow, hostRows, type Pause, pauseOf } from "../report/status/hosts.js";
 import { type SectionOptions, type Sections, sectionsOf, type Survey, surveyOf } from "../report/status/stats.js";
 import { type Activity, activityOf, type LastRun, runsOf, type Status, statusOf } from "../report/status/status.js";

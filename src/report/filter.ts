@@ -2,7 +2,7 @@ import { UsageError } from "../model/errors.js";
 import { isJsonPath, pathProblem } from "../parse/fields/json-path.js";
 import { selectorProblem } from "../parse/html/selectors.js";
 import { compileUrlPattern } from "../parse/pattern.js";
-import { checkTime, type Time } from "./source.js";
+import { checkTime, type Time } from "./time.js";
 
 export interface PageFilter {
   /** Only pages that changed at or after this time. Text is ISO 8601, or a duration that means so long ago. */

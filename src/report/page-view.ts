@@ -19,7 +19,7 @@ import { declaredType, sniffType } from "../parse/http/media-type.js";
 import { mayBePdf, PDF } from "../policy/outcome.js";
 import { UNREAD } from "../policy/unread.js";
 import type { StoredPage, StoredVersion } from "../store/pages.js";
-import { isoOf } from "./source.js";
+import { isoOf, isoOrNull } from "./time.js";
 
 const PLAIN: ExtractionRules = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
 
@@ -125,11 +125,11 @@ export class PageView implements FieldSource {
       error: page.error,
       firstCrawledAt: isoOf(page.firstCrawledAt),
       lastCrawledAt: isoOf(page.lastCrawledAt),
-      lastChangedAt: page.lastChangedAt === null ? null : isoOf(page.lastChangedAt),
+      lastChangedAt: isoOrNull(page.lastChangedAt),
       role: page.version > 0 ? roleOf(page) : null,
       copyOf: page.copyOf,
       cause: causeOfPage(page),
-      failingSince: page.state === "failed" && page.failingSince !== null ? isoOf(page.failingSince) : null,
+      failingSince: page.state === "failed" ? isoOrNull(page.failingSince) : null,
       responseMs: page.responseMs,
     };
   }

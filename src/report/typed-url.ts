@@ -3,7 +3,8 @@ import { hasWebScheme } from "../parse/seeds/seed-url.js";
 import { unpasted } from "../parse/typed-text.js";
 import { dropParameters, routeIn, splitUrl } from "../parse/url.js";
 import type { StoredOrigin } from "../store/pages.js";
-import { checkUrl, type Source } from "./source.js";
+import { checkUrl } from "./input.js";
+import type { Source } from "./source.js";
 
 /** Origins on one host differ in their ports, so few hold the name of another. */
 const LIKE_ORIGINS = 1000;

@@ -50,6 +50,13 @@ onEachStore((start) => {
     expect(await rows()).toMatchObject(row ? [{ origin: site.origin, ...row }] : []);
   });
 
+  test("a robots.txt that is ignored keeps nobody out, as why says too", async () => {
+    const { site, crawler } = await crawled({ "/robots.txt": robots("Disallow: /") });
+    const ignoring = await crawler.another({ ignoreRobots: true });
+    expect((await ignoring.why(site.url())).explanation).toContain("the next run will let it in");
+    expect(await all(ignoring.report("blocked"))).toEqual([]);
+  });
+
   test.each([CHALLENGE, { status: 403 }])("a site that puts up a wall is listed while that lasts: %j", async (wall) => {
     const { site, crawler, rows } = await crawled({});
     const nextMonth = async (routes: Routes) => {

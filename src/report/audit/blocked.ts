@@ -1,8 +1,9 @@
-import { splitUrl } from "../../parse/url.js";
 import { slices } from "../../store/paging.js";
 import type { Refusals, RefusingOrigin } from "../../store/urls.js";
 import { pause } from "../pause.js";
-import { isoOf, type Source, storedRobots } from "../source.js";
+import { forbiddingLine } from "../robots.js";
+import type { Source } from "../source.js";
+import { isoOrNull } from "../time.js";
 import { type Barrier, type BarrierKind, barrierOf } from "./barriers.js";
 
 /** An origin that keeps the crawl out. */
@@ -43,7 +44,9 @@ export async function* blockedRows(source: Source, signal?: AbortSignal): AsyncG
   const found: { origin: RefusingOrigin; barrier: Barrier; isOwn: boolean }[] = [];
   for (const ids of slices([...refusals.keys()], ORIGINS_PER_READ)) {
     for (const origin of await store.origins(ids)) {
-      const barrier = barrierOf(origin, refusals.get(origin.id) ?? []);
+      // A root stays skipped until a sweep lifts that, though the settings may ignore robots.txt already.
+      const forbiddenRoot = source.settings.ignoreRobots ? null : origin.forbiddenRoot;
+      const barrier = barrierOf({ ...origin, forbiddenRoot }, refusals.get(origin.id) ?? []);
       const isOwn = origin.seeds + origin.queued + origin.crawled > 0 || origin.forbiddenRoot !== null;
       if (barrier) found.push({ origin, barrier, isOwn });
     }
@@ -60,15 +63,15 @@ export async function* blockedRows(source: Source, signal?: AbortSignal): AsyncG
       reason: kind === "forbidden" ? "blocked" : kind,
       pages: urls,
       crawled: origin.crawled,
-      since: since === null ? null : isoOf(since),
-      error: kind === "robots" ? await forbiddingRule(source, origin) : error,
+      since: isoOrNull(since),
+      error: kind === "robots" ? await robotsError(source, origin) : error,
       example,
       advice: isOwn || kind === "busy" ? ADVICE[kind] : FOR_LINKS,
     };
   }
 }
 
-async function forbiddingRule(source: Source, { id, forbiddenRoot }: RefusingOrigin): Promise<string> {
-  const rule = forbiddenRoot && (await storedRobots(source, id))?.blockedBy(splitUrl(forbiddenRoot).target);
-  return `robots.txt forbids a seed${rule ? ` (${rule})` : ""}`;
+async function robotsError(source: Source, { forbiddenRoot }: RefusingOrigin): Promise<string> {
+  const line = forbiddenRoot && (await forbiddingLine(source, forbiddenRoot));
+  return `robots.txt forbids a seed${line ? ` (${line})` : ""}`;
 }

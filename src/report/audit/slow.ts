@@ -1,7 +1,8 @@
 import { UsageError } from "../../model/errors.js";
 import { parseDuration } from "../../parse/units.js";
 import type { Store } from "../../store/store.js";
-import { checkCount, isoOf } from "../source.js";
+import { checkCount } from "../input.js";
+import { isoOf } from "../time.js";
 
 export interface SlowRow {
   url: string;

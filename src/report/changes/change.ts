@@ -1,6 +1,6 @@
 import type { AnyChangeKind, ChangeKind, Fields } from "../../model/page.js";
 import type { FullRecord } from "../columns.js";
-import type { Time } from "../source.js";
+import type { Time } from "../time.js";
 import type { SectionChanges } from "./section-changes.js";
 
 export const isOutage = ({ kind }: { kind: string }): boolean => kind === "down" || kind === "up";

@@ -5,7 +5,7 @@ import { furtherEdits, noiseKeyOf } from "../../policy/change/set-aside.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { PageView } from "../page-view.js";
-import { isoOf } from "../source.js";
+import { isoOf } from "../time.js";
 import type { Change } from "./change.js";
 import { unifiedDiff } from "./diff.js";
 

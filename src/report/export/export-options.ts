@@ -5,7 +5,7 @@ import { checkFileName } from "../../system/file-names.js";
 import { checkColumns } from "../columns.js";
 import { checkFilter, type PageFilter } from "../filter.js";
 import { checkOutput, isStandardOutput, type Output } from "../output/output.js";
-import { checkTime, type Time } from "../source.js";
+import { checkTime, type Time } from "../time.js";
 
 /** The endings of a file's name that imply each format. */
 const ENDINGS = {

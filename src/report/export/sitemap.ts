@@ -9,7 +9,7 @@ import { isStandardOutput, type Output, writeOutput } from "../output/output.js"
 import { strictUri } from "../output/uri.js";
 import { xmlText } from "../output/xml.js";
 import { PageView } from "../page-view.js";
-import { isoOf } from "../source.js";
+import { isoOf } from "../time.js";
 
 /** The protocol's limits, the second less room for what stands around the entries. */
 const SITEMAP_LIMITS = { urls: 50_000, bytes: 50 * 1024 * 1024 - 1024, urlLength: 2047 };

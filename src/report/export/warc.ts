@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { createGzip, gzipSync } from "node:zlib";
 import { VERSION } from "../../config/version.js";
 import type { Headers } from "../../model/page.js";
-import { isoOf } from "../source.js";
+import { isoOf } from "../time.js";
 
 const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 /** A larger record is not held whole. */

@@ -4,7 +4,9 @@ import { SKIP_REASONS, type SkipReason } from "../../model/page.js";
 import { batchesOf, slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import type { UrlKind, UrlRecord } from "../../store/urls.js";
-import { checkOneOf, isoOf, type Source } from "../source.js";
+import { checkOneOf } from "../input.js";
+import type { Source } from "../source.js";
+import { isoOrNull } from "../time.js";
 import { linkersOf, listingOf } from "./linkers.js";
 import { pause } from "../pause.js";
 import { Redirects, type Way } from "./redirects.js";
@@ -122,9 +124,7 @@ export async function* errorRows(store: Store, signal?: AbortSignal): AsyncGener
   for await (const record of urlsOf(store, "troubled", signal)) {
     const { status, error, errorKind } = troubleOf(record);
     if (error === null || record.isChecked) continue;
-    const [lastCrawledAt = null, failingSince = null] = [record.askedAt, record.failingSince].map((at) =>
-      at === null ? null : isoOf(at),
-    );
+    const [lastCrawledAt, failingSince] = [isoOrNull(record.askedAt), isoOrNull(record.failingSince)];
     yield { url: record.url, status, error, lastCrawledAt, cause: causeOf(errorKind), failingSince };
   }
 }

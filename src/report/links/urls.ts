@@ -6,7 +6,9 @@ import { routeIn } from "../../parse/url.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import { type ListedUrl, URL_STAGES } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
-import { checkCount, checkOneOf, checkUrl, isoOf, type Source } from "../source.js";
+import { checkCount, checkOneOf, checkUrl } from "../input.js";
+import type { Source } from "../source.js";
+import { isoOrNull } from "../time.js";
 import { pagesLinkingTo } from "./linkers.js";
 
 /** A URL is listed if it meets all that are given. */
@@ -66,7 +68,7 @@ export async function urlRows({ store, settings, now }: Source, options: UrlOpti
 function rowOf({ errorKind, version, ownRole, copyOf, lastCrawledAt, ...row }: ListedUrl): UrlRow {
   return {
     ...row,
-    lastCrawledAt: lastCrawledAt === null ? null : isoOf(lastCrawledAt),
+    lastCrawledAt: isoOrNull(lastCrawledAt),
     role: version ? roleOf({ ownRole, copyOf }) : null,
     cause: causeOfPage({ state: row.state, errorKind }),
   };

@@ -8,17 +8,10 @@ import { splitUrl } from "../../parse/url.js";
 import { ScopeRules } from "../../policy/scope.js";
 import type { Rules } from "../../rules.js";
 import type { UrlRecord } from "../../store/urls.js";
+import { forbiddingLine } from "../robots.js";
 import type { Source } from "../source.js";
 import { siteOf } from "../typed-url.js";
-import {
-  excluding,
-  type Explained,
-  forbiddingLine,
-  IGNORE_ROBOTS,
-  obstacleOf,
-  robotsForbids,
-  takeOut,
-} from "./why-skip.js";
+import { excluding, type Explained, IGNORE_ROBOTS, obstacleOf, robotsForbids, takeOut } from "./why-skip.js";
 import { explainOutage, sentences } from "./why-visit.js";
 
 const AS_SEED = "give it as a seed";

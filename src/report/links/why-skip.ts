@@ -3,13 +3,11 @@ import { LIMITS } from "../../model/limits.js";
 import type { SkipReason } from "../../model/page.js";
 import type { Settings } from "../../model/settings.js";
 import { compileUrlPattern } from "../../parse/pattern.js";
-import { parseRobots, productToken } from "../../parse/robots.js";
 import { withCommas } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { ScopeRules } from "../../policy/scope.js";
 import { shapeOf } from "../../policy/traps/shape.js";
 import type { UrlRecord } from "../../store/urls.js";
-import type { Source } from "../source.js";
 
 export interface Explained {
   rule: string | null;
@@ -32,14 +30,6 @@ const SCOPES: Record<Settings["scope"], string> = {
   domain: "No seed has its domain and port",
   any: "It was out of scope",
 };
-
-/** The line of its origin's stored robots.txt that forbids it; null if there is none, or robots.txt is ignored. */
-export async function forbiddingLine({ store, settings }: Source, url: string): Promise<string | null> {
-  if (settings.ignoreRobots) return null;
-  const { origin, host, target } = splitUrl(url);
-  const { robots } = await store.frontier.storedHost(origin, host);
-  return robots && parseRobots(robots, productToken(settings.userAgent)).blockedBy(target);
-}
 
 export function robotsForbids(url: string, line: string): string {
   return `${splitUrl(url).origin}/robots.txt forbids it (${line}).`;

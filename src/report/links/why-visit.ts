@@ -6,8 +6,9 @@ import { durationInWords, formatDuration, formatSize, SECOND } from "../../parse
 import { scheduleOf } from "../../policy/schedule.js";
 import type { Rules } from "../../rules.js";
 import type { UrlRecord } from "../../store/urls.js";
+import { forbiddingLine } from "../robots.js";
 import type { Source } from "../source.js";
-import { type Explained, forbiddingLine, IGNORE_ROBOTS, OVERRULE, robotsForbids } from "./why-skip.js";
+import { type Explained, IGNORE_ROBOTS, OVERRULE, robotsForbids } from "./why-skip.js";
 
 const FAILURES: Record<Cause, string> = {
   blocked: "the site blocked the crawler",

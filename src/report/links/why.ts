@@ -3,8 +3,9 @@ import { splitUrl } from "../../parse/url.js";
 import { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 import type { UrlRecord } from "../../store/urls.js";
-import { isoOf, type Source } from "../source.js";
+import type { Source } from "../source.js";
 import { prioritiesOf } from "../status/current-origins.js";
+import { isoOrNull } from "../time.js";
 import { typedUrl } from "../typed-url.js";
 import { explainSkipped, explainUnknown } from "./why-advice.js";
 import { dueAtOf, explainAdmitted, explainRequests, sentences } from "./why-visit.js";
@@ -58,8 +59,8 @@ export async function why(source: Source, typed: string): Promise<Why> {
     isSeed,
     foundOn: path.at(-2) ?? null,
     path,
-    lastVisitAt: askedAt === null ? null : isoOf(askedAt),
-    nextDueAt: dueAt === null ? null : isoOf(dueAt),
+    lastVisitAt: isoOrNull(askedAt),
+    nextDueAt: isoOrNull(dueAt),
   };
 }
 

@@ -2,7 +2,9 @@
 import { type Cause, causeOf } from "../../model/failure.js";
 import type { FailingSeed } from "../../store/outages.js";
 import { SiteNames } from "../digest/site-names.js";
-import { checkCount, isoOf, type Source } from "../source.js";
+import { checkCount } from "../input.js";
+import type { Source } from "../source.js";
+import { isoOrNull } from "../time.js";
 import type { Excerpt } from "./news.js";
 
 export interface OutageRow {
@@ -45,6 +47,6 @@ function rowOf({ url, outage, originFailure, originSince, hasOnlyFailures }: Fai
     state: !outage ? "unreached" : outage.told ? "down" : "failing",
     cause: causeOf(failure?.kind ?? null) ?? "network",
     error: failure?.message ?? "",
-    failingSince: since === null ? null : isoOf(since),
+    failingSince: isoOrNull(since),
   };
 }

@@ -6,8 +6,10 @@ import type { ChangeTally } from "../../store/history.js";
 import type { AnyChange, ChangeOptions } from "../changes/change.js";
 import { changeRows } from "../changes/changes.js";
 import { SiteNames } from "../digest/site-names.js";
+import { checkCount } from "../input.js";
 import { pause } from "../pause.js";
-import { checkCount, checkTime, type Source } from "../source.js";
+import type { Source } from "../source.js";
+import { checkTime } from "../time.js";
 
 export interface NewsOptions extends Pick<ChangeOptions, "after" | "since"> {
   /** The most sites, and the most changes of each site-wide kind, to give. By default 20. */

@@ -2,8 +2,9 @@ import { Extractions, type PageExtraction } from "../../policy/extraction-rules.
 import type { ChangingPage } from "../../store/stats.js";
 import { Compared } from "../changes/compared.js";
 import { Trial } from "../changes/trial.js";
+import { checkCount } from "../input.js";
 import { PageView } from "../page-view.js";
-import { checkCount, type Source } from "../source.js";
+import type { Source } from "../source.js";
 import { choicesFor } from "./choice.js";
 import { CHANGES_PER_PAGE, latestVersions } from "./edits.js";
 import { elementRules } from "./element-rules.js";

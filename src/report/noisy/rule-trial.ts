@@ -13,7 +13,8 @@ import { Compared } from "../changes/compared.js";
 import { holdsPrice } from "../changes/figures.js";
 import { pagesAround } from "../changes/sitewide.js";
 import { Trial } from "../changes/trial.js";
-import { isoOf, type Source } from "../source.js";
+import type { Source } from "../source.js";
+import { isoOf } from "../time.js";
 import { EDIT_KINDS, editWithId, sitewideEdits, versionsOf } from "./edits.js";
 import { patternFor } from "./row.js";
 

@@ -5,7 +5,10 @@ import { endOfPause, isBackedOff } from "../../policy/politeness.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import type { HeldHost } from "../../store/frontier.js";
 import type { Counts, OriginFilter } from "../../store/pages.js";
-import { checkCount, isoOf, type Source, storedRobots } from "../source.js";
+import { checkCount } from "../input.js";
+import { obeyedRobots } from "../robots.js";
+import type { Source } from "../source.js";
+import { isoOf, isoOrNull } from "../time.js";
 import { type CurrentOrigin, currentOrigins } from "./current-origins.js";
 
 export interface HostStatus extends Omit<Counts, "seeds"> {
@@ -51,9 +54,8 @@ export function pauseOf({ name: host, politeness }: HeldHost, now: number): Paus
 
 export function hostOf(stored: CurrentOrigin, due: number, now: number): HostStatus {
   const { origin, priority, queued, crawled, failed, skipped, error, errorKind, retrying, politeness } = stored;
-  const resumesAt = endOfPause(politeness, now);
-  const pausedUntil = resumesAt === null ? null : isoOf(resumesAt);
-  const failingSince = stored.failingSince === null ? null : isoOf(stored.failingSince);
+  const pausedUntil = isoOrNull(endOfPause(politeness, now));
+  const failingSince = isoOrNull(stored.failingSince);
   const trouble = { error, failingSince, pausedUntil, cause: causeOf(errorKind), retrying };
   return { origin, priority, queued, crawled, due, failed, skipped, ...trouble };
 }
@@ -66,9 +68,10 @@ export async function hostRows(source: Source, options: HostOptions): Promise<Ho
   const rows: HostRow[] = [];
   for (const stored of origins) {
     const robots = settings.ignoreRobots ? "ignored" : (stored.robots ?? "unread");
-    const rules = robots === "found" ? await storedRobots(source, stored.id) : null;
+    const root = `${stored.origin}/`;
+    const rules = robots === "found" ? await obeyedRobots(source, root) : null;
     const gaps: [HostRow["gapBy"], number][] = [
-      ["delay", hostSettings(settings, splitUrl(`${stored.origin}/`).host).delayMs],
+      ["delay", hostSettings(settings, splitUrl(root).host).delayMs],
       ["crawl-delay", rules?.crawlDelayMs ?? 0],
       ["backoff", stored.politeness?.backoffMs ?? 0],
     ];

@@ -1,6 +1,5 @@
 import { groupBy } from "../../model/group-by.js";
 import type { Root, SeedSpec } from "../../model/seed.js";
-import type { UrlFacts } from "../../model/work.js";
 import { counted, DAY, formatDuration, SECOND, withCommas } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { spendsByWorth } from "../../policy/budget.js";
@@ -12,7 +11,8 @@ import { UNKNOWN_RATE } from "../../policy/recrawl.js";
 import { scheduleOf } from "../../policy/schedule.js";
 import { Rules } from "../../rules.js";
 import { batchesOf } from "../../store/paging.js";
-import { type Source, storedRobots } from "../source.js";
+import { obeyedRobots } from "../robots.js";
+import type { Source } from "../source.js";
 
 export interface HostPlan {
   origin: string;
@@ -42,7 +42,6 @@ export interface Plan extends Omit<HostPlan, "origin"> {
 }
 
 interface HostTally extends HostPlan {
-  originId: number;
   /** The most visits that its own budgets allow in a run. */
   allowed: number;
   /** Visits that it needs in each run, on average. */
@@ -76,8 +75,9 @@ export async function planCrawl(
 
   const sum = (of: (tally: HostTally) => number): number => tallies.reduce((total, tally) => total + of(tally), 0);
   for (const tally of tallies) {
-    const own = hostSettings(settings, splitUrl(`${tally.origin}/`).host);
-    const robots = settings.ignoreRobots ? null : await storedRobots(source, tally.originId);
+    const root = `${tally.origin}/`;
+    const own = hostSettings(settings, splitUrl(root).host);
+    const robots = await obeyedRobots(source, root);
     const gapMs = Math.max(own.delayMs, robots?.crawlDelayMs ?? 0, REQUEST_MS / own.perHost);
     tally.seconds = Math.ceil(((tally.queued + tally.due) * gapMs) / SECOND);
     const timeMs = Math.min(own.maxTimePerHostMs, settings.maxTimeMs);
@@ -139,10 +139,10 @@ async function tallyKnown(
   const timetable = rules.recrawl.timetable(now, { revisitBudget });
   const examples: Plan["examples"] = { entering: [], leaving: [] };
   const tallies = new Map<string, HostTally>();
-  const tallyOf = ({ url, originId }: Pick<UrlFacts, "url" | "originId">): HostTally => {
+  const tallyOf = (url: string): HostTally => {
     const { origin } = splitUrl(url);
     const none = { queued: 0, due: 0, entering: 0, leaving: 0, seconds: 0, needed: 0, stale: 0, staleDue: 0, pages: 0 };
-    const tally = tallies.get(origin) ?? { origin, originId, allowed: 0, ...none };
+    const tally = tallies.get(origin) ?? { origin, allowed: 0, ...none };
     tallies.set(origin, tally);
     return tally;
   };
@@ -155,7 +155,7 @@ async function tallyKnown(
         (facts.skip === "robots" && !settings.ignoreRobots) ||
         (facts.skip === "private-address" && !settings.allowPrivate);
       if (facts.skip !== null && (skip !== null || staysBlocked)) continue;
-      const tally = tallyOf(facts);
+      const tally = tallyOf(facts.url);
       const move = skip !== null ? "leaving" : facts.skip !== null ? "entering" : null;
       if (move && tally[move]++ < EXAMPLES && examples[move].length < EXAMPLES) examples[move].push(facts.url);
       if (skip !== null) continue;
@@ -175,6 +175,6 @@ async function tallyKnown(
       tally.staleDue += due * stale;
     }
   }
-  for (const url of newSeeds) if (!(await store.urls.url(url))) tallyOf({ url, originId: 0 }).queued++;
+  for (const url of newSeeds) if (!(await store.urls.url(url))) tallyOf(url).queued++;
   return { tallies: [...tallies.values()], examples };
 }

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../parse/units.js";
 import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
-import { isoOf } from "../source.js";
+import { isoOf } from "../time.js";
 
 export interface SeedRow {
   url: string;

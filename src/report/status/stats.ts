@@ -3,7 +3,8 @@ import { DAY, HOUR } from "../../parse/units.js";
 import { RecrawlRules } from "../../policy/recrawl.js";
 import type { SampledPage } from "../../store/stats.js";
 import type { Store } from "../../store/store.js";
-import { checkOffset, type Source } from "../source.js";
+import { checkOffset } from "../input.js";
+import type { Source } from "../source.js";
 
 export interface Survey {
   /** Whether `growth` and `ages` are estimates, from a sample of the pages. */

@@ -3,7 +3,8 @@ import { RecrawlRules } from "../../policy/recrawl.js";
 import type { Counts } from "../../store/pages.js";
 import type { StoredRun } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
-import { isoOf, type Source } from "../source.js";
+import type { Source } from "../source.js";
+import { isoOf } from "../time.js";
 import { troubledFirst } from "./current-origins.js";
 import { hostOf, type HostStatus } from "./hosts.js";
 

@@ -7,8 +7,8 @@ import { normalizeUrl } from "../../../parse/url.js";
 import type { StoredPage } from "../../../store/pages.js";
 import { printable, printableJson } from "../../output/printable.js";
 import { PageView } from "../../page-view.js";
-import { isoOf } from "../../source.js";
 import type { PageJob, Task } from "../../threads/task.js";
+import { isoOf } from "../../time.js";
 import { Lookups, relativeAddress, splitFragment, Targets, type TargetTable } from "../folder/targets.js";
 import type { MadeBytes, Plan } from "../folder/update.js";
 

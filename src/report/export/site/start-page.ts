@@ -1,6 +1,6 @@
 import { counted } from "../../../parse/units.js";
 import { printableLine } from "../../output/printable.js";
-import { isoOf } from "../../source.js";
+import { isoOf } from "../../time.js";
 import type { Layout } from "../folder/layout.js";
 import { relativeAddress } from "../folder/targets.js";
 import { START_PAGE } from "../folder/paths.js";
