@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { checkReport, type Crawler, reportColumns, ROW_FORMATS, UsageError, writeOutput } from "../index.js";
+import { checkReport, type Crawler, reportColumns, type ReportName, ROW_FORMATS, UsageError, writeOutput } from "../index.js";
 import { codeOf, messageOf } from "../model/errors.js";
 import { withBom } from "../report/output/rows.js";
 import { assetsFor } from "./assets.js";
@@ -54,17 +54,7 @@ export async function serveDashboard(
     const report = request.method === "GET" ? /^\/(\w+)\.csv$/.exec(path)?.[1] : undefined;
     if (report === undefined) return sendJson(response, 404, { error: "there is no such address." });
 
-    const name = checkReport(report);
-    const flat = given.flat === "1";
-    const limit = name === "slow" ? ALL_ROWS : undefined;
-    const download = {
-      "content-type": "text/csv; charset=utf-8",
-      "content-disposition": `attachment; filename="${name}.csv"`,
-    };
-    response.writeHead(200, { ...SAFE_HEADERS, ...download });
-    const csv = ROW_FORMATS.csv(crawler.report(name, { flat, limit, reason: given.reason }), reportColumns(name, flat));
-    await writeOutput(withBom(csv), response);
-    response.end();
+    await sendReport(response, crawler, checkReport(report), given);
   }
 
   const server = createServer({ maxHeaderSize: 128 * 1024 }, (request, response) => {
@@ -87,6 +77,20 @@ export async function serveDashboard(
       await closed;
     },
   };
+}
+
+/** A whole report as a CSV file to download. */
+async function sendReport(response: ServerResponse, crawler: Crawler, name: ReportName, given: Query): Promise<void> {
+    const flat = given.flat === "1";
+    const limit = name === "slow" ? ALL_ROWS : undefined;
+    const download = {
+      "content-type": "text/csv; charset=utf-8",
+      "content-disposition": `attachment; filename="${name}.csv"`,
+    };
+    response.writeHead(200, { ...SAFE_HEADERS, ...download });
+    const csv = ROW_FORMATS.csv(crawler.report(name, { flat, limit, reason: given.reason }), reportColumns(name, flat));
+    await writeOutput(withBom(csv), response);
+    response.end();
 }
 
 function send(response: ServerResponse, status: number, type: string, body: string | Buffer): void {

@@ -3,21 +3,18 @@ import type { FieldRule } from "../model/settings.js";
 import { FieldReader } from "../parse/fields/fields.js";
 import { isJsonPath } from "../parse/fields/json-path.js";
 import { scopedProblem } from "../parse/html/selectors.js";
-import { checkColumns, type Column, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
+import { type Column, FIELD_PREFIX, type FullRecord } from "./columns.js";
 import { checkFilter, type PageFilter } from "./filter.js";
 import { PageView } from "./page-view.js";
-import { Recorder, storedPages } from "./records.js";
+import { columnsFor, Recorder } from "./records.js";
 import type { Source } from "./source.js";
+import { storedPages } from "./stored-pages.js";
 
 /** A record for each match of `each`. Its `fields`, `text` and `html` are the match's, and the rest is its page's. */
 export async function* matchRecords(
   source: Source,
   filter: PageFilter & { each: string },
-  columns: readonly Column[] = checkColumns([
-    ...RECORD_COLUMNS,
-    ...(filter.history ? ["version"] : []),
-    ...(filter.columns ?? []),
-  ]),
+  columns: readonly Column[] = columnsFor(filter),
 ): AsyncGenerator<FullRecord> {
   checkFilter(filter, source.now);
   const each = filter.each.trim();

@@ -4,17 +4,14 @@ import { jsonLdOf, openGraphOf } from "../parse/content/metadata.js";
 import { linesIn } from "../parse/content/tree.js";
 import { markdownOf, sectionsOf } from "../parse/markdown/markdown.js";
 import { Extractions } from "../policy/extraction-rules.js";
-import type { StoredPage, VersionKey } from "../store/pages.js";
-import { batchesOf } from "../store/paging.js";
-import type { Store } from "../store/store.js";
+import type { StoredPage } from "../store/pages.js";
 import { checkColumns, type Column, FIELD_PREFIX, type FullRecord, RECORD_COLUMNS } from "./columns.js";
-import { checkFilter, type PageFilter } from "./filter.js";
-import { asThen, PageView } from "./page-view.js";
+import type { PageFilter } from "./filter.js";
+import { PageView } from "./page-view.js";
 import { SiteRules } from "./site-rules.js";
 import type { Source } from "./source.js";
+import { storedPages } from "./stored-pages.js";
 import { linksOfVersion } from "./version-links.js";
-
-const PAGES_PER_READ = 500;
 
 type Derive = (view: PageView) => unknown;
 type FromContent = (content: MainContent, url: string) => unknown;
@@ -87,65 +84,16 @@ export class Recorder {
   }
 }
 
-export function pageRecords(source: Source, filter: PageFilter): AsyncGenerator<FullRecord> {
-  const columns = checkColumns([...RECORD_COLUMNS, ...(filter.history ? ["version"] : []), ...(filter.columns ?? [])]);
-  return recordsWith(source, filter, columns);
+/** The columns that `pages()` gives: those of the record, and those that the filter adds. */
+export function columnsFor({ history, columns }: PageFilter): Column[] {
+  return checkColumns([...RECORD_COLUMNS, ...(history ? ["version"] : []), ...(columns ?? [])]);
 }
 
-export async function* recordsWith(
+export async function* pageRecords(
   source: Source,
   filter: PageFilter,
-  columns: readonly Column[],
+  columns: readonly Column[] = columnsFor(filter),
 ): AsyncGenerator<FullRecord> {
   const recorder = new Recorder(source, columns);
   for await (const page of storedPages(source, filter, recorder.needsBodies)) yield await recorder.recordOf(page);
-}
-
-/** In the order in which their URLs were found. */
-export async function* storedPages(
-  { store, now }: Source,
-  filter: PageFilter,
-  bodies: boolean,
-): AsyncGenerator<StoredPage> {
-  const { changedSince, matches } = checkFilter(filter, now);
-  const query = { limit: PAGES_PER_READ, changedSince, bodies: bodies && !filter.history };
-  for await (const all of batchesOf((afterId) => store.pages.pages({ ...query, afterId }))) {
-    const pages = all.filter(({ url }) => matches(url));
-    yield* filter.history ? keptVersions(store, pages, changedSince ?? 0, bodies) : pages;
-  }
-}
-
-/** Each of these pages as it was at each version from `since` on. */
-async function* keptVersions(store: Store, pages: readonly StoredPage[], since: number, bodies: boolean) {
-  const keys: VersionKey[] = [];
-  for (const { id: pageId, content } of pages) {
-    const versions = content && content.number > 1 ? await store.history.versionsOf(pageId) : content ? [content] : [];
-    for (const { number, at } of versions) if (at >= since) keys.push({ pageId, number });
-  }
-  for await (const page of pagesAt(store, keys, bodies)) if (page.content) yield asThen(page);
-}
-
-/** One page for each key, a few at a time. */
-export async function* pagesAt(
-  store: Store,
-  keys: readonly VersionKey[],
-  bodies: boolean,
-): AsyncGenerator<StoredPage, void> {
-  for (let done = 0; done < keys.length; ) {
-    const pages = await store.history.pagesAt(keys.slice(done, done + PAGES_PER_READ), bodies);
-    if (pages.length === 0) return;
-    done += pages.length;
-    yield* pages;
-  }
-}
-
-/** Those of these pages that have been crawled, with their bodies, a few at a time. */
-export async function* pagesById(store: Store, ids: readonly number[]): AsyncGenerator<StoredPage[]> {
-  for (let done = 0; done < ids.length; ) {
-    const asked = ids.slice(done, done + PAGES_PER_READ);
-    const pages = await store.pages.pagesById(asked, true);
-    const last = pages.at(-1);
-    done += last ? asked.indexOf(last.id) + 1 : asked.length;
-    if (last) yield pages;
-  }
 }

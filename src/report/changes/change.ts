@@ -5,6 +5,9 @@ import type { SectionChanges } from "./section-changes.js";
 
 export const isOutage = ({ kind }: { kind: string }): boolean => kind === "down" || kind === "up";
 
+/** Whether a change leaves its URL with no content. */
+export const isAway = ({ kind }: { kind: string }): boolean => kind === "gone" || kind === "moved";
+
 type Several = string | readonly string[] | undefined;
 
 export interface ChangeOptions<Kind extends string = string> {

@@ -6,7 +6,7 @@ import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { PageView } from "../page-view.js";
 import { isoOf } from "../time.js";
-import type { Change } from "./change.js";
+import { type Change, isAway } from "./change.js";
 import { unifiedDiff } from "./diff.js";
 
 export type Differences = Pick<Change, "diff" | "fieldsBefore" | "fieldsAfter" | "noise">;
@@ -19,8 +19,7 @@ export function differences(
   extraction: ExtractionRules,
 ): Differences {
   const [old, fresh] = [new PageView(before), new PageView(after)];
-  const isAway = change.kind === "gone" || change.kind === "moved";
-  const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
+  const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway(change) ? null : fresh.fields(extraction) };
   if (change.detail.lines) return { diff: ownDiff(change), ...fields };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
   const rules = { ...extraction, fields: [] };

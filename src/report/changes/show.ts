@@ -9,7 +9,7 @@ import type { Source } from "../source.js";
 import { checkTime, isoOf, type Time } from "../time.js";
 import { standingFor, typedUrl } from "../typed-url.js";
 import { linksOfVersion } from "../version-links.js";
-import { asAfter } from "./changes.js";
+import { asAfter } from "./described.js";
 import { setAsideDiff } from "./differences.js";
 
 export interface ShowOptions {

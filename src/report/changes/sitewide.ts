@@ -7,7 +7,7 @@ import type { StoredPage } from "../../store/pages.js";
 import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import { PageView } from "../page-view.js";
-import { pagesAt } from "../records.js";
+import { pagesAt } from "../stored-pages.js";
 import { pairLines } from "./pairing.js";
 
 const CHANGES_PER_READ = 500;

@@ -1,5 +1,5 @@
 import type { Fields, LineEdits } from "../../model/page.js";
-import { type AnyChange, type ChangeOptions, isOutage } from "../changes/change.js";
+import { type AnyChange, type ChangeOptions, isAway, isOutage } from "../changes/change.js";
 import { cut, excerptOf, fieldLines, type ShownEdit, withoutValues } from "./excerpt.js";
 import type { Past } from "./past.js";
 import { type Edit, editsOf, newsIn, ROUTINE_REPEATS } from "./routine.js";
@@ -49,7 +49,7 @@ async function editsIn(changes: readonly AnyChange[], past: Past, options: Chang
   const news: (LineEdits & { repeats: number })[] = [];
   const states: Fields[] = [];
   const textless: number[] = [];
-  for (const { id, kind } of changes.filter((change) => change.kind !== "gone" && change.kind !== "moved")) {
+  for (const { id, kind } of changes.filter((change) => !isAway(change))) {
     const change = await past.read(id, kind, { diff: true, ignoreText, ignoreSelector, changeSelector });
     if (!change) continue;
     if (change.fieldsBefore && change.fieldsAfter) states.push(change.fieldsBefore, change.fieldsAfter);

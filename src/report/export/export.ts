@@ -4,8 +4,9 @@ import { knownFields } from "../field-names.js";
 import { writeOutput } from "../output/output.js";
 import { printableLine } from "../output/printable.js";
 import { ROW_FORMATS, type Rows, withBom } from "../output/rows.js";
-import { recordsWith, storedPages } from "../records.js";
+import { pageRecords } from "../records.js";
 import type { Source } from "../source.js";
+import { storedPages } from "../stored-pages.js";
 import { checkExport, type ExportFormat, type ExportOptions } from "./export-options.js";
 import { writeMirror } from "./mirror/mirror.js";
 import { writeSite } from "./site/site.js";
@@ -45,7 +46,7 @@ function rowWriter(format: "jsonl" | "json" | "csv"): Writer {
     const fields = each === undefined ? await knownFields(source) : source.settings.extract;
     const columns = withFields(asked, fields, format === "csv");
     const records =
-      each === undefined ? recordsWith(source, options, columns) : matchRecords(source, { ...options, each }, columns);
+      each === undefined ? pageRecords(source, options, columns) : matchRecords(source, { ...options, each }, columns);
     const encode = (rows: Rows) => ROW_FORMATS[format](rows, columns);
     return write(records, (rows) => (options.bom ? withBom(encode(rows)) : encode(rows)), options);
   };

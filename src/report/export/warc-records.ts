@@ -6,8 +6,8 @@ import { batchesOf } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import { checkFilter, type PageFilter } from "../filter.js";
 import { PageView } from "../page-view.js";
-import { storedPages } from "../records.js";
 import type { Source } from "../source.js";
+import { storedPages } from "../stored-pages.js";
 import type { WarcResponse } from "./warc.js";
 
 const PER_READ = 1000;

@@ -6,7 +6,7 @@ import type { PageExtraction } from "../../policy/extraction-rules.js";
 import type { StoredChange } from "../../store/history.js";
 import type { Store } from "../../store/store.js";
 import type { Versions } from "../changes/compared.js";
-import { pagesAt } from "../records.js";
+import { pagesAt } from "../stored-pages.js";
 
 export const EDIT_KINDS = ["changed", "sitewide"] as const;
 export const CHANGES_PER_PAGE = 20;

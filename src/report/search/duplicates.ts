@@ -4,9 +4,9 @@ import { forSearch, termsIn } from "../../parse/content/words.js";
 import { shortHash } from "../../parse/hash.js";
 import { DuplicateGroups } from "../../store/indexes/duplicate-groups.js";
 import { PageView } from "../page-view.js";
-import { storedPages } from "../records.js";
 import { SiteRules } from "../site-rules.js";
 import type { Source } from "../source.js";
+import { storedPages } from "../stored-pages.js";
 
 export interface DuplicateRow {
   urls: string[];

@@ -1,9 +1,9 @@
 import { splitUrl } from "../../parse/url.js";
 import type { StoredPage } from "../../store/pages.js";
 import type { IndexEntry, IndexState, SearchIndex } from "../../store/indexes/search-index.js";
-import { pagesById } from "../records.js";
 import { type KeptTemplate, SiteRules } from "../site-rules.js";
 import type { Source } from "../source.js";
+import { pagesById } from "../stored-pages.js";
 import { PagePool } from "../threads/pool.js";
 import type { PageJob } from "../threads/task.js";
 import { INDEX_ENTRY } from "./entry.js";

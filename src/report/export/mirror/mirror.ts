@@ -1,8 +1,8 @@
 import { Extractions } from "../../../policy/extraction-rules.js";
 import type { PlacedPage } from "../../../store/indexes/mirror-rows.js";
-import { pagesById } from "../../records.js";
 import { type KeptTemplate, SiteRules } from "../../site-rules.js";
 import type { Source } from "../../source.js";
+import { pagesById } from "../../stored-pages.js";
 import { PagePool } from "../../threads/pool.js";
 import { FileCopies } from "../folder/file-copies.js";
 import type { PageMarks } from "../folder/folder.js";
