@@ -1,10 +1,9 @@
 import { resolve } from "node:path";
 import { openAtHome } from "./admin/home/at-home.js";
-import { requeue } from "./admin/requeue.js";
-import { addSeeds, parseNewSeeds, parseSeedLines, removeSeeds } from "./admin/seeding.js";
 import { SETTINGS_KEY, storedSettings } from "./admin/stored-settings.js";
 import { contentApi } from "./api/content.js";
 import { CrawlerHandle } from "./api/crawler-handle.js";
+import { editsApi } from "./api/edits.js";
 import { historyApi } from "./api/history.js";
 import { newsApi } from "./api/news.js";
 import { overviewApi } from "./api/overview.js";
@@ -14,14 +13,12 @@ import type { Crawler, CrawlerOptions } from "./api/types.js";
 import { upkeepApi } from "./api/upkeep.js";
 import type { CheckOptions } from "./check/options.js";
 import type { CheckResult } from "./check/result.js";
-import { describeSettings, setSetting, unsetSetting } from "./config/edit.js";
-import { checkOptions, checkPattern, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
+import { checkOptions, type Given, mergeGiven, type SettingOptions } from "./config/options.js";
 import { type CommandDefaults, commandDefaults as defaultsOf } from "./config/resolve.js";
 import type { HttpFetcherOptions } from "./fetch/http/http-fetcher.js";
 import { type Clock, systemClock } from "./model/clock.js";
 import type { Fetcher } from "./model/fetcher.js";
 import type { Settings } from "./model/settings.js";
-import { seedRows } from "./report/status/seeds.js";
 import { locate } from "./store/open.js";
 
 /** Opens a crawl. A database that does not exist yet is made when it is first needed. */
@@ -96,35 +93,7 @@ function crawlerOf(handle: CrawlerHandle): Crawler {
     ...reportsApi(parts),
     ...overviewApi(parts),
     ...upkeepApi(parts),
-    seeds: {
-      async add(lines) {
-        const seeds = parseNewSeeds(lines);
-        return handle.edit((store, settings) => addSeeds(store, seeds, settings, clock.now()));
-      },
-      async remove(lines) {
-        const urls = parseSeedLines(lines).map(({ url }) => url);
-        return handle.edit((store, settings) => removeSeeds(store, urls, settings));
-      },
-      async *list() {
-        yield* seedRows(await handle.store());
-      },
-    },
-    async requeue({ pattern, failed = false } = {}) {
-      const checked = pattern === undefined ? undefined : checkPattern(pattern);
-      return handle.edit((store) => requeue(store, checked, failed));
-    },
-    async forget(what, { dryRun = false } = {}) {
-      const { checkTarget, forget, preview } = await import("./admin/forget.js");
-      const target = checkTarget(what);
-      if (dryRun) return preview(await handle.store(), (await parts.source()).settings, target);
-      const place = { cwd, now: clock.now(), isShared: handle.location.isShared };
-      return handle.edit((store, settings) => forget(store, settings, target, place));
-    },
-    config: {
-      list: async () => describeSettings((await (await handle.existing())?.meta.get(SETTINGS_KEY)) ?? null, given, cwd),
-      set: (key, value) => handle.editSettings((remembered) => setSetting(remembered, key, value, cwd)),
-      unset: (key, value) => handle.editSettings((remembered) => unsetSetting(remembered, key, value, cwd)),
-    },
+    ...editsApi(handle, parts),
     close: () => handle.close(),
   };
 }

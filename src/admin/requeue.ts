@@ -1,6 +1,7 @@
 import type { Placement, UrlFacts } from "../model/work.js";
 import { compileUrlPattern } from "../parse/pattern.js";
 import { bucketOf, URGENT } from "../policy/schedule.js";
+import type { HeldHost } from "../store/frontier.js";
 import { batchesOf } from "../store/paging.js";
 import type { Store } from "../store/store.js";
 import { countRequeue } from "./edit-count.js";
@@ -13,9 +14,9 @@ const MOST_URGENT = 1000;
 
 /**
  * Makes crawled pages and stored files due now, and lets in URLs that were cut off as traps. Gives their number.
- * It also lifts the pauses of the hosts that have a matching URL, which would else not be due for up to a day.
+ * It also lifts the pauses of the hosts that have a matching URL, since a pause can keep that waiting for up to a day.
  */
-export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<number> {
+export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<{ requeued: number; lifted: HeldHost[] }> {
   const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
   const mostUrgent = pattern !== undefined || failedOnly ? MOST_URGENT : 0;
   let requeued = 0;
@@ -28,9 +29,10 @@ export async function requeue(store: Store, pattern: string | undefined, failedO
   }
   await store.sweep.place(unplaced.map(({ id }) => ({ id, skip: null, rule: URGENT })));
   requeued += await requeueFiles(store, matches, failedOnly);
-  await liftPauses(store, await hostsToLift(store, pattern, failedOnly));
+  const lifted = await hostsToLift(store, pattern, failedOnly);
+  await liftPauses(store, lifted);
   await countRequeue(store);
-  return requeued;
+  return { requeued, lifted };
 }
 
 function oneOfMany({ id, isRoot, rule }: UrlFacts): Placement {

@@ -3,7 +3,7 @@ import { stopCrawl, type StopOptions } from "../admin/stop.js";
 import { checkPattern } from "../config/options.js";
 import { checkCount } from "../report/input.js";
 import { linksTo, type UrlOptions, type UrlRow, urlRows } from "../report/links/urls.js";
-import { type HostOptions, type HostRow, hostRows, type Pause, pauseOf } from "../report/status/hosts.js";
+import { type HostOptions, type HostRow, hostRows, type Pause, pausesOf } from "../report/status/hosts.js";
 import { type SectionOptions, type Sections, sectionsOf, type Survey, surveyOf } from "../report/status/stats.js";
 import { type Activity, activityOf, type LastRun, runsOf, type Status, statusOf } from "../report/status/status.js";
 import type { Parts } from "./parts.js";
@@ -55,7 +55,7 @@ export function overviewApi(parts: Parts): OverviewApi {
     async pauses({ pattern, failed = false } = {}) {
       const { store, now } = await parts.source();
       const hosts = await hostsToLift(store, pattern === undefined ? undefined : checkPattern(pattern), failed);
-      return hosts.flatMap((host) => pauseOf(host, now) ?? []);
+      return pausesOf(hosts, now);
     },
     hosts: async (options = {}) => hostRows(await parts.source(), options),
     survey: async () => surveyOf(await parts.source()),

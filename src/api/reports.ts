@@ -12,7 +12,6 @@ import { flatRows, type ListColumn } from "../report/output/flat.js";
 import type { DuplicateRow } from "../report/search/duplicates.js";
 import type { SearchHit, SearchOptions, SearchResults, SearchResultsOptions } from "../report/search/search.js";
 import type { Source } from "../report/source.js";
-import { standingFor, typedUrl } from "../report/typed-url.js";
 import type { Parts } from "./parts.js";
 
 export interface ReportRows {
@@ -163,12 +162,6 @@ export function reportsApi(parts: Parts): ReportsApi {
     async *inlinks(url, { signal } = {}) {
       yield* (await import("../report/links/inlinks.js")).inlinks(await parts.source(), url, signal);
     },
-    async why(typed) {
-      const source = await parts.source();
-      const url = await standingFor(source, typed);
-      const why = await (await import("../report/links/why.js")).why(source, url);
-      if (url === (await typedUrl(source, typed))) return why;
-      return { ...why, explanation: `It is known without some of its parameters (--drop-param). ${why.explanation}` };
-    },
+    why: async (url) => (await import("../report/links/why.js")).why(await parts.source(), url),
   };
 }

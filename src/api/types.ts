@@ -1,11 +1,10 @@
-import type { Forgotten } from "../admin/forget.js";
-import type { SettingOptions, SettingRow } from "../config/options.js";
+import type { SettingOptions } from "../config/options.js";
 import type { Clock } from "../model/clock.js";
 import type { Fetcher } from "../model/fetcher.js";
 import type { CrawledPage, Follow, VisitEvent } from "../model/hooks.js";
 import type { Progress, Summary } from "../model/run.js";
-import type { SeedRow } from "../report/status/seeds.js";
 import type { ContentApi } from "./content.js";
+import type { EditsApi } from "./edits.js";
 import type { HistoryApi } from "./history.js";
 import type { NewsApi } from "./news.js";
 import type { OverviewApi } from "./overview.js";
@@ -41,31 +40,11 @@ export interface CrawlOptions extends SettingOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Crawler extends ContentApi, HistoryApi, NewsApi, ReportsApi, OverviewApi, UpkeepApi {
+export interface Crawler extends ContentApi, EditsApi, HistoryApi, NewsApi, ReportsApi, OverviewApi, UpkeepApi {
   /** Where the crawl is kept, fit to print. */
   readonly name: string;
   /** Starts, resumes or recrawls. Settings given here go over those given to `openCrawler`. */
   crawl(options?: CrawlOptions): Promise<Summary>;
-  readonly seeds: {
-    /** Each is a line as in a seed file: a URL, optionally with `priority=N` and `every=DURATION`. Gives how many are new. */
-    add(lines: readonly string[]): Promise<number>;
-    /** Stops their crawl and keeps their pages. Gives the URLs that were seeds. */
-    remove(urls: readonly string[]): Promise<string[]>;
-    list(): AsyncIterable<SeedRow>;
-  };
-  /** Makes crawled pages due now, and gives URLs that were cut off as traps another chance. Gives their number. */
-  requeue(which?: { pattern?: string | undefined; failed?: boolean | undefined }): Promise<number>;
-  /**
-   * Deletes the pages that match a pattern or a host rule, with their history, and excludes them from now on.
-   * Throws LockedError while a crawl is running.
-   */
-  forget(what: string, options?: { dryRun?: boolean | undefined }): Promise<Forgotten>;
-  readonly config: {
-    list(): Promise<SettingRow[]>;
-    set(key: string, value: string): Promise<void>;
-    /** With `value`, takes just that entry out of a repeatable setting. */
-    unset(key: string, value?: string): Promise<void>;
-  };
   /** Stops a running crawl first. */
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { counted } from "../../index.js";
+import { counted, type Pause } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { JSON_FLAG, OPTIONAL_WORD, toggle } from "../args/options.js";
 import { crawlCommand, withCrawler } from "../open.js";
@@ -19,9 +19,9 @@ export const command = defineCommand({
 
   async run(args, terminal) {
     const { pattern, failed } = args;
-    const { lifted, requeued, running } = await withCrawler(args, async (crawler) => ({
-      lifted: await crawler.pauses({ pattern, failed }),
-      requeued: await crawler.requeue({ pattern, failed }),
+    const lifted: Pause[] = [];
+    const { requeued, running } = await withCrawler(args, async (crawler) => ({
+      requeued: await crawler.requeue({ pattern, failed, onLift: (pause) => lifted.push(pause) }),
       running: (await crawler.activity({ runs: 0 })).running,
     }));
     if (args.json) return terminal.printJson({ requeued, ...(lifted.length > 0 && { lifted }) });

@@ -6,7 +6,7 @@ import type { UrlRecord } from "../../store/urls.js";
 import type { Source } from "../source.js";
 import { prioritiesOf } from "../status/current-origins.js";
 import { isoOrNull } from "../time.js";
-import { typedUrl } from "../typed-url.js";
+import { standingFor, typedUrl } from "../typed-url.js";
 import { explainSkipped, explainUnknown } from "./why-advice.js";
 import { dueAtOf, explainAdmitted, explainRequests, sentences } from "./why-visit.js";
 
@@ -32,8 +32,14 @@ export interface Why {
 const LONGEST_PATH = 10_000;
 
 export async function why(source: Source, typed: string): Promise<Why> {
+  const url = await standingFor(source, typed);
+  const answer = await explain(source, await typedUrl(source, url));
+  if (url === (await typedUrl(source, typed))) return answer;
+  return { ...answer, explanation: `It is known without some of its parameters (--drop-param). ${answer.explanation}` };
+}
+
+async function explain(source: Source, url: string): Promise<Why> {
   const { store, settings, now } = source;
-  const url = await typedUrl(source, typed);
   const rules = new Rules(store, settings);
   const stored = await store.urls.url(url);
   if (!stored) {

@@ -8,7 +8,7 @@ import type { Counts, OriginFilter } from "../../store/pages.js";
 import { checkCount } from "../input.js";
 import { obeyedRobots } from "../robots.js";
 import type { Source } from "../source.js";
-import { isoOf, isoOrNull } from "../time.js";
+import { isoOrNull } from "../time.js";
 import { type CurrentOrigin, currentOrigins } from "./current-origins.js";
 
 export interface HostStatus extends Omit<Counts, "seeds"> {
@@ -45,11 +45,12 @@ export interface Pause {
   until: string | null;
 }
 
-/** Null if nothing holds the host back any more. */
-export function pauseOf({ name: host, politeness }: HeldHost, now: number): Pause | null {
-  const resumesAt = endOfPause(politeness, now);
-  if (resumesAt !== null) return { host, until: isoOf(resumesAt) };
-  return isBackedOff(politeness, now) ? { host, until: null } : null;
+/** Those of the hosts whose pause or back-off has not run out. */
+export function pausesOf(hosts: readonly HeldHost[], now: number): Pause[] {
+  return hosts.flatMap(({ name: host, politeness }) => {
+    const until = isoOrNull(endOfPause(politeness, now));
+    return until !== null || isBackedOff(politeness, now) ? { host, until } : [];
+  });
 }
 
 export function hostOf(stored: CurrentOrigin, due: number, now: number): HostStatus {

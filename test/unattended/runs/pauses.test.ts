@@ -16,8 +16,11 @@ test.each([
   sites.fault = (url) => url.pathname === "/" && PAUSE;
   await crawler.crawl();
   sites.fault = () => false;
-  expect((await crawler.pauses(which)).map(({ host }) => host)).toEqual(hosts);
-  await crawler.requeue(which);
+  const pauses = await crawler.pauses(which);
+  expect(pauses.map(({ host }) => host)).toEqual(hosts);
+  const lifted: unknown[] = [];
+  await crawler.requeue({ ...which, onLift: (pause) => lifted.push(pause) });
+  expect(lifted).toEqual(pauses);
   expect(await crawler.pauses(which)).toEqual([]);
   const stoppedBy = hosts.length > 0 ? "done" : "offline";
   expect(await crawler.crawl()).toMatchObject({ stoppedBy, added: 3 * hosts.length });
