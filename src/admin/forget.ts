@@ -9,8 +9,7 @@ import { compileUrlPattern } from "../parse/pattern.js";
 import { dropParameters, splitUrl } from "../parse/url.js";
 import { rulesForHost } from "../policy/host-rules.js";
 import type { KnownRow } from "../store/aside.js";
-import { deleteMirrorIndex } from "../store/indexes/mirror-index.js";
-import { deleteIndex } from "../store/indexes/search-index.js";
+import { deleteIndex } from "../store/indexes/index-file.js";
 import type { Store } from "../store/store.js";
 import { countEdit } from "./edit-count.js";
 import { forgetFiles, usesOf } from "./files.js";
@@ -113,9 +112,8 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     for await (const urls of matching(store, settings, target)) await store.aside.forget(urls, place.now);
     await forgetFiles(store, { ...settings, exclude: [...settings.exclude, ...target.exclude] }, uses, place.now);
     await store.aside.finishForgetting();
-    deleteIndex(store.upkeep.indexPath);
-    deleteIndex(store.upkeep.linkIndexPath);
-    deleteMirrorIndex(store.upkeep.mirrorIndexPath);
+    const { indexPath, linkIndexPath, mirrorIndexPath } = store.upkeep;
+    for (const path of [indexPath, linkIndexPath, mirrorIndexPath]) deleteIndex(path);
     await store.upkeep.erase();
     return found;
   } finally {

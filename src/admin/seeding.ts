@@ -154,6 +154,14 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
   return retired > 0 ? [...problems, news] : problems;
 }
 
+/** The problems of a list are stored as sentences that start with its path, and are told again in each run. */
+export async function renameSeedFile(store: Store, old: string, path: string): Promise<void> {
+  if ((await STATE.read(store)).problems.length === 0) return;
+  const renamed = (problem: string): string =>
+    problem.startsWith(`${old},`) || problem.startsWith(`${old} `) ? path + problem.slice(old.length) : problem;
+  await STATE.edit(store, (state) => ({ ...state, problems: state.problems.map(renamed) }));
+}
+
 /** Naming a seed undoes its removal by hand. Gives how many are new. */
 export async function addSeeds(
   store: Store,

@@ -31,8 +31,11 @@ export async function crawlSite(start: string, kept: Store | null, crawls: Crawl
     fetcher: (network, made) => siteFetcher(network, (store = made), settings, exclusions, overheard),
     // The store does not say what a sitemap lists now, only where a URL was first found.
     async follow(url, from) {
+      // The links of a page come one after another, so the store is asked about that page only once.
       if (from === lastPage) return true;
-      if (!sitemaps.has(from) && (await store?.urls.url(from))?.role !== "listing" && from !== start) lastPage = from;
+      // The seed is taken for a sitemap until the crawl has shown what it is.
+      const mayBeSitemap = from === start || sitemaps.has(from) || (await store?.urls.url(from))?.role === "listing";
+      if (!mayBeSitemap) lastPage = from;
       else if (!sitemaps.get(from)?.push(url)) sitemaps.set(from, [url]);
       return true;
     },

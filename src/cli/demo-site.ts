@@ -6,14 +6,14 @@ import type { AddressInfo } from "node:net";
 type Pages = Record<string, [title: string, body: string]>;
 
 const link = (path: string, text: string): string => `<a href="${path}">${text}</a>`;
-const extractions = (...links: string[]): string => `Bake them at home: ${links.join(", ")}.`;
+const recipeList = (...links: string[]): string => `Bake them at home: ${links.join(", ")}.`;
 const RYE = link("/recipes/rye", "dark rye");
 const BUNS = link("/recipes/buns", "cardamom buns");
 
 const MONDAY: Pages = {
   "/": ["Harbour Bakery", `Bread and buns by the ferry, since 1987. ${link("/hours", "When are we open?")}`],
   "/menu": ["Menu", "Sourdough 5.00, dark rye 5.50, cardamom bun 3.00."],
-  "/recipes": ["Recipes", extractions(RYE, BUNS, link("/recipes/plum-tart", "plum tart"))],
+  "/recipes": ["Recipes", recipeList(RYE, BUNS, link("/recipes/plum-tart", "plum tart"))],
   "/recipes/rye": ["Dark rye", "Rye flour, starter, molasses and two days of patience."],
   "/recipes/buns": ["Cardamom buns", "Crush the seeds yourself, and be generous with the butter."],
   "/recipes/plum-tart": ["Plum tart", "Only while the plums last."],
@@ -26,7 +26,7 @@ const { "/recipes/plum-tart": _outOfSeason, ...KEPT } = MONDAY;
 const TUESDAY: Pages = {
   ...KEPT,
   "/menu": ["Menu", "Sourdough 5.00, dark rye 5.80, cardamom bun 3.00, apple cake 4.00."],
-  "/recipes": ["Recipes", extractions(RYE, BUNS, link("/recipes/apple-cake", "apple cake"))],
+  "/recipes": ["Recipes", recipeList(RYE, BUNS, link("/recipes/apple-cake", "apple cake"))],
   "/recipes/apple-cake": ["Apple cake", "More apple than cake."],
 };
 

@@ -56,6 +56,12 @@ export class PageView implements FieldSource {
     return response ? documentOf(response) : (this.file?.document() ?? null);
   }
 
+  /** The same, but null unless the page is HTML. */
+  htmlDocument(): HTMLElement | null {
+    const { response } = this;
+    return response && documentOf(response);
+  }
+
   json(): Json | undefined {
     return this.file?.json();
   }
@@ -79,6 +85,11 @@ export class PageView implements FieldSource {
     if (response) return pageContentOf(response, parsePage({ ...response, agent: "" }), extraction);
     const body = this.page.content?.body;
     return body ? decodePageContent(unpackBody(body, this.page.url)) : null;
+  }
+
+  /** The lines by which its changes are judged under these rules. */
+  mainLines(extraction: ExtractionRules): readonly string[] {
+    return this.pageContent({ ...extraction, fields: [] })?.main ?? [];
   }
 
   /** Its main content, judged anew at each call. */

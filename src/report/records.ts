@@ -32,7 +32,7 @@ const FROM_CONTENT = {
 } satisfies Partial<Record<Column, FromContent>>;
 
 function fromTree<Value>(view: PageView, read: (document: HTMLElement) => Value): Value | null {
-  const document = view.response && view.document();
+  const document = view.htmlDocument();
   return document && read(document);
 }
 

@@ -4,7 +4,7 @@ import * as z from "../../config/zod.js";
 import { StoreError } from "../../model/errors.js";
 import type { Location, MetaStore, Store } from "../../store/store.js";
 import { APPLIED } from "../applied.js";
-import { metaRecord } from "../meta-record.js";
+import { renameSeedFile } from "../seeding.js";
 import { SETTINGS_KEY } from "../stored-settings.js";
 import { realPath } from "./any-path.js";
 import type { Home } from "./moves.js";
@@ -14,9 +14,6 @@ import { type Relocated, relocate } from "./relocate.js";
 /** Enough seeds to know their file again. */
 const SEEDS_COMPARED = 1000;
 const WITH_HOME = z.object({ home: z.array(z.string()) });
-/** The part of the seed file's record that names the file. */
-const SEED_PROBLEMS = metaRecord<{ problems: string[] } | null>("seed-file", null);
-
 /**
  * Opens a store whose remembered paths follow the database's folder.
  *
@@ -129,10 +126,6 @@ async function carryOver(store: Store, { paths, news }: Relocated): Promise<void
       ...rest,
       places: places?.replace(JSON.stringify(old), () => JSON.stringify(path)),
     }));
-    const renamed = (problem: string): string =>
-      problem.startsWith(`${old},`) || problem.startsWith(`${old} `) ? path + problem.slice(old.length) : problem;
-    if (await SEED_PROBLEMS.read(store)) {
-      await SEED_PROBLEMS.edit(store, (state) => state && { ...state, problems: state.problems.map(renamed) });
-    }
+    await renameSeedFile(store, old, path);
   }
 }

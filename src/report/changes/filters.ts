@@ -114,7 +114,7 @@ function textsOf(compared: Compared): string[] {
   const ignores = ignoresLine(extraction.ignoreText);
   const whole = pages.flatMap((page) => {
     const view = new PageView(page);
-    const lines = view.pageContent({ ...extraction, fields: [] })?.main ?? [];
+    const lines = view.mainLines(extraction);
     return [page.content?.title ?? "", ...lines, ...Object.values(view.fields(extraction) ?? {}).flatMap(valuesIn)];
   });
   return [...edited, ...whole.filter((line) => !ignores(line))];

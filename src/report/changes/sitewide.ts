@@ -58,7 +58,7 @@ export function hiddenIn(
   successorOf: (line: string) => string,
 ): (line: string) => boolean {
   const linesUnder = (rules: PageExtraction): Set<string> =>
-    new Set(pages.flatMap((page) => new PageView(page).pageContent({ ...rules, fields: [] })?.main ?? []));
+    new Set(pages.flatMap((page) => new PageView(page).mainLines(rules)));
   const [counted, left] = [linesUnder(wide), linesUnder(narrow)];
   const successors = new Set([...counted].filter((line) => !left.has(line)).map(successorOf));
   return (line) => !left.has(line) && successors.has(successorOf(line));

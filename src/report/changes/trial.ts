@@ -103,10 +103,7 @@ export class Trial {
     this.#hasTried = true;
     const open = this.#selectors.filter(({ reached, appliesTo }) => reached !== "an element" && appliesTo(url));
     if (open.length === 0) return;
-    const documents = pages.flatMap((page) => {
-      const view = new PageView(page);
-      return (view.response && view.document()) ?? [];
-    });
+    const documents = pages.flatMap((page) => new PageView(page).htmlDocument() ?? []);
     for (const tried of open) {
       if (documents.some((root) => selectAll(root, tried.selector).length > 0)) tried.reached = "an element";
       else if (documents.length > 0) tried.reached = "no element";

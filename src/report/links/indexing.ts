@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
+import { deleteIndex } from "../../store/indexes/index-file.js";
 import { InlinkIndex, InlinkIndexError, type InlinkIndexState } from "../../store/indexes/inlink-index.js";
-import { deleteIndex } from "../../store/indexes/search-index.js";
 import type { Store } from "../../store/store.js";
 import type { LinkGraph, LinkPosition } from "../../store/urls.js";
 

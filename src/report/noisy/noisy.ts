@@ -53,13 +53,13 @@ async function rowOf(source: Source, page: ChangingPage, extraction: PageExtract
   const lines = [...new Set(edits.flatMap((edit) => edit.lines))];
   const pages = tried.flatMap(({ versions: { after, before } }) => [after, before]);
   const views = [...new Map(pages.map((each) => [each.content?.number, new PageView(each)])).values()];
-  const content = views[0]?.pageContent({ ...extraction, fields: [] });
+  const latestLines = views[0]?.mainLines(extraction) ?? [];
   const choices = choicesFor(
-    { changes: edits, lines: content?.main ?? [], changesOften: 2 * changes >= visits || changes >= CHANGES_PER_PAGE },
+    { changes: edits, lines: latestLines, changesOften: 2 * changes >= visits || changes >= CHANGES_PER_PAGE },
     textRules(edits.map((edit) => edit.lines)),
     () =>
       elementRules(
-        views.flatMap((view) => (view.response && view.document()) ?? []),
+        views.flatMap((view) => view.htmlDocument() ?? []),
         lines,
       ),
   );

@@ -46,10 +46,10 @@ async function rowOf(
   const lines = [...new Set(tried.flatMap((each) => each.lines))];
   const view = new PageView(page);
   const choices = choicesFor(
-    { changes: tried, lines: view.pageContent({ ...own, fields: [] })?.main ?? [], changesOften: false },
+    { changes: tried, lines: view.mainLines(own), changesOften: false },
     textRules(tried.map((each) => each.lines)),
     () =>
-      elementRules([(view.response && view.document()) ?? []].flat(), lines).map((rule) => ({
+      elementRules([view.htmlDocument() ?? []].flat(), lines).map((rule) => ({
         ...rule,
         hides: (line) => rule.hides(line) || rule.hides(successorOf(line)),
       })),

@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
 import { codeOf } from "../../model/errors.js";
 import { shortHash } from "../../parse/hash.js";
 import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
+import { deleteIndex } from "./index-file.js";
 import type { Alias, Destination, KnownFile, PlacedFile, PlacedPage } from "./mirror-rows.js";
 
 /** Changes whenever the tables do, and then the file is made anew. */
@@ -34,10 +34,6 @@ interface Fact {
 const PLACED = 'id, url, path, version, detail, is_wanted AS "isWanted", is_due AS "isDue"';
 const STORED = 'SELECT url, path, target, hash, size, type, charset, is_wanted AS "isWanted" FROM stored';
 
-export function deleteMirrorIndex(path: string): void {
-  for (const suffix of ["-journal", ""]) rmSync(path + suffix, { force: true });
-}
-
 /**
  * The index only saves time. If it is damaged, `use` starts again with a new one, and if that cannot be written either,
  * with one that is not kept.
@@ -56,7 +52,7 @@ export async function withMirrorIndex<Result>(
   };
   for (const isAnew of [false, true]) {
     try {
-      if (isAnew) deleteMirrorIndex(path);
+      if (isAnew) deleteIndex(path);
       createFile(path);
     } catch {
       break;

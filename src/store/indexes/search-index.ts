@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { codeOf, StoreError } from "../../model/errors.js";
 import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
 import { isReadOnly } from "../sqlite/read-only.js";
+import { deleteIndex } from "./index-file.js";
 
 /** Changes whenever pages are indexed in another way, and then the file is made anew. */
 const FORMAT_VERSION = 2;
@@ -74,10 +74,6 @@ const RANKS = { titles: "bm25(titles)", words: "bm25(words, 8, 1)" };
 
 export function packSections(sections: readonly IndexedSection[]): Uint8Array {
   return deflateRawSync(JSON.stringify(sections), { level: 1 });
-}
-
-export function deleteIndex(path: string): void {
-  for (const suffix of ["-journal", ""]) rmSync(path + suffix, { force: true });
 }
 
 /** The words of a crawl's pages, in a SQLite file of its own that can be deleted at any time. */

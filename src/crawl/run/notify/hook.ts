@@ -14,7 +14,7 @@ export async function runHook(
   source: Source,
   command: string,
   cwd: string,
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
 ): Promise<string | null> {
   const news = await News.for(source, HOOK_CURSOR);
   if (!news) return null;
@@ -29,7 +29,7 @@ export async function runHook(
 async function run(
   command: string,
   cwd: string,
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
   input: AsyncIterable<string>,
 ): Promise<string | null> {
   const env = { ...process.env, CRAWLITE_PASSWORD: undefined, CRAWLITE_WEBHOOK: undefined };
@@ -38,7 +38,7 @@ async function run(
   const ended = once(child, "exit").then(
     ([code, killedBy]) =>
       code === 0 ? null : code === null ? `was ended by ${String(killedBy)}` : `exited with ${String(code)}`,
-    (error: unknown) => (signal?.aborted ? "was stopped" : `could not be run (${messageOf(error)})`),
+    (error: unknown) => (signal.aborted ? "was stopped" : `could not be run (${messageOf(error)})`),
   );
   const { stdin } = child;
   if (stdin) {

@@ -11,7 +11,7 @@ export interface Poster {
   fetcher: Fetcher;
   userAgent: string;
   clock: Clock;
-  signal: AbortSignal | undefined;
+  signal: AbortSignal;
 }
 
 const TIMEOUT_MS = 10 * SECOND;
@@ -33,10 +33,10 @@ export async function post(url: string, message: Message, poster: Poster): Promi
   const { clock, signal } = poster;
   const request = requestOf(new URL(url), message, poster.userAgent);
   const startedAt = clock.monotonic();
-  for (let tries = 1; !signal?.aborted; tries++) {
+  for (let tries = 1; !signal.aborted; tries++) {
     const result = await within(TIMEOUT_MS, poster, (deadline) => poster.fetcher.fetch(request, deadline));
     if (result.kind === "response" && isSuccess(result.status)) return null;
-    if (signal?.aborted) break;
+    if (signal.aborted) break;
     const askedMs = (result.headers && retryAfterMs(result.headers, clock.now())) ?? 0;
     const waitMs = Math.max(askedMs, BACKOFFS_MS[tries - 1] ?? Number.POSITIVE_INFINITY);
     if (!mayPass(result) || clock.monotonic() + waitMs - startedAt > PATIENCE_MS) {
@@ -70,7 +70,7 @@ async function within<T>(ms: number, { clock, signal }: Poster, work: (over: Abo
   const timer = new AbortController();
   const cancel = clock.after(ms, () => timer.abort());
   try {
-    return await work(signal ? AbortSignal.any([signal, timer.signal]) : timer.signal);
+    return await work(AbortSignal.any([signal, timer.signal]));
   } finally {
     cancel();
   }

@@ -20,7 +20,7 @@ export async function runWebhook(
   source: Source,
   url: string,
   clock: Clock,
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
 ): Promise<string | null> {
   const news = await News.for(source, WEBHOOK_CURSOR);
   if (!news) return null;
