@@ -21,7 +21,9 @@ export function basisOf(sweep: Sweep, settings: Settings): string {
   return JSON.stringify(values.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** The record once it is for `settings`, with the work added that their difference calls for. */
+/**
+ * The record to store for `settings`. It lists the sweeps and checks that are owed because they differ from `before`.
+ */
 export function appliedFor(settings: Settings, before: Applied): Applied {
   const bases = Object.fromEntries(SWEEPS.map((sweep) => [sweep, basisOf(sweep, settings)]));
   const unmarked = SWEEPS.filter((sweep) => before[sweep] !== bases[sweep] || before.unmarked?.includes(sweep));

@@ -63,7 +63,7 @@ function passwordOf(file: string | null): string {
   return password;
 }
 
-/** None if the file is missing, empty or out of date, which is for the command to mend. */
+/** Gives none if the file is missing, empty or expired. That is no error, since the --login-command writes it anew. */
 function usableCookies(file: string | null, now: number): Cookies {
   try {
     const cookies = readCookies(file, now, []);
@@ -86,7 +86,8 @@ async function refreshCookies(
       // Its output goes to stderr, since stdout may be taken by a summary or an export.
       const child = spawnShell(command, { cwd, signal, timeout: COMMAND_MS, stdio: ["ignore", 2, 2] });
       const [code, killedBy] = (await once(child, "exit")) as [number | null, string | null];
-      // A signal to the whole job may reach it first, and that is no refusal to sign in. A shell adds 128 to the number.
+      // Ctrl-C may end the command before it stops the run, so wait for that stop. A shell adds 128 to a signal's
+      // number.
       if (isStopSignal(killedBy) || STOP_SIGNALS.some((name) => code === 128 + constants.signals[name]))
         await pause(STOPPING_MS, null, { signal });
       if (code !== 0) return `the --login-command ${code === null ? "did not end by itself" : `exited with ${code}`}`;

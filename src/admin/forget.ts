@@ -18,7 +18,7 @@ import { SETTINGS_KEY } from "./stored-settings.js";
 
 const URLS_PER_STEP = 2000;
 const EXAMPLES = 5;
-/** They have nothing in common but what all URLs have. */
+/** A pattern that matches both of these unrelated addresses is taken to match every URL. */
 const UNRELATED = ["a.invalid/", "192.0.2.1:8/z?q"];
 
 /** What `forget` has deleted, or would. */
@@ -37,7 +37,7 @@ export interface Forgotten {
 }
 
 /** The URLs that a pattern or host rule stands for. */
-export interface Target {
+interface Target {
   matches: (url: string) => boolean;
   exclude: string[];
 }
@@ -56,7 +56,7 @@ export function checkTarget(typed: unknown): Target {
       exclude: hosts.flatMap((host) => [`${host}/`, `${host}:*`]),
     };
   }
-  // Or https://example.com would take example.community along, and port 80 port 8080.
+  // An origin gets a slash, or https://example.com would also match example.community, and :80 would match :8080.
   const isOrigin = /^(?:https?:\/\/[^/?*$]+|[^/?*$]+:\d+)$/i.test(text);
   const pattern = checkPattern(text) + (isOrigin ? "/" : "");
   const matches = compileUrlPattern(pattern);
@@ -84,7 +84,7 @@ export async function preview(store: Store, settings: Settings, target: Target):
 interface Place {
   cwd: string;
   now: number;
-  /** It has no lock that keeps a worker out. */
+  /** The database is on a server, where no lock keeps a worker out. */
   isShared: boolean;
 }
 
@@ -97,7 +97,7 @@ export async function forget(store: Store, settings: Settings, target: Target, p
   if (!place.isShared) await store.runs.lock();
   try {
     const found = await preview(store, settings, target);
-    // A slip of the finger must not leave a setting behind.
+    // A mistyped pattern that matches nothing must not be added to the setting `exclude`.
     if (found.urls === 0) return found;
     // First, so that a crawl after a kill does not fetch what has been deleted.
     await store.meta.update(SETTINGS_KEY, (stored) =>

@@ -7,7 +7,7 @@ import { BATCH } from "./rescope.js";
 
 /** For a running crawl, which has the pauses in memory: the hosts of the latest lifts, and how many lifts there have been. */
 const LIFTED = metaRecord("lifted", { lifts: 0, latest: [] as string[][] });
-/** A run looks each second, so it is never further behind. */
+/** A running crawl reads the lifts each second, so it does not fall further behind than this. */
 const LIFTS_KEPT = 100;
 
 /** The hosts with a stored Retry-After or back-off that have a matching URL, be it crawled or only waiting. */

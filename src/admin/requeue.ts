@@ -16,7 +16,11 @@ const MOST_URGENT = 1000;
  * Makes crawled pages and stored files due now, and lets in URLs that were cut off as traps. Gives their number.
  * It also lifts the pauses of the hosts that have a matching URL, since a pause can keep that waiting for up to a day.
  */
-export async function requeue(store: Store, pattern: string | undefined, failedOnly: boolean): Promise<{ requeued: number; lifted: HeldHost[] }> {
+export async function requeue(
+  store: Store,
+  pattern: string | undefined,
+  failedOnly: boolean,
+): Promise<{ requeued: number; lifted: HeldHost[] }> {
   const matches = pattern === undefined ? () => true : compileUrlPattern(pattern);
   const mostUrgent = pattern !== undefined || failedOnly ? MOST_URGENT : 0;
   let requeued = 0;

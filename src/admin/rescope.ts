@@ -48,12 +48,18 @@ async function markChanges(store: Store, settings: Settings): Promise<Applied> {
   return { ...applied, unmarked: [] };
 }
 
-/** If another has changed the record meanwhile, the work that it lists is theirs and stays listed. */
+/**
+ * Notes work as done, unless another process has changed the record meanwhile. Then that process has to do what it
+ * lists.
+ */
 async function noteDone(store: Store, own: Applied, done: Applied): Promise<void> {
   await APPLIED.edit(store, (stored) => (isDeepStrictEqual(stored, own) ? { ...stored, ...done } : stored));
 }
 
-/** Works out the priority of each marked origin that has work. Those that have none are only listed by theirs. */
+/**
+ * Works out the priority of each marked origin that has work. For the others it only orders lists, so they need
+ * `idleToo`.
+ */
 export async function rankOrigins(store: Store, rules: Rules, idleToo = false): Promise<void> {
   let hasRanked = false;
   for await (const origins of unranked(store, idleToo)) {

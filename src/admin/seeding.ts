@@ -75,9 +75,9 @@ export function readSeedList({ seedFile: path, configSeeds, render }: Settings):
   const text = decodeTextFile(bytes);
   // Which pages its routes stand for depends on what is rendered.
   const hasRoutes = render.length > 0 && [text, ...configSeeds].some((each) => /\S#!?\//.test(each));
-  // A release that did not keep names may have taken this very file in, so one that may have some gets another hash.
+  // An earlier release read this file without storing its names. If it may have any, another hash has it read again.
   const names = /name/i.test(text) ? ["names"] : [];
-  // And one that skipped a seed for its options.
+  // The same goes for options, for which an earlier release skipped the whole seed.
   const options = /priority|every/i.test(text) ? ["options"] : [];
   const list = {
     path,

@@ -49,7 +49,10 @@ export async function followAside(
   const plainOf = (url: string): string => dropParameters(url, settings.dropParams);
   const drops = settings.dropParams.length > 0;
   let pass = await PASS.read(store);
-  /** Gives false if another has moved the pass on meanwhile. This one then carries on from there. */
+  /**
+   * Stores the progress. Gives false if another process has moved the pass on meanwhile, and carries on from where that
+   * is.
+   */
   const note = async (gain: Partial<Pass>): Promise<boolean> => {
     const next = { ...pass, ...gain };
     pass = await PASS.edit(store, (stored) => (isDeepStrictEqual(stored, pass) ? next : stored));

@@ -11,8 +11,8 @@ import type { Hooks } from "../model/hooks.js";
 import type { Summary } from "../model/run.js";
 import type { Settings } from "../model/settings.js";
 import type { Location, Store } from "../store/store.js";
+import type { CrawlOptions } from "./crawl-options.js";
 import { startOnChange } from "./on-change.js";
-import type { CrawlOptions } from "./types.js";
 
 /** Owns the store and the run in progress. */
 export class CrawlerHandle {
@@ -90,7 +90,7 @@ export class CrawlerHandle {
       try {
         const isStored = await storeRunConfig(store, config, clock.now(), { signal, warn });
         if (!isStored) continue;
-        // What is said only once waits for a run in which somebody listens.
+        // Each notice is given only once, so it is kept for a run that has an `onWarning`.
         if (onWarning) for (const notice of await takeNotices(store, location)) warn(notice);
         const isFirst = (await store.runs.list(1)).length === 0;
         if (isFirst) for (const notice of borrowedConfig(location, config.remembered, given, cwd)) warn(notice);

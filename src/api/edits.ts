@@ -2,12 +2,12 @@ import type { Forgotten } from "../admin/forget.js";
 import { requeue } from "../admin/requeue.js";
 import { addSeeds, parseNewSeeds, parseSeedLines, removeSeeds } from "../admin/seeding.js";
 import { SETTINGS_KEY } from "../admin/stored-settings.js";
-import { type Pause, pausesOf } from "../report/status/hosts.js";
-import type { CrawlerHandle } from "./crawler-handle.js";
-import type { Parts } from "./parts.js";
 import { describeSettings, setSetting, unsetSetting } from "../config/edit.js";
 import { checkPattern, type SettingRow } from "../config/options.js";
+import { type Pause, pausesOf } from "../report/status/hosts.js";
 import { type SeedRow, seedRows } from "../report/status/seeds.js";
+import type { CrawlerHandle } from "./crawler-handle.js";
+import type { Parts } from "./parts.js";
 
 interface RequeueOptions {
   pattern?: string | undefined;

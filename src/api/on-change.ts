@@ -6,10 +6,10 @@ import type { Source } from "../report/source.js";
 import type { Store } from "../store/store.js";
 
 /** What went wrong in telling of changes. */
-export type Untold = Pick<Summary, "onChangeError" | "webhookError">;
+type Untold = Pick<Summary, "onChangeError" | "webhookError">;
 
 /** The `onChange` command and the webhook of one run. Their calls never overlap, in this worker or across workers. */
-export interface OnChange {
+interface OnChange {
   /** Settles what the changes are, and gives each of the two those that it has not had. */
   run(): Promise<Untold>;
   /** Waits for the calls that have been made. */

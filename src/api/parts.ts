@@ -8,7 +8,7 @@ export interface Parts {
   /** Where relative paths start. */
   readonly cwd: string;
   store(): Promise<Store>;
-  /** Its settings are the remembered ones, under those given to `openCrawler`, under `over`. */
+  /** Its settings are the remembered ones, overridden by those given to `openCrawler` and then by `over`. */
   source(over?: SettingOptions): Promise<Source>;
   /** Unlike the others, it makes no database. */
   plan(over: SettingOptions, everyMs: number | undefined): Promise<Plan>;

@@ -18,7 +18,8 @@ export async function planOf(handle: CrawlerHandle, given: Given, everyMs: numbe
   const typed = parseSeedLines(given.seedLines);
   const hasSeeds = typed.length > 0 || (stored !== null && (await stored.seeds.list(0, 1)).length > 0);
   const remembered = (await stored?.meta.get(SETTINGS_KEY)) ?? null;
-  // A broken config file has no values as last read to go by before the first crawl.
+  // A read falls back on the stored values of a broken config file. With no database there are none, so it fails as a
+  // crawl would.
   const purpose = stored ? "read" : "crawl";
   const resolved = resolveWithSeeds({ given, remembered, purpose, cwd }, hasSeeds);
   const { settings } = resolved;

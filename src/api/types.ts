@@ -1,9 +1,9 @@
 import type { SettingOptions } from "../config/options.js";
 import type { Clock } from "../model/clock.js";
 import type { Fetcher } from "../model/fetcher.js";
-import type { CrawledPage, Follow, VisitEvent } from "../model/hooks.js";
-import type { Progress, Summary } from "../model/run.js";
+import type { Summary } from "../model/run.js";
 import type { ContentApi } from "./content.js";
+import type { CrawlOptions } from "./crawl-options.js";
 import type { EditsApi } from "./edits.js";
 import type { HistoryApi } from "./history.js";
 import type { NewsApi } from "./news.js";
@@ -21,23 +21,6 @@ export interface CrawlerOptions extends SettingOptions {
   /** Any part that is left out is the system's. */
   clock?: Partial<Clock> | undefined;
   fetcher?: Fetcher | undefined;
-}
-
-export interface CrawlOptions extends SettingOptions {
-  /** Stops the run cleanly, with `stoppedBy: "signal"`. */
-  signal?: AbortSignal | undefined;
-  /** Decides on each link. It can keep a URL out, and cannot let in one that the settings or robots.txt keep out. */
-  follow?: Follow | undefined;
-  /**
-   * Awaited before its page commits. It may return `{ fields }`, with no other key, to store them with the page. If it
-   * throws, the run stops with that error and the page stays due.
-   */
-  onPage?: ((page: CrawledPage) => unknown) | undefined;
-  onVisit?: ((visit: VisitEvent) => void) | undefined;
-  /** Called about four times a second. */
-  onProgress?: ((progress: Progress) => void) | undefined;
-  /** Called with what a person should know at once, a sentence each: a bad seed line, a host that is waited for. */
-  onWarning?: ((message: string) => void) | undefined;
 }
 
 export interface Crawler extends ContentApi, EditsApi, HistoryApi, NewsApi, ReportsApi, OverviewApi, UpkeepApi {

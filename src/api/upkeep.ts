@@ -49,7 +49,7 @@ export function upkeepApi(parts: Parts): UpkeepApi {
       const file = resolve(parts.cwd, path);
       await store.upkeep.backup(file);
       await handOverPaths(store, locate(file, parts.cwd));
-      // Whoever is told nothing may delete an older backup that has them whole.
+      // Damage has to be reported, or the user might delete an older backup in which those pages are whole.
       const { pages, files } = await findDamage(store);
       const urls = [...pages, ...files.map(({ url }) => url)];
       if (urls.length === 0) return;

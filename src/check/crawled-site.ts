@@ -140,7 +140,7 @@ class CrawledSite implements Site {
     for (let hops = 0; answer.kind === "redirect" && hops < LIMITS.redirectHops; hops++)
       [url, answer] = [answer.to, await this.answer(answer.to)];
     const reason = "reason" in answer ? answer.reason : "it is no HTML page, and leads to none";
-    // With no other host to compare, the store does not hold an outage against the site.
+    // The URL's record names an outage only if another host answered in that run, so the origin's own error is read.
     const [origin] = reason === NOT_REACHED ? await this.#store.pages.origins(1, { troubled: true }) : [];
     return `${url}: ${origin?.error ?? reason}`;
   }

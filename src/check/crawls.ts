@@ -10,7 +10,7 @@ import type { Store } from "../store/store.js";
 import { TemporaryFolder } from "../system/temporary-folder.js";
 import { OWN_HOST, OWN_ORIGIN } from "./site.js";
 
-export interface CrawlsParts {
+interface CrawlsParts {
   settings: Settings;
   cwd: string;
   clock: Clock;
@@ -19,7 +19,7 @@ export interface CrawlsParts {
   fetcher: Fetcher | undefined;
 }
 
-export interface CrawlPlan extends Pick<Hooks, "follow"> {
+interface CrawlPlan extends Pick<Hooks, "follow"> {
   /** If it is one that is kept, its lock must be held. */
   store: Store | null;
   seeds: readonly string[];

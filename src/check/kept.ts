@@ -28,7 +28,7 @@ export async function openKept(location: Location, seed: string | null, remember
     if (last?.seed && last.seed !== seed) await store.seeds.remove([last.seed], "host");
     await CHECK.edit(store, () => ({ seed }));
     await store.meta.update(SETTINGS_KEY, () => remembered);
-    // All that it holds is dated after this, and so falls due: pages, assets, sitemaps and robots.txt.
+    // This makes due whatever is dated after the time 0, which is everything: pages, assets, sitemaps and robots.txt.
     await store.runs.forgetFuture(0);
     return store;
   } catch (error) {

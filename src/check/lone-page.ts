@@ -3,7 +3,7 @@ import { counted } from "../parse/units.js";
 import { NOT_ASKED } from "./answers.js";
 import type { End } from "./site.js";
 
-/** The user has asked for the one, and the other is no page. */
+/** These reasons shut nobody out: the user has set --max-depth, and an action is no page. */
 const MEANT = new Set([NOT_ASKED["too-deep"], NOT_ASKED.action]);
 
 /** `onward` is where that page's links to the rest of its site end. It is shut out if most of them were not even asked. */

@@ -86,7 +86,7 @@ export function settingsOf(options: object, cwd: string): { settings: Settings; 
       throw new UsageError(`a check has no option ${shown(name)}${suggestion(name, [...known])}`);
   }
   const given = mergeGiven(checkOptions({ checkAssets: true }), checkOptions(options));
-  // Our defaults pass for flags, and would go over the values in a file.
+  // The check's defaults are passed as flags, which override a config file. So those that the file sets are left out.
   const inFile = loadLayers(given.texts, NO_MEMORY, cwd).memory.file?.texts ?? {};
   const defaults = Object.entries(checkOptions(CHECK_DEFAULTS).texts).filter(([key]) => !(key in inFile));
   const all = mergeGiven({ texts: Object.fromEntries(defaults), seedLines: [] }, given);

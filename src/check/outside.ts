@@ -13,13 +13,15 @@ import { type Answer, OWN_ORIGIN, unchecked } from "./site.js";
 const LINKS_PER_PAGE = 1000;
 const LIST_BYTES = 64 * 1024 * 1024;
 
-export interface Outside {
+interface Outside {
   answer(url: string): Promise<Answer>;
   stoppedBy: StopReason;
   notes: string[];
 }
 
-/** `start` is the URL that is being checked, if one is. Its host may be private and gets `--header`, as in a crawl. */
+/**
+ * `start` is the URL that is being checked, if one is. As in a crawl, its host may be private and is sent `--header`.
+ */
 export async function askOutside(
   urls: readonly string[],
   start: string | null,

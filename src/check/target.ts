@@ -18,7 +18,7 @@ export interface FolderTarget {
   only: string | null;
 }
 
-export type Target = FolderTarget | { kind: "site"; seed: SeedSpec };
+type Target = FolderTarget | { kind: "site"; seed: SeedSpec };
 
 /** A name that is no path has to have its scheme: a folder that was not built must not be looked for on the web. */
 export function targetOf(typed: unknown, options: Pick<CheckOptions, "baseUrl" | "root">, cwd: string): Target {

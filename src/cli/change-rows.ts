@@ -2,7 +2,7 @@ import { type AnyChange, ROW_FORMATS, writeOutput } from "../index.js";
 import type { Terminal } from "./terminal.js";
 
 /** What the rows of a listing hold beside a change itself. */
-export interface Shape {
+interface Shape {
   /** Columns of the page. */
   asked: readonly string[];
   /** As typed after `--kind`. */

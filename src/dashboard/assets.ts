@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { builtFile } from "../built.js";
 
-export interface Asset {
+interface Asset {
   type: string;
   body: string | Buffer;
 }

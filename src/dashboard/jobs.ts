@@ -20,7 +20,10 @@ interface Job {
 }
 
 const WAIT_MS = 400;
-/** A result is kept for so many times what it cost, so that a page that asks for it again and again costs little. */
+/**
+ * A result is reused for this many times as long as it took to get, so that a page that keeps asking for it costs
+ * little.
+ */
 const REST = 50;
 const LONGEST_REST_MS = 60_000;
 /** No page is waiting any more for a job that has not been asked for in so long. */

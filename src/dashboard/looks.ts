@@ -15,7 +15,9 @@ export class Looks {
     private readonly now: () => number = Date.now,
   ) {}
 
-  /** Where the look before this one ended. To ask is to be there. */
+  /**
+   * Where the look before this one ended. Each call shows that someone is at the dashboard, and so prolongs this look.
+   */
   async previous(): Promise<Look | null> {
     if (this.now() - this.#presentAt > AWAY_MS) this.#previous = await this.crawler.lastLook();
     this.#presentAt = this.now();

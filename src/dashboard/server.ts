@@ -2,7 +2,15 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { checkReport, type Crawler, reportColumns, type ReportName, ROW_FORMATS, UsageError, writeOutput } from "../index.js";
+import {
+  checkReport,
+  type Crawler,
+  reportColumns,
+  type ReportName,
+  ROW_FORMATS,
+  UsageError,
+  writeOutput,
+} from "../index.js";
 import { codeOf, messageOf } from "../model/errors.js";
 import { withBom } from "../report/output/rows.js";
 import { assetsFor } from "./assets.js";
@@ -13,13 +21,13 @@ import { Looks } from "./looks.js";
 import type { Query } from "./routes/query.js";
 import { routesOf } from "./routes/routes.js";
 
-export interface Dashboard {
+interface Dashboard {
   /** With the token that every request needs. */
   readonly url: string;
   close(): Promise<void>;
 }
 
-export interface DashboardOptions extends CommandOptions {
+interface DashboardOptions extends CommandOptions {
   /** By default any that is free. */
   port?: number | undefined;
 }
@@ -81,16 +89,16 @@ export async function serveDashboard(
 
 /** A whole report as a CSV file to download. */
 async function sendReport(response: ServerResponse, crawler: Crawler, name: ReportName, given: Query): Promise<void> {
-    const flat = given.flat === "1";
-    const limit = name === "slow" ? ALL_ROWS : undefined;
-    const download = {
-      "content-type": "text/csv; charset=utf-8",
-      "content-disposition": `attachment; filename="${name}.csv"`,
-    };
-    response.writeHead(200, { ...SAFE_HEADERS, ...download });
-    const csv = ROW_FORMATS.csv(crawler.report(name, { flat, limit, reason: given.reason }), reportColumns(name, flat));
-    await writeOutput(withBom(csv), response);
-    response.end();
+  const flat = given.flat === "1";
+  const limit = name === "slow" ? ALL_ROWS : undefined;
+  const download = {
+    "content-type": "text/csv; charset=utf-8",
+    "content-disposition": `attachment; filename="${name}.csv"`,
+  };
+  response.writeHead(200, { ...SAFE_HEADERS, ...download });
+  const csv = ROW_FORMATS.csv(crawler.report(name, { flat, limit, reason: given.reason }), reportColumns(name, flat));
+  await writeOutput(withBom(csv), response);
+  response.end();
 }
 
 function send(response: ServerResponse, status: number, type: string, body: string | Buffer): void {

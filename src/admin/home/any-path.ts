@@ -20,7 +20,7 @@ export function isSamePath(one: string, other: string): boolean {
   return namesBelow(one, other)?.length === 0;
 }
 
-/** What is to `to` as `path` is to `from`, which need not hold it. */
+/** Takes the way from the folder `from` to `path`, which may lead upwards, and follows it from the folder `to`. */
 export function rebased(path: string, from: string, to: string): string {
   const system = systemOf(from);
   return systemOf(to).join(to, ...system.relative(from, path).split(system.sep));

@@ -12,7 +12,7 @@ export const PATH_KEYS = ALL_SETTINGS.filter(({ kind }) => kind.path).map(({ key
 /** A file that a crawl remembers. */
 export interface KnownFile {
   path: string;
-  /** Whether another file says so much of what this one said that it is this one, even if it has been edited. */
+  /** Whether the file at another path has enough of this one's content to be this one, perhaps edited. */
   resembles(other: string): boolean;
   /** Whether another file could serve at all. */
   accepts?(other: string): boolean;
@@ -29,7 +29,7 @@ export function knownFiles({ file, flags, droppedFile }: Memory, seeds: Readonly
       // A checkout comes with a seed.txt of comments, which would retire every seed.
       accepts: (other: string) => listsSeed(other, () => true) || haveSameBytes(path, other),
     })),
-    // Nothing is kept of what these said. One that has gone alone was deleted, and has not moved.
+    // The content of these is not stored, so one counts as moved only if its whole folder has gone.
     ...others.filter((path) => path !== null).map((path) => ({ path, resembles: () => isFolderGone(path) })),
   ];
 }

@@ -12,7 +12,7 @@ export interface Journey {
 }
 
 /** A folder that was moved or copied with the database in it. */
-export interface Move {
+interface Move {
   from: string;
   to: string;
   /** Where the database lay, if it has kept its place in the folder. */

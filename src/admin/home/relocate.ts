@@ -40,7 +40,10 @@ export function relocate(memory: Memory, journey: Journey, seeds: ReadonlySet<st
   return { memory: moved, paths, news: inUse.length > 0 ? news : null };
 }
 
-/** Its paths are as reading it gives them now, or a move would count as an edit, and end the flags that go over them. */
+/**
+ * Gives it the paths that reading it would give now. Otherwise a move would look like an edit, which ends overriding
+ * flags.
+ */
 function movedConfig(file: ConfigFile, path: string): ConfigFile {
   if (path === file.path) return file;
   const [from, to] = [systemOf(file.path).dirname(file.path), systemOf(path).dirname(path)];

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { foldersOf, realPath } from "./any-path.js";
 
-export interface SyncedFolder {
+interface SyncedFolder {
   folder: string;
   service: string;
 }
@@ -57,7 +57,7 @@ function entriesOf(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {
-    // One may be let through a folder without being let to list it.
+    // A user may have the right to enter a folder, and not to list it.
     return [];
   }
 }

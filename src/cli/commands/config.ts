@@ -29,7 +29,7 @@ export const command = defineCommand({
       await terminal.confirm(`Set ${key}.`);
     } else {
       if (key === undefined) throw new UsageError("name a key: crawlite config unset KEY");
-      // A new crawl can so do without the folder's config file from its start.
+      // This may make the database, so that a new crawl can ignore the folder's config file from its first run.
       const create = key === "config" && existsSync("crawlite.toml");
       await withCrawler(args, (crawler) => crawler.config.unset(key, value), { create });
       await terminal.confirm(value === undefined ? `Unset ${key}.` : `Took ${value} out of ${key}.`);

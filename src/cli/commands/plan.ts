@@ -21,7 +21,7 @@ export const command = defineCommand({
 
   async run(args, terminal) {
     const options = { seeds: args.url, every: args.every };
-    // A plan makes no database even so, and one that exists is opened as for any command that reads.
+    // `create` only keeps a missing database from being an error here. A plan never makes one.
     const create = !(await hasCrawl(await placesOf(args)));
     const plan = await withCrawler(args, (crawler) => crawler.plan(options), { ...settingsOf(args), create });
     if (args.json) return terminal.printJson(plan);

@@ -1,4 +1,12 @@
-import { counted, REPORT_COLUMNS, reportColumns, type ReportName, UsageError, withCommas, writeOutput } from "../../index.js";
+import {
+  counted,
+  REPORT_COLUMNS,
+  reportColumns,
+  type ReportName,
+  UsageError,
+  withCommas,
+  writeOutput,
+} from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { listingFlags, listingFormat, oneOf, toggle, value, word } from "../args/options.js";
 import { withCrawler } from "../open.js";

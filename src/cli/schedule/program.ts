@@ -1,7 +1,7 @@
 import { type Machine, pathsOf, searchPathOf } from "./machine.js";
 
 /** How a job starts crawlite, and what its user has to know of upgrades. */
-export interface Program {
+interface Program {
   argv: string[];
   variables: Record<string, string>;
   notes: string[];
@@ -20,7 +20,7 @@ const LINKS: [installed: RegExp, link: string][] = [
   [/node-versions([\\/])v[\d.]+[\\/]installation/, "aliases$1default"], // fnm
   [/node_modules[\\/]\.pnpm[\\/]crawlite@[^\\/]+[\\/]/, ""],
 ];
-/** Of those, the ones that stay within a major version of Node. A snap keeps to its channel. */
+/** The links that stay within one major version of Node. A snap keeps to its channel. */
 const ONE_MAJOR = /\/opt\/node@\d+\/|\/snap\/|installs[\\/]node[\\/]\d+[\\/]/;
 
 const NVM = /^(?<root>.*)\/versions\/node\/v(?<major>\d+)\.[\d.]+\/bin\/node$/;

@@ -39,7 +39,10 @@ export async function* titleRows(store: Store, signal?: AbortSignal): AsyncGener
   }
 }
 
-/** The pages that have no title, or one with the hash of another. So the titles of all the rest are never held. */
+/**
+ * The pages that have no title, or whose title has the same hash as another. Comparing hashes keeps titles out of
+ * memory.
+ */
 async function suspects(store: Store, signal: AbortSignal | undefined): Promise<number[]> {
   const [ids, hashes]: [number[], number[]] = [[], []];
   for await (const pages of store.stats.titles()) {

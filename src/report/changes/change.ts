@@ -1,7 +1,7 @@
 import type { AnyChangeKind, ChangeKind, Fields } from "../../model/page.js";
+import type { PageSection } from "../../parse/markdown/markdown.js";
 import type { FullRecord } from "../columns.js";
 import type { Time } from "../time.js";
-import type { SectionChanges } from "./section-changes.js";
 
 export const isOutage = ({ kind }: { kind: string }): boolean => kind === "down" || kind === "up";
 
@@ -51,6 +51,14 @@ export interface ChangeOptions<Kind extends string = string> {
   changeSelector?: Several;
   /** Is told at the end of a tried selector that matched nothing. Without it, that is a `UsageError`. */
   onWarning?: ((message: string) => void) | undefined;
+}
+
+/** What an index of sections has to do for a change. */
+export interface SectionChanges {
+  /** The sections that are new or differ. Null if the version that the change brought was not kept. */
+  upserted: PageSection[] | null;
+  /** The ids of those that went. Null if that can no longer be told: all the page's go, but for those in `upserted`. */
+  deleted: string[] | null;
 }
 
 export interface Change<Kind extends AnyChangeKind = ChangeKind> extends Partial<FullRecord>, Partial<SectionChanges> {

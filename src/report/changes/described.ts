@@ -4,15 +4,15 @@ import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import type { Column } from "../columns.js";
 import { asThen } from "../page-view.js";
-import { Recorder } from "../records.js";
+import type { Recorder } from "../records.js";
 import type { Source } from "../source.js";
 import { pagesAt } from "../stored-pages.js";
 import { isoOf } from "../time.js";
 import { type AnyChange, isAway } from "./change.js";
 import { ownDiff } from "./differences.js";
-import { Filters } from "./filters.js";
+import type { Filters } from "./filters.js";
 import { type Reader, sectionChanges } from "./section-changes.js";
-import { Trial } from "./trial.js";
+import type { Trial } from "./trial.js";
 
 /** Which changes are to be told, and what beside each. */
 interface Wanted {
@@ -83,7 +83,10 @@ async function ownLines(change: StoredChange, { trial }: Wanted): Promise<{ coun
   };
 }
 
-/** If a page has been forgotten since its change was read, the pages are out of step, and none is better than another's. */
+/**
+ * If a page has been forgotten since its change was read, the next one belongs to another change. No page is given
+ * then.
+ */
 async function nextOf(
   pages: AsyncGenerator<StoredPage, void>,
   { pageId }: StoredChange,

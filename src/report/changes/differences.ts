@@ -19,7 +19,10 @@ export function differences(
   extraction: ExtractionRules,
 ): Differences {
   const [old, fresh] = [new PageView(before), new PageView(after)];
-  const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway(change) ? null : fresh.fields(extraction) };
+  const fields = {
+    fieldsBefore: old.fields(extraction),
+    fieldsAfter: isAway(change) ? null : fresh.fields(extraction),
+  };
   if (change.detail.lines) return { diff: ownDiff(change), ...fields };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
   const rules = { ...extraction, fields: [] };
@@ -55,7 +58,10 @@ export function setAsideDiff(first: StoredPage, latest: StoredPage): string | nu
   );
 }
 
-/** A title that is the first line is not said twice, unless the other side has that line further down and so needs it. */
+/**
+ * Puts the title before the lines. If it is the first line already, it is repeated only if `others` have it further
+ * down.
+ */
 function titled({ title }: PageContent, lines: readonly string[], others: readonly string[] = []): readonly string[] {
   return title === null || (title === lines[0] && others.indexOf(title) <= 0) ? lines : [title, ...lines];
 }

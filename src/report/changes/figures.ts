@@ -9,7 +9,7 @@ interface Figure {
   isMoney: boolean;
 }
 
-export interface Movement {
+interface Movement {
   fell: boolean;
   rose: boolean;
 }

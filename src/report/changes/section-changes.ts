@@ -3,21 +3,10 @@ import { type PageSection, sectionsOf } from "../../parse/markdown/markdown.js";
 import type { ChangeQuery, StoredChange } from "../../store/history.js";
 import type { Store } from "../../store/store.js";
 import type { Recorder } from "../records.js";
-
-/** What an index of sections has to do for a change. */
-export interface SectionChanges {
-  /** The sections that are new or differ. Null if the version that the change brought was not kept. */
-  upserted: PageSection[] | null;
-  /** The ids of those that went. Null if that can no longer be told: all the page's go, but for those in `upserted`. */
-  deleted: string[] | null;
-}
+import { isAway, type SectionChanges } from "./change.js";
 
 /** Who reads the changes, and so which of them they have had. */
 export type Reader = Pick<ChangeQuery, "cursor" | "minor">;
-
-function isAway({ kind }: StoredChange): boolean {
-  return kind === "gone" || kind === "moved";
-}
 
 /** `content` is that of the change's own version, or null if that was not kept. */
 export async function sectionChanges(

@@ -14,7 +14,7 @@ import type { ChangeOptions } from "./change.js";
 import { Compared, type Versions } from "./compared.js";
 import { hiddenIn, pagesAround, sitewideByOrigin, successorsIn } from "./sitewide.js";
 
-export type TriedRules = Pick<ChangeOptions, "ignoreText" | "ignoreSelector" | "changeSelector">;
+type TriedRules = Pick<ChangeOptions, "ignoreText" | "ignoreSelector" | "changeSelector">;
 
 /** A selector that is being tried, and how far it has got. */
 interface Tried extends SelectorSetting {

@@ -21,7 +21,7 @@ import {
 import type { Counts } from "./shortlist.js";
 
 /** All that a digest can tell, before it is made to fit. */
-export interface Findings {
+interface Findings {
   total: number;
   lastId: number | null;
   entries: Entry[];
@@ -64,7 +64,10 @@ const LEAST_ROOM = { pages: 1, edits: 2, inFull: 2 };
 const SHARED_PAGES = 40;
 const URL_CHARS = 300;
 
-/** Detail gives way before any site does, and the sites that give way are those whose changes are the most usual. */
+/**
+ * To fit the medium, it drops detail first. Only then does it drop sites, starting with those whose changes are most
+ * usual.
+ */
 export function layOut(findings: Findings, medium: Medium): Digest {
   const { total, lastId, entries, dropped, command } = findings;
   if (total === 0) return { summary: "No changes", text: "", changes: 0, omitted: 0, lastId };

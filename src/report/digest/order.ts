@@ -6,9 +6,13 @@ import type { Entry } from "./entry.js";
 import type { ShownEdit } from "./excerpt.js";
 
 export const KIND_ORDER: AnyChangeKind[] = ["down", "up", "sitewide", "changed", "gone", "back", "moved", "added"];
-/** A line that is replaced whole is what a rotating one looks like, before its page has a history to show that. */
+/**
+ * A line that is replaced whole comes last: it may be one that rotates, on a page whose history does not show that yet.
+ */
 const SHAPE_ORDER: ShownEdit["shape"][] = ["line", "words", "swap"];
-/** So is a line whose label stays while the rest changes, if that happens on so many sites at once. */
+/**
+ * A line whose label stays while the rest changes is taken to rotate too, if that happens on this many sites at once.
+ */
 const SITES_WITH_LABEL = 3;
 const FEWEST_ALIKE = 4;
 

@@ -20,7 +20,7 @@ export interface Room {
 export type Line = string | [text: string, url: string];
 
 /** A part of the text, and how many changes it lists. */
-export interface Part {
+interface Part {
   lines: Line[];
   listed: number;
 }

@@ -56,7 +56,8 @@ function atSamePlace(edit: Edit, others: readonly Edit[][]): Edit[] {
     ...removed.map((line) => `${went}${line}`),
     ...added.map((line) => `${came}${line}`),
   ];
-  // What went here must have come there, or the reverse: the same edit told twice is no routine.
+  // The signs are swapped: a line that this edit removes must be one that the other added. The same edit twice is no
+  // routine.
   const marks = new Set(marksOf(edit, "+-"));
   const found = new Map<number, Edit>();
   // A line is handed on from night to night, so each find may lead to the next.

@@ -47,7 +47,7 @@ export async function catchUp(graph: LinkGraph, index: InlinkIndex, signal?: Abo
   for (; ; await setImmediate()) {
     signal?.throwIfAborted();
     const state = index.state();
-    // After the state, so that another reader's step never looks as if it were ahead of the crawl.
+    // Read after the state. Otherwise another reader could move the index past this position in between.
     const position = await graph.position();
     const changed = state && (await changedSince(graph, state, position));
     if (!state || !changed || isWornOut(state, changed)) index.step(state, emptyAt(position), null);

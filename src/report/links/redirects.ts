@@ -9,7 +9,7 @@ import { type Verdict, verdictOf } from "./verdict.js";
 
 const ROWS_PER_READ = 5000;
 
-export type Target = Pick<UrlRecord, "id" | "url">;
+type Target = Pick<UrlRecord, "id" | "url">;
 
 /** An address at which a link reaches a target: the target's own, or that of a redirect. */
 export interface Way extends Target {

@@ -4,7 +4,7 @@ import type { UrlRecord } from "../../store/urls.js";
 /** `unchecked` says that nothing has been learned of the link. */
 export type Verdict = "ok" | "broken" | "unchecked";
 
-export type Trouble = Pick<UrlRecord, "status" | "error" | "errorKind">;
+type Trouble = Pick<UrlRecord, "status" | "error" | "errorKind">;
 
 /** These say that we did not get to ask, and nothing of the link. */
 const NOT_ASKED = new Set<FailureKind | null>(["robots", "busy", "private-address", "proxy", "action", "sign-in"]);

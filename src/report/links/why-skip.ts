@@ -14,12 +14,12 @@ export interface Explained {
   explanation: string;
 }
 
-export interface Obstacle extends Explained {
+interface Obstacle extends Explained {
   /** What lifts it, other than a seed: in words that follow "To crawl it,", and as the settings that this would change. */
   remedy?: { advice: string; settings?: Partial<Settings> };
 }
 
-export type Skipped = Pick<UrlRecord, "url" | "depth" | "marks" | "family"> & { skip: SkipReason };
+type Skipped = Pick<UrlRecord, "url" | "depth" | "marks" | "family"> & { skip: SkipReason };
 
 export const OVERRULE = "give --treat-as-content with a pattern that it matches";
 export const IGNORE_ROBOTS = "Only --ignore-robots overrules robots.txt; give it only if the site's owner agrees.";

@@ -4,7 +4,7 @@ import { holdsPrice } from "../changes/figures.js";
 import type { Candidate } from "./candidate.js";
 
 /** What is known of a page from the changes that are tried. */
-export interface Evidence {
+interface Evidence {
   /** For each change, the lines that came or went, and whether a field differs too, which no rule quiets. */
   changes: readonly { lines: readonly string[]; hasFieldEdit: boolean }[];
   /** The lines of its latest version. */

@@ -28,7 +28,7 @@ const SHOWN_LINES = 5;
 const LONGEST_SHOWN = 200;
 export const UNALIKE = "Its changes share too little for a rule, and may be real edits.";
 
-export interface Trying {
+interface Trying {
   /** The URLs that the rules are for. */
   pattern: string;
   /** Those that came or went in the changes that are tried. */

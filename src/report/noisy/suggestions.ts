@@ -39,9 +39,7 @@ export async function suggestRules({ store, settings }: Source, changeId: number
   const lines = linesOf(edits);
   const views = pages.map((page) => new PageView(page));
   const changing = new Set([edits, ...others].flatMap(linesOf));
-  const steady = (views[0]?.mainLines(extraction) ?? []).filter(
-    (line) => !changing.has(line),
-  );
+  const steady = (views[0]?.mainLines(extraction) ?? []).filter((line) => !changing.has(line));
   const documents = views.flatMap((view) => view.htmlDocument() ?? []);
 
   // Of equals the earlier is taken: what several changes share is better evidence than one can give.

@@ -24,7 +24,8 @@ export function textRules(linesOfChanges: readonly (readonly string[])[]): Candi
     }
   });
   const exactnessOf = (text: string): number => text.replaceAll("*", "").length;
-  // A line that came and later went is in two changes, and two in a row are in three. That shows no habit.
+  // One line that came and later went is in two changes, and two such lines in a row are in three. A rule needs more
+  // than that.
   return [...found]
     .filter(([, { lines, changes }]) => changes.size >= 2 && (lines.size >= 3 || changes.size > lines.size + 1))
     .sort(([a, ofA], [b, ofB]) => ofB.lines.size - ofA.lines.size || exactnessOf(b) - exactnessOf(a))

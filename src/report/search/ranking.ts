@@ -2,7 +2,7 @@ import { forSearch } from "../../parse/content/words.js";
 import type { IndexedName, Match, SearchIndex } from "../../store/indexes/search-index.js";
 import { WEIGHTS } from "./names.js";
 
-/** Ranking costs time for each match, so of a word that is on most pages only so many vie for the first places. */
+/** Ranking costs time for each match, so for a common word only this many matches compete for the first places. */
 const MOST_RANKED = 1000;
 /** The other matches follow so many at a time. */
 const GROUP_SIZE = 5000;

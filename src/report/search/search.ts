@@ -103,7 +103,7 @@ async function bringUpToDate(
   let from = index.state();
   // The database may be another by now, or a backup of itself.
   const isOther = from && (from.versionId > to.versionId || (await store.urls.startOfRun(from.runId)) !== from.runAt);
-  // The words of a page that is merely taken out stay in the file.
+  // After `forget` the index is made anew too, since taking a page out of it leaves the words in the file.
   if (isOther || (from && (from.rules !== to.rules || (await store.aside.hasRemovals(from.changeId))))) {
     index.clear();
     from = null;

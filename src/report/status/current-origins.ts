@@ -1,5 +1,6 @@
-// Origins as they stand at this moment. The store has an origin's error only once a run has let go of it, and its
-// priority only once the settings have been applied, so it only chooses the rows, which are then corrected and sorted.
+// Origins as they stand at this moment. The stored rows lag behind: an origin's error is stored only when a run
+// releases it, and its priority only when the settings are applied. So the store picks the first rows by its own order,
+// they are corrected here, and then they have to be sorted again by the same order.
 import type { LiveTroubles } from "../../model/run.js";
 import { MINUTE } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
@@ -33,7 +34,7 @@ export async function currentOrigins(source: Source, limit: number, filter: Orig
     .slice(offset, offset + limit);
 }
 
-/** The same, after those in trouble. */
+/** Those in trouble first, and then in the order of `currentOrigins`. */
 export async function troubledFirst(source: Source, limit: number): Promise<CurrentOrigin[]> {
   const { store, now } = source;
   const troubles = await troublesNow(source);
@@ -62,7 +63,7 @@ function namedIn({ origins }: LiveTroubles, { store }: Source, part?: string): P
   return store.pages.originsById(ids, part);
 }
 
-/** `given` may repeat. */
+/** Gives each origin once, with today's priority and what a running crawl says of it. */
 async function corrected(source: Source, given: StoredOrigin[], troubles: LiveTroubles): Promise<CurrentOrigin[]> {
   const origins = [...new Map(given.map((origin) => [origin.id, origin])).values()];
   const hosts = origins.map(({ origin }) => splitUrl(`${origin}/`).host);
@@ -81,12 +82,15 @@ async function corrected(source: Source, given: StoredOrigin[], troubles: LiveTr
   });
 }
 
-/** As the store's `origins`. */
+/** Must agree with `BY_WORK` in store/sql/reads/page-store.ts. */
 function byWork(a: StoredOrigin, b: StoredOrigin): number {
   return b.priority - a.priority || b.queued - a.queued || b.crawled - a.crawled || a.id - b.id;
 }
 
-/** As the store's `troubledFirst`: sites that are out of reach, sites whose pages all fail, dead links, failed pages. */
+/**
+ * First come sites that are out of reach, then sites whose pages all fail, dead links, and sites with some failed pages.
+ * Must agree with `BY_TROUBLE` in store/sql/reads/page-store.ts.
+ */
 function rankOf({ error, politeness, seeds, crawled, failed }: StoredOrigin, now: number): number {
   if (error !== null || endOfPause(politeness, now) !== null) return seeds + crawled > 0 ? 0 : 2;
   return failed === 0 ? 4 : failed === crawled ? 1 : 3;

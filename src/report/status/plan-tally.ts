@@ -4,7 +4,7 @@ import { RATES } from "../../policy/rates/classes.js";
 import { classOfHistory } from "../../policy/rates/estimate.js";
 import { UNKNOWN_RATE } from "../../policy/recrawl.js";
 import { scheduleOf } from "../../policy/schedule.js";
-import { Rules } from "../../rules.js";
+import type { Rules } from "../../rules.js";
 import { batchesOf } from "../../store/paging.js";
 import type { Source } from "../source.js";
 

@@ -45,7 +45,8 @@ export async function activityOf(store: Store, mostRuns: number): Promise<Activi
 }
 
 export async function runsOf(store: Store, mostRuns: number): Promise<Omit<Activity, keyof Counts>> {
-  // Asked on both sides of the list, so that a run that starts or ends meanwhile is not taken for a killed one.
+  // Asked both before and after the runs are read, so that a run that starts or ends meanwhile is not taken for a
+  // killed one.
   const wasRunning = await store.runs.isRunning();
   const runs = await store.runs.list(mostRuns + 1);
   const running = wasRunning || (await store.runs.isRunning());

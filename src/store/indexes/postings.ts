@@ -2,7 +2,7 @@ import { packIds, unpackIds } from "../sql/link-codec.js";
 import type { PageLinks } from "../urls.js";
 
 /** The pages that link to some neighbouring targets, of which `last` is the highest. */
-export interface Postings {
+interface Postings {
   last: number;
   data: Uint8Array;
 }

@@ -5,7 +5,7 @@ const ROWS_PER_READ = 64;
 const SEPARATOR = "\0";
 
 /** All the links of one page to one URL. */
-export interface LinkGroup<Link> {
+interface LinkGroup<Link> {
   page: string;
   links: Link[];
 }

@@ -89,7 +89,7 @@ async function connectBound(client: pg.Client, { name }: Address, hasTls: boolea
   if (!proof.isGiven) throw refusal;
 }
 
-/** With one host there is nothing to prefer. */
+/** Enforces target_session_attrs. `prefer-standby` accepts any server, since a URL names only one. */
 async function checkSession(connection: Connection, { name, session }: Address): Promise<void> {
   if (session === "any" || session === "prefer-standby") return;
   const [kinds] = await connection.all<{ role: string; access: string }>(

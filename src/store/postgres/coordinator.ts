@@ -17,7 +17,7 @@ export function postgresCoordinator(database: PostgresDatabase): Coordinator {
   let holder = { id: newId(), hostOf: new Map<number, number>() };
   let heartbeat: Heartbeat | null = null;
 
-  /** Enters this worker afresh, with no leases, in the run that `runOf` gives. */
+  /** Registers this worker anew, with no leases, for the run that `runOf` gives. */
   async function enrol<RunId extends number | null>(runOf: (sql: Sql) => Promise<RunId>): Promise<RunId> {
     const { id, hostOf } = holder;
     heartbeat?.stop();

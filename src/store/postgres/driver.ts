@@ -118,7 +118,10 @@ export class PostgresDatabase implements Database {
     this.#connection?.close();
   }
 
-  /** An outage is one however many calls meet it, so that giving up does not take the patience of each. */
+  /**
+   * Pauses, and says whether to try again. All calls share one outage, so that they do not each wait out the whole
+   * patience.
+   */
   async #waits(error: ServerError): Promise<boolean> {
     if (!error.isOutage || this.#isClosed) return false;
     const waiting = this.waiting ?? BY_DEFAULT;

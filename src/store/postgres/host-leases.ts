@@ -52,7 +52,7 @@ export async function takeHosts(sql: Sql, holder: Holder, wanted: Wanted): Promi
   const open = await openTo(sql, holder, { ...wanted, limit });
   const own = new Set(holder.hostOf.values());
   const isScarce = open.length < limit;
-  // What another worker could not reach is not kept for it.
+  // An origin that another worker could not reach is not left for that worker, and so does not count towards a share.
   const unreached = await sql.getEach(
     "SELECT 1 FROM shun WHERE origin_id = ? LIMIT 1",
     open.map(({ originId }) => [originId]),

@@ -7,7 +7,7 @@ import { formatDuration, SECOND } from "../../../parse/units.js";
 import { isSuccess } from "../../../policy/outcome.js";
 import type { Message } from "./services.js";
 
-export interface Poster {
+interface Poster {
   fetcher: Fetcher;
   userAgent: string;
   clock: Clock;

@@ -23,7 +23,10 @@ const DISCORD_CHARS = 2000;
 const NTFY_BYTES = 4096;
 const DISCORD_SUPPRESS_EMBEDS = 1 << 2;
 
-/** Servers that copy a service's format do not all copy its switch for mentions. */
+/**
+ * Breaks up each @mention, since not every server that takes a service's format heeds the field that turns mentions
+ * off.
+ */
 const unmentioned = (text: string): string => text.replace(/(?<![\p{L}\p{N}])@(?=[\p{L}\p{N}!&])/gu, "@\u200b");
 /** Every mention and every link with a label starts with `<`. */
 const forSlack = (text: string): string =>

@@ -5,7 +5,7 @@ import { poll } from "./polling.js";
 
 const STALLED = "The database does not answer, so what is shown may be out of date.";
 
-export type Activity = Answer<"activity">;
+type Activity = Answer<"activity">;
 
 export const ActivityContext = createContext<Activity | null>(null);
 

@@ -8,7 +8,7 @@ const MOST_PLACES = 50;
 const SCROLLERS = "main :is(.links, .text)";
 const CONTROLS = "main :is(a, button, input, select, summary)";
 
-export class Place {
+class Place {
   readonly id = Math.random().toString(36);
   readonly hash = location.hash;
   readonly view: string;

@@ -9,7 +9,7 @@ const SILENT_MS = 10_000;
 /** What follows the crawl is not loaded again for so many times as long as it took. */
 const REST = 10;
 
-export interface Poll<Name extends ReadName> {
+interface Poll<Name extends ReadName> {
   name: Name;
   query: Query;
   /** When to load it again: never, by the clock, or once this function gives another revision. */

@@ -61,7 +61,7 @@ export function Problem({ error }: { error: unknown }) {
   );
 }
 
-export function Loading() {
+function Loading() {
   return <p class="loading">Loading…</p>;
 }
 

@@ -118,7 +118,10 @@ export class FileCopies {
     if (stamp) this.#ledger.settle(path, entry);
   }
 
-  /** A file that has been edited is its editor's. One that is empty, as a power cut can leave it, is nobody's. */
+  /**
+   * A listed file is no longer ours once someone has edited it. An empty one still is, since a power cut can leave it
+   * so.
+   */
   #isOwn(path: string, hash: string | null): boolean {
     return hash !== null && this.#ledger.lists(path, this.update.folder.isEmpty(path) ? undefined : hash);
   }

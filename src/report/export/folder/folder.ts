@@ -8,7 +8,7 @@ import { RunningHash } from "../../../parse/hash.js";
 import { normalizeUrl, routeIn } from "../../../parse/url.js";
 import { discard, isAbandoned, partialBeside, whenFree, withPartial } from "../../../system/whole-file.js";
 
-/** How a format knows its own pages, with no list of them that a kill could leave behind the times. */
+/** How a format recognises its own pages by their first lines. A list of them could be out of date after a kill. */
 export interface PageMarks {
   format: "markdown" | "site";
   ending: string;

@@ -87,7 +87,7 @@ export class Targets {
 }
 
 /** What a file depends on beside its own source. */
-export type Dependencies = Pick<KnownFile, "links" | "targets" | "uses">;
+type Dependencies = Pick<KnownFile, "links" | "targets" | "uses">;
 
 /** Looks up the URLs of one file, and notes them, so that a later export can tell whether the file still holds. */
 export class Lookups {

@@ -48,7 +48,10 @@ export async function updateFolder<Result>(
   }
 }
 
-/** One export's account. A file is made only if what goes into it has changed, or it is not on the disk as it was made. */
+/**
+ * The state of one export. A file is made only if what goes into it has changed, or it is not on the disk as it was
+ * made.
+ */
 export class FolderUpdate {
   readonly layout: Layout;
   /** The URLs of the stored files that the files so far refer to. */
@@ -153,7 +156,7 @@ export class FolderUpdate {
   }
 }
 
-/** A file with a stamp that is too new is read next time. */
+/** Empty for a stamp so new that a further edit might not change it. The next export then compares the file's bytes. */
 function trusted({ text, settledAt }: Stamp): string {
   return settledAt <= Date.now() ? text : "";
 }

@@ -26,7 +26,7 @@ export async function layOutMirror(layout: Layout, store: Store, index: MirrorIn
     return ending === "html" ? null : `${FILES_FOLDER}/${filePath(url, ending)}`;
   });
   if (!hasIndexNames || layout.hasAll) return;
-  // Such as `/` and `/index.html`, where the crawl takes neither for a copy: a seed never is one.
+  // Merges pairs such as `/` and `/index.html` in which the crawl has marked neither as a copy, as it never does a seed.
   for await (const pages of layout.pages()) {
     for (const page of pages) {
       const isNamed = page.isWanted && INDEX_NAME.test(page.url);

@@ -14,7 +14,7 @@ export const REWRITTEN = /\.(?:html|css|svg)$/;
 /** A larger one is copied as text, which a browser does not act on. */
 export const MOST_REWRITTEN_BYTES = 32 * 1024 * 1024;
 
-export interface PageDetail extends Pick<PageAt, "number" | "isLatest" | "title" | "isRoot"> {
+interface PageDetail extends Pick<PageAt, "number" | "isLatest" | "title" | "isRoot"> {
   /** What its file is made of: its response as HTML or as a text file, or the stored file of the same URL. */
   form: "html" | "text" | "file";
 }

@@ -10,7 +10,7 @@ import { fragmentOf, Places } from "./places.js";
 import { rewriteReferences } from "./references.js";
 import { spriteParts } from "./sprites.js";
 
-export interface MarkupOptions {
+interface MarkupOptions {
   keepsScripts: boolean;
   /** How many `srcdoc` frames and sprites it lies within. */
   depth?: number;

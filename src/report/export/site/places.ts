@@ -24,7 +24,7 @@ interface Origin {
   encoding?: string;
 }
 
-export type Way =
+type Way =
   | { kind: "copy"; address: string }
   /** On the web, and not in the copy. */
   | { kind: "live"; address: string }

@@ -11,7 +11,8 @@ export async function forget(sql: Sql, urls: readonly { id: number }[], at: numb
   const told = await sql.getEach("SELECT 1 FROM change WHERE url_id = ? AND version > 0 LIMIT 1", ids);
   const pages = urls.filter((_, index) => told[index]);
   const holders = await holdersOf(sql, pages);
-  // Also if no cursor had it: a mirror goes by this, and the highest id stays in use, so that no copy hands it out again.
+  // A `gone` is added even if no cursor had the page. A mirror removes its file by that, and it keeps the highest id of
+  // a change in use, so that a copy of the crawl does not hand that id out again.
   await sql.runEach(
     ADD_CHANGE,
     pages.map(({ id }, index) => [id, "gone", at, 0, 0, sure(holders[index])]),
@@ -61,7 +62,7 @@ export async function finishForgetting(sql: Sql): Promise<void> {
        SELECT 1 FROM host h JOIN origin o ON o.host_id = h.id WHERE h.domain = cookie_jar.domain AND o.queued + o.crawled > 0)`,
     origins.map(({ domain }) => [domain]),
   );
-  // Or --on-change would be run with nothing to read.
+  // Moves each cursor past the changes that are not meant for it, or --on-change would be run with nothing to read.
   await sql.run(`UPDATE change_cursor SET change_id = (SELECT max(id) FROM change)
     WHERE change_id < (SELECT max(id) FROM change)
       AND NOT EXISTS (SELECT 1 FROM change x WHERE x.id > change_cursor.change_id AND ${isFor("change_cursor.name")})`);

@@ -85,7 +85,7 @@ async function passOnRecords(sql: Sql, mergers: readonly Merger[], at: number): 
     await sql.runEach(`UPDATE ${table} SET url_id = ? WHERE url_id = ?`, pairs);
   }
   await sql.runEach("UPDATE change SET url_id = ? WHERE url_id = ? AND version > 0", pairs);
-  // Validators are of one URL.
+  // An ETag or a date of modification holds only for the URL that gave it.
   await sql.runEach("UPDATE crawled SET etag = NULL, last_modified = NULL WHERE url_id = ?", heirs);
   await sql.runEach("UPDATE crawled SET presence = 'moved' WHERE url_id = ?", byId(moves));
   await sql.runEach(ADD_CHANGE, [
@@ -124,7 +124,7 @@ async function passOnRoots(sql: Sql, mergers: readonly Merger[]): Promise<void> 
   await raiseScopeVersion(sql);
 }
 
-/** The plain URL is as near to a seed, and as welcome, as the best of its variants. A sweep then has the last word. */
+/** Gives the plain URL the least depth of its variants, and lets it in if one of them was. A sweep may still skip it. */
 async function passOnPlaces(sql: Sql, mergers: readonly Merger[]): Promise<void> {
   const pages = mergers.filter(({ row }) => row.role === "page" || row.role === "asset");
   const rows = pages.map(({ row }) => row);

@@ -13,7 +13,7 @@ type Latest = { number: number; hash: string | null; redirect_to: string | null 
 export async function saveFiles(database: Database, files: readonly FileResponse[], keep: number): Promise<void> {
   const contents = files.flatMap(({ bytes, source }) => (bytes && source ? { ...bytes, source } : []));
   const scope = () => ({ urlIds: files.map(({ id }) => id) });
-  // Meanwhile another process may have taken them for the remains of a kill.
+  // Until a version names them, another process may delete the chunks as strays. They are then written again.
   for (let absent = await database.read((sql) => lacking(sql, contents)); ; ) {
     await writeChunks(database, absent);
     absent = await database.write(async (sql) => {

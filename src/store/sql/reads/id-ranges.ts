@@ -4,7 +4,7 @@ import { count, type Database, type Sql } from "../database.js";
 const IDS_PER_READ = 25_000;
 
 /** The ids above the first number, up to the second. */
-export type IdRange = [afterId: number, lastId: number];
+type IdRange = [afterId: number, lastId: number];
 
 /**
  * Divides the ids of URLs past `afterId` among short reads. No index serves a search for rare rows, and one statement that

@@ -33,6 +33,7 @@ const ORIGINS = `SELECT o.id, o.origin, o.priority, o.seeds, o.queued, o.crawled
       THEN (SELECT max(failing_since) FROM crawled WHERE origin_id = o.id) END) AS "failingSince",
     (SELECT state FROM robots WHERE origin_id = o.id) AS robots
   FROM origin o JOIN host h ON h.id = o.host_id WHERE o.seeds + o.queued + o.crawled > 0`;
+// report/status/current-origins.ts sorts by these two orders again, once it has corrected the rows.
 const BY_WORK = "o.priority DESC, o.queued DESC, o.crawled DESC, o.id";
 /** A broad crawl has thousands of dead links, which must not hide a site that is down. */
 const BY_TROUBLE = `CASE WHEN o.error IS NOT NULL OR (h.asked = 1 AND h.paced_at + h.wait_ms > ?)

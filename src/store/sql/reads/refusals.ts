@@ -4,7 +4,7 @@ import { idRanges } from "./id-ranges.js";
 
 const IS_REFUSAL =
   "(r.error_kind IN ('blocked', 'sign-in') OR (r.error_kind = 'http' AND r.status IN (403, 429, 503)))";
-/** A check of any other kind is no longer made. */
+/** The kinds of check that the crawl still makes. */
 const IS_WANTED = "kind IN ('external', 'asset', 'download', 'file')";
 const ROOT = `coalesce((SELECT url_id FROM seed WHERE url_id = r.url_id), (SELECT url_id FROM seed_target WHERE url_id = r.url_id))`;
 

@@ -7,7 +7,10 @@ import { firstRows } from "./id-ranges.js";
 import { linkGraph } from "./link-graph.js";
 import { refusalStore } from "./refusals.js";
 
-/** A host's silence says something of it only if another answered in the same run. */
+/**
+ * An origin's error counts as its outage only if another answered in the same run. Otherwise our network may have been
+ * down.
+ */
 const OUTAGES =
   "SELECT o.id FROM origin o JOIN run r ON r.id = o.error_run WHERE o.error IS NOT NULL AND r.answered = 1";
 

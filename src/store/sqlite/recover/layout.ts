@@ -25,7 +25,7 @@ export function layoutOf(file: PageFile, name: string): Layout {
   const stated = header?.readUInt32BE(68) === APPLICATION_ID ? header.readUInt32BE(60) : null;
   if (stated !== null) refuseNewer(name, stated, MIGRATIONS.length);
 
-  // What the list has lost follows from the rest, since tables are always made in the same order.
+  // Tables are always made in the same order, so the roots that can still be read show where the lost ones were.
   const fitting = knownLayouts().filter(
     ({ version, roots }) =>
       version === (stated ?? version) && [...listed].every(([object, root]) => roots.get(object) === root),

@@ -12,7 +12,10 @@ import { mendRoots } from "./mend-roots.js";
 const OF_URL =
   "queue crawled page_copy version first_response link lowered listing checked file file_version shared_edit change outage seed_target";
 
-/** The run of a page whose record is rebuilt. Not 0, which a claim leaves out when it means to leave out none. */
+/**
+ * The run of a page whose record is rebuilt. Not 0: a claim that is to leave out no run passes 0, and would miss these
+ * pages.
+ */
 const NO_RUN = -1;
 const PAGE_CHANGES = "change x WHERE x.url_id = u.id AND x.version > 0";
 const TYPE = `(SELECT lower(headers ->> 'content-type') || ';' FROM version WHERE url_id = u.id ORDER BY number DESC)`;
@@ -55,7 +58,7 @@ export async function mend(sql: Sql, damaged: Set<string>): Promise<number> {
   const nameless = await sql.all<{ origin_id: number }>(
     "SELECT origin_id FROM crawled WHERE url_id NOT IN (SELECT id FROM url)",
   );
-  // They are no news when they are found again.
+  // Their origins get a new first pass, so that the pages are not reported as added when they are found again.
   await sql.runEach(
     "UPDATE origin SET baseline = 1, answered_run = NULL WHERE id = ?",
     [...new Set(nameless.map((row) => row.origin_id))].map((id) => [id]),

@@ -6,7 +6,7 @@ import { mend } from "./mend.js";
 import { PageFile } from "./page-file.js";
 import { salvage } from "./salvage.js";
 
-export interface Salvaged {
+interface Salvaged {
   /** The tables that may have lost rows. */
   damaged: ReadonlySet<string>;
   /** How many crawled pages have lost their URL, and with it their history. */

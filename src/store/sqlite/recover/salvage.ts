@@ -79,7 +79,7 @@ export async function salvage(
   return damaged;
 }
 
-/** Has no id up to `last` given out again. */
+/** Makes sure that no id up to `last` is given out again. */
 function raiseSequence(db: Connection, table: string, last: number): void {
   const { changes } = db
     .prepare("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?")
