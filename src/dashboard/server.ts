@@ -21,13 +21,13 @@ import { Looks } from "./looks.js";
 import type { Query } from "./routes/query.js";
 import { routesOf } from "./routes/routes.js";
 
-interface Dashboard {
+export interface Dashboard {
   /** With the token that every request needs. */
   readonly url: string;
   close(): Promise<void>;
 }
 
-interface DashboardOptions extends CommandOptions {
+export interface DashboardOptions extends CommandOptions {
   /** By default any that is free. */
   port?: number | undefined;
 }
