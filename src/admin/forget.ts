@@ -9,8 +9,7 @@ import { compileUrlPattern } from "../parse/pattern.js";
 import { dropParameters, splitUrl } from "../parse/url.js";
 import { rulesForHost } from "../policy/host-rules.js";
 import type { KnownRow } from "../store/aside.js";
-import { deleteMirrorIndex } from "../store/indexes/mirror-index.js";
-import { deleteIndex } from "../store/indexes/search-index.js";
+import { deleteIndex } from "../store/indexes/index-file.js";
 import type { Store } from "../store/store.js";
 import { countEdit } from "./edit-count.js";
 import { forgetFiles, usesOf } from "./files.js";
@@ -19,7 +18,7 @@ import { SETTINGS_KEY } from "./stored-settings.js";
 
 const URLS_PER_STEP = 2000;
 const EXAMPLES = 5;
-/** They have nothing in common but what all URLs have. */
+/** A pattern that matches both of these unrelated addresses is taken to match every URL. */
 const UNRELATED = ["a.invalid/", "192.0.2.1:8/z?q"];
 
 /** What `forget` has deleted, or would. */
@@ -38,7 +37,7 @@ export interface Forgotten {
 }
 
 /** The URLs that a pattern or host rule stands for. */
-export interface Target {
+interface Target {
   matches: (url: string) => boolean;
   exclude: string[];
 }
@@ -57,7 +56,7 @@ export function checkTarget(typed: unknown): Target {
       exclude: hosts.flatMap((host) => [`${host}/`, `${host}:*`]),
     };
   }
-  // Or https://example.com would take example.community along, and port 80 port 8080.
+  // An origin gets a slash, or https://example.com would also match example.community, and :80 would match :8080.
   const isOrigin = /^(?:https?:\/\/[^/?*$]+|[^/?*$]+:\d+)$/i.test(text);
   const pattern = checkPattern(text) + (isOrigin ? "/" : "");
   const matches = compileUrlPattern(pattern);
@@ -85,7 +84,7 @@ export async function preview(store: Store, settings: Settings, target: Target):
 interface Place {
   cwd: string;
   now: number;
-  /** It has no lock that keeps a worker out. */
+  /** The database is on a server, where no lock keeps a worker out. */
   isShared: boolean;
 }
 
@@ -98,7 +97,7 @@ export async function forget(store: Store, settings: Settings, target: Target, p
   if (!place.isShared) await store.runs.lock();
   try {
     const found = await preview(store, settings, target);
-    // A slip of the finger must not leave a setting behind.
+    // A mistyped pattern that matches nothing must not be added to the setting `exclude`.
     if (found.urls === 0) return found;
     // First, so that a crawl after a kill does not fetch what has been deleted.
     await store.meta.update(SETTINGS_KEY, (stored) =>
@@ -113,9 +112,8 @@ export async function forget(store: Store, settings: Settings, target: Target, p
     for await (const urls of matching(store, settings, target)) await store.aside.forget(urls, place.now);
     await forgetFiles(store, { ...settings, exclude: [...settings.exclude, ...target.exclude] }, uses, place.now);
     await store.aside.finishForgetting();
-    deleteIndex(store.upkeep.indexPath);
-    deleteIndex(store.upkeep.linkIndexPath);
-    deleteMirrorIndex(store.upkeep.mirrorIndexPath);
+    const { indexPath, linkIndexPath, mirrorIndexPath } = store.upkeep;
+    for (const path of [indexPath, linkIndexPath, mirrorIndexPath]) deleteIndex(path);
     await store.upkeep.erase();
     return found;
   } finally {

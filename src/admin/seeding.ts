@@ -75,9 +75,9 @@ export function readSeedList({ seedFile: path, configSeeds, render }: Settings):
   const text = decodeTextFile(bytes);
   // Which pages its routes stand for depends on what is rendered.
   const hasRoutes = render.length > 0 && [text, ...configSeeds].some((each) => /\S#!?\//.test(each));
-  // A release that did not keep names may have taken this very file in, so one that may have some gets another hash.
+  // An earlier release read this file without storing its names. If it may have any, another hash has it read again.
   const names = /name/i.test(text) ? ["names"] : [];
-  // And one that skipped a seed for its options.
+  // The same goes for options, for which an earlier release skipped the whole seed.
   const options = /priority|every/i.test(text) ? ["options"] : [];
   const list = {
     path,
@@ -152,6 +152,14 @@ async function takeIn(store: Store, list: SeedList, settings: Settings, at: numb
   await STATE.edit(store, (old) => ({ ...without(unlisted, old), edition: list.fileHash, problems }));
   const news = `${counted(retired, "seed")} retired, being no longer in ${list.path ?? "a seed file"}; the pages are kept`;
   return retired > 0 ? [...problems, news] : problems;
+}
+
+/** The problems of a list are stored as sentences that start with its path, and are told again in each run. */
+export async function renameSeedFile(store: Store, old: string, path: string): Promise<void> {
+  if ((await STATE.read(store)).problems.length === 0) return;
+  const renamed = (problem: string): string =>
+    problem.startsWith(`${old},`) || problem.startsWith(`${old} `) ? path + problem.slice(old.length) : problem;
+  await STATE.edit(store, (state) => ({ ...state, problems: state.problems.map(renamed) }));
 }
 
 /** Naming a seed undoes its removal by hand. Gives how many are new. */

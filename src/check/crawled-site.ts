@@ -31,8 +31,11 @@ export async function crawlSite(start: string, kept: Store | null, crawls: Crawl
     fetcher: (network, made) => siteFetcher(network, (store = made), settings, exclusions, overheard),
     // The store does not say what a sitemap lists now, only where a URL was first found.
     async follow(url, from) {
+      // The links of a page come one after another, so the store is asked about that page only once.
       if (from === lastPage) return true;
-      if (!sitemaps.has(from) && (await store?.urls.url(from))?.role !== "listing" && from !== start) lastPage = from;
+      // The seed is taken for a sitemap until the crawl has shown what it is.
+      const mayBeSitemap = from === start || sitemaps.has(from) || (await store?.urls.url(from))?.role === "listing";
+      if (!mayBeSitemap) lastPage = from;
       else if (!sitemaps.get(from)?.push(url)) sitemaps.set(from, [url]);
       return true;
     },
@@ -137,7 +140,7 @@ class CrawledSite implements Site {
     for (let hops = 0; answer.kind === "redirect" && hops < LIMITS.redirectHops; hops++)
       [url, answer] = [answer.to, await this.answer(answer.to)];
     const reason = "reason" in answer ? answer.reason : "it is no HTML page, and leads to none";
-    // With no other host to compare, the store does not hold an outage against the site.
+    // The URL's record names an outage only if another host answered in that run, so the origin's own error is read.
     const [origin] = reason === NOT_REACHED ? await this.#store.pages.origins(1, { troubled: true }) : [];
     return `${url}: ${origin?.error ?? reason}`;
   }

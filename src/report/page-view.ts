@@ -19,7 +19,7 @@ import { declaredType, sniffType } from "../parse/http/media-type.js";
 import { mayBePdf, PDF } from "../policy/outcome.js";
 import { UNREAD } from "../policy/unread.js";
 import type { StoredPage, StoredVersion } from "../store/pages.js";
-import { isoOf } from "./source.js";
+import { isoOf, isoOrNull } from "./time.js";
 
 const PLAIN: ExtractionRules = { name: "", changeSelector: null, ignoreSelector: null, fields: [] };
 
@@ -56,6 +56,12 @@ export class PageView implements FieldSource {
     return response ? documentOf(response) : (this.file?.document() ?? null);
   }
 
+  /** The same, but null unless the page is HTML. */
+  htmlDocument(): HTMLElement | null {
+    const { response } = this;
+    return response && documentOf(response);
+  }
+
   json(): Json | undefined {
     return this.file?.json();
   }
@@ -79,6 +85,11 @@ export class PageView implements FieldSource {
     if (response) return pageContentOf(response, parsePage({ ...response, agent: "" }), extraction);
     const body = this.page.content?.body;
     return body ? decodePageContent(unpackBody(body, this.page.url)) : null;
+  }
+
+  /** The lines by which its changes are judged under these rules. */
+  mainLines(extraction: ExtractionRules): readonly string[] {
+    return this.pageContent({ ...extraction, fields: [] })?.main ?? [];
   }
 
   /** Its main content, judged anew at each call. */
@@ -125,11 +136,11 @@ export class PageView implements FieldSource {
       error: page.error,
       firstCrawledAt: isoOf(page.firstCrawledAt),
       lastCrawledAt: isoOf(page.lastCrawledAt),
-      lastChangedAt: page.lastChangedAt === null ? null : isoOf(page.lastChangedAt),
+      lastChangedAt: isoOrNull(page.lastChangedAt),
       role: page.version > 0 ? roleOf(page) : null,
       copyOf: page.copyOf,
       cause: causeOfPage(page),
-      failingSince: page.state === "failed" && page.failingSince !== null ? isoOf(page.failingSince) : null,
+      failingSince: page.state === "failed" ? isoOrNull(page.failingSince) : null,
       responseMs: page.responseMs,
     };
   }

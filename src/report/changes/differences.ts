@@ -5,8 +5,8 @@ import { furtherEdits, noiseKeyOf } from "../../policy/change/set-aside.js";
 import type { StoredChange } from "../../store/history.js";
 import type { StoredPage } from "../../store/pages.js";
 import { PageView } from "../page-view.js";
-import { isoOf } from "../source.js";
-import type { Change } from "./change.js";
+import { isoOf } from "../time.js";
+import { type Change, isAway } from "./change.js";
 import { unifiedDiff } from "./diff.js";
 
 export type Differences = Pick<Change, "diff" | "fieldsBefore" | "fieldsAfter" | "noise">;
@@ -19,8 +19,10 @@ export function differences(
   extraction: ExtractionRules,
 ): Differences {
   const [old, fresh] = [new PageView(before), new PageView(after)];
-  const isAway = change.kind === "gone" || change.kind === "moved";
-  const fields = { fieldsBefore: old.fields(extraction), fieldsAfter: isAway ? null : fresh.fields(extraction) };
+  const fields = {
+    fieldsBefore: old.fields(extraction),
+    fieldsAfter: isAway(change) ? null : fresh.fields(extraction),
+  };
   if (change.detail.lines) return { diff: ownDiff(change), ...fields };
   if (change.version === change.formerVersion) return { diff: null, ...fields };
   const rules = { ...extraction, fields: [] };
@@ -56,7 +58,10 @@ export function setAsideDiff(first: StoredPage, latest: StoredPage): string | nu
   );
 }
 
-/** A title that is the first line is not said twice, unless the other side has that line further down and so needs it. */
+/**
+ * Puts the title before the lines. If it is the first line already, it is repeated only if `others` have it further
+ * down.
+ */
 function titled({ title }: PageContent, lines: readonly string[], others: readonly string[] = []): readonly string[] {
   return title === null || (title === lines[0] && others.indexOf(title) <= 0) ? lines : [title, ...lines];
 }

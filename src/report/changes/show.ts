@@ -5,10 +5,11 @@ import type { StoredPage } from "../../store/pages.js";
 import { checkColumns, type FullRecord, RECORD_COLUMNS } from "../columns.js";
 import { asThen } from "../page-view.js";
 import { Recorder } from "../records.js";
-import { checkTime, isoOf, type Source, type Time } from "../source.js";
+import type { Source } from "../source.js";
+import { checkTime, isoOf, type Time } from "../time.js";
 import { standingFor, typedUrl } from "../typed-url.js";
 import { linksOfVersion } from "../version-links.js";
-import { asAfter } from "./changes.js";
+import { asAfter } from "./described.js";
 import { setAsideDiff } from "./differences.js";
 
 export interface ShowOptions {

@@ -2,8 +2,9 @@ import { Extractions, type PageExtraction } from "../../policy/extraction-rules.
 import type { ChangingPage } from "../../store/stats.js";
 import { Compared } from "../changes/compared.js";
 import { Trial } from "../changes/trial.js";
+import { checkCount } from "../input.js";
 import { PageView } from "../page-view.js";
-import { checkCount, type Source } from "../source.js";
+import type { Source } from "../source.js";
 import { choicesFor } from "./choice.js";
 import { CHANGES_PER_PAGE, latestVersions } from "./edits.js";
 import { elementRules } from "./element-rules.js";
@@ -52,13 +53,13 @@ async function rowOf(source: Source, page: ChangingPage, extraction: PageExtract
   const lines = [...new Set(edits.flatMap((edit) => edit.lines))];
   const pages = tried.flatMap(({ versions: { after, before } }) => [after, before]);
   const views = [...new Map(pages.map((each) => [each.content?.number, new PageView(each)])).values()];
-  const content = views[0]?.pageContent({ ...extraction, fields: [] });
+  const latestLines = views[0]?.mainLines(extraction) ?? [];
   const choices = choicesFor(
-    { changes: edits, lines: content?.main ?? [], changesOften: 2 * changes >= visits || changes >= CHANGES_PER_PAGE },
+    { changes: edits, lines: latestLines, changesOften: 2 * changes >= visits || changes >= CHANGES_PER_PAGE },
     textRules(edits.map((edit) => edit.lines)),
     () =>
       elementRules(
-        views.flatMap((view) => (view.response && view.document()) ?? []),
+        views.flatMap((view) => view.htmlDocument() ?? []),
         lines,
       ),
   );

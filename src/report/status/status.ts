@@ -3,7 +3,8 @@ import { RecrawlRules } from "../../policy/recrawl.js";
 import type { Counts } from "../../store/pages.js";
 import type { StoredRun } from "../../store/runs.js";
 import type { Store } from "../../store/store.js";
-import { isoOf, type Source } from "../source.js";
+import type { Source } from "../source.js";
+import { isoOf } from "../time.js";
 import { troubledFirst } from "./current-origins.js";
 import { hostOf, type HostStatus } from "./hosts.js";
 
@@ -44,7 +45,8 @@ export async function activityOf(store: Store, mostRuns: number): Promise<Activi
 }
 
 export async function runsOf(store: Store, mostRuns: number): Promise<Omit<Activity, keyof Counts>> {
-  // Asked on both sides of the list, so that a run that starts or ends meanwhile is not taken for a killed one.
+  // Asked both before and after the runs are read, so that a run that starts or ends meanwhile is not taken for a
+  // killed one.
   const wasRunning = await store.runs.isRunning();
   const runs = await store.runs.list(mostRuns + 1);
   const running = wasRunning || (await store.runs.isRunning());
