@@ -1,23 +1,25 @@
 const MEGABYTE = 1024 * 1024;
-/** The limit is set above the one size and lifted below the other. An ordinary crawl stays under `large`. */
-const HEAP_MB = { small: 72, large: 84 };
-/** By how much the heap may grow between two collections. With 0, V8 chooses, and allows up to 300. */
-const GROWTH_PERCENT = { free: 0, limited: 30 };
-/** The limit counts only from the next collection on, so it must be set soon. */
+/** Garbage is collected before the heap passes this size, unless what is in use needs more. Bodies count towards it. */
+const CEILING_BYTES = 160 * MEGABYTE;
+/** By how much the heap may grow between two collections. V8 by itself allows the most. */
+const GROWTH_PERCENT = { least: 30, most: 300, step: 10 };
+/** A limit counts only from the next collection on, so it must be set soon. */
 const CHECK_EVERY_MS = 100;
+/** What is left of a peak after each check. A heap that has just been large is likely to be so again. */
+const PEAK_KEPT = 0.995;
 
-/**
- * Has garbage collected sooner while the heap is large. A small heap keeps its room: bodies count against it too, so
- * it would be collected after every few of them.
- */
+/** Has garbage collected the sooner, the larger the heap has lately been. */
 export function limitHeapGrowth(): void {
-  let isLimited = false;
+  const { least, most, step } = GROWTH_PERCENT;
+  let current = most;
+  let peakBytes = 0;
   setInterval(() => {
-    const isLarge = process.memoryUsage().heapTotal > (isLimited ? HEAP_MB.small : HEAP_MB.large) * MEGABYTE;
+    peakBytes = Math.max(peakBytes * PEAK_KEPT, process.memoryUsage().heapUsed);
+    const room = 100 * (CEILING_BYTES / peakBytes - 1);
+    const percent = Math.max(least, Math.min(most, Math.floor(room / step) * step));
     // Any flag voids the bytecode of Node's own modules, so none is set without need.
-    if (isLarge === isLimited) return;
-    isLimited = isLarge;
-    const percent = isLimited ? GROWTH_PERCENT.limited : GROWTH_PERCENT.free;
+    if (percent === current) return;
+    current = percent;
     process.getBuiltinModule("node:v8").setFlagsFromString(`--heap-growing-percent=${percent}`);
   }, CHECK_EVERY_MS).unref();
 }

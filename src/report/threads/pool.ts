@@ -12,6 +12,8 @@ const WORTH_THREADS_BYTES = 4 * 1024 * 1024;
 const MOST_WORKERS = 3;
 /** Enough to keep a worker busy while the main thread has a long page. */
 const BATCHES_PER_WORKER = 8;
+/** Little outlives a page, so a larger young generation would only hold more garbage. */
+const WORKER_HEAP = { maxYoungGenerationSizeMb: 12 };
 
 /** A worker thread. Should it fail, its batches end with null. */
 class Helper<Job, Result> {
@@ -24,7 +26,7 @@ class Helper<Job, Result> {
       this.isGone = true;
       for (const settle of this.#batches.splice(0)) settle(null);
     };
-    this.#thread = new Worker(WORKER_FILE, { execArgv: [], workerData })
+    this.#thread = new Worker(WORKER_FILE, { execArgv: [], resourceLimits: WORKER_HEAP, workerData })
       .on("message", (results: Result[]) => this.#batches.shift()?.(results))
       .on("error", giveUp)
       .on("messageerror", giveUp)

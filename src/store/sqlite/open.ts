@@ -19,7 +19,7 @@ import { sqliteUpkeep } from "./upkeep.js";
 const TUNING = `
   PRAGMA synchronous = NORMAL;
   PRAGMA checkpoint_fullfsync = ON;
-  PRAGMA cache_size = -32768;
+  PRAGMA cache_size = -8192;
   PRAGMA temp_store = MEMORY;
   PRAGMA wal_autocheckpoint = 4000;
   PRAGMA journal_size_limit = 33554432;`;
