@@ -64,7 +64,7 @@ const FRONTS = {
   "a cache of recent URLs": (parts) => {
     const [recent, ask] = [new SeenCache(), FRONTS["the index alone"](parts)];
     return (url) => {
-      if (!recent.get(url)) recent.set(url, { id: ask(url) });
+      if (!recent.get(url)) recent.set(url, { id: ask(url), depth: 0, marks: 0, settled: true });
       return recent.get(url).id;
     };
   },
@@ -75,7 +75,7 @@ export function dedup({ scratch }) {
   for (const size of [1_000_000, 10_000_000]) {
     const db = new Sqlite(join(scratch, `${size}.db`));
     db.function("key_of", (n) => shortHash(urlOf(n)));
-    db.exec(`PRAGMA cache_size = -32768; CREATE TABLE url (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
+    db.exec(`PRAGMA cache_size = -8192; CREATE TABLE url (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
       WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ${size}) INSERT INTO url SELECT i, key_of(i) FROM n;
       CREATE UNIQUE INDEX url_key ON url (key)`);
     const insert = db.prepare("INSERT INTO url (key) VALUES (?)");
