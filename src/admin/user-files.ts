@@ -6,17 +6,7 @@ import { domainOf } from "../parse/domain.js";
 import { type FileCookie, parseCookieFile } from "../parse/http/cookie-file.js";
 import { parseSeedFile } from "../parse/seeds/seed-file.js";
 import { decodeTextFile } from "../parse/text-file.js";
-import { whyUnreadable } from "../system/user-file.js";
-
-/** Reads the file of a remembered setting, which may have gone since it was named. */
-export function readUserFile(path: string, setting: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    const advice = `put it back, give its new place with --${setting}, or run \`crawlite config unset ${setting}\``;
-    throw new UsageError(`the ${setting} file ${path} ${whyUnreadable(error)}; ${advice}`, { cause: error });
-  }
-}
+import { readUserFile } from "../system/user-file.js";
 
 /** The folder's `seed.txt` in any letter case, if it holds more than comments. */
 export function localSeedFile(cwd: string): { path: string; startsWithSeed: boolean } | null {

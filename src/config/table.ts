@@ -37,7 +37,7 @@ const BUDGETS = "Budgets for this run";
 export const SWEEPS = ["ranks", "places", "times"] as const;
 export type Sweep = (typeof SWEEPS)[number];
 
-export interface Row {
+interface Row {
   kind: Kind;
   /** As it would be typed. Without one the value is null, or an empty list. */
   default?: string;

@@ -8,7 +8,7 @@ import type { ScopeRules } from "./scope.js";
 import type { TrapGuard } from "./traps/guard.js";
 
 /** What is known of a URL's origin just before its request. */
-export interface Gatekeepers {
+interface Gatekeepers {
   robots: Robots | null;
   /** The origin's address is private, and no seed names it. */
   isPrivate: boolean;
@@ -18,7 +18,7 @@ export interface Gatekeepers {
   scope: Pick<ScopeRules, "actionRule" | "isContent">;
 }
 
-export type Refusal =
+type Refusal =
   | { reason: "robots"; rule: string }
   | { reason: "tool"; family: string }
   | { reason: "private-address" | "trap" | "action" };

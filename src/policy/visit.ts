@@ -5,7 +5,7 @@ import type { PageClaim, Previous } from "../model/work.js";
 import { isPermanent, type Outcome, validatorsOf } from "./outcome.js";
 import { withObservation } from "./rates/change-history.js";
 
-export interface VisitFacts {
+interface VisitFacts {
   claim: PageClaim;
   outcome: Outcome;
   /** What was read from a good response; null if it is what is stored already. */

@@ -11,7 +11,7 @@ const FOR_SCRIPTS = /^[/!?]|^[\w.-]+=/;
 const NOT_A_WORD = /[^\p{L}\p{N}]+/gu;
 
 /** What a page must have for a fragment to lead somewhere. Either will do. */
-export interface Sought {
+interface Sought {
   /** Ids or names, of which one is enough. */
   anchors: string[];
   /** As `comparableText` gives them. All must be there. Null if it is no text fragment. */

@@ -5,7 +5,7 @@ import { GENERIC, LANDMARK, type Tag } from "./syntax/tags.js";
 // Fingerprints in databases of format 1 were taken of what this leaves, so it has to go on leaving the same.
 
 /** `landmark` is furniture by its tag or role, `named` by its id or class. A `menu` may be a restaurant's. */
-export type RegionKind = "page" | "main" | "landmark" | "named" | "menu";
+type RegionKind = "page" | "main" | "landmark" | "named" | "menu";
 
 export class Region {
   /** Bytes of text outside and inside links. Those of nested regions are added by `mainLines`. */

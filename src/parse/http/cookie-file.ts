@@ -17,7 +17,7 @@ export interface FileCookie {
   value: string;
 }
 
-export interface CookieFile {
+interface CookieFile {
   cookies: FileCookie[];
   /** These quote nothing from the file: on a damaged line any field may be the secret. */
   problems: { line: number; problem: string }[];

@@ -1,7 +1,7 @@
 import { escapeHeaderBytes } from "../url.js";
 import { splitHeader } from "./headers.js";
 
-export interface HeaderLink {
+interface HeaderLink {
   href: string;
   rel: string | undefined;
   type: string | undefined;

@@ -20,7 +20,7 @@ export interface XmlElement {
   text: string;
 }
 
-export interface XmlHandler {
+interface XmlHandler {
   open(element: XmlElement): void;
   close(element: XmlElement): void;
 }

@@ -1,7 +1,7 @@
 // The measures by which a page is told from a placeholder that has taken its place.
 import type { PageContent } from "../../parse/content/page-content.js";
 import { charsOf } from "../../parse/content/words.js";
-import { hashText } from "../traps/words.js";
+import { hashText } from "../../parse/hash.js";
 import { asLines, surplus } from "./lines.js";
 import { masked, MOST_PROOF } from "./noise.js";
 

@@ -1,7 +1,7 @@
 // A change's diff shows all that differs. The change remembers which of those lines did not count.
 import type { LineEdits } from "../../model/page.js";
 import type { PageContent } from "../../parse/content/page-content.js";
-import { hashText } from "../traps/words.js";
+import { hashText } from "../../parse/hash.js";
 import type { Delta } from "./delta.js";
 import { titleParts } from "./likeness.js";
 import { asLines, surplus } from "./lines.js";

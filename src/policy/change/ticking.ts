@@ -1,5 +1,5 @@
 // Learns which lines of a page hold a clock, a counter or a token, by how regularly they differ.
-import { hashText } from "../traps/words.js";
+import { hashText } from "../../parse/hash.js";
 import { type Line, surplus } from "./lines.js";
 import { masked, MOST_PROOF, withoutDates } from "./noise.js";
 

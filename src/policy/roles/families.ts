@@ -1,5 +1,5 @@
+import { hashText } from "../../parse/hash.js";
 import { splitUrl } from "../../parse/url.js";
-import { hashText } from "../traps/words.js";
 import type { AddressSigns } from "./address.js";
 
 /** How a family of URLs has done since its first tool. */

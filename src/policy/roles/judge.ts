@@ -27,7 +27,7 @@ export interface SiteSigns {
   wasContent: boolean;
 }
 
-/** No weight reaches this, so no one sign decides. docs/roles.md lists them. */
+/** A page is a tool once the weights of its signs add up to this. No single sign weighs as much. */
 const TOOL = 6;
 const LITTLE_PROSE_BYTES = 600;
 

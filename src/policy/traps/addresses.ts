@@ -1,6 +1,7 @@
+import { hashText } from "../../parse/hash.js";
 import { dateWords, HAS_YEAR, namesDate } from "./dates.js";
 import { findDate } from "./page-date.js";
-import { eachWord, hashText } from "./words.js";
+import { eachWord } from "./words.js";
 
 /** What the address of a link or a picture says beside a date. */
 export interface Address {

@@ -1,3 +1,4 @@
+import { hashText } from "../../parse/hash.js";
 import { DAY } from "../../parse/units.js";
 import { splitUrl } from "../../parse/url.js";
 import { type Address, readAddress } from "./addresses.js";
@@ -8,13 +9,12 @@ import { findDate, type PageDate } from "./page-date.js";
 import { FigureSeries } from "./series.js";
 import { shapeOf } from "./shape.js";
 import { ACTION, CALENDAR, DECORATION, OF_PICTURES, SAYS_EMPTY } from "./vocabulary.js";
-import { hashText } from "./words.js";
 
 /**
  * What a dated page has of its own: something `new`; a figure that `varies` among values seen before; or a picture or an
  * outside link that is only `named` for its date.
  */
-export type Own = "new" | "varies" | "named";
+type Own = "new" | "varies" | "named";
 
 export interface DatedVerdict {
   own: Own | null;

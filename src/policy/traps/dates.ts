@@ -1,5 +1,6 @@
+import { hashText } from "../../parse/hash.js";
 import { DAY } from "../../parse/units.js";
-import { hashText, wordsOf } from "./words.js";
+import { wordsOf } from "./words.js";
 
 export const YEAR = "(?:1[89]|2[01])\\d\\d";
 const MONTH_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";

@@ -1,3 +1,4 @@
+import { hashText, MARK_BITS } from "../../parse/hash.js";
 import type { DatedSample } from "./dated-sample.js";
 import { dateWords, YEAR } from "./dates.js";
 import { numbersOf, type PageDate } from "./page-date.js";
@@ -10,7 +11,7 @@ import {
   UNIT_AFTER,
   UNIT_BEFORE,
 } from "./vocabulary.js";
-import { eachWord, hashText, MARK_BITS, wordsOf } from "./words.js";
+import { eachWord, wordsOf } from "./words.js";
 
 export interface Figure {
   /** Where it stands: the words of its line, and its turn among the figures with those words. */

@@ -1,9 +1,10 @@
+import { hashText, MARK_BITS } from "../../parse/hash.js";
 import { splitUrl } from "../../parse/url.js";
 import { decode } from "./addresses.js";
 import { type DatedSample, type MarkedPage, sampleDated } from "./dated-sample.js";
 import { dateWords, HAS_YEAR, headsDate, namesDate } from "./dates.js";
 import { findDate } from "./page-date.js";
-import { eachWord, hashText, MARK_BITS, wordsOf } from "./words.js";
+import { eachWord, wordsOf } from "./words.js";
 
 /** Hashes of a sample of what a page says, by which the guard tells whether it has seen that before. */
 export interface PageMarks {

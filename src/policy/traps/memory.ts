@@ -1,5 +1,5 @@
+import { MARK_BITS } from "../../parse/hash.js";
 import type { PageMarks } from "./marks.js";
-import { MARK_BITS } from "./words.js";
 
 /** What a page added to those before it: text, a table of figures, only a label such as "Item 17", or nothing. */
 type Yield = "text" | "figures" | "label" | "nothing";

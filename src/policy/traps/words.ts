@@ -1,16 +1,4 @@
-/** Marks stay below 2^30, which V8 keeps unboxed on every platform. */
-export const MARK_BITS = 0x3fffffff;
-
-export function hashText(text: string, seed = 0): number {
-  let hash = seed;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return scramble(hash);
-}
-
-function scramble(hash: number): number {
-  const mixed = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
-  return (mixed ^ (mixed >>> 13)) & MARK_BITS;
-}
+import { scramble } from "../../parse/hash.js";
 
 /** Calls `take` with the hash and the length of each word. The case of ASCII letters is ignored. */
 export function eachWord(text: string, take: (hash: number, length: number) => void): void {

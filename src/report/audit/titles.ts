@@ -1,4 +1,4 @@
-import { hashText } from "../../policy/traps/words.js";
+import { hashText } from "../../parse/hash.js";
 import { slices } from "../../store/paging.js";
 import type { Store } from "../../store/store.js";
 import { pause } from "../pause.js";

@@ -1,3 +1,5 @@
+import { countsOf } from "../../model/group-by.js";
+
 /** A number as it is written, in ASCII digits. */
 interface Figure {
   /** With its `.` and `,`, and without the spaces and apostrophes between thousands. */
@@ -77,8 +79,7 @@ function stepOf(was: readonly number[], is: readonly number[]): number {
 
 /** Repeats are counted. */
 function without<Value extends number | number[]>(values: readonly Value[], others: readonly Value[]): Value[] {
-  const counts = new Map<string, number>();
-  for (const other of others) counts.set(String(other), (counts.get(String(other)) ?? 0) + 1);
+  const counts = countsOf(others.map(String));
   return values.filter((value) => {
     const count = counts.get(String(value)) ?? 0;
     counts.set(String(value), count - 1);

@@ -1,4 +1,5 @@
 // Tells the edits that a page makes all the time from those that it does not, by its other changes alone.
+import { countsOf } from "../../model/group-by.js";
 import type { LineEdits } from "../../model/page.js";
 import type { AnyChange } from "../changes/change.js";
 import { hunksOf } from "../changes/diff.js";
@@ -95,7 +96,5 @@ function isUsualSize(edit: Edit, likes: readonly Edit[]): boolean {
 }
 
 function usualOf<Value>(values: readonly Value[], outOf: number): Value[] {
-  const counts = new Map<Value, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].filter(([, count]) => count >= USUAL_SHARE * outOf).map(([value]) => value);
+  return [...countsOf(values)].filter(([, count]) => count >= USUAL_SHARE * outOf).map(([value]) => value);
 }

@@ -39,7 +39,7 @@ export const ATTRIBUTE = {
   "hx-confirm": 29,
   style: 30,
 } as const;
-export type Attribute = (typeof ATTRIBUTE)[keyof typeof ATTRIBUTE];
+type Attribute = (typeof ATTRIBUTE)[keyof typeof ATTRIBUTE];
 
 const { steps: STEPS, values: NAMED } = nameTrie<Attribute>(new Map(Object.entries(ATTRIBUTE)));
 const NO_BOUNDS = Object.keys(ATTRIBUTE).flatMap(() => [0, 0]);

@@ -2,7 +2,7 @@
  * Recognises a fixed set of names a byte at a time, in any letter case, so that the tokenizer makes no string for a name.
  * Start at `TRIE_ROOT`, follow `steps[state * 256 + byte]`, and look the last state up in `values`.
  */
-export interface NameTrie<T> {
+interface NameTrie<T> {
   readonly steps: Uint16Array;
   readonly values: readonly (T | undefined)[];
 }

@@ -5,7 +5,7 @@ import { byteSet, type Source } from "./source.js";
 import { type Tag, TAGS } from "./tags.js";
 
 /** `ignored` is a comment, a doctype or the like. */
-export type Token = "text" | "cdata" | "start-tag" | "end-tag" | "ignored" | "end";
+type Token = "text" | "cdata" | "start-tag" | "end-tag" | "ignored" | "end";
 
 const { steps: STEPS, values: NAMED } = nameTrie(TAGS);
 const LETTER = byteSet("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");

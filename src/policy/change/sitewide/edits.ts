@@ -1,7 +1,7 @@
 // What a page has gained or lost, in a form that can be matched with other pages of its site.
 import type { LineEdits } from "../../../model/page.js";
 import { plainOf } from "../../../parse/content/plain.js";
-import { hashText } from "../../traps/words.js";
+import { hashText } from "../../../parse/hash.js";
 import type { Delta, Side } from "../delta.js";
 import { endsSentence, type Hunk, type Line, linesIn, wordsOf } from "../lines.js";
 import { masked, MOST_PROOF } from "../noise.js";

@@ -1,6 +1,6 @@
 // The entries of a list, each a name with its values, and what a shuffle or a draw by lot does to them.
 import type { PageContent } from "../../../parse/content/page-content.js";
-import { hashText } from "../../traps/words.js";
+import { hashText } from "../../../parse/hash.js";
 import { asLines, counter, type Hunk, type Line, surplus } from "../lines.js";
 import { namesPrice } from "../own-edits.js";
 import type { Rotation } from "./rotation.js";

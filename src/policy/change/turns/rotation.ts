@@ -1,5 +1,5 @@
 // Learns the places of a page at which texts take turns, and whether its lists are shuffled.
-import { hashText } from "../../traps/words.js";
+import { hashText } from "../../../parse/hash.js";
 import type { Hunk, Line } from "../lines.js";
 
 /**
