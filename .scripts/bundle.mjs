@@ -110,7 +110,8 @@ await bundle({
   },
 });
 
-// Adobe's tables of character codes, without which many PDFs in Chinese, Japanese and Korean have no text.
+// Adobe's tables of character codes, without which many PDFs in Chinese, Japanese and Korean have no text. They come
+// from pdfjs-dist 2.12, none of whose code runs. Version 5.6 has the same bytes, but brings in a native canvas.
 fs.cpSync("node_modules/pdfjs-cmaps/cmaps", path.join(outdir, "cmaps"), { recursive: true });
 
 // The content model stays out of the bundles, since most commands never need it.

@@ -1,7 +1,10 @@
 import type { Store } from "../store/store.js";
 import { metaRecord } from "./meta-record.js";
 
-/** How far a person has seen the changes. Unlike a cursor, it gets no `gone` for a page that is forgotten. */
+/**
+ * How far a person has seen the changes in the dashboard. The browser cannot keep this, because the port, and with it
+ * the browser's storage, is new at each start. It is not a cursor, which would get a `gone` for each forgotten page.
+ */
 export interface Look {
   changeId: number;
   at: string;

@@ -111,7 +111,7 @@ export interface FrontierStore {
   state(originId: number, domain: string): Promise<OriginState>;
   /** What is stored for an origin and its host, which need not be leased or even known. */
   storedHost(origin: string, host: string): Promise<{ politeness: StoredPoliteness | null; robots: Uint8Array | null }>;
-  /** Writes nothing: after a kill there is nothing to repair. */
+  /** A claim is not recorded, so a kill leaves nothing to undo. Only the check of the pages' packs may write. */
   claim(request: ClaimRequest): Promise<Claims>;
   /** Pages queued or due on an origin, counted no further than `limit`. */
   backlog(originId: number, timetable: Timetable, limit: number): Promise<number>;

@@ -56,7 +56,7 @@ export class Committer {
     return this.#store(await builder.build(), []);
   }
 
-  /** Before the batch, whose one transaction could not hold a large file. */
+  /** Files are stored before the batch, in many transactions. One of 1 GB would block the process and fill the log. */
   async #saveFiles(entries: readonly Entry[]): Promise<void> {
     const files = entries.flatMap(({ result }) =>
       result.kind === "file" && result.response ? { ...result.response, id: result.id, source: result.source } : [],

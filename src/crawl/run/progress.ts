@@ -24,8 +24,8 @@ interface Sample {
 }
 
 /**
- * Says how a run is getting on. It goes over the open origins once a second, in `measure`, and counts down in between.
- * Instants are in time awake.
+ * Says how a run is getting on. `measure` looks at the open origins once a second, so its cost does not grow with the
+ * crawl. In between, the time left counts down. Instants are in time awake.
  */
 export class ProgressMeter {
   /** Those of the last minute, but none from before the run last stood idle. */

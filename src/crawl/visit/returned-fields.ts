@@ -1,4 +1,5 @@
-// The fields that `onPage` returns are kept with a version, and have no part in judging whether it has changed.
+// The fields that `onPage` returns are stored with a version, but are not in its fingerprint. A program may return a
+// time or a random value, and a run without the program returns nothing. Neither is a change.
 import type { Returned } from "../../model/page.js";
 import type { FieldRule } from "../../model/settings.js";
 import type { Previous } from "../../model/work.js";

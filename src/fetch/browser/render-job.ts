@@ -20,7 +20,9 @@ export interface RenderJob {
   userAgent: string;
   cookies: Pick<CookieJar, "forScripts" | "acceptFromScript">;
   waitFor: string | null;
-  /** The `needs` of its last rendering. */
+  /**
+   * The `needs` of its last rendering. Data that hangs looks like a long poll, except that it was answered last time.
+   */
   needs: readonly string[];
   /** For its loading, and again for each scroll. */
   timeoutMs: number;

@@ -12,9 +12,9 @@ type Completion = { intermediates: X509Certificate[] } | { problem: Unfetched | 
 const MOST_CANDIDATES = 16;
 
 /**
- * Looks for the intermediates between a server's certificate and a trusted root, among those at hand and then at the
- * addresses that they give. Each that it returns has the signature of the next, and none is a root. Dates, names and
- * constraints are left to the handshake.
+ * Looks for the intermediates between a server's certificate and a trusted root, which Node does not do. It tries those
+ * at hand, and then the addresses that they give. Each that it returns has the signature of the next, and none is a
+ * root. OpenSSL still verifies the connection that carries the request, including dates, names and constraints.
  */
 export async function completeChain(
   [leaf, ...sent]: readonly X509Certificate[],

@@ -14,7 +14,10 @@ const SHORT_LIST = 80;
 const LITERAL = /[^\s,\]}]+/y;
 const [QUOTE, BACKSLASH, COMMA, COLON, SPACE] = [0x22, 0x5c, 0x2c, 0x3a, 0x20];
 
-/** Undefined if it is not JSON, or nests deeper than code may recurse. */
+/**
+ * Undefined if it is not JSON, or nests deeper than code may recurse. `JSON.parse` only validates it: that rounds large
+ * numbers, reorders keys that are digits, and on Node 20 gives no source text.
+ */
 export function parseJson(text: string): Json | undefined {
   try {
     JSON.parse(text);

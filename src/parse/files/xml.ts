@@ -1,4 +1,5 @@
-// XML for reading, which takes any text and never looks at a DTD. The sitemaps' reader gives up on damage, as it may.
+// A tokenizer for XML files, which takes any text and never looks at a DTD. sax takes quadratic time on some damage.
+// The sitemaps' reader gives up there, but a file has to be read to its end.
 import { decodeHTMLStrict } from "entities/decode";
 
 type XmlToken =

@@ -68,7 +68,11 @@ export async function withMirrorIndex<Result>(
   });
 }
 
-/** What spares a mirror or an offline copy its work, in a SQLite file that can be deleted at any time, and the layout of one export. */
+/**
+ * Lets a mirror or an offline copy skip unchanged pages, and holds the layout of one export. Its SQLite file can be
+ * deleted at any time. It records that certain inputs give bytes with a certain hash. That stays true whatever happens
+ * to a folder, so a kill, a move or a second mirror cannot make it wrong.
+ */
 export class MirrorIndex {
   readonly #db: Connection;
   readonly #statements = new Map<string, ReturnType<Connection["prepare"]>>();

@@ -20,6 +20,7 @@ const MOST_CONFLICTS = 20;
 
 /** A writer that says nothing for so long has been stopped, and the server takes its locks away. */
 const PREPARE_WRITE = `SELECT set_config('idle_in_transaction_session_timeout', '5s', TRUE), set_config('application_name', ?, TRUE)`;
+/** Each write leaves a numbered receipt, which shows after a lost connection whether the write was committed. */
 const RECEIPT = `INSERT INTO receipt (writer, number) VALUES (?, ?)
   ON CONFLICT (writer) DO UPDATE SET number = excluded.number, at = now() WHERE receipt.number < excluded.number`;
 

@@ -10,8 +10,9 @@ import { type Database, one, scalars, type Sql } from "./database.js";
 const PACK_OF = "SELECT b.pack_id FROM version v JOIN body b ON b.id = v.body_id WHERE v.url_id = ? AND v.number = ?";
 
 /**
- * Looks at the pack of each page that is about to be revisited. A site's 304 would leave a damaged copy as it is, and
- * any other answer would be compared with it.
+ * Checks the pack of each page that is about to be revisited, by its checksum. Otherwise a site's 304 would hide a
+ * damaged copy for good, and any other answer would be compared with it. A check at the start of a run would have to
+ * read the whole crawl.
  */
 export class PackChecker {
   readonly #sound = new LRUCache<number, true>({ max: 50_000, ttl: 60 * MINUTE });

@@ -35,8 +35,9 @@ export class FileGuard {
   }
 
   /**
-   * A file that is copied over this one keeps its inode, so a token is put in a table that nothing else writes. Once
-   * that has left the log, it is read from the file itself.
+   * Puts a token in a table that nothing else writes, by which to recognise the file. The inode will not do, because a
+   * file that is copied over this one keeps it. Nor will the time, which changes at any process's checkpoint. The
+   * checkpoint here moves the token out of the log, so that it is read from the file itself.
    */
   stamp(): void {
     this.unstamp();

@@ -15,7 +15,10 @@ const CHILD_PAGE = 5;
 /** SQLite stores nothing on the page at 1 GiB, whose bytes it locks. */
 const LOCK_PAGE = 2 ** 30 / PAGE_BYTES + 1;
 
-/** The pages of a database as of its last commit, read without SQLite. It writes nothing. */
+/**
+ * Reads the pages of a database as of its last commit, and writes nothing. It does not use SQLite: better-sqlite3 is
+ * built without the recovery extension, and SQL cannot reach the rows under a lost interior page.
+ */
 export class PageFile {
   readonly #file: number;
   readonly #log: number | null;
