@@ -23,11 +23,7 @@ import { type PageMarks, readMarks } from "../../policy/traps/marks.js";
 import { UNREAD } from "../../policy/unread.js";
 import { isBrief, mayBeWall, type Wall, wallOf } from "../../policy/walls/page.js";
 import { type Audience, audienceOf } from "../../policy/walls/sign-in.js";
-
-/** Secrets, and what describes the transfer and not the stored body. */
-const UNSTORED_HEADER =
-  /cookie|auth|token|secret|session|csrf|api-?key|^(?:content-(?:encoding|length|md5|digest)|transfer-encoding|connection|keep-alive)$/;
-const HEADERS_READ = ["content-type", "content-language", "x-robots-tag", "link", "refresh"];
+import { digestOf, storedHeaders } from "./headers.js";
 
 const SHELL_CHARS = 30;
 
@@ -90,11 +86,6 @@ const NOTHING_FOUND = {
   audience: null,
   isBrief: false,
 } satisfies Partial<Extracted>;
-
-/** Of a response's bytes, given by their hash, and of the headers that bear on reading them. */
-export function digestOf(hash: string, headers: Headers): string {
-  return shortHash(hash + HEADERS_READ.map((name) => headers[name]).join("\n"));
-}
 
 export function extractHtml(job: ExtractJob): Extracted {
   const { url, headers, html: bytes, agent, extraction, requireSelector, wantsMarks } = job;
@@ -217,11 +208,4 @@ function textBody(pageContent: PageContent, store: Settings["store"]): Body | nu
   if (store === "none") return null;
   const bytes = encodePageContent(pageContent);
   return { hash: shortHash(bytes), kind: "text", bytes };
-}
-
-export function storedHeaders(headers: Headers): string {
-  return JSON.stringify(
-    headers,
-    Object.keys(headers).filter((name) => !UNSTORED_HEADER.test(name)),
-  );
 }

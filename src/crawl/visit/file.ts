@@ -27,7 +27,7 @@ import { wallInAnswer } from "../../policy/walls/answer.js";
 import type { Rules } from "../../rules.js";
 import type { FileStore } from "../../store/files.js";
 import type { CurrentRules } from "../active-rules.js";
-import { storedHeaders } from "../extract/extract.js";
+import { storedHeaders } from "../extract/headers.js";
 import type { FetchItem } from "../fetch-item.js";
 import type { FileResult } from "../result.js";
 import type { Spool, Spools } from "../spool.js";

@@ -6,7 +6,7 @@ import { type TextSplice, textSplices } from "../../parse/html/splice-places.js"
 import { bufferOf } from "../../parse/html/syntax/source.js";
 import { splicesBetween } from "../../parse/patch.js";
 import type { StoredVersion } from "../../store/pages.js";
-import { digestOf, storedHeaders } from "../extract/extract.js";
+import { digestOf, storedHeaders } from "../extract/headers.js";
 
 export interface AgainstLatest {
   stored: StoredVersion;

@@ -1,6 +1,7 @@
 import { codeOf } from "../../model/errors.js";
 import { packIds, unpackIds } from "../sql/link-codec.js";
-import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
+import { connect, type Connection, createFile } from "../sqlite/connect.js";
+import { explain } from "../sqlite/explain.js";
 import type { PageLinks } from "../urls.js";
 import { packPostings, postingsIn } from "./postings.js";
 

@@ -1,6 +1,7 @@
 import { codeOf } from "../../model/errors.js";
 import { shortHash } from "../../parse/hash.js";
-import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
+import { connect, type Connection, createFile } from "../sqlite/connect.js";
+import { explain } from "../sqlite/explain.js";
 import { deleteIndex } from "./index-file.js";
 import type { Alias, Destination, KnownFile, PlacedFile, PlacedPage } from "./mirror-rows.js";
 

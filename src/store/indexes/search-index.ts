@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { codeOf, StoreError } from "../../model/errors.js";
-import { connect, type Connection, createFile, explain } from "../sqlite/connect.js";
+import { connect, type Connection, createFile } from "../sqlite/connect.js";
+import { explain } from "../sqlite/explain.js";
 import { isReadOnly } from "../sqlite/read-only.js";
 import { deleteIndex } from "./index-file.js";
 

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { scalar, type Sql, upsert } from "./database.js";
+import { type Sql, upsert } from "./database.js";
+import { getMeta } from "./meta.js";
 
 /**
  * The link log says which pages' links the latest commits have changed, so that an index can catch up without a look at
@@ -18,18 +19,14 @@ const SAVE = upsert("meta", "key", ["value"]);
 
 const keyOf = (number: number): string => `${HEAD} ${number % SLOTS}`;
 
-function textAt(sql: Sql, key: string): Promise<string | null> {
-  return scalar(sql, "SELECT value FROM meta WHERE key = ?", [key]);
-}
-
 async function slotAt(sql: Sql, key: string): Promise<Slot | null> {
-  return JSON.parse((await textAt(sql, key)) ?? "null") as Slot | null;
+  return JSON.parse((await getMeta(sql, key)) ?? "null") as Slot | null;
 }
 
 /** The caller has called `inOrder`, or is the only writer. */
 export async function logLinks(sql: Sql, pageIds: readonly number[]): Promise<void> {
   if (pageIds.length === 0) return;
-  const text = await textAt(sql, HEAD);
+  const text = await getMeta(sql, HEAD);
   let head: Slot = text === null ? { number: 0, entries: [] } : (JSON.parse(text) as Slot);
   if (text !== null && text.length >= SLOT_CHARS) {
     await sql.run(SAVE, [keyOf(head.number), text]);

@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import { UsageError } from "../../model/errors.js";
 import { checkFileName } from "../../system/file-names.js";
 import { writeWhole } from "../../system/whole-file.js";
-import { explain } from "./connect.js";
+import { explain } from "./explain.js";
 
 /** Has `fill` make a database of an empty file, which gets its name only once it is whole and on the disk. */
 export async function writeBackup<Result>(path: string, fill: (partial: string) => Promise<Result>): Promise<Result> {

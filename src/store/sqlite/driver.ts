@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 import pLimit from "p-limit";
 import type { Database, Param, ParamRows, Sql } from "../sql/database.js";
-import { type Connection, explain, isBusy } from "./connect.js";
+import type { Connection } from "./connect.js";
+import { explain, isBusy } from "./explain.js";
 import type { FileGuard } from "./file-guard.js";
 
 const BUSY_PAUSE_MS = 20;

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LockedError } from "../../model/errors.js";
-import { connect, type Connection, createFile, explain, isBusy } from "./connect.js";
+import { connect, type Connection, createFile } from "./connect.js";
+import { explain, isBusy } from "./explain.js";
 import { isReadOnly } from "./read-only.js";
 
 /** Keeps each held lock from the garbage collector, which would release it silently. */

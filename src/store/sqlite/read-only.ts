@@ -4,7 +4,8 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "../../model/errors.js";
 import { TemporaryFolder } from "../../system/temporary-folder.js";
-import { connect, type Connection, explain } from "./connect.js";
+import { connect, type Connection } from "./connect.js";
+import { explain } from "./explain.js";
 import { migrate, versionOf } from "./migrate.js";
 import { MIGRATIONS } from "./schema.js";
 

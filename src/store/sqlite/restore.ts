@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { StoreError } from "../../model/errors.js";
 import { discard, whenFree } from "../../system/whole-file.js";
-import { connect, type Connection, explain, isDamage } from "./connect.js";
+import { connect, type Connection } from "./connect.js";
+import { explain, isDamage } from "./explain.js";
 import { finishCopy } from "./file-guard.js";
 import { migrate, versionOf } from "./migrate.js";
 import { isReadOnly, openReadOnly } from "./read-only.js";

@@ -6,8 +6,8 @@ import { checkRows } from "../sql/check.js";
 import { repack } from "../sql/commit/repack.js";
 import type { Upkeep } from "../store.js";
 import { writeBackup } from "./backup.js";
-import { explain, isDamage } from "./connect.js";
 import type { SqliteDatabase } from "./driver.js";
+import { explain, isDamage } from "./explain.js";
 import { finishCopy } from "./file-guard.js";
 import type { Reserve } from "./reserve.js";
 

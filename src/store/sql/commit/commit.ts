@@ -1,13 +1,14 @@
 import { REQUEUED, URGENT } from "../../../policy/schedule.js";
 import type { Batch, Committed } from "../../batch.js";
 import { slices } from "../../paging.js";
-import { type Scope, singles, type Sql, upsert } from "../database.js";
+import { type Scope, singles, type Sql } from "../database.js";
 import { applyPlacements, isByScope, markUrls } from "../frontier/queue.js";
 import { addSeedTargets } from "../frontier/seeds.js";
 import { scopeVersion } from "../meta.js";
 import { recordChecks, recordFiles } from "./checks.js";
 import { noteWork, recordFound } from "./found.js";
 import { recordSharedEdits } from "./shared-edits.js";
+import { recordSiteState } from "./site-state.js";
 import { recordSitemaps } from "./sitemaps.js";
 import { urlKey, wakeOrigins } from "./urls.js";
 import { recordHistory, recordVisits } from "./visits.js";
@@ -123,38 +124,4 @@ async function recordHints(sql: Sql, pages: Batch["hints"]["pages"], batch: Batc
     pages.map(({ url, modifiedAt }) => [rule, urlKey(url), modifiedAt, batch.runId, now - JUST_VISITED_MS, now]),
   );
   for (const row of rows) noteWork(result, row.origin_id, false);
-}
-
-async function recordSiteState(sql: Sql, { politenessByHost, cookies, ...batch }: Batch): Promise<void> {
-  // Of several rows for one family, the last holds.
-  const families = [...new Map(batch.families.map((row) => [`${row.originId} ${row.family.shape}`, row])).values()];
-  await sql.runEach(
-    "UPDATE host SET paced_at = ?, wait_ms = ?, asked = ?, backoff_ms = ? WHERE id = ?",
-    politenessByHost.map(({ hostId, politeness: p }) => [p.pacedAt, p.waitMs, Number(p.asked), p.backoffMs, hostId]),
-  );
-  await sql.runEach(
-    "DELETE FROM family WHERE origin_id = ? AND shape = ?",
-    families.map(({ originId, family }) => [originId, family.shape]),
-  );
-  await sql.runEach(
-    "INSERT INTO family (origin_id, shape, dry, numbered, from_depth, marks) VALUES (?, ?, ?, ?, ?, ?)",
-    families
-      .filter(({ family }) => family.dry + family.numbered > 0)
-      .map(({ originId, family: f }) => [originId, f.shape, f.dry, f.numbered, f.fromDepth, JSON.stringify(f.marks)]),
-  );
-  await sql.runEach(
-    upsert("site_note", "origin_id", ["doubted_until", "notes"]),
-    batch.notes.map(({ originId, doubtedUntil, notes }) => [originId, doubtedUntil, notes]),
-  );
-  await sql.runEach(
-    upsert("robots", "origin_id", ["read_at", "state", "body"]),
-    batch.robots.map(({ originId, robots: { readAt, state, body } }) => [originId, readAt, state, body]),
-  );
-  await sql.runEach(
-    upsert("cookie_jar", "domain", ["cookies"]),
-    // Workers share jars, and take them in one order so as not to deadlock.
-    cookies
-      .toSorted((a, b) => Number(a.domain > b.domain) - Number(a.domain < b.domain))
-      .map((jar) => [jar.domain, jar.cookies]),
-  );
 }

@@ -1,7 +1,7 @@
 // Finds typed text in a column with nothing but LIKE and replace(), which both databases have. Neither knows the case of
 // a letter beyond ASCII, let alone of one that is percent-encoded.
 import { filterText, type Reading, readingsOf, upToPath } from "../../../parse/typed-text.js";
-import { allOf, ALWAYS, anyOf, type Condition } from "../database.js";
+import { allOf, ALWAYS, anyOf, type Condition } from "./conditions.js";
 
 /** These keep a pattern and the depth of an expression within SQLite's limits. */
 const MOST_CHARACTERS = 1000;

@@ -1,8 +1,9 @@
 import type { Role } from "../../../model/page.js";
 import { filterText } from "../../../parse/typed-text.js";
 import type { ListedUrl, UrlQuery, UrlStage } from "../../stats.js";
-import { allOf, ALWAYS, anyOf, type Condition, type Param, type Sql } from "../database.js";
+import type { Param, Sql } from "../database.js";
 import { COPY_OF } from "../rows.js";
+import { allOf, ALWAYS, anyOf, type Condition } from "./conditions.js";
 import { textHolds, urlHolds } from "./matching.js";
 
 export const TROUBLED = "state IN ('missing', 'failed')";

@@ -1,5 +1,6 @@
-import { connect, explain } from "../connect.js";
+import { connect } from "../connect.js";
 import { SqliteDatabase } from "../driver.js";
+import { explain } from "../explain.js";
 import { shapeNewFile } from "../open.js";
 import { layoutOf } from "./layout.js";
 import { mend } from "./mend.js";
