@@ -42,7 +42,7 @@ export class ActiveRules {
     return this.#scopeVersion;
   }
 
-  /** What an adaptive run is spending its budget on. */
+  /** Which revisits an `--adaptive` run can afford. Null if it has no budget to share out. */
   get revisitBudget(): RevisitBudget | null {
     return this.#revisitBudget;
   }

@@ -23,7 +23,7 @@ export interface FetchItem {
   readonly claim: Claim | { role: "robots" };
   /** The claim's URL, or where a sitemap or robots.txt has redirected to. */
   readonly url: string;
-  /** Of the host of `url`. */
+  /** The seeds that apply to the host of `url`. */
   readonly hostSeeds: HostSeeds;
   /** Redirects that were followed to `url`. */
   readonly hops: number;

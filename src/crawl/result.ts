@@ -24,7 +24,7 @@ export type FoundLinks = Pick<Extracted, "links" | "linkMarks" | "pageMarks">;
 export interface PageResult extends Verdicts {
   kind: "page";
   claim: PageClaim;
-  /** As answered: 304 where the record says 200. */
+  /** The status that the site sent. It may be 304 where the page's record says 200. */
   status: number | null;
   plan: VisitPlan;
   /** To be packed into `plan.content`. */
@@ -70,7 +70,7 @@ export interface SitemapResult {
 /** What the request of a check or of a page has brought for its file. */
 export interface FileResult extends Pick<CheckClaim, "id" | "url" | "depth" | "hops"> {
   kind: "file";
-  /** That of the check or the page ends the work. */
+  /** Null, because the result of the check or the page ends the claim. */
   claim: null;
   /** `asset` is a style sheet that is read only for what it names to be checked. */
   wanted: Exclude<CheckKind, "external">;
@@ -78,7 +78,7 @@ export interface FileResult extends Pick<CheckClaim, "id" | "url" | "depth" | "h
   failure: Failure | null;
   /** Null unless the answer is the file, or a redirect. */
   response: Omit<FileResponse, "id" | "source"> | null;
-  /** That differs from its latest version. */
+  /** The response differs from the file's latest version. */
   isNew: boolean;
   /** Holds the bytes that are new, and is to be closed once they are stored. */
   source: Spool | null;

@@ -14,7 +14,10 @@ export interface NewUrl {
   marks: number;
 }
 
-/** An outlink. If it is known already, its depth can only fall and its marks only go, and only a skip that this cures is lifted. */
+/**
+ * An outlink. For a URL that is known already, it can only lower the depth, clear marks, and lift a skip that no longer
+ * applies.
+ */
 export interface Found extends NewUrl {
   doubtful: boolean;
   /** The bucket that it returns to, should it be a crawled page whose skip is lifted. */
@@ -25,7 +28,7 @@ export interface Found extends NewUrl {
 export interface Visit {
   id: number;
   originId: number;
-  /** The depth that its links were given theirs from. */
+  /** The page's depth when it was claimed, from which the depth of its links was counted. */
   depth: number;
   crawled: Crawled;
   /** Stored as version `crawled.version` or, if that is there already, as its latest response. */

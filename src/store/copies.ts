@@ -31,19 +31,24 @@ export interface CopyVerdict {
   wasCopy: boolean;
   /** Its original has changed too, so a change of its own is no news. */
   isEcho: boolean;
-  /** With a version of 0 or below it is no copy, and is to be compared once that page is past minus that version. */
+  /**
+   * With a `version` of 0 or below, the page is not a copy yet. It is compared again once the original has a version
+   * above `-version`.
+   */
   original: { id: number; version: number } | null;
 }
 
 /** Which pages say what another does. */
 export interface CopyStore {
-  /** The pages whose current version has an id in this range, and that something sets beside another page. */
+  /** The pages whose current version has an id in this range, and whose URL, canonical link or bytes suggest a copy. */
   suspects(afterVersionId: number, lastVersionId: number): Promise<Suspect[]>;
-  /** The copies whose original is gone, or has changed while they have since been seen not to. */
+  /**
+   * The copies to judge again: their original is gone, or it has changed and a later visit found the copy unchanged.
+   */
   outdated(afterId: number, limit: number): Promise<Suspect[]>;
   relatives(urls: readonly string[]): Promise<Relative[]>;
   /** Also makes minor the changes of copies past `changeId`, and announces a page that is a copy no more. */
   settle(verdicts: readonly CopyVerdict[], changeId: number, now: number): Promise<void>;
-  /** Makes minor the comings and goings of copies past `changeId`. */
+  /** Marks as minor the `gone`, `moved` and `back` changes of copies after `changeId`. */
   quieten(changeId: number): Promise<void>;
 }

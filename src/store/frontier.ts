@@ -38,7 +38,7 @@ export interface ClusterState {
   surplus: number;
 }
 
-/** What the store can add to a worker's view of the origins that it found silent. */
+/** Facts from the store that help a worker decide whether silent origins mean that it is offline. */
 export interface Reach {
   /** The origins on which seeds end, after any redirects: at most one more than there are silent ones. */
   seedOriginIds: number[];
@@ -78,8 +78,8 @@ export interface Release {
   /** Why it could not be reached; null if it could, undefined if it was not tried. */
   failure: Failure | null | undefined;
   /**
-   * This run is not offered it again before that instant, or before it gets new work. An endless rest after an error
-   * holds for this worker only, since another may be able to reach it.
+   * The origin's rest: this run cannot lease it again before that instant, or before it gets new work. An endless rest
+   * after an error holds for this worker only, since another may be able to reach the origin.
    */
   rest: number | "until-woken" | null;
 }

@@ -48,7 +48,7 @@ export interface ChangeTally {
   lastId: number;
 }
 
-/** What could be told of a page at some time. It is held only if its response is stored as it came. */
+/** A page as it was at some time. `isHeld` is true only if its response is stored as it came. */
 export interface PageAt extends PageOutline, Required<Omit<VersionKey, "pageId">> {
   /** It had content, and was neither gone nor moved. */
   isLive: boolean;

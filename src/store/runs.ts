@@ -19,7 +19,7 @@ export interface CrawlProcess {
   stopsBefore: number;
 }
 
-/** How to bear it if the store goes away for a while. */
+/** How long to wait if the store becomes unreachable, and whom to tell. */
 export interface Waiting {
   patienceMs: number;
   signal: AbortSignal | undefined;
@@ -48,7 +48,10 @@ export interface RunStore {
    * The worker then holds no lease.
    */
   begin(at: number, resumed?: number): Promise<number>;
-  /** `progress` is this worker's, and it gives the run's, which is that of all together. So it is with a summary. */
+  /**
+   * Stores this worker's progress, and gives that of all workers together. `end` adds up their summaries in the same
+   * way.
+   */
   beat(runId: number, at: number, progress: Progress, troubles?: LiveTroubles): Promise<Progress | null>;
   /** Those of the latest beat, if its run has not ended and that beat came after `since`. */
   troubles(since: number): Promise<LiveTroubles | null>;

@@ -14,9 +14,10 @@ import type { Transfer } from "./transfer.js";
 import type { UrlStore } from "./urls.js";
 
 /**
- * The Seed, Queue and Crawled stores behind one contract, since a commit spans them. Each call is one transaction.
- * Scope, priorities, due times and instants are passed in. A store decides only what depends on rows that must not
- * change before it writes, such as the order of the queue and which skips a new link lifts.
+ * A crawl's whole database behind one interface, since a commit spans seeds, queue and pages. Each call is one
+ * transaction, unless its comment says otherwise. Scope, priorities, due times and instants are passed in. A store
+ * decides only what depends on rows that must not change before it writes, such as the order of the queue and which
+ * skips a new link lifts.
  */
 export interface Store {
   /** Where the crawl is kept, fit to print. */

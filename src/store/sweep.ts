@@ -3,9 +3,9 @@ import type { Placement, UrlFacts } from "../model/work.js";
 /** Applies new settings and seeds to what is known, in batches that survive a kill. */
 export interface SweepStore {
   /**
-   * Marks every origin: to have its priority worked out, its URLs placed, or its due times looked at again. `worth` is
-   * as `times`, but an origin that the run has given up on stays so. `checks` is for every URL that is out of scope to be
-   * asked for its status.
+   * Marks every origin for later work. `ranks` is to work out its priority, `places` to place its URLs, and `times` to
+   * look at its due times again. `worth` is like `times`, but an origin that the run has given up on stays so. `checks`
+   * has every URL that is out of scope asked for its status.
    */
   mark(what: "ranks" | "places" | "times" | "worth" | "checks"): Promise<void>;
   /** The marked origins that have work, now or later. */

@@ -20,7 +20,7 @@ export class Assets {
     private readonly outlinks: Outlinks,
   ) {}
 
-  /** Gives those that are taken. A tool's assets are not worth storing. */
+  /** Adds what a page loads, and gives the URLs that were added. A tool's assets may be checked, but are not stored. */
   addOfPage(
     { id, depth }: PageClaim,
     { assets, media }: Pick<Extracted, "assets" | "media">,
@@ -31,7 +31,10 @@ export class Assets {
     return [...this.#addLoaded(assets, isContent, route), ...this.#addLoaded(media, false, route)];
   }
 
-  /** Only an import is read as a style sheet in its turn, whatever the server gives for an image. */
+  /**
+   * Adds what a style sheet loads. Only its imports are read as style sheets, even if the server gives CSS for an
+   * image.
+   */
   addOfSheet({ imports, others }: CssLoads, isNeeded: boolean, route: AssetRoute): string[] {
     if (route.hops > LIMITS.sheetHops) return [];
     return [
@@ -40,7 +43,7 @@ export class Assets {
     ];
   }
 
-  /** For what a page or a style sheet loads, which it needs if `isNeeded`. Gives those that are taken. */
+  /** With `isNeeded`, `--assets` stores these as files. Gives the URLs that were added. */
   #addLoaded(urls: readonly string[], isNeeded: boolean, route: AssetRoute): string[] {
     const { scope, settings } = this.rules;
     const wantedOf = (url: string): Wanted =>

@@ -84,7 +84,7 @@ export class BatchBuilder {
     }
   }
 
-  /** Passes the depth of a page, which has fallen, on to its links. */
+  /** A shorter route to this page has been found, so its links get a lower depth too. */
   addLowered({ id, depth, links, redirectTo }: Lowered): void {
     // Doubtful and with every mark, because a shorter route says nothing about traps or about what its links are.
     this.#addLinks({ id, depth }, { links, linkMarks: null, pageMarks: CLEARS_NOTHING }, true, {});
@@ -172,7 +172,10 @@ export class BatchBuilder {
     return enqueued.map((url) => this.#outlinks.add(url, { ...route, doubtful: false, marks: BY_ENQUEUE }));
   }
 
-  /** A feed that a page announces, or an llms.txt, which goes by the setting for sitemaps and is no news if it is missing. */
+  /**
+   * Adds a feed or an llms.txt that a page links to. An llms.txt counts as a guessed sitemap: it follows the setting
+   * for sitemaps, and is not reported if it is missing.
+   */
   #addAnnounced(url: string, foundOn: number): void {
     const { recrawl, scope } = this.#rules;
     const source = isLlmsTxt(url) ? "guess" : "feed";
@@ -180,7 +183,7 @@ export class BatchBuilder {
     this.#sitemaps.set(url, { url, source, owner: url, nesting: 0, foundOn });
   }
 
-  /** A file leads on to what it redirects to or, as a style sheet, names. */
+  /** Records a file, and adds the target of its redirect or, if it is a style sheet, what it loads. */
   #addFile({ id, depth, hops, wanted, at, failure, response, loads }: FileResult): void {
     const route = { depth, foundOn: id, hops: hops + 1 };
     const target = hops < LIMITS.redirectHops ? response?.redirectTo : null;

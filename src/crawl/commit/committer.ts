@@ -46,7 +46,7 @@ export class Committer {
     this.#anyLowered = true;
   }
 
-  /** Passes fallen depths on to the links of some of those pages; null if there are none. */
+  /** Takes some of the pages whose depth has fallen, and lowers the depth of their links. Null if there are none. */
   async passOnLowered(): Promise<Commit | null> {
     const pages = this.#anyLowered ? await this.store.frontier.lowered(LOWERED_PER_BATCH) : [];
     this.#anyLowered = pages.length > 0;

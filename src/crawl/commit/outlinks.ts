@@ -42,7 +42,10 @@ export class Outlinks {
     return url;
   }
 
-  /** Where a redirect leads. A site that sends us back to the same page with a dropped parameter insists on it. */
+  /**
+   * The target of a redirect, without dropped parameters. They are kept if the redirect only changes those, since the
+   * site then insists on them.
+   */
   targetOf(from: string, to: string): string {
     const plain = dropParameters(to, this.dropParams);
     return plain === dropParameters(from, this.dropParams) ? to : plain;

@@ -2,8 +2,8 @@ import { LIMITS } from "../../model/limits.js";
 import type { Store } from "../../store/store.js";
 
 /**
- * For each of these redirects that comes back to where it began, the URLs on the way round, its own last.
- * `fresh` is where each page of the batch now leads, and goes before what is stored.
+ * Finds the redirects that lead back to where they began, and gives the URLs of each loop, with the starting URL last.
+ * `fresh` says where each page of the batch now leads, and overrides what is stored.
  */
 export async function findLoops(
   store: Pick<Store, "frontier">,

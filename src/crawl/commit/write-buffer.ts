@@ -10,7 +10,9 @@ const MOST_ENTRIES = 512;
 const BATCH_BYTES = 8 * 1024 * 1024;
 /** About what a URL costs in memory on its way to the store. */
 const BYTES_PER_URL = 600;
-/** So many links of a page are not counted: they are mostly menus, which the seen cache knows, and entries are few. */
+/**
+ * The first links of a page do not count towards its size. They are mostly menus, which the seen cache holds already.
+ */
 const USUAL_LINKS = 100;
 const URLS_PER_BATCH = Math.floor(BATCH_BYTES / BYTES_PER_URL);
 

@@ -50,10 +50,10 @@ export interface ExtractJob {
 export interface Extracted {
   /** Its `body` is null until `body` here has been packed. */
   content: Content;
-  /** With no bytes if they are those of the response, which then need not travel back from a worker. */
+  /** It has no bytes if they are the response's own, so that a worker thread need not send them back. */
   body: (Omit<Body, "bytes"> & Partial<Body>) | null;
   links: string[];
-  /** The marks of those of `links` that have any of their own, and those that all have. */
+  /** `linkMarks` has the marks of single links, and `pageMarks` those that apply to every link of the page. */
   linkMarks: Map<string, number> | null;
   pageMarks: number;
   feeds: string[];
@@ -68,7 +68,7 @@ export interface Extracted {
   wall: Wall | null;
   /** Null unless it is HTML. */
   signs: PageSigns | null;
-  /** These two are given only if the audience is wanted. */
+  /** `audience` and `isBrief` are filled in only if the job has `wantsAudience`. */
   audience: Audience;
   isBrief: boolean;
 }

@@ -28,9 +28,9 @@ export interface FrontierParts
 }
 
 /**
- * Decides what is fetched next, and owns all that this depends on: the open origins, their queues, their health and
- * their hosts' politeness. An item goes `next`, `answered`, `finished` and, as a result, `committed`. Those methods never
- * wait. The ones that do, use the store, and the engine calls them one at a time.
+ * Decides what is fetched next, and owns the state that this depends on: the open origins, their queues, their health
+ * and their hosts' politeness. An item passes through `next`, `answered` and `finished`, which never wait, and its
+ * result through `committed`. The async methods use the store, and the engine calls them one at a time.
  */
 export class Frontier {
   readonly standing: Standing;
@@ -85,7 +85,7 @@ export class Frontier {
     return null;
   }
 
-  /** The item's request has an answer that stands. Its host is free for the next while the answer is read. */
+  /** The item's request has an answer that needs no retry. Its host is free for another request while that is read. */
   answered(item: FetchItem, download: Download): void {
     this.#handouts.answered(item, download);
   }
@@ -155,7 +155,10 @@ export class Frontier {
     return finished.length > 0 || opened !== null || needy.length > 0;
   }
 
-  /** Asks an origin that did answer whether the network is up, or gives retired origins another try once it is back. */
+  /**
+   * When many origins fall silent, probes one that did answer, to learn whether the network is up. Once the network is
+   * back, retries the retired origins.
+   */
   async watchNetwork(): Promise<void> {
     const { network, online } = this.parts;
     if (online.takeArrival() && (await this.#leases.forgive())) await this.retryRetired();
@@ -198,7 +201,7 @@ export class Frontier {
     return this.#leases.clusterState();
   }
 
-  /** Looks for the work that other workers have found, and makes way on `surplus` hosts. */
+  /** Looks for work that other workers have found, and starts to release `surplus` hosts for them. */
   share(surplus: number): void {
     this.lookAgain();
     const shed = this.#leases.hostsToShed(surplus);
@@ -238,7 +241,7 @@ export class Frontier {
     return !this.isOpen && !this.#leases.mayLease;
   }
 
-  /** Pages wait for a budget that is spent, and all that it paid for has ended. */
+  /** `--max-pages` is spent while pages still wait, and every visit that it paid for has ended. */
   get isOverBudget(): boolean {
     return this.#standstill.overBudget && ![...this.#leases.open.values()].some(({ isBusy }) => isBusy);
   }

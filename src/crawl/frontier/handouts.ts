@@ -37,7 +37,7 @@ export class Handouts {
   /** Gives null if the URL was skipped instead. */
   start({ origin, step }: Choice): FetchItem | null {
     if (step.kind === "robots") {
-      // Starts the host's clock, or a long Crawl-delay would come before its time budget.
+      // Starts the host's time budget now. Otherwise the wait for a long Crawl-delay would not count against it.
       origin.spend(0);
       return this.#request(origin, null);
     }

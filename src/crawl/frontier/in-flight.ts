@@ -5,7 +5,7 @@ import { troubleOf } from "../../policy/failure.js";
 import type { Politeness } from "../../policy/politeness.js";
 import type { Download, Turn } from "../fetch-item.js";
 
-/** A request has stalled once it has been silent for this many times as long as answers take to begin, within bounds. */
+/** A request has stalled once it has been silent for this many times the usual latency, within `STALL_MS`. */
 const STALL_FACTOR = 4;
 const STALL_MS = { least: 500, most: 5000 };
 /** Less than this is no break in a silence, or a server that drips bytes would never stall. */
@@ -47,7 +47,10 @@ export class HostTurn implements Turn {
     this.#newBytes += bytes;
   }
 
-  /** Lets `ms` pass, and gives the length of its silence. A large download holds memory and may be paused by us, so it has none. */
+  /**
+   * Lets `ms` pass, and gives how long the request has been silent. A large download never counts as silent, because it
+   * holds memory and we may have paused it ourselves.
+   */
   listen(ms: number): number {
     if (this.#newBytes < PROGRESS_BYTES && this.#bytes < LARGE_BODY_BYTES) this.#silentMs += ms;
     else this.#silentMs = this.#newBytes = 0;
@@ -79,7 +82,10 @@ export class HostTurn implements Turn {
 export class InFlight {
   readonly #requests = new Map<HostTurn, { kind: keyof Load; onStall(): void }>();
   readonly #load: Load = { responsive: 0, unproven: 0, stalled: 0 };
-  /** On a congested line all answers are late, and none of them has stalled. */
+  /**
+   * The usual latency, over all hosts. On a congested line every answer is late, which does not mean that any has
+   * stalled.
+   */
   #usualMs = 0;
 
   get load(): Readonly<Load> {

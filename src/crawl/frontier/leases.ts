@@ -39,9 +39,14 @@ export class Leases {
   #newcomers = true;
   /** Origins outside the window may have urgent pages, for which they are let in though it is full. */
   #mayBeUrgent = false;
-  /** Those that were retired and still open when all were offered again. */
+  /**
+   * Origins that were retired but still open at `offerAgain`. They can be leased again as soon as they are released.
+   */
   readonly #reprieved = new WeakSet<OpenOrigin>();
-  /** The latest date on work that this run put aside, which must not seem to lie ahead if the clock is set back. */
+  /**
+   * The latest time at which this run released origins. If the clock is set back, their work must not seem to be in the
+   * future.
+   */
   #releasedAt = 0;
 
   constructor(
@@ -73,14 +78,17 @@ export class Leases {
     this.#mayLease = this.#newcomers = true;
   }
 
-  /** The rests in the store have been ended, as after an edit. */
+  /** Call this after the store's `endRests`, which lets this run lease the origins that it had left. */
   offerAgain(): void {
     for (const origin of this.#open.values()) if (origin.retirement) this.#reprieved.add(origin);
     this.#mayBeUrgent = true;
     this.lookAgain();
   }
 
-  /** Opens more origins, or gives null if there was no call to try. `hungry` means that there is room for requests. */
+  /**
+   * Opens more origins, or gives null if there was no reason to ask the store. `hungry` means that there is room for
+   * more requests.
+   */
   async lease(hungry: boolean): Promise<OpenOrigin[] | null> {
     const hasRoom = this.#hasRoom(hungry);
     if (!this.#mayLease || !(this.#newcomers || hasRoom)) return null;
@@ -100,7 +108,10 @@ export class Leases {
     return opened;
   }
 
-  /** Those of the origins that want claims which have had their share, while others wait outside. */
+  /**
+   * Picks the origins that should close so that others can open: those of the lowest priority that have had their share
+   * of pages and need new claims.
+   */
   dueToMakeWay(origins: readonly OpenOrigin[], hungry: boolean): OpenOrigin[] {
     if (!this.#mayLease || this.#hasRoom(hungry)) return [];
     const served = origins.filter(
@@ -111,7 +122,10 @@ export class Leases {
     return served.filter(({ priority }) => priority === lowest);
   }
 
-  /** The last `surplus` hosts to be opened, less as many as are leaving already. */
+  /**
+   * Picks hosts to give to other workers, the last opened first. Hosts that are leaving already count towards
+   * `surplus`.
+   */
   hostsToShed(surplus: number): Set<OpenOrigin["host"]> {
     const origins = [...this.#open.values()];
     const staying = new Set(origins.filter(({ isLeaving }) => !isLeaving).map(({ host }) => host));
@@ -119,14 +133,17 @@ export class Leases {
     return new Set([...staying].reverse().slice(0, Math.max(0, surplus - leaving)));
   }
 
-  /** For hosts whose stored pauses have been lifted. What was in memory may have been stored over that since. */
+  /**
+   * `requeue` has lifted these hosts' pauses in the store. This lifts them in memory, and in the store again, because a
+   * commit may have written them back since.
+   */
   async liftPauses(names: readonly string[]): Promise<void> {
     const { hosts, clock } = this.shared;
     const lifted = names.filter((name) => hosts.find(name)?.politeness.lift(clock.monotonic()));
     if (lifted.length > 0) await this.parts.store.frontier.liftPauses(lifted);
   }
 
-  /** The network has come, so what went unanswered before is held against no origin. Says whether anything did. */
+  /** The network is up at last, so earlier silences count against no origin. Says whether there were any. */
   async forgive(): Promise<boolean> {
     const { network, active } = this.shared;
     if (!network.forgive()) return false;
@@ -220,7 +237,7 @@ function releaseOf(origin: OpenOrigin, watchedAt: number | null): Release {
   if (watchedAt !== null && !isLeaving) rest = watchedAt + WATCH_REST_MS;
   if (watchedAt !== null && isUnreached(retirement)) rest = watchedAt + WATCH_RETRY_MS;
   if (watchedAt !== null && retirement === "walled") rest = watchedAt + WATCH_WALL_MS;
-  // One that hung has had its turn, or it would stand before the same origins in every run.
+  // An origin that hung goes to the back of the line. Otherwise it would hold up the same origins in every run.
   const keepsPlace = origin.pagesStarted === 0 && !health.failure && !origin.hasStalled;
   return { originId: id, answered: health.hasAnswered, failure: health.failure, rest, keepsPlace };
 }

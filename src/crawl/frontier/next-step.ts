@@ -12,18 +12,18 @@ import type { QueuedItem } from "./origin-queue.js";
 export type Step =
   | { kind: "fetch"; item: QueuedItem }
   | { kind: "robots" }
-  /** It cannot be known before the next commit or claim. */
+  /** The origin has to wait for the next commit or claim. */
   | { kind: "store" }
   /** Its next page waits for `--max-pages`, which is spent or is kept for higher priorities. */
   | { kind: "budget" }
   | { kind: "retire"; why: Retirement; failure?: Failure }
-  /** Nothing, for so long or until something happens to it. */
+  /** There is nothing to do for `ms`, unless the origin changes first. */
   | { kind: "wait"; ms: number };
 
 export interface Moment {
   monotonic: number;
   awake: number;
-  /** The time that budgets of hosts go by: that awake, less any spent waiting for the network. */
+  /** Time awake, less any spent waiting for the network. The time budgets of hosts are measured in this. */
   online: number;
   /** Whether the network has to be seen to work before anything else is asked of this origin. */
   awaitsNetwork: (origin: OpenOrigin) => boolean;
@@ -102,7 +102,7 @@ function workOf(origin: OpenOrigin, { awake, online, settings, budget, payingPri
   if (budget.pagesLeft <= 0) return { kind: "budget" };
   if (budget.hostPagesLeft(host.name, limits) <= 0) return origin.isBusy ? IDLE : { kind: "retire", why: "max-pages" };
   if (origin.priority < payingPriority) return { kind: "budget" };
-  // What a seed or a sitemap says may go before a stale page, or be a better use of a budget.
+  // A seed or a sitemap that is being read may bring pages that go before a stale one, or are a better use of a budget.
   const mayYield = claim.role === "page" && !claim.leads && (claim.previous !== null || hasBudget(settings, limits));
   if (!mayYield || queue.sources === null) return fetch;
   return queue.sources === "uncommitted" ? STORE : IDLE;

@@ -43,7 +43,10 @@ export class OnlineWait {
     return this.#roundAt;
   }
 
-  /** Whether only robots.txt may be asked for. No page is tried twice in vain, nor a sign-in, which gets one try in a run. */
+  /**
+   * Whether the origin may be asked only for robots.txt until the network is up. That spares its pages a failure in
+   * every round, and its sign-in, which gets only one try in a run.
+   */
   holdsBack(origin: Origin): boolean {
     return this.isPending && (this.#isWaiting || this.needsSignIn(origin));
   }

@@ -65,7 +65,7 @@ export class OpenOrigin implements Origin {
   #requests = 0;
   #hasSoleRequest = false;
   #holds = 0;
-  /** What its latest request showed. A page that hangs is not made good by a robots.txt that does not. */
+  /** How its latest request went. A prompt robots.txt does not clear `page-stalled`. */
   #speed: "untried" | "prompt" | "robots-stalled" | "page-stalled" = "untried";
 
   constructor(
@@ -185,7 +185,7 @@ export class OpenOrigin implements Origin {
     if (wasPrompt && !(isRobots && this.#speed === "page-stalled")) this.#speed = "prompt";
   }
 
-  /** A sitemap, a file or the check of a link is no page. */
+  /** Notes that it has answered for a page. Sitemaps, files and checks do not count. */
   gavePage(): void {
     this.#hasGivenPages = true;
   }
@@ -249,7 +249,7 @@ export class OpenOrigin implements Origin {
     if (!this.retirement || !this.health.failure) this.health.answered();
   }
 
-  /** If it has not answered, that was for want of a network, and it starts afresh. */
+  /** The network is up at last. If the origin has never answered, it starts afresh. */
   forgive(): void {
     if (this.health.hasAnswered || !this.health.isDown) return;
     this.health.forgive();
@@ -279,7 +279,9 @@ export class OpenOrigin implements Origin {
     if (failure) this.retire("paused", failure);
   }
 
-  /** Finishes what it has started and then gives its lease back, unless it is being waited for. */
+  /**
+   * Finishes what it has started, and then gives its lease back. An origin that is down stays open, to be waited for.
+   */
   makeWay(): void {
     if (this.isLeaving || this.health.isDown) return;
     this.queue.dropFresh();

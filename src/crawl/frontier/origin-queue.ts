@@ -35,7 +35,7 @@ export class OriginQueue {
   readonly #inHand = new Set<number>();
   /** The pages in hand that the budget has been charged for. */
   readonly #paid = new Set<number>();
-  /** Last first. */
+  /** In reverse order, so that the next is at the end. */
   #fresh: QueuedItem[] = [];
   /** Soonest first. */
   #retries: QueuedItem[] = [];
@@ -43,7 +43,7 @@ export class OriginQueue {
   #supply: Supply = "unknown";
   #visiting = 0;
   #uncommitted = 0;
-  /** How many of those are sources of URLs: seeds and sitemaps. */
+  /** How many of the visits and uncommitted results are of sources, which are seeds and sitemaps. */
   #sourcesVisiting = 0;
   #sourcesUncommitted = 0;
 
@@ -79,7 +79,7 @@ export class OriginQueue {
     return this.#uncommitted;
   }
 
-  /** How far the least advanced seed or sitemap that has started has got. */
+  /** `uncommitted` if the result of a source waits for a commit, or else `visiting` if one is being visited. */
   get sources(): "visiting" | "uncommitted" | null {
     if (this.#sourcesUncommitted > 0) return "uncommitted";
     return this.#sourcesVisiting > 0 ? "visiting" : null;
@@ -162,7 +162,7 @@ export class OriginQueue {
     return this.#suspects.splice(0, count);
   }
 
-  /** The origin is down, so what had failed waits with all its retries. */
+  /** The origin is down, so the pages that failed were not at fault. They wait for it with their retries restored. */
   forgiveAll(): void {
     for (const { item, result } of this.#suspects.splice(0)) {
       const blamed = { ...item, tries: { ...item.tries, outages: item.tries.outages + 1 } };

@@ -58,7 +58,9 @@ export class OriginRobots {
     this.#isChanged = false;
   }
 
-  /** A changed file is stored last, so that after a kill in between the change is noticed again. */
+  /**
+   * A changed file is stored only after its blocked URLs have been reconsidered, so that a kill cannot hide the change.
+   */
   takeUnsaved(): StoredRobots | null {
     const file = this.#isChanged ? null : this.#unsaved;
     if (file) this.#unsaved = null;

@@ -13,13 +13,13 @@ export interface Target<User> {
 }
 
 /**
- * The way to an origin's robots.txt, which is also how a run finds out whether the origin is up. Each redirect on that
- * way is a request of its own, in the turn of the host that it leads to.
+ * The request for an origin's robots.txt, which also shows whether the origin is up. Each redirect is followed by a
+ * separate request, under the politeness of the host that it leads to.
  */
 export class Probe<User> {
   #isWanted = false;
   #hop: { url: string; hops: number } | null = null;
-  /** Set while the way leads over another host. */
+  /** Set while a redirect leads to another host. */
   #elsewhere: Target<User> | "unknown" | null = null;
   #resends = 0;
 

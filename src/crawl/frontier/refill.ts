@@ -30,7 +30,7 @@ export async function refill(origin: OpenOrigin, parts: RefillParts): Promise<vo
   if (origin.needsClaims) await claimNext(origin, parts);
 }
 
-/** What the old robots.txt has skipped must be in the store first. */
+/** The skips that were made under the old robots.txt must be committed first. */
 function mayReconsider({ robots, queue }: OpenOrigin): boolean {
   return robots.isChanged && queue.uncommitted === 0;
 }
@@ -64,7 +64,7 @@ async function claimNext(origin: OpenOrigin, { store, active }: RefillParts): Pr
     held: queue.inHand,
     timetable: onlyQueued ? null : timetable,
   });
-  // Runs with a budget of one page take turns too.
+  // Under a budget, new and stale pages alternate. The run's id is added so that runs of one page alternate too.
   const turn = (origin.pagesStarted + runId) % 2 === 0 ? "queued" : "stale";
   const takesTurns = hasBudget(rules.settings, limits);
   const ordered = orderClaims(claims, { limit, timetable, turn: takesTurns ? turn : null });

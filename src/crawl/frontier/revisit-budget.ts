@@ -13,8 +13,8 @@ import type { Rules } from "../../rules.js";
 import type { Store } from "../../store/store.js";
 
 /**
- * What a run with `--adaptive` and a budget is to visit next, given what it chose before. `--max-pages` is shared by all
- * hosts, so only as many pages are made due as it allows. Null if there are no more, or if this is no such run.
+ * Chooses which pages an `--adaptive` run with a budget revisits next. `before` is its previous choice. All hosts share
+ * `--max-pages`, so only as many pages are made due as that allows. Null if no more can be, or for any other run.
  */
 export async function nextRevisitBudget(
   store: Store,

@@ -63,7 +63,7 @@ export class Scheduler {
   readonly #timers = new TinyQueue<Timer>([], (a, b) => a.at - b.at);
   readonly #awaitingStore = new Set<OpenOrigin>();
   readonly #awaitingBudget = new Set<OpenOrigin>();
-  /** Those that have work left, for which room is kept. */
+  /** The responsive origins that have work left. Part of `--concurrency` is reserved for them. */
   readonly #responsive = new Set<OpenOrigin>();
   #payingPriority = Number.NEGATIVE_INFINITY;
   #hadPages = true;
@@ -177,7 +177,7 @@ export class Scheduler {
     return step;
   }
 
-  /** The best of a heap that is still ready. What it may do can have changed with the budget, or with the time. */
+  /** The best origin in a heap that is still ready. The budget or the time may have changed since it was put there. */
   #top(heap: TinyQueue<Ready>, moment: Moment): (Choice & { ready: Ready }) | null {
     for (let ready = heap.peek(); ready; ready = heap.peek()) {
       const { origin } = ready;

@@ -112,7 +112,7 @@ export function endProbe(origin: OpenOrigin, outset: Outset, end: VisitEnd, part
   }
   if (end.kind !== "robots-read") return [];
 
-  // The network may have come between a page's failure and this answer.
+  // The page may have failed while there was no network yet.
   const mayHaveBeenOffline = parts.active.rules.settings.waitOnlineMs > 0 && !health.hasAnswered;
   if (mayHaveBeenOffline) queue.forgiveAll();
   if (end.robots.state === "private") health.answered();

@@ -1,6 +1,9 @@
 import type { Clock } from "../../model/clock.js";
 
-/** One timer for many wishes to be woken. It may ring early, which is cheaper than setting it anew each time. */
+/**
+ * One timer that serves many deadlines, by keeping the earliest. It may ring early, which is cheaper than setting it
+ * anew each time.
+ */
 export class Alarm {
   #at = Number.POSITIVE_INFINITY;
   #cancel: (() => void) | null = null;

@@ -28,7 +28,7 @@ export class Backlog {
 
   constructor(private readonly parts: BacklogParts) {}
 
-  /** So many links have been found since the count that it misleads. A backlog cannot grow by a quarter very often. */
+  /** The backlog has grown by a quarter since it was counted, and needs a new count. That cannot happen very often. */
   get isOutgrown(): boolean {
     return this.#due !== null && this.parts.stats.left > 1.25 * this.#total;
   }

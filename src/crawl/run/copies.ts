@@ -86,7 +86,10 @@ class CopyFinder {
     await setImmediate();
   }
 
-  /** A page that has yet to be visited is given with version 0. */
+  /**
+   * The page that this one is a copy of. Failing that, one that it may copy but that has not been visited, with version
+   * 0.
+   */
   async #originalOf(page: Suspect): Promise<Relative | null> {
     if (page.isRoot || page.version === 0 || this.#scope.isContent(page.url)) return null;
     let awaited: Relative | null = null;

@@ -57,7 +57,7 @@ export class Engine {
   );
   /** The loop looks once at all the answers that came together. */
   readonly #wakeSoon = batched(setImmediate, () => this.#endRest());
-  /** Ring when some origin is ready by itself, when the loop has rested enough, and for the deadlines. */
+  /** These ring when an origin's wait is over, when the loop's pause is over, and when deadlines are to be checked. */
   readonly #ready: Alarm;
   readonly #rested: Alarm;
   readonly #ticker: Alarm;
@@ -228,7 +228,8 @@ export class Engine {
       }
     };
     await letFinish();
-    // After a signal, a page that is in doubt stays due. A run with a small budget has to decide, or it never would.
+    // After a signal, a page in quarantine stays due. At any other end it gets its verdict now, or a crawl whose runs
+    // have a small budget would never decide on it.
     if (!this.#failure && this.#stop !== "signal") {
       this.#releaseQuarantined();
       await letFinish();

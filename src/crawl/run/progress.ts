@@ -28,7 +28,7 @@ interface Sample {
  * crawl. In between, the time left counts down. Instants are in time awake.
  */
 export class ProgressMeter {
-  /** Those of the last minute, but none from before the run last stood idle. */
+  /** The samples of the last minute, but none from before the run was last idle. */
   #samples: Sample[] = [{ at: 0, visited: 0, saturatedMs: 0 }];
   /** When this worker will be done; null if that is not known. */
   #endsAt: number | null = null;

@@ -24,7 +24,7 @@ export async function heedingStop<T>(parts: StopParts, work: (signal: AbortSigna
   let isOver = false;
   const alarm = new Alarm(clock, () => void look());
   async function look(): Promise<void> {
-    // The work meets a store that fails too, and knows what to do about it.
+    // If the store fails, `work` will find that out too, and handles it.
     const isAsked = await store.runs.isAskedToStop().catch(() => false);
     if (isOver || stopped.signal.aborted) return;
     if (!isAsked) return alarm.ringWithin(SECOND);

@@ -39,7 +39,8 @@ export class Updates {
     if (edits === this.#edits) return false;
     const isFirstLook = this.#edits === null;
     const requeues = await requeueCount(store);
-    // To make way, an origin would have to see its retries and slow requests out, while the requeued pages waited.
+    // A requeue does not make origins close. Each would first finish its retries and slow requests, while the requeued
+    // pages waited.
     const isOnlyRequeues = !isFirstLook && Number(edits) - Number(this.#edits) === requeues - this.#requeues;
     this.#edits = edits;
     this.#requeues = requeues;

@@ -80,7 +80,7 @@ function replacedFile(
   const hasNoText = extracted?.content.fingerprint === UNREAD || (pdf && extracted?.pageContent?.main.length === 0);
   notes.file = hasNoText ? fileNotesOf(headers, pdf ?? file) : undefined;
   if (!notes.file || !previous || !(before || previous.fingerprint === UNREAD)) return null;
-  // Validators are of one visitor.
+  // Validators can be compared only if both requests had the same identity.
   const validators = (previous.identity ?? "") === identity ? previous : { etag: null, lastModified: null };
   const { etag, lastModified } = validators;
   const compared = compareFile({ etag, lastModified, ...before }, { ...validatorsOf(headers), ...notes.file }, headers);
@@ -107,7 +107,8 @@ async function compareVersions(
   if (isFormer && previous.contentType === PDF && extracted.content.digest === "cmaps") return SAME;
 
   const stored = latest?.stored ?? (await parts.pages.latest({ pageId: claim.id, number: previous.version }));
-  // Where only the text or the fingerprint of format 1 is left, this version is read once more as that was.
+  // If format 1 stored only this page's text or fingerprint, the new response is read by format 1's rules to compare
+  // with it.
   const { pageContent, content } =
     (isFormer && stored?.body?.kind !== "html" && (await readAsFormerly(page, parts))) || extracted;
   const isSame = isComparable && previous.fingerprint === content.fingerprint;

@@ -116,7 +116,7 @@ export async function concludePage(
   return { kind: "done", results: [result] };
 }
 
-/** The lines that have proved to be the whole site's did not count either. */
+/** What to store with a change. Lines that have proved to be the whole site's are added to its noise. */
 function detailOf({ origin, claim, difference }: ComparedPage): ChangeDetail | undefined {
   if (!difference?.detail?.noise) return difference?.detail;
   const comparedAt = claim.previous?.lastCrawledAt ?? 0;

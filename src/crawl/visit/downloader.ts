@@ -34,7 +34,7 @@ export interface DownloadRequest
   validators?: Validators | null | undefined;
   /** Withdraws the request. */
   signal?: AbortSignal;
-  /** These go over the crawl's own. */
+  /** These override the crawl's own headers. */
   headers?: Record<string, string>;
 }
 
@@ -210,7 +210,7 @@ export class Downloader {
   }
 }
 
-/** A refusal is one even if its body could not be had. */
+/** A response that refuses us counts as a refusal even if its body could not be read. */
 function asRefusal(result: FetchResult): FetchResult | null {
   if (result.kind !== "failure" || result.mayResend || refusalBodyLimit(result.status ?? 0) === 0) return null;
   return { kind: "response", status: result.status ?? 0, headers: result.headers ?? {}, body: null };

@@ -71,7 +71,10 @@ export class FileVisit {
   #ownLimit = 0;
   #isConditional = false;
 
-  /** Of the kind `asset`, whose status would do, only a style sheet is kept, since what it names is checked too. */
+  /**
+   * If `kind` is `asset`, only the status is needed. A style sheet is kept all the same, so that what it loads can be
+   * checked.
+   */
   constructor(
     private readonly claim: PageClaim | CheckClaim,
     private readonly kind: FileResult["wanted"],

@@ -12,7 +12,7 @@ export interface AgainstLatest {
   stored: StoredVersion;
   /** What turns the stored body into this response; null if it needs a copy of its own. */
   patch: string | null;
-  /** The runs of text that differ, if all else that does is read by nothing; else null. */
+  /** The pieces of text that differ. Null if some other difference could affect what is read from the page. */
   texts: TextSplice[] | null;
 }
 
@@ -39,7 +39,7 @@ export function isStoredAgain({ headers, bytes }: Response, digest: string | nul
   return digestOf(shortHash(bytes), headers) === digest;
 }
 
-/** The response as the latest of its version, given that all that was read from the one before holds for it. */
+/** The content to store for a response that was not read: what was read from the previous one, with a patch. */
 export function patchedContent({ stored, patch }: AgainstLatest, headers: Headers): Content | null {
   return patch === null ? null : { ...stored, headers: storedHeaders(headers), body: null, patch };
 }

@@ -17,7 +17,7 @@ import type { AgainstLatest } from "./latest.js";
 export interface RoleHints {
   address: AddressSigns;
   site: SiteSigns;
-  /** They are enough for its text to be worth reading. */
+  /** These signs make a tool likely enough that the page's text is worth reading. */
   areTelling: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface ReadPage {
   origin: Origin;
   claim: PageClaim;
   extraction: PageExtraction;
-  /** As answered. */
+  /** The status that the site sent. */
   status: number | null;
   responseMs: number | null;
   outcome: Outcome;
@@ -37,7 +37,7 @@ export interface ReadPage {
   patched: Content | null;
   /** Stands for the credentials, headers and user agent that it was asked for with. */
   identity: string;
-  /** The trap guard is to hear of it. */
+  /** The trap guard is to judge whether it says anything new. */
   isJudged: boolean;
   hints: RoleHints;
   /** It was asked for with credentials. */
@@ -72,9 +72,9 @@ export interface ComparedPage extends ReadPage {
   standIn?: StandIn | "type" | "404";
   /** Since when it has redirected temporarily or, as a file that was never read, has looked like a notice. */
   awaySince?: number;
-  /** It is a sign-in form under the address of one, or of another tool. */
+  /** It is a sign-in form, at a URL that names a sign-in or another tool. So it is not a wall. */
   isSignInForm?: boolean;
-  /** It is a wall that offers to sign out, so it is this page that the account may not see. */
+  /** It is a wall that offers to sign out. So we are signed in, and the account just may not see this page. */
   isForMember?: boolean;
   /** It has shown that the sign-in is lost. */
   isSignedOut?: boolean;

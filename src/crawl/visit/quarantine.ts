@@ -64,7 +64,8 @@ export class Quarantine<Ticket> {
     const isRevisit = (claim.previous?.version ?? 0) > 0;
     const likeness = likenessIn(page);
     const { standIn } = page;
-    // One that is known by its look counts too, since the same on a shorter page may not be.
+    // A placeholder that was recognised by its wording is counted too, since it may not be recognised on a shorter
+    // page.
     if (isRevisit && difference?.likeness) this.#placeholders.note(difference.likeness.is, difference.likeness.was);
     if (standIn ? standIn !== "404" : difference && notes.standIn?.likeness === likeness)
       return this.#placeholder(page);
@@ -110,14 +111,17 @@ export class Quarantine<Ticket> {
     const { revisits } = origin.memory;
     if (likeness && this.#placeholders.has(likeness.is, isFinal ? revisits : undefined)) return this.#placeholder(page);
     const whose = origin.memory.whoseEdits(edits, claim.previous?.lastCrawledAt ?? 0);
-    // Page after page that moves to one address has not moved.
+    // If many pages redirect to one address, that is a placeholder and not a move.
     if (whose === "shared" && !isOwn)
       return outcome.kind === "redirect" ? this.#placeholder(page) : { kind: "template" };
     const mayBePlaceholder = drastic && revisits - revisitsBefore < PLACEHOLDER_WAIT;
     return isFinal || (whose !== "open" && !mayBePlaceholder) ? CHANGED : null;
   }
 
-  /** Once a placeholder has lasted it is the page, but for an error, and for what may be a sign-in page that we do not know as one. */
+  /**
+   * A placeholder that has lasted long enough is accepted as the page. But stored content is never replaced by an error
+   * page, or by what may be a sign-in page that we did not recognise.
+   */
   #placeholder(page: ComparedPage): Verdict {
     const { standIn = "shared", notes, claim } = page;
     const [likeness, now] = [likenessIn(page), this.clock.now()];

@@ -12,7 +12,10 @@ import type { ComparedPage, RoleHints } from "./page-state.js";
 export interface Judged {
   /** Null if this visit says nothing of it. */
   ownRole: Crawled["ownRole"];
-  /** To be stored if the page is a tool or a redirect, so that what it leads to can be credited to its family, or may be a view. */
+  /**
+   * Its URL's family. It is stored for a tool or a redirect, so that the pages found through it can be credited to the
+   * family. It is also stored for a page that may be a view of another.
+   */
   family: string | null;
 }
 
@@ -40,7 +43,8 @@ export function judgeRole(page: ComparedPage, { scope, settings }: Pick<Rules, "
   const { address, site } = hints;
   const { tools } = origin.memory;
   if (outcome.kind === "redirect" || outcome.kind === "missing") {
-    // The site has said that there is nothing to follow here, and was right.
+    // A redirect to a sign-in page, or a missing page behind `rel=nofollow` links, was a wasted request and counts as a
+    // tool.
     const isVain = outcome.kind === "redirect" ? outcome.to !== null && namesSignIn(outcome.to) : site.hasNofollowLinks;
     if (isVain && !previous && address.isDerived) tools.noteTool(url, address, site.hasNofollowLinks);
     return { ownRole: null, family: outcome.kind === "redirect" ? address.family : null };

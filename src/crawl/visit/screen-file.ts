@@ -20,7 +20,7 @@ export function wasReadFile({ claim: { url, previous } }: ComparedPage): boolean
   return previous?.presence === "live" && previous.fingerprint !== UNREAD && !!formatOf(previous.contentType, url);
 }
 
-/** Takes from a file's difference what only holds for pages. */
+/** Drops a file's difference if one of the two versions was not read. */
 export function asFileDifference(page: ComparedPage): ComparedPage {
   const { claim, outcome, extracted, difference } = page;
   if (outcome.kind !== "content" || !difference || difference.detail?.lines) return page;
@@ -70,7 +70,8 @@ async function screenEdit(
   const content = (await pages.page(url))?.content;
   const before =
     content?.body && fileOf({ url, headers: JSON.parse(content.headers) as Headers, bytes: unpackBody(content.body) });
-  // With --store none, its look has to do, and an error too is only waited out.
+  // With --store none there is no earlier body to compare with. Even an error then counts as the file once it has
+  // lasted.
   if (!before) return { ...page, standIn: notice === null || notice === "error" ? "type" : notice };
   const isAlike = keepsShape(before, file);
   if (notice && !isAlike && noticeInFile(before) !== notice) return { ...page, standIn: notice };

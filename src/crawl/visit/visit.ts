@@ -23,7 +23,7 @@ import { readSeedAsSitemap, readSitemap } from "./sitemap.js";
 export interface VisitParts extends PageParts, Omit<RenderParts, "active">, Pick<FileParts, "files" | "spools"> {
   session: Session;
   access: Access;
-  /** Says that the item's request has an answer that stands. Resolves once there is memory to read it in. */
+  /** Reports an answer that needs no retry. Resolves once there is enough memory to read it. */
   onAnswer(item: FetchItem, download: Download): Promise<void> | void;
 }
 
@@ -62,7 +62,7 @@ async function visitClaim(item: FetchItem, file: FileVisit | null, parts: VisitP
     if (file) download.result = file.received(download.result);
     if (claim.role === "robots") return readRobots(item, download, active.rules.settings, clock.now());
     ({ result, responseMs } = download);
-    // To ask a bot wall again would be to try its patience.
+    // A bot wall is not retried, since that would only provoke it.
     if (mayPass(result, origin.isKnownPublic) && wallInAnswer(url, result)?.kind !== "blocked")
       return { kind: "failed", download };
     await parts.onAnswer(item, download);

@@ -4,7 +4,10 @@ type Transfer = { resume(): void };
 
 const EMPTY = Buffer.alloc(0);
 
-/** While downloads end at least this often, they keep to a fifth of the budget. Slow ones must not hold up the rest. */
+/**
+ * While a large download ends at least this often, all of them share a fifth of the budget. Otherwise they get the
+ * whole budget, so that slow ones do not hold up the rest.
+ */
 const QUICK_MS = 1000;
 const QUICK_SHARE = 1 / 5;
 
@@ -122,7 +125,7 @@ export class BodyBuffer {
   }
 }
 
-/** The same bytes, which keep at most a quarter as much memory again alive. */
+/** Copies the bytes if the buffer behind them is over a quarter larger than they are, so that it can be freed. */
 export function compact(bytes: Buffer): Buffer {
   if (bytes.length > 0 && bytes.buffer.byteLength <= 1.25 * bytes.length) return bytes;
   const copy = Buffer.allocUnsafeSlow(bytes.length);

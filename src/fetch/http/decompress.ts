@@ -76,7 +76,10 @@ export async function decompress(coding: Coding, input: Buffer, options: DecodeO
   return members.length === 1 && members[0] ? members[0] : Buffer.concat(members);
 }
 
-/** On this thread, since that takes less than the trip to zlib's pool, and bombs then go off one at a time. */
+/**
+ * Synchronous, since that is faster than a trip to zlib's threads, and only one decompression bomb can expand at a
+ * time.
+ */
 function readWhole(format: Format, input: Buffer, limit: number): Output {
   return format.whole(input, { info: true, maxOutputLength: Math.min(limit + 1, 2 ** 31) }) as Output;
 }

@@ -34,7 +34,10 @@ interface Handshake {
 const LACKS_ISSUER = /^UNABLE_TO_(?:VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/;
 const SELF_SIGNED = /SELF_SIGNED/;
 
-/** Node drops one address as it tries the next, so its default of 250 ms fails a slow link on which one family works. */
+/**
+ * Node gives up on one address when it tries the next. Its default of 250 ms would fail on a slow link where only IPv4
+ * or only IPv6 works.
+ */
 const ADDRESS_TIMEOUT_MS = 2000;
 
 /** Opens every socket of a fetcher, and so is the one place that guards private addresses. */

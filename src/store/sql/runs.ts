@@ -8,7 +8,7 @@ type RunRow = Omit<StoredRun, "summary" | "progress"> & { summary: string | null
 
 const json = (value: object | null): string | null => value && JSON.stringify(value);
 
-/** The troubles ride on the progress, so they cost no write of their own and go when it does. */
+/** The troubles are stored inside the progress, so they need no write of their own, and are deleted with it. */
 function parseBeat(text: string | null): { progress: Progress | null; troubles: LiveTroubles | null } {
   if (text === null) return { progress: null, troubles: null };
   const { troubles = null, ...progress } = JSON.parse(text) as Progress & { troubles?: LiveTroubles };

@@ -3,9 +3,9 @@ import { type BigIntStats, closeSync, fstatSync, ftruncateSync, openSync, statSy
 import { codeOf, StoreError } from "../../model/errors.js";
 import { connect, type Connection } from "./connect.js";
 
-/** How a file answers that is not the one which the log belongs to. */
+/** The errors that SQLite gives when the log belongs to another file. */
 const MISFIT = /^SQLITE_(?:CORRUPT|NOTADB|ERROR|IOERR_SHORT_READ)/;
-/** Those of earlier runs are kept, so that one which is still running does not take a later one for another file. */
+/** Earlier tokens are kept, so that a run which is still going can tell a later run from a replaced file. */
 const TOKENS_KEPT = 1000;
 
 /** What the holder of the crawl's lock knows its files by. */
@@ -55,7 +55,10 @@ export class FileGuard {
     this.#stamp = null;
   }
 
-  /** Null while all is well. Otherwise it has left no log that could harm another file, and nothing may be written. */
+  /**
+   * Null while all is well. After an error nothing may be written, and the log has been emptied if it could harm
+   * another file.
+   */
   loss(): StoreError | null {
     const problem = this.#loss ? null : this.#look();
     if (problem) this.#loss = new StoreError(`${this.name} ${problem}`);

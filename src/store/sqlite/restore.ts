@@ -26,7 +26,10 @@ export function copyBackup(backup: { path: string; name: string }, to: { path: s
   }
 }
 
-/** Gives the name that the database at `path` has now, with its log; null if there was none. All is moved, or nothing. */
+/**
+ * Moves `ready` to `path`, after renaming the database that is there and its log. Gives that database's new name, or
+ * null if there was none. If any move fails, all are undone.
+ */
 export function putInPlace(ready: string, path: string, name: string): string | null {
   const old = fs.statSync(path, { throwIfNoEntry: false });
   const aside = old ? freeNameFor(path) : null;
@@ -37,7 +40,7 @@ export function putInPlace(ready: string, path: string, name: string): string | 
     moved.unshift([from, to]);
   };
   try {
-    // Whoever was let read the crawl still is.
+    // The restored file gets the permissions of the one that it replaces.
     if (old) fs.chmodSync(ready, (old.mode & 0o666) | 0o600);
     for (const suffix of ["", "-wal", "-journal"].filter((each) => fs.existsSync(path + each))) {
       if (aside) move(path + suffix, aside + suffix);

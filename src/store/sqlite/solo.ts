@@ -11,7 +11,7 @@ interface Files {
   reserve: Reserve;
 }
 
-/** A coordinator of one. It holds the file's lock, so a lease is only memory. */
+/** With SQLite there is one worker. It holds the file's lock, so its leases need only be kept in memory. */
 export function soloCoordinator(database: SqliteDatabase, { lock, guard, reserve }: Files): Coordinator {
   const held = new Set<number>();
   return {

@@ -3,7 +3,10 @@ import { openSync, readSync, statSync, truncateSync } from "node:fs";
 /** How a database with pages of 4 KB starts if it has never used a log, which is so of every backup. */
 const WITHOUT_LOG = Buffer.from("SQLite format 3\0\x10\0\x01\x01", "latin1");
 
-/** By device and inode. To close one would drop the locks of any connection that this process has to its file. */
+/**
+ * Open descriptors, by device and inode. None is ever closed, since that would drop this process's SQLite locks on the
+ * file.
+ */
 const descriptors = new Map<string, number>();
 
 /**

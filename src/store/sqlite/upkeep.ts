@@ -11,7 +11,7 @@ import { explain, isDamage } from "./explain.js";
 import { finishCopy } from "./file-guard.js";
 import type { Reserve } from "./reserve.js";
 
-/** To move so many takes well under the reserve. */
+/** How many pages to move at a time on a full disk. That needs much less room than the reserve frees. */
 const PAGES_WHEN_FULL = 40;
 const READER_PAUSE_MS = 50;
 const READER_TRIES = 10_000 / READER_PAUSE_MS;
@@ -94,7 +94,7 @@ export function sqliteUpkeep(database: SqliteDatabase, realPath: string, reserve
             db.prepare("VACUUM INTO ?").run(partial);
             finishCopy(partial);
           } catch (error) {
-            // Damage is the crawl's, which is the only one to be read.
+            // Only the crawl is read, so any damage is in that. Other errors concern the backup.
             throw isDamage(error) ? error : explain(error, path);
           }
         }),

@@ -8,10 +8,13 @@ import { type LoadMoment, loadOf, loadsOf } from "./loads.js";
 import { recoveryOf, symptomOf } from "./troubles.js";
 import { waitingFor } from "./waiting.js";
 
-/** They are stored each second. A lost network may silence more, which show as they are left. */
+/**
+ * Limits the troubles that are stored each second. If a lost network silences more origins, the rest show once they are
+ * released.
+ */
 const MOST_TROUBLES = 1000;
 
-/** How the frontier stands, for those who watch a run. Nothing that is decided goes by it. */
+/** Describes the frontier for progress, `status` and the dashboard. No decision depends on it. */
 export class Standing {
   /** For each origin in trouble, when that began by the wall clock. */
   #since = new Map<number, number>();
@@ -73,7 +76,10 @@ export class Standing {
     return { origins: origins.slice(0, MOST_TROUBLES), retriesAll: active.rules.settings.watch || online.isWaiting };
   }
 
-  /** Of the open origins. One that is waited for counts as if it were back now, and one that is given up does not. */
+  /**
+   * The work left on the open origins. One that is being waited for counts as if it were back now, and a retired one
+   * does not count.
+   */
   loads(pagesOf: (origin: OpenOrigin) => number): HostLoad[] {
     const working = this.origins.filter(
       (origin) => hasWork(origin) && (!origin.health.isDown || origin.health.hasAnswered),
@@ -81,7 +87,7 @@ export class Standing {
     return loadsOf(working, pagesOf, this.#moment());
   }
 
-  /** Of a host whose origins are not open. */
+  /** The work left on a host whose origins are not open. */
   loadOutside(name: string, priority: number, pages: number): HostLoad {
     const { active, hosts } = this.parts;
     const [host, limits] = [hosts.find(name), hostSettings(active.rules.settings, name)];

@@ -4,7 +4,7 @@ import { formatDuration, SECOND } from "../../../parse/units.js";
 import { failure } from "../../../policy/outcome.js";
 import type { OpenOrigin } from "../open-origin.js";
 
-/** An origin hangs once it has been silent for so long, and for so many times as long as its answers take. */
+/** An origin hangs once it has been silent for `leastMs`, and for `factor` times its usual latency. */
 const HANGING = { leastMs: 5 * SECOND, factor: 3 };
 
 /** What is wrong with an origin just now, and since when in time awake. `silentMs` is that of its liveliest request. */
@@ -22,7 +22,10 @@ export function symptomOf(
   return { failure: failure("timeout", message), since: awake - hangingMs };
 }
 
-/** For an origin with no symptom, whose stored error stands until it is released. */
+/**
+ * An origin's stored error remains until it is released. For one that shows no symptom now, this says whether it is
+ * back.
+ */
 export function recoveryOf({ id: originId, lease, health, hasGivenPages, isSpent }: OpenOrigin): LiveTrouble | null {
   if (!lease.hasError) return null;
   // A site with a wall answers for robots.txt too.

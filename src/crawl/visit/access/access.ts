@@ -29,12 +29,12 @@ export interface AccessParts {
 export type SignInVerdict =
   /** We are signed in, so what the page shows is its own. */
   | { kind: "own" }
-  /** We are not, and cannot be. If that is `isCertain`, the site is left. */
+  /** We are signed out, and cannot sign in. If that `isCertain`, the site is left for this run. */
   | { kind: "lost"; failure: Failure; isCertain: boolean }
   /** The visit ends, and the page is not recorded. */
   | { kind: "ended"; end: VisitEnd<never> };
 
-/** So many pages are asked where none has been good yet in this run. */
+/** How many stored pages to try as witnesses, if no page has been good yet in this run. */
 const STORED_WITNESSES = 2;
 const OWN = { kind: "own" } as const;
 const AGAIN = { kind: "ended", end: { kind: "again" } } as const;
@@ -59,7 +59,10 @@ export class Access {
     return { kind: "turned-away", failure: verdict.failure, isOutage: false };
   }
 
-  /** For a page that a guest would get. `generation` is that of the session when it was asked for. */
+  /**
+   * Decides whether a page that looks signed out means that we are. `generation` is the session's at the time of the
+   * request.
+   */
   async judgeSignIn(item: FetchItem, { claim, notes }: ComparedPage, generation: number): Promise<SignInVerdict> {
     const { session } = this.parts;
     if (generation !== session.generation) return AGAIN;
@@ -86,7 +89,8 @@ export class Access {
 
     if (generation !== session.generation) return AGAIN;
 
-    // The witness is there for anybody, so only signing in again can tell. If that does not help one page, it is not tried for others.
+    // The witness is public, so only signing in again can tell. If that does not help one page, it is not tried for
+    // others.
     this.#hasRenewedInVain ||= this.#renewedFor.has(claim.url);
     if (!(hadAccess || session.canSignIn) || (this.#hasRenewedInVain && !session.isLost)) return OWN;
     if (session.isFresh && session.proof !== "none") return OWN;

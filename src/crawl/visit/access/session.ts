@@ -83,7 +83,7 @@ export class Session {
     return this.#lost.count > 0;
   }
 
-  /** At some time in this run it was not signed in, be it that it has signed in again. */
+  /** It was signed out at some time in this run, even if it has signed in again since. */
   get hasLapsed(): boolean {
     const { login, needsCookies } = this.credentials;
     return this.isLost || this.#generation > (login || needsCookies ? 1 : 0);

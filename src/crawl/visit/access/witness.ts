@@ -12,7 +12,7 @@ import type { DownloadRequest } from "../downloader.js";
 /** Makes a request beside those that the frontier hands out, as politely. Gives null if the run has stopped. */
 export type Send = (request: Omit<DownloadRequest, "turn">) => Promise<FetchResult | null>;
 
-/** `member`, `guest` and `served` are good answers, by whom they show that they were made for. */
+/** The first three are good answers: one for a signed-in user, one for a guest, and one that does not show for whom. */
 export type Testimony = "member" | "guest" | "served" | "blocked" | "sign-in" | "missing" | "unclear";
 
 export async function askWitness(

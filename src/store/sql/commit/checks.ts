@@ -35,7 +35,10 @@ export async function recordChecks(sql: Sql, batch: Batch, result: Committed): P
   return ids;
 }
 
-/** Notes that files have been asked for. It follows the visits, since a style sheet may be a page too, with no links as that. */
+/**
+ * Records the requests for files. This must follow `recordVisits`: a style sheet may also be a page, and storing that
+ * page would erase the sheet's links.
+ */
 export async function recordFiles(
   sql: Sql,
   batch: Batch,

@@ -13,7 +13,7 @@ import { recordSitemaps } from "./sitemaps.js";
 import { urlKey, wakeOrigins } from "./urls.js";
 import { recordHistory, recordVisits } from "./visits.js";
 
-/** No hint brings back a page that this run has visited so lately. */
+/** A sitemap's date does not make a page due if this run visited it less than this long ago. */
 const JUST_VISITED_MS = 600_000;
 const BY_KEY = "url_id = (SELECT id FROM url WHERE key = ?)";
 
@@ -52,7 +52,10 @@ export async function commit(sql: Sql, batch: Batch): Promise<Committed> {
   return result;
 }
 
-/** What a commit writes. A seed's redirect can touch any origin. */
+/**
+ * The origins whose rows a commit writes, for locking. Undefined, which locks all, if a seed's redirect changes the
+ * scope.
+ */
 export function scopeOf(batch: Batch): (() => Scope) | undefined {
   if (batch.seedTargets.length > 0) return undefined;
   const { visits, families, notes, found, assets, sitemaps, hints, laps, loops } = batch;

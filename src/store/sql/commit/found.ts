@@ -67,7 +67,10 @@ async function improve(sql: Sql, known: readonly Known[], result: Committed): Pr
   result.queued += joined.length;
 }
 
-/** An asset has had no link before this one. */
+/**
+ * The marks of a known URL once this link has been seen too. For an asset it is the first link, so its marks stand
+ * alone.
+ */
 function marksAfter({ marks }: Found, row: UrlRow): number {
   return row.role === "asset" ? ownMarks(marks) : row.marks & marks;
 }

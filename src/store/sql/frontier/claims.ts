@@ -80,7 +80,10 @@ async function claimQueued(sql: Sql, { originId, order }: ClaimRequest, limit: n
   return rows.map((row) => pageClaim(row, { leads: row.place < 0, doubtful: row.doubtful === 1, previous: null }));
 }
 
-/** A fast crawl holds as many pages as it asks for, so only the ids are read until those are left out. */
+/**
+ * A fast crawl holds as many claims as it asks for. So the ids are read first, and whole rows only for the pages not
+ * held.
+ */
 async function claimStale(sql: Sql, request: ClaimRequest, timetable: Timetable, limit: number): Promise<PageClaim[]> {
   const buckets = (await dueBuckets(sql, [request.originId], timetable)).map((params) => [...params, limit]);
   const due = await sql.allEach<{ id: number; rule: string }>(STALE_IDS, buckets);

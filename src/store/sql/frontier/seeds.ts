@@ -130,7 +130,7 @@ async function remove(sql: Sql, seeds: readonly StoredSeed[], reach: SeedReach):
   await sql.runEach("DELETE FROM listing WHERE url_id = ?", rootIds);
   const changed = await sql.countEach("UPDATE url SET role = 'page' WHERE id = ? AND role = 'listing'", rootIds);
   const listed = roots.filter((_, index) => changed[index] === 1);
-  // One that was a sitemap has to be somewhere, for the sweep to place it.
+  // A seed that was a sitemap is queued as a page, so that the sweep can skip it or keep it.
   await enqueueKnown(sql, listed);
   await markForSweep(sql, roots, reach, "narrowed");
   return seeds.map(withInfinity);

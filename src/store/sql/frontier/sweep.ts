@@ -138,7 +138,10 @@ async function finishStep(sql: Sql, marks: Mark[], urls: UrlFacts[], placements:
   await markUrls(sql, [...changed]);
 }
 
-/** What these rest on is not known here, so a sweep confirms each that has a say on scope, or lacks a bucket. */
+/**
+ * Stores placements that may rest on outdated facts. A sweep then confirms each that moves a URL into or out of scope,
+ * or gives a crawled page no bucket.
+ */
 async function placeUnchecked(sql: Sql, placements: readonly Placement[]): Promise<void> {
   const now = await factsNow(sql, placements);
   const unsure = placements.filter(({ id, skip, rule }) => {
