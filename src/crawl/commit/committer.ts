@@ -46,7 +46,7 @@ export class Committer {
     this.#anyLowered = true;
   }
 
-  /** Passes fallen depths on to the links of some of those pages; null if there are none. */
+  /** Takes some of the pages whose depth has fallen, and lowers the depth of their links. Null if there are none. */
   async passOnLowered(): Promise<Commit | null> {
     const pages = this.#anyLowered ? await this.store.frontier.lowered(LOWERED_PER_BATCH) : [];
     this.#anyLowered = pages.length > 0;
@@ -56,7 +56,7 @@ export class Committer {
     return this.#store(await builder.build(), []);
   }
 
-  /** Before the batch, whose one transaction could not hold a large file. */
+  /** Files are stored before the batch, in many transactions. One of 1 GB would block the process and fill the log. */
   async #saveFiles(entries: readonly Entry[]): Promise<void> {
     const files = entries.flatMap(({ result }) =>
       result.kind === "file" && result.response ? { ...result.response, id: result.id, source: result.source } : [],

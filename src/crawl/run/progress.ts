@@ -24,11 +24,11 @@ interface Sample {
 }
 
 /**
- * Says how a run is getting on. It goes over the open origins once a second, in `measure`, and counts down in between.
- * Instants are in time awake.
+ * Says how a run is getting on. `measure` looks at the open origins once a second, so its cost does not grow with the
+ * crawl. In between, the time left counts down. Instants are in time awake.
  */
 export class ProgressMeter {
-  /** Those of the last minute, but none from before the run last stood idle. */
+  /** The samples of the last minute, but none from before the run was last idle. */
   #samples: Sample[] = [{ at: 0, visited: 0, saturatedMs: 0 }];
   /** When this worker will be done; null if that is not known. */
   #endsAt: number | null = null;

@@ -27,7 +27,7 @@ import { wallInAnswer } from "../../policy/walls/answer.js";
 import type { Rules } from "../../rules.js";
 import type { FileStore } from "../../store/files.js";
 import type { CurrentRules } from "../active-rules.js";
-import { storedHeaders } from "../extract/extract.js";
+import { storedHeaders } from "../extract/headers.js";
 import type { FetchItem } from "../fetch-item.js";
 import type { FileResult } from "../result.js";
 import type { Spool, Spools } from "../spool.js";
@@ -71,7 +71,10 @@ export class FileVisit {
   #ownLimit = 0;
   #isConditional = false;
 
-  /** Of the kind `asset`, whose status would do, only a style sheet is kept, since what it names is checked too. */
+  /**
+   * If `kind` is `asset`, only the status is needed. A style sheet is kept all the same, so that what it loads can be
+   * checked.
+   */
   constructor(
     private readonly claim: PageClaim | CheckClaim,
     private readonly kind: FileResult["wanted"],

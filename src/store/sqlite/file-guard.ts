@@ -3,9 +3,9 @@ import { type BigIntStats, closeSync, fstatSync, ftruncateSync, openSync, statSy
 import { codeOf, StoreError } from "../../model/errors.js";
 import { connect, type Connection } from "./connect.js";
 
-/** How a file answers that is not the one which the log belongs to. */
+/** The errors that SQLite gives when the log belongs to another file. */
 const MISFIT = /^SQLITE_(?:CORRUPT|NOTADB|ERROR|IOERR_SHORT_READ)/;
-/** Those of earlier runs are kept, so that one which is still running does not take a later one for another file. */
+/** Earlier tokens are kept, so that a run which is still going can tell a later run from a replaced file. */
 const TOKENS_KEPT = 1000;
 
 /** What the holder of the crawl's lock knows its files by. */
@@ -35,8 +35,9 @@ export class FileGuard {
   }
 
   /**
-   * A file that is copied over this one keeps its inode, so a token is put in a table that nothing else writes. Once
-   * that has left the log, it is read from the file itself.
+   * Puts a token in a table that nothing else writes, by which to recognise the file. The inode will not do, because a
+   * file that is copied over this one keeps it. Nor will the time, which changes at any process's checkpoint. The
+   * checkpoint here moves the token out of the log, so that it is read from the file itself.
    */
   stamp(): void {
     this.unstamp();
@@ -54,7 +55,10 @@ export class FileGuard {
     this.#stamp = null;
   }
 
-  /** Null while all is well. Otherwise it has left no log that could harm another file, and nothing may be written. */
+  /**
+   * Null while all is well. After an error nothing may be written, and the log has been emptied if it could harm
+   * another file.
+   */
   loss(): StoreError | null {
     const problem = this.#loss ? null : this.#look();
     if (problem) this.#loss = new StoreError(`${this.name} ${problem}`);
