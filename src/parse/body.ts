@@ -1,5 +1,6 @@
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
-import { type BrotliOptions, brotliCompress, brotliDecompressSync, constants } from "node:zlib";
+import { type BrotliOptions, brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { messageOf, StoreError } from "../model/errors.js";
 import type { Body, Pack, PackedBody } from "../model/page.js";
 import { shortHash } from "./hash.js";
@@ -26,12 +27,18 @@ function optionsFor(size: number, quality: number): BrotliOptions {
   };
 }
 
-/** With brotli, off this thread. */
-export function compressed(bytes: Uint8Array, quality: number): Promise<Buffer> {
-  return compress(bytes, optionsFor(bytes.length, quality));
+/**
+ * With brotli. From quality 2 it needs several MB to work in, and on Linux each thread of Node's pool keeps what it has
+ * once used. So that work is done on this thread, unless it is large enough to hold up the event loop.
+ */
+export async function compressed(bytes: Uint8Array, quality: number): Promise<Buffer> {
+  const options = optionsFor(bytes.length, quality);
+  if (quality < 2 || bytes.length > 4 * PACK_BYTES) return compress(bytes, options);
+  await setImmediate();
+  return brotliCompressSync(bytes, options);
 }
 
-/** Puts bodies in one pack, which is compressed off this thread. */
+/** Puts bodies in one pack, and compresses it. */
 export async function packBodies(bodies: readonly Body[], quality: number): Promise<PackedBody[]> {
   const parts = bodies.map(({ bytes }) => bytes);
   const joined = (parts.length === 1 && parts[0]) || Buffer.concat(parts);
