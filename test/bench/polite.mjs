@@ -34,6 +34,9 @@ export async function slowHosts({ hosts, pages, latencyMs }) {
         served,
         mostRequests: Math.max(...logs.map((log) => log.length)),
         shortestGapMs: gaps.reduce((a, b) => Math.min(a, b)),
+        firstAt: Math.min(...logs.map((log) => log[0]?.at ?? Infinity)),
+        lastHostBeganAt: Math.max(...logs.map((log) => log[0]?.at ?? 0)),
+        lastAt: Math.max(...logs.map((log) => log.at(-1)?.at ?? 0)),
       };
     },
     close: () => servers.forEach((server) => server.close().closeAllConnections()),
@@ -48,11 +51,21 @@ export async function polite(options) {
     for (const { root, results } of Array.from({ length: options.runs }, () => contenders).flat()) {
       const cwd = emptyFolder(join(options.scratch, "work"));
       writeFileSync(join(cwd, "seed.txt"), sites.seeds);
+      const startedAt = performance.now();
       const result = await crawlite(["crawl", "--delay", `${delayMs}ms`, "--concurrency", "128"], { cwd, root });
-      const { served, mostRequests, shortestGapMs } = sites.take();
+      const { served, mostRequests, shortestGapMs, firstAt, lastHostBeganAt, lastAt } = sites.take();
       if (served !== hosts * pages) throw new Error(`crawlite got ${served} of ${hosts * pages} pages`);
       // robots.txt and the guess at a sitemap are requests too.
-      results.push({ ...result, shortestGapMs, idealSeconds: ((mostRequests - 1) * delayMs + latencyMs) / 1000 });
+      const gapsMs = (mostRequests - 1) * delayMs;
+      results.push({
+        ...result,
+        shortestGapMs,
+        idealSeconds: (gapsMs + latencyMs) / 1000,
+        startMs: firstAt - startedAt,
+        openingMs: lastHostBeganAt - firstAt,
+        lateMs: lastAt - lastHostBeganAt - gapsMs,
+        endMs: startedAt + 1000 * result.seconds - lastAt - latencyMs,
+      });
     }
   } finally {
     sites.close();
@@ -63,6 +76,10 @@ export async function polite(options) {
       ["seconds", middle("seconds").toFixed(2)],
       ["seconds that politeness requires", middle("idealSeconds").toFixed(2)],
       ["share of the allowed rate", `${((100 * middle("idealSeconds")) / middle("seconds")).toFixed(1)}%`],
+      ["ms lost before the first request", middle("startMs").toFixed(0)],
+      ["ms lost until every host has had one", middle("openingMs").toFixed(0)],
+      ["ms lost from then to the last request", middle("lateMs").toFixed(0)],
+      ["ms lost after the last answer", middle("endMs").toFixed(0)],
       ["shortest gap at a server, ms", Math.min(...results.map((result) => result.shortestGapMs)).toFixed(0)],
       ["CPU s", middle("cpuSeconds").toFixed(2)],
     ]);

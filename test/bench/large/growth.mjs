@@ -22,9 +22,9 @@ export async function growth({ cache, scratch }) {
   for (const size of SIZES) {
     const cwd = emptyFolder(join(scratch, "work"));
     await withNginx(generatedSite(cache, size), scratch, async (server) => {
-      for (const [name, status, args] of [
-        ["crawl", 200, [server.url, ...FLAT_OUT]],
-        ["recrawl", 304, ["--recrawl-after", 0]],
+      for (const { name, status, args } of [
+        { name: "crawl", status: 200, args: [server.url, ...FLAT_OUT] },
+        { name: "recrawl", status: 304, args: ["--recrawl-after", 0] },
       ]) {
         note(name, await crawlite(["crawl", ...args], { cwd }));
         const { pages } = await server.takeServed(status);
