@@ -171,6 +171,11 @@ export function askedTooLong(askedMs: number, { patienceMs }: Pick<RetryLimits, 
   return failure("busy", `it asked us to wait ${formatDuration(askedMs)}, which is longer than --patience`);
 }
 
+/** A failure from `askedTooLong`, as it is said of an origin that only shares the pause. */
+export function ofHost({ kind, message }: Failure): Failure {
+  return { kind, message: message.replace("it asked", "its host asked") };
+}
+
 /** One page that always gives 503 says nothing of its site, so it takes more refusals than one page has tries. */
 function refusedTooLong(
   result: FetchResult,

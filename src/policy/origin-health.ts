@@ -1,6 +1,6 @@
 import type { Failure } from "../model/failure.js";
 import { MINUTE, SECOND } from "../parse/units.js";
-import type { OriginFacts, RetryLimits } from "./failure.js";
+import { ofHost, type OriginFacts, type RetryLimits } from "./failure.js";
 
 /** One bad page says nothing of its site. So many different ones in a row are worth showing. */
 const FAILING_PAGES = 3;
@@ -25,6 +25,8 @@ export class OriginHealth {
   #refusingSince: number | null = null;
   #refusals = 0;
   #streak: Streak | null = null;
+  #longestAskedMs = 0;
+  #hostPause: Failure | null = null;
 
   constructor(hasAnswered: boolean) {
     this.#hasAnswered = hasAnswered;
@@ -38,6 +40,11 @@ export class OriginHealth {
   /** Why it cannot be reached; null if it can, undefined if it has not been tried. */
   get failure(): Failure | null | undefined {
     return this.#failure;
+  }
+
+  /** The pause that it was left for, if another port of its host or an earlier run was asked for that. */
+  get hostPause(): Failure | null {
+    return this.#hostPause;
   }
 
   /** Rises with each outage, so that a request can tell that it lived through one. */
@@ -136,6 +143,17 @@ export class OriginHealth {
     const pauseMs = Math.min(SECOND * 2 ** Math.max(0, this.#misses - 1), downMs < MINUTE ? 4 * SECOND : 15 * SECOND);
     this.#nextProbeAt = now + (this.#hasAnswered ? Math.min(pauseMs, patienceMs - downMs) : pauseMs);
     return interrupted || (this.#hasAnswered ? downMs < patienceMs : this.#misses <= retries);
+  }
+
+  /** It sent this Retry-After. */
+  askedToWait(ms: number): void {
+    this.#longestAskedMs = Math.max(this.#longestAskedMs, ms);
+  }
+
+  /** Its host's pause is too long to wait for. That is its own failure only if it has asked for such a pause itself. */
+  paused(failure: Failure, { patienceMs }: Pick<RetryLimits, "patienceMs">): void {
+    if (this.#longestAskedMs > patienceMs) this.turnedAway(failure);
+    else this.#hostPause = ofHost(failure);
   }
 
   /** It can be reached, but will not serve us in this run. */

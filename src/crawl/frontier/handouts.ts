@@ -119,6 +119,7 @@ export class Handouts {
     const turn = new HostTurn(host.politeness, origin.delayMs, clock, () => undefined);
     const ended = await download(turn);
     turn.end(ended, "robots");
+    origin.health.askedToWait(ended?.retryAfterMs ?? 0);
     this.#refresh(host);
     return ended;
   }
@@ -175,6 +176,7 @@ export class Handouts {
       });
     }
     request.turn.end(download, !queued ? "robots" : queued.tries.charged > 0 ? "retry" : "first");
+    origin.health.askedToWait(download?.retryAfterMs ?? 0);
     origin.requestEnded(queued === null, this.inFlight.remove(request.turn, download));
     this.#refresh(request.host);
   }

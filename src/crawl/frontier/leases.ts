@@ -150,11 +150,12 @@ export class Leases {
       hosts.leave(origin.host, origin);
       const cookies = this.#jars.get(domain);
       if (cookies && --cookies.users === 0) this.#jars.delete(domain);
-      const { failure } = origin.health;
+      const { failure, hostPause } = origin.health;
       network.released(origin, failure);
       // A watch leaves no origin for good.
       const isReprieved = this.#reprieved.has(origin);
-      if (failure && isUnreached(retirement) && !watch && !isReprieved) network.retired(origin, failure, retirement);
+      const reason = failure ?? hostPause;
+      if (reason && isUnreached(retirement) && !watch && !isReprieved) network.retired(origin, reason, retirement);
       if (failure?.kind === "blocked") network.blocked(origin, failure);
       if (isReprieved || (origin.isLeaving && !retirement)) this.lookAgain();
     }

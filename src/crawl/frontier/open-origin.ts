@@ -259,7 +259,8 @@ export class OpenOrigin implements Origin {
 
   /** Gives the origin up for this run. Its URLs keep their state, and the budget gets back what they cost. */
   retire(why: Retirement, failure?: Failure): void {
-    if (failure) this.health.turnedAway(failure);
+    if (failure && why === "paused") this.health.paused(failure, this.parts.active.rules.settings);
+    else if (failure) this.health.turnedAway(failure);
     this.#leaving = why;
     this.probe.cancel();
     this.spend(-this.queue.dropWaiting());
