@@ -54,7 +54,7 @@ export function checkSummary({ outcome, stoppedBy, pages, links, seconds }: Chec
   const rest = [
     [unchecked, "unchecked"],
     [excluded, "excluded"],
-    [outside, "outside (--check-external asks them)"],
+    [outside, "external (add --check-external to check them)"],
   ] as const;
   const parts = [[broken, "broken"] as const, [ok, "good"] as const, ...rest.filter(([count]) => count > 0)];
   const total = counted(ok + broken + unchecked + excluded + outside, "link");

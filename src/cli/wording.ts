@@ -29,10 +29,12 @@ export function summaryLine(run: Omit<LastRun, "startedAt" | "endedAt">): string
   return `${ENDINGS[run.stoppedBy]}: ${visits}${stored}${run.queued > 0 ? `, ${withCommas(run.queued)} queued` : ""}.`;
 }
 
-export function progressLines(progress: Progress): string[] {
+export function progressLines(progress: Omit<Progress, "queued"> & { queued: number | null }): string[] {
   const { visited, queued, pagesPerSecond, secondsLeft, failed, files, waitingFor } = progress;
   const rate = pagesPerSecond < 10 ? pagesPerSecond.toFixed(1) : withCommas(Math.round(pagesPerSecond));
-  const parts = [`${withCommas(visited)} done`, `${withCommas(queued)} queued`, `${rate} pages/s`];
+  const parts = [`${withCommas(visited)} done`];
+  if (queued !== null) parts.push(`${withCommas(queued)} queued`);
+  parts.push(`${rate} pages/s`);
   if (files > 0) parts.push(counted(files, "file"));
   if (secondsLeft !== null && secondsLeft > 0) parts.push(`${formatDuration(Math.ceil(secondsLeft) * 1000)} left`);
   parts.push(`${withCommas(failed)} failed`);

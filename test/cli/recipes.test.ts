@@ -245,7 +245,7 @@ test("a link check fails a folder until it is mended, and finds what is broken o
   expect(cli.read("links.csv")).toMatch(/^verdict,page,line,.*\s*$/);
   expect(site.requests).toEqual([]);
 
-  expect(await recipe.run("check http", 5)).toMatch(/\/gone +HTTP 404[^]* 1 broken, 1 good, 1 outside/);
+  expect(await recipe.run("check http", 5)).toMatch(/\/gone +HTTP 404[^]* 1 broken, 1 good, 1 external/);
   expect(other.requests).toEqual([]);
   // The other site is on loopback, where no link may lead a check without leave.
   expect(await recipe.run("check http", 5, "--allow-private --delay 0")).toContain(" 2 broken, 1 good.");

@@ -114,7 +114,7 @@ describe("a stored file is not replaced", () => {
     site.serve({ "/a.png": answer, "/b.png": answer });
     const { notes, filesStored } = await nextDay(crawler);
     expect([await stored(crawler), filesStored]).toEqual([{ "/a.png": "good", "/b.png": "good" }, 0]);
-    expect(notes.join()).toMatch(/could not be had, which replaced nothing|behind a sign-in/);
+    expect(notes.join()).toMatch(/could not be downloaded|behind a sign-in/);
   });
 });
 

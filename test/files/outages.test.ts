@@ -36,7 +36,7 @@ test("the summary names a file that is gone only if a page still uses it", async
   await crawler.crawl({ seeds: [site.url()], assets: true });
   site.serve({ ...release("new"), "/old.png": { status: 404 }, "/old-signed.png": { status: 403 } });
   expect((await nextDay(crawler)).notes).toEqual([
-    `1 file could not be had, which replaced nothing: ${site.url("/lost.png")} (HTTP 404 Not Found)`,
+    `1 file could not be downloaded (any stored copy is kept): ${site.url("/lost.png")} (HTTP 404 Not Found)`,
   ]);
 });
 

@@ -23,39 +23,49 @@ import { withCrawler } from "../open.js";
 import type { Terminal } from "../terminal.js";
 
 const FLAGS = {
-  since: value("TIME", "Only since then: 2025-01-31T09:00Z, or 7d"),
-  kind: repeatable("KIND", `Only ${ALL_KINDS.join(", ")}`, "the first five; all in a digest"),
-  baseline: toggle("Include the first pass over each site; off in a digest", "on"),
-  include: repeatable("PATTERN", "Only URLs that match"),
-  exclude: repeatable("PATTERN", "No URLs that match"),
-  match: repeatable("WORD", "Only if a line that came or went holds this, in any case"),
-  fell: repeatable("FIELD", "Only if the number in this field fell"),
-  rose: repeatable("FIELD", "Only if the number in this field rose"),
-  "ignore-text": repeatable("TEXT", "Try this rule: list only the changes that it would have left"),
-  "ignore-selector": repeatable("CSS", "Try ignoring this part of each page"),
-  "change-selector": repeatable("CSS", "Try counting only this part of each page"),
+  since: value("TIME", "List only the changes since this time"),
+  kind: repeatable(
+    "KIND",
+    `List only this kind of change: ${ALL_KINDS.join(", ")}`,
+    "all but sitewide, down and up, which only a digest includes",
+  ),
+  baseline: toggle("List the pages that a site's first crawl added; a digest leaves them out by default", "on"),
+  include: repeatable("PATTERN", "List only the URLs that match"),
+  exclude: repeatable("PATTERN", "Leave out the URLs that match"),
+  match: repeatable("WORD", "List a change only if an added or removed line contains this, in upper or lower case"),
+  fell: repeatable("FIELD", "List a change only if the number in this --extract field went down"),
+  rose: repeatable("FIELD", "List a change only if the number in this --extract field went up"),
+  "ignore-text": repeatable(
+    "TEXT",
+    "Preview a rule without saving it: list the changes that remain if this text is ignored",
+  ),
+  "ignore-selector": repeatable("CSS", "The same preview, ignoring the elements that match"),
+  "change-selector": repeatable("CSS", "The same preview, comparing only the elements that match"),
   "all-pages": ALL_PAGES_FLAG,
-  limit: value("N", "The latest N, newest first; with a cursor, the next N"),
+  limit: value("N", "List the latest N changes, newest first; with --cursor, the next N"),
   diff: toggle("Show how the text and the fields differ"),
-  sections: toggle("Add the sections that are new or differ, and the ids of those that went"),
-  columns: value("A,B", "Add these columns of the page"),
-  cursor: value("NAME", "Only what this cursor has not had, and advance it"),
-  peek: toggle("Leave the cursor where it is"),
-  ack: value("ID", "Move the cursor past this change, and list nothing"),
+  sections: toggle("Add each page's new and edited sections, and the ids of its removed ones"),
+  columns: value("A,B", "Add these columns of each page, as in export"),
+  cursor: value("NAME", "List only the changes that are new to this cursor, and mark them as read"),
+  peek: toggle("With --cursor, list the changes without marking them as read"),
+  ack: value("ID", "With --cursor, mark the changes up to this id as read, and list nothing"),
   ...listingFlags("atom", "digest"),
 };
 
 type Args = ValuesOf<typeof FLAGS>;
 
 export const command = defineCommand({
+  details:
+    "It reads what earlier crawls found, and makes no request. A digest is a summary for a person to read. " +
+    "A cursor is a bookmark with a name of your choice, which remembers the changes that you have read.",
   flags: FLAGS,
   examples: [
-    ["changes --since 1d --diff", "What changed in the last day, and how"],
-    ["changes --since 1d --format digest", "The same for a person, the rarest first"],
-    ["changes --fell price --diff", "Prices that have dropped"],
-    ["changes --cursor mail --format jsonl", "Each change once, for a script"],
-    ["changes --cursor index --sections --json", "What a search index has to take in"],
-    ["changes --limit 100 --format atom", "For a feed reader"],
+    ["changes --since 1d --diff", "Show what changed in the last day, and how"],
+    ["changes --since 1d --format digest", "Summarise that, unusual changes first"],
+    ["changes --fell price --diff", "Show the prices that have dropped"],
+    ["changes --cursor mail --format jsonl", "Give a script each change only once"],
+    ["changes --cursor index --sections --json", "Get edited sections for a search index"],
+    ["changes --limit 100 --format atom", "Print a feed for a feed reader"],
   ],
 
   async run(args, terminal) {

@@ -17,8 +17,8 @@ import { progressLines, visitLine } from "../wording.js";
 
 const OWN_DEFAULTS: Partial<Record<string, string>> = CHECK_DEFAULTS;
 const OWN_HELP: Partial<Record<string, string>> = {
-  exclude: "Neither ask nor report links that match, such as /api/ or example.com",
-  "check-external": "Also ask the links and assets that leave the site",
+  exclude: "Do not check or report links that match, such as /api/ or example.com",
+  "check-external": "Also check the links and assets on other sites",
 };
 
 const CRAWL_FLAGS: OptionSet = Object.fromEntries(
@@ -33,25 +33,31 @@ const CRAWL_FLAGS: OptionSet = Object.fromEntries(
 export const command = defineCommand({
   usage: ["check URL|FOLDER|FILE [flags]"],
   details:
-    "It finds broken links, anchors and assets, and malformed addresses. It exits with 5 if something is broken, " +
-    "and with 4 if it saw no page, was kept from all but one, or was cut short.",
+    "It finds broken links, anchors and assets, and malformed addresses. It exits with 5 if something is broken. " +
+    "It exits with 4 if the check is incomplete: it could read no page, it was not allowed past the first, or it stopped early.",
   words: { target: word("give a URL or a folder, as in `crawlite check build`.") },
   flags: {
-    "base-url": value("URL", "For a folder: where it will be served, so that links there resolve in it"),
-    root: value("FOLDER", "For a single file: the folder of its site"),
-    accept: repeatable("STATUS", "Count this status as good: 403, 403,429, 500-599 or 5xx"),
-    "ignore-anchor": repeatable("NAME", "Pass over a missing anchor of this name; * is anything"),
+    "base-url": value(
+      "URL",
+      "The URL at which the folder will be published; links to that URL are looked up in the folder",
+    ),
+    root: value("FOLDER", "When checking one file, the top folder of its site"),
+    accept: repeatable(
+      "STATUS",
+      "Do not report this HTTP status as broken; takes one (403), a list (403,429) or a range (500-599, 5xx)",
+    ),
+    "ignore-anchor": repeatable("NAME", "Do not report links to a missing #NAME; * matches any text"),
     ...listingFlags(),
-    verbose: { ...toggle("A line per page that is requested, and every finding"), alias: "v" },
-    db: value("PATH", "Keep the check in this database, so that the next asks less", "none"),
+    verbose: { ...toggle("Print each page as it is requested, and list every finding"), alias: "v" },
+    db: value("PATH", "Save the results in this database, so that the next check makes fewer requests", "none"),
     config: value("FILE", "A TOML file of settings", "none"),
     ...CRAWL_FLAGS,
   },
   examples: [
-    ["check build", "A static site, before it is deployed"],
-    ["check build --base-url https://me.dev/docs/", "Absolute links to it too"],
-    ["check http://localhost:3000 --delay 0", "A server of your own"],
-    ["check build --check-external --accept 403", "Also the links that leave it"],
+    ["check build", "Check the static site in ./build"],
+    ["check build --base-url https://me.dev/docs/", "Also check its absolute links to itself"],
+    ["check http://localhost:3000 --delay 0", "Check your own server at full speed"],
+    ["check build --check-external --accept 403", "Also check links to other sites"],
   ],
 
   async run(args, terminal) {

@@ -7,13 +7,17 @@ import { withCrawler } from "../open.js";
 
 export const command = defineCommand({
   usage: ["config", "config set <key> <value>", "config unset <key> [value]"],
-  details: "A key is the name of a flag of crawl. Setting a repeatable one adds to it.",
+  details:
+    "Settings are saved in the crawl's database, and later runs use them. " +
+    "A key is a flag of `crawlite crawl` without its dashes, such as delay for --delay. " +
+    "Some keys, such as exclude, hold a list: set adds a value to the list, and unset with a value removes that one. " +
+    "Without a value, unset restores the default.",
   words: { action: oneOf(["list", "set", "unset"], OPTIONAL_WORD), key: OPTIONAL_WORD, value: OPTIONAL_WORD },
   flags: listingFlags(),
   examples: [
-    ["config set delay 2s", "Go more gently from now on"],
-    ["config unset exclude '/tag/*'", "Forget one pattern"],
-    ["config unset max-depth", "Back to the default"],
+    ["config set delay 2s", "Wait 2 seconds between requests to a host"],
+    ["config unset exclude '/tag/*'", "Remove one pattern from the exclude list"],
+    ["config unset max-depth", "Restore the default of max-depth"],
   ],
 
   async run(args, terminal) {

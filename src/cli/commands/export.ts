@@ -8,30 +8,41 @@ import { progressLine } from "../progress-line.js";
 import { exitOnSignal } from "../signals.js";
 import type { Terminal } from "../terminal.js";
 
-export const SCRIPTS_FLAG = toggle("Let the scripts of an offline copy run", "on");
+export const SCRIPTS_FLAG = toggle("With --format site, let the pages' scripts run", "on");
 
 export const command = defineCommand({
-  details: `By default as JSON Lines on stdout. The columns are: ${COLUMNS.join(", ")}.`,
+  details:
+    "It reads the database and makes no request. By default it prints JSON Lines, one object for each page. " +
+    `--columns chooses from: ${COLUMNS.join(", ")}.`,
   flags: {
     ...EXPORT_FLAGS,
-    columns: value("A,B", "Only these columns, in this order"),
-    since: value("TIME", "Only pages changed since then: 2025-01-31T09:00Z, or 7d"),
-    include: repeatable("PATTERN", "Only URLs that match"),
-    exclude: repeatable("PATTERN", "No URLs that match"),
-    each: value("CSS", "A record for each match, with --extract taken within it"),
-    history: toggle("A record for each version that is kept"),
-    "all-pages": { ...ALL_PAGES_FLAG, help: "In a mirror or a site, tools and copies too" },
-    at: value("TIME", "The site as it was then: 2025-01-31T09:00Z, or 7d"),
+    columns: value("A,B", "Write only these columns, in this order"),
+    since: value("TIME", "Export only the pages that have changed since this time"),
+    include: repeatable("PATTERN", "Export only the URLs that match"),
+    exclude: repeatable("PATTERN", "Leave out the URLs that match"),
+    each: value(
+      "CSS",
+      "Write a record for each element that matches, instead of each page; --extract then looks inside that element",
+    ),
+    history: toggle("Write a record for every stored version of a page"),
+    "all-pages": {
+      ...ALL_PAGES_FLAG,
+      help: "With --format markdown or site, also write duplicates and tool pages, such as edit forms",
+    },
+    at: value("TIME", "With --format site, write the site as it was at this time"),
     scripts: SCRIPTS_FLAG,
-    extract: repeatable("NAME=SELECTOR", "A field to take from the stored pages"),
+    extract: repeatable(
+      "NAME=SELECTOR",
+      "Add a field called NAME, with the text that SELECTOR matches in each stored page",
+    ),
   },
   examples: [
-    ["export -o pages.csv --bom", "For a spreadsheet"],
-    ["export --columns url,title,text", "Just the text"],
-    ["export --since 1d --format urls", "What changed in the last day"],
-    ["export --include '/docs/*'", "One part of a site"],
-    ["export --format site -o copy", "A copy that opens offline"],
-    ["export --each .item --extract name=h2", "A row for each item of a list"],
+    ["export -o pages.csv --bom", "Write a spreadsheet"],
+    ["export --columns url,title,text", "Print each page's URL, title and text"],
+    ["export --since 1d --format urls", "List the pages that changed in the last day"],
+    ["export --include '/docs/*'", "Export one part of a site"],
+    ["export --format site -o copy", "Write a copy that a browser opens offline"],
+    ["export --each .item --extract name=h2", "Write a record for each item of a list"],
   ],
 
   async run(args, terminal) {
@@ -71,7 +82,15 @@ export async function exportAndTell(crawler: Crawler, options: ExportOptions, te
   terminal.live([]);
   for (const warning of warnings) terminal.note(warning);
   if (file === null) return;
-  if (options.format === "site")
-    terminal.note(`Wrote ${counted(records, "page")} to ${file}. Open ${join(file, "index.html")}`);
-  else terminal.note(`Wrote ${counted(records, "record")} to ${file}.`);
+  terminal.note(outcomeLine(options.format, records, file));
+}
+
+/** A folder is brought up to date, so its count is of the pages that it holds, and not of the files written. */
+function outcomeLine(format: ExportOptions["format"], count: number, path: string): string {
+  if (format !== "site" && format !== "markdown")
+    return `Wrote ${counted(count, format === "urls" || format === "sitemap" ? "URL" : "record")} to ${path}.`;
+  if (count === 0) return `There are no pages to export to ${path}.`;
+  const pages = counted(count, "page");
+  if (format === "markdown") return `The folder ${path} now has ${pages} as Markdown.`;
+  return `Wrote ${pages} to ${path}. Open ${join(path, "index.html")}`;
 }

@@ -7,14 +7,15 @@ const PAUSES_SHOWN = 10;
 
 export const command = defineCommand({
   details:
-    "With no pattern, all of them. They go before the backlog of their site, also in a running crawl. " +
-    "URLs that were cut off as traps get another chance. " +
-    "A pause that their host has asked for with Retry-After is lifted, but never its Crawl-delay.",
+    "It fetches nothing itself: the next crawl visits them, or the one that is running. " +
+    "With a pattern, it requeues the pages that match, ahead of their site's other pages. Without one, it requeues every page. " +
+    "URLs that were skipped as traps, such as endless calendars, are tried again. " +
+    "If their host asked for a pause (Retry-After), the pause is cancelled. A Crawl-delay in robots.txt still applies.",
   words: { pattern: OPTIONAL_WORD },
-  flags: { failed: toggle("Only pages whose last visit failed"), json: JSON_FLAG },
+  flags: { failed: toggle("Requeue only the pages whose last visit failed"), json: JSON_FLAG },
   examples: [
-    ["requeue '/blog/*'", "One part of a site"],
-    ["requeue --failed", "Try the failures again"],
+    ["requeue '/blog/*'", "Visit every page under /blog/ again"],
+    ["requeue --failed", "Try the pages that failed again"],
   ],
 
   async run(args, terminal) {

@@ -1,8 +1,11 @@
-import { printableLine } from "../../index.js";
+import { counted, printableLine } from "../../index.js";
 import { defineCommand } from "../args/command.js";
 import { JSON_FLAG, word } from "../args/options.js";
 import { withCrawler } from "../open.js";
 import { labelled } from "../wording.js";
+
+/** Of a long chain of links, so many pages are shown at each end. */
+const PAGES_AT_EACH_END = 3;
 
 export const command = defineCommand({
   words: { url: word("name a URL: crawlite why URL") },
@@ -17,8 +20,15 @@ export const command = defineCommand({
       ["Why", why.explanation],
       ["Last visit", why.lastVisitAt],
       ["Next due", why.nextDueAt],
-      ...why.path.slice(0, -1).map((step, index) => [index === 0 ? "Found by" : "", `${step} ->`] as const),
+      ...shortened(why.path.slice(0, -1)).map((step, index) => [index === 0 ? "Found by" : "", `${step} ->`] as const),
     ]);
     await (args.json ? terminal.printJson(why) : terminal.print(...lines.map(printableLine)));
   },
 });
+
+function shortened(path: readonly string[]): readonly string[] {
+  const hidden = path.length - 2 * PAGES_AT_EACH_END;
+  if (hidden < 2) return path;
+  const gap = `(${counted(hidden, "more page")}; --json lists them all)`;
+  return [...path.slice(0, PAGES_AT_EACH_END), gap, ...path.slice(-PAGES_AT_EACH_END)];
+}

@@ -35,7 +35,7 @@ export const cron: Scheduler = ({ name, folder, argv, variables, searchPath, mom
   const { minutes, hours, weekly } = moments;
   const notes = [
     "Add this line with `crontab -e`. cron skips a run that falls while the machine sleeps.",
-    `The log is ${log}. cron mails its end when a run fails.`,
+    `The log is ${log}. If a run fails, cron mails you the last 20 lines of it.`,
   ];
   if (fitting === undefined)
     notes.push("The line is too long for the cron of Debian or macOS. Put the crawl's flags in the config file.");

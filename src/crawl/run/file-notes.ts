@@ -47,7 +47,8 @@ export class FileNotes {
       large.count > 0 && `${counted(large.count, "file")} not stored for being over --max-file: ${String(large)}`,
       forbidden.count > 0 &&
         `robots.txt forbids ${counted(forbidden.count, "file")}: ${String(forbidden)}${IGNORE_ROBOTS}`,
-      lost.count > 0 && `${counted(lost.count, "file")} could not be had, which replaced nothing: ${String(lost)}`,
+      lost.count > 0 &&
+        `${counted(lost.count, "file")} could not be downloaded (any stored copy is kept): ${String(lost)}`,
     ];
   }
 }

@@ -26,7 +26,8 @@ export async function heldBackNotes(
   const crawled = Math.max(counts.crawled, 1);
   const isSmall = crawled <= SMALL && counts.queued === 0;
   const nofollow = await store.urls.heldByNofollow(isSmall ? 0 : lastUrlId);
-  const skipped = isSmall && settings.maxDepth > 0 ? await store.urls.list("skipped", 0, MOST_SKIPS) : [];
+  const skipped =
+    isSmall && (settings.maxDepth > 0 || counts.crawled === 0) ? await store.urls.list("skipped", 0, MOST_SKIPS) : [];
   const [forbidden = [], excluded = [], outside = [], hidden = [], refused = []] = [
     "robots",
     "excluded",

@@ -56,17 +56,21 @@ export async function runsOf(store: Store, mostRuns: number): Promise<Omit<Activ
 
 export async function statusOf(source: Source): Promise<Status> {
   const { store, settings, now } = source;
-  const { seeds, queued, crawled, failed, skipped, running, progress, runs } = await activityOf(store, 1);
+  const { running, progress, runs, ...counts } = await activityOf(store, 1);
   const due = await store.pages.due(new RecrawlRules(settings).timetable(now));
   const origins = await troubledFirst(source, MOST_HOSTS);
   const [process] = running ? await store.runs.processes() : [];
+  // A running crawl commits between two reads, so the totals come from the rows wherever those have all of a count.
+  const listed = (key: keyof Counts): number => origins.reduce((sum, origin) => sum + origin[key], 0);
+  const total = (key: keyof Counts): number =>
+    origins.length < MOST_HOSTS && key !== "skipped" ? listed(key) : Math.max(counts[key], listed(key));
   return {
-    seeds,
-    queued,
-    crawled,
+    seeds: counts.seeds,
+    queued: total("queued"),
+    crawled: total("crawled"),
     due: [...due.values()].reduce((sum, pages) => sum + pages, 0),
-    failed,
-    skipped,
+    failed: total("failed"),
+    skipped: total("skipped"),
     running,
     pid: process?.pid ?? null,
     bytes: await store.upkeep.bytes(),
