@@ -10,6 +10,7 @@ import type { Fetcher } from "../model/fetcher.js";
 import type { Hooks } from "../model/hooks.js";
 import type { Summary } from "../model/run.js";
 import type { Settings } from "../model/settings.js";
+import { unlistedNotes } from "../report/changes/unlisted.js";
 import type { Location, Store } from "../store/store.js";
 import type { CrawlOptions } from "./crawl-options.js";
 import { startOnChange } from "./on-change.js";
@@ -110,9 +111,12 @@ export class CrawlerHandle {
     const warnOf = (problem: unknown): void => hooks.onWarning?.(messageOf(problem));
     const onLull = (): void => void onChange.run().then((untold) => Object.values(untold).forEach(warnOf), warnOf);
     const reload = () => reloadSettings(store, cwd, settings);
+    const lastChangeId = await store.history.lastChangeId();
     const summary = await runCrawl({ store, clock, fetcher, settings, credentials, hooks, reload, onLull });
     const mustEnd = summary.stoppedBy === "signal" || summary.stoppedBy === "disk";
-    return { ...summary, ...(await (mustEnd ? onChange.idle() : onChange.run())) };
+    if (mustEnd) return { ...summary, ...(await onChange.idle()) };
+    const untold = await onChange.run();
+    return { ...summary, notes: [...summary.notes, ...(await unlistedNotes(store, lastChangeId))], ...untold };
   }
 
   async close(): Promise<void> {
