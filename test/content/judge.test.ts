@@ -157,6 +157,17 @@ describe.each([
     expect(mainOf(pageWith(html))).toEqual(["Notice", ...STORY]);
   });
 
+  test.each([
+    ["", ""],
+    ["<div>", "</div>"],
+  ])("a picture keeps its caption in Markdown %s", (open, close) => {
+    const figure = `<figure>${open}<img src="/pier.jpg" alt="Pier"><figcaption>Photo: <a href="/yard">the yard</a></figcaption>${close}</figure>`;
+    const html = pageWith(`${figure}<p>${paragraph("lock")}</p>`);
+    expect(markdownOf(contentOf(response(html)))).toContain(
+      "pier.jpg)\n\nPhoto: [the yard](https://example.com/yard)\n\n",
+    );
+  });
+
   test("a picture stays with the text around it", () => {
     const html = pageWith(
       `<figure><img src="/pier.jpg" alt="Pier"><figcaption>Photo: the yard</figcaption></figure><p>${paragraph("lock")}</p>`,

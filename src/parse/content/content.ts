@@ -8,7 +8,7 @@ import { judge } from "./judge/judge.js";
 import { headingOutside, manualIn } from "./judge/manual.js";
 import { outlineOf } from "./judge/outline.js";
 import { prepare, showAll } from "./judge/prepare.js";
-import { applySelection } from "./judge/selection.js";
+import { applySelection, type Captions } from "./judge/selection.js";
 import { type Model, trainedModel } from "./model/model.js";
 import { blockHashes, NO_TEMPLATE, type Template, withoutTemplate } from "./template.js";
 import { buildTree } from "./tree-builder.js";
@@ -39,6 +39,8 @@ export interface MainContent {
   root: Element;
   /** The page's own heading, if it is not in `root`. It comes first. */
   heading: Element | null;
+  /** They are not in `root`, so only Markdown has them, with their pictures. */
+  captions?: Captions;
   /** What its links are relative to. */
   base: string;
   /** The text of a page that was written in Markdown. */
@@ -90,8 +92,8 @@ export function contentOf(
   const outline = outlineOf(page);
   const { kept, title } = judge(outline, declared, options.model ?? trainedModel);
   const heading = title && !kept[title.index] && title.box.to - title.box.from === 1 ? title.box.element : null;
-  applySelection(outline, template.blocks.size > 0 ? withoutTemplate(outline, kept, template) : kept);
-  return { root: page, heading, base, markdown: null };
+  const captions = applySelection(outline, template.blocks.size > 0 ? withoutTemplate(outline, kept, template) : kept);
+  return { root: page, heading, captions, base, markdown: null };
 }
 
 /** All that a selector has matched; null if that is nothing. */

@@ -9,9 +9,16 @@ export function keptChars(blocks: readonly Block[], kept: Selection): Sums {
   return new Sums(blocks.length, (at) => (kept[at] ? (blocks[at]?.chars ?? 0) : 0));
 }
 
-/** Takes out of the page all blocks but the selected. Pictures and anchors share the fate of the text around them. */
-export function applySelection({ root, blocks }: Outline, kept: Selection): void {
+/** Captions that are no part of the text, each by the element that held it. */
+export type Captions = ReadonlyMap<Element, Element>;
+
+/**
+ * Takes out of the page all blocks but the selected. Pictures and anchors share the fate of the text around them. Gives
+ * the captions that it has taken from figures that stay.
+ */
+export function applySelection({ root, blocks }: Outline, kept: Selection): Captions {
   const content = keptChars(blocks, kept);
+  const captions = new Map<Element, Element>();
 
   const stays = (part: Box | Block, box: Box): boolean => {
     const [from, to] = part instanceof Block ? [part.index, part.index] : [part.from, part.to];
@@ -34,6 +41,11 @@ export function applySelection({ root, blocks }: Outline, kept: Selection): void
         endsInText ||= !isEmpty;
         continue;
       }
+      const isCaption = part.element.name === "figcaption" && (keepsPictures || box.element.name === "figure");
+      if (isCaption && !isEmpty && part.images === 0 && content.within(part) === 0) {
+        captions.set(box.element, part.element);
+        continue;
+      }
       const isFigure = part.element.name === "figure" && part.images > 0 && stays(part, box);
       if (!keepsPictures && !(isEmpty ? stays(part, box) : content.within(part) > 0 || isFigure)) continue;
       trim(part, keepsPictures || isFigure);
@@ -43,4 +55,5 @@ export function applySelection({ root, blocks }: Outline, kept: Selection): void
     box.element.setChildren(children);
   };
   trim(root, false);
+  return captions;
 }

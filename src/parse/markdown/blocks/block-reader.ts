@@ -11,9 +11,9 @@ import { cellOf, headerRowsOf, rowGroupsOf, shapeOf } from "./tables.js";
 const MOST_NESTING = 12;
 const STYLES = new Set(["b", "strong", "i", "em", "del", "s", "strike"]);
 
-export function readBlocks({ root, heading }: MainContent): Block[] {
+export function readBlocks({ root, heading, captions }: MainContent): Block[] {
   const parts = heading ? [heading, root] : [root];
-  return new BlockReader().read(parts, parts.flatMap(wrappersOf));
+  return new BlockReader(captions).read(parts, parts.flatMap(wrappersOf));
 }
 
 class BlockReader {
@@ -27,6 +27,8 @@ class BlockReader {
   #isInLink = false;
   #depth = 0;
   readonly #holdersOfBlocks = new Set<Element>();
+
+  constructor(private readonly captions: MainContent["captions"]) {}
 
   read(nodes: readonly Node[], wrappers: Element[]): Block[] {
     this.#targets = wrappers;
@@ -134,6 +136,8 @@ class BlockReader {
     this.#isLabel ||= isLabel(element);
     this.#nodes(className.includes("footnote") ? withLabelJoined(element.children) : element.children);
     this.#endParagraph();
+    const caption = this.captions?.get(element);
+    if (caption) this.#element(caption);
     this.#isLabel = wasLabel;
     if (isStyle) this.#styles.pop();
     if (link === null) return;
