@@ -50,7 +50,7 @@ test("one page for every URL replaces nothing until it has lasted three days", a
   const { site, crawler, nextDay } = await crawledSite(paths(8), { "*": articles() });
   site.serve({ "/": MAINTENANCE, "*": MAINTENANCE });
   const { news, summary } = await nextDay({ perHost: 1 });
-  expect([news, summary.failed, summary.notes]).toEqual([[], 9, [expect.stringContaining("as in maintenance")]]);
+  expect([news, summary.failed, summary.notes]).toEqual([[], 9, [expect.stringContaining("a maintenance notice")]]);
   expect((await crawler.records(site))["/"]).toMatchObject({
     title: "About home",
     error: expect.stringContaining("3d"),

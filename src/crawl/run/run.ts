@@ -230,6 +230,7 @@ async function close(
 ): Promise<Summary> {
   const { stats, network, online, outages, session, stopwatch } = kept;
   const { stop, diskProblem } = ending;
+  await stats.fields.dropMatched(store.pages, settings);
   const summary: Summary = {
     stoppedBy: stop ?? "done",
     ...stats.tally,

@@ -1,6 +1,6 @@
 import { isWall } from "../../model/failure.js";
 import type { Hooks } from "../../model/hooks.js";
-import { type Fields, LOST } from "../../model/page.js";
+import { LOST } from "../../model/page.js";
 import { emptyTally, type Tally } from "../../model/run.js";
 import { counted, formatDuration, SECOND } from "../../parse/units.js";
 import { countedAs } from "../../policy/visit.js";
@@ -9,9 +9,10 @@ import { costsBudget } from "../fetch-item.js";
 import type { Origin } from "../origin.js";
 import type { FileResult, PageResult } from "../result.js";
 import { EXAMPLES, Sample } from "../sample.js";
+import { FieldMisses } from "./misses/field-misses.js";
 import { FileNotes } from "./file-notes.js";
 import { IGNORE_ROBOTS } from "./held-back.js";
-import { SelectorMisses } from "./selector-misses.js";
+import { SelectorMisses } from "./misses/selector-misses.js";
 
 /** From here on, a site that is crawled at its own pace looks like a run that hangs. */
 const NOTABLE_DELAY_MS = 10 * SECOND;
@@ -20,6 +21,7 @@ const OVERRULE = "; --treat-as-content PATTERN overrules that";
 /** What has happened in a run, for its progress and its summary. */
 export class Stats {
   readonly files = new FileNotes();
+  readonly fields = new FieldMisses();
   readonly #tally = emptyTally();
   /** URLs queued or due, kept up between counts. */
   #left = 0;
@@ -30,8 +32,6 @@ export class Stats {
   readonly #walls = { placeholder: new Sample(), blocked: new Sample(), "sign-in": new Sample() };
   #tools = 0;
   readonly #templated = { pages: 0, example: "" };
-  /** Whether each field has matched on any page that it was looked for on. */
-  readonly #fields = new Map<string, boolean>();
   readonly #selectors = new SelectorMisses();
   readonly #looped = new Set<string>();
   readonly #texts = { read: 0, shells: 0 };
@@ -93,11 +93,10 @@ export class Stats {
     const { shells, read } = this.#texts;
     const { placeholder, blocked, "sign-in": signIn } = this.#walls;
     const [forbidden, blockedSeeds, sitemapProblems] = [this.#forbidden, this.#blockedSeeds, this.#sitemapProblems];
-    const unmatched = [...this.#fields].flatMap(([name, matched]) => (matched ? [] : name));
     const waysIn = hasCredentials ? "" : "; --login-url, --cookies or --header signs in";
     return [
       placeholder.count > 0 &&
-        `${counted(placeholder.count, "page")} gave an error, a notice or nothing, as in maintenance, and replaced nothing: ${String(placeholder)}${OVERRULE}`,
+        `${counted(placeholder.count, "page")} showed an error, a maintenance notice or no content (any stored copy is kept): ${String(placeholder)}${OVERRULE}`,
       blocked.count > 0 &&
         `${counted(blocked.count, "page")} behind a bot wall, which crawlite does not evade: ${String(blocked)}; the site's owner can let this --user-agent in`,
       signIn.count > 0 && `${counted(signIn.count, "page")} behind a sign-in: ${String(signIn)}${waysIn}`,
@@ -106,7 +105,7 @@ export class Stats {
       shells > 0 &&
         3 * shells >= read &&
         `${counted(shells, "page")} had scripts and next to no text; --render "/*" loads pages in a browser`,
-      unmatched.length > 0 && `--extract matched nothing on the pages that were read, for: ${unmatched.join(", ")}`,
+      this.fields.note(),
       this.#refetched.count > 0 &&
         `${counted(this.#refetched.count, "page")} fetched again in place of a damaged copy, so an edit since the last visit would not show: ${String(this.#refetched)}; \`crawlite verify\` looks for more damage`,
       ...this.files.notes(),
@@ -150,10 +149,7 @@ export class Stats {
     if (templateLine !== null && this.#templated.pages++ === 0) {
       this.#templated.example = `"${templateLine.slice(0, 80)}" on ${origin.url}`;
     }
-    for (const [name, value] of Object.entries(JSON.parse(plan.content?.fields ?? "{}") as Fields)) {
-      const matched = Array.isArray(value) ? value.length > 0 : value !== null;
-      this.#fields.set(name, matched || this.#fields.get(name) === true);
-    }
+    this.fields.add(plan.content);
     this.hooks.onVisit?.({ url: claim.url, state, status, outcome, redirectTo, error });
   }
 }

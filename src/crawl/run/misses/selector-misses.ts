@@ -1,6 +1,6 @@
-import { counted } from "../../parse/units.js";
-import type { PageResult } from "../result.js";
-import { Sample } from "../sample.js";
+import { counted } from "../../../parse/units.js";
+import type { PageResult } from "../../result.js";
+import { Sample } from "../../sample.js";
 
 const MOST_NOTES = 10;
 
