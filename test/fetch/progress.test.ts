@@ -73,6 +73,7 @@ test.each([
   const { get } = startFetcher({ ca: certificate("valid").cert });
   const result = await get(await serve()).then((answer) => new WeakRef(answer));
   expect(result.deref()).toMatchObject({ status: 200 });
-  for (let n = 0; n < 3; n++) await setImmediate().then(collect);
+  // Given any argument, Node 24's gc collects only the young generation.
+  for (let n = 0; n < 3; n++) await setImmediate().then(() => collect());
   expect(result.deref() === undefined).toBe(true);
 });
