@@ -1,3 +1,3 @@
+export { tuneGarbageCollector } from "./garbage.js";
 export { main } from "./main.js";
 export { npmStart } from "./npm-start.js";
-export { limitHeapGrowth } from "./heap-growth.js";

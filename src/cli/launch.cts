@@ -34,7 +34,7 @@ function launch(run: (entry: typeof Entry, args: string[]) => Promise<void>): vo
     // slower second route. Windows may ignore this, as does a pool that has started, so nothing relies on it.
     process.env.UV_THREADPOOL_SIZE ||= "64";
     const entry = loadBundle();
-    entry.limitHeapGrowth();
+    entry.tuneGarbageCollector();
     void run(entry, args);
   }
 }

@@ -1,3 +1,4 @@
+import { PassingMap } from "../../model/passing.js";
 import { refusalOf } from "../../policy/admission.js";
 import type { Download, FetchItem, InTurn, VisitEnd } from "../fetch-item.js";
 import { type Result, unreadSitemap } from "../result.js";
@@ -26,7 +27,7 @@ interface Handout {
 /** Turns the scheduler's choices into fetch items, and follows each until its visit has ended. */
 export class Handouts {
   readonly inFlight = new InFlight();
-  readonly #out = new Map<FetchItem, Handout>();
+  readonly #out = new PassingMap<FetchItem, Handout>();
 
   /** `onFree` is called when a host has become free between one call and the next. */
   constructor(

@@ -1,5 +1,6 @@
 import type { Clock } from "../../model/clock.js";
 import { LARGE_BODY_BYTES } from "../../model/fetcher.js";
+import { PassingMap } from "../../model/passing.js";
 import type { Load } from "../../policy/concurrency.js";
 import { troubleOf } from "../../policy/failure.js";
 import type { Politeness } from "../../policy/politeness.js";
@@ -80,7 +81,7 @@ export class HostTurn implements Turn {
 
 /** The requests in flight on all hosts, and which of them have stalled. */
 export class InFlight {
-  readonly #requests = new Map<HostTurn, { kind: keyof Load; onStall(): void }>();
+  readonly #requests = new PassingMap<HostTurn, { kind: keyof Load; onStall(): void }>();
   readonly #load: Load = { responsive: 0, unproven: 0, stalled: 0 };
   /**
    * The usual latency, over all hosts. On a congested line every answer is late, which does not mean that any has
@@ -113,7 +114,7 @@ export class InFlight {
   /** `ms` is the time for which the process has listened since the last call, which leaves out any that it was busy. */
   listen(ms: number): void {
     const stallMs = Math.min(STALL_MS.most, Math.max(STALL_MS.least, STALL_FACTOR * this.#usualMs));
-    for (const [turn, request] of this.#requests) {
+    for (const [turn, request] of this.#requests.entries()) {
       const isStalled = turn.listen(ms) >= stallMs;
       if (isStalled === (request.kind === "stalled")) continue;
       this.#load[request.kind]--;

@@ -1,5 +1,6 @@
 import type { Clock } from "../../model/clock.js";
 import { DiskFullError } from "../../model/errors.js";
+import { PassingSet } from "../../model/passing.js";
 import type { StopReason } from "../../model/run.js";
 import { SECOND } from "../../parse/units.js";
 import type { Budget } from "../../policy/budget.js";
@@ -45,7 +46,7 @@ export interface Ending {
  * by the loop in `run`, one thing after another, so that none of it sees another half done.
  */
 export class Engine {
-  readonly #working = new Set<Promise<void>>();
+  readonly #working = new PassingSet<Promise<void>>();
   #stop: StopReason | null = null;
   #failure: { error: unknown } | null = null;
   #isWindingDown = false;

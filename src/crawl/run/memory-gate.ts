@@ -1,3 +1,4 @@
+import { PassingMap } from "../../model/passing.js";
 import { isGzip } from "../../parse/sitemaps/bytes.js";
 import type { WriteBuffer } from "../commit/write-buffer.js";
 import type { FetchItem } from "../fetch-item.js";
@@ -15,7 +16,7 @@ const GZIP_FACTOR = 20;
  */
 export class MemoryGate {
   /** What each answer that is being read counts as. */
-  readonly #reading = new Map<FetchItem, number>();
+  readonly #reading = new PassingMap<FetchItem, number>();
   readonly #waiting: { item: FetchItem; bytes: number; proceed(): void }[] = [];
   readonly #onClear: (() => void)[] = [];
   #readingBytes = 0;

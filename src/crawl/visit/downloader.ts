@@ -3,6 +3,7 @@ import type { Clock } from "../../model/clock.js";
 import { messageOf } from "../../model/errors.js";
 import { type Fetcher, type FetchRequest, type FetchResult, LARGE_BODY_BYTES } from "../../model/fetcher.js";
 import type { Validators } from "../../model/page.js";
+import { PassingSet } from "../../model/passing.js";
 import type { Settings } from "../../model/settings.js";
 import { domainOf } from "../../parse/domain.js";
 import { headerValues, retryAfterMs } from "../../parse/http/headers.js";
@@ -61,7 +62,7 @@ interface Open {
 
 /** Makes requests. Each gets its headers and cookies, and has one deadline. */
 export class Downloader {
-  readonly #open = new Set<Open>();
+  readonly #open = new PassingSet<Open>();
   /** A new signal costs a tenth of a request, so one that was never used is used again. */
   readonly #spare: AbortController[] = [];
   #withoutTurn = 0;

@@ -1,5 +1,6 @@
 import type { Fetcher, FetchRequest, FetchResult } from "../../model/fetcher.js";
 import { LIMITS } from "../../model/limits.js";
+import { PassingSet } from "../../model/passing.js";
 import type { Settings } from "../../model/settings.js";
 import type { FetchIssuers } from "../tls/chain.js";
 import { Issuers } from "../tls/issuers.js";
@@ -41,7 +42,7 @@ export function createHttpFetcher(options: HttpFetcherOptions = {}): Required<Fe
   const chooseProxy = createProxyChooser(options.proxy, options.env ?? process.env);
   const connections = new Connections(new Dialer(lookup, connectTimeoutMs, new Trust(options.ca, options.caFile)));
   const budget = new BufferBudget(options.bufferBytes ?? LIMITS.bufferBytes);
-  const running = new Set<Download>();
+  const running = new PassingSet<Download>();
   const issuers = new Issuers((request, signal) => send(request, null, signal), connectTimeoutMs);
 
   function fetch(request: FetchRequest, signal: AbortSignal): Promise<FetchResult> {

@@ -7,9 +7,19 @@ const GROWTH_PERCENT = { least: 30, most: 300, step: 10 };
 const CHECK_EVERY_MS = 100;
 /** What is left of a peak after each check. A heap that has just been large is likely to be so again. */
 const PEAK_KEPT = 0.995;
+/** Late enough for Node's own modules to have loaded, and before the first requests have misled V8. */
+const PRETENURING_OFF_AFTER_MS = 200;
+
+/** Fits V8's garbage collector to a crawl. Only the command does so: the library leaves V8 to the program that uses it. */
+export function tuneGarbageCollector(): void {
+  limitHeapGrowth();
+  // When many requests are in flight at a collection, V8 concludes that such objects live long. From then on it makes
+  // them in the old generation, where the dead ones keep their young parts alive.
+  setTimeout(() => setFlag("--no-allocation-site-pretenuring"), PRETENURING_OFF_AFTER_MS).unref();
+}
 
 /** Has garbage collected the sooner, the larger the heap has lately been. */
-export function limitHeapGrowth(): void {
+function limitHeapGrowth(): void {
   const { least, most, step } = GROWTH_PERCENT;
   let current = most;
   let peakBytes = 0;
@@ -17,9 +27,13 @@ export function limitHeapGrowth(): void {
     peakBytes = Math.max(peakBytes * PEAK_KEPT, process.memoryUsage().heapUsed);
     const room = 100 * (CEILING_BYTES / peakBytes - 1);
     const percent = Math.max(least, Math.min(most, Math.floor(room / step) * step));
-    // Any flag voids the bytecode of Node's own modules, so none is set without need.
     if (percent === current) return;
     current = percent;
-    process.getBuiltinModule("node:v8").setFlagsFromString(`--heap-growing-percent=${percent}`);
+    setFlag(`--heap-growing-percent=${percent}`);
   }, CHECK_EVERY_MS).unref();
+}
+
+/** Any flag voids the bytecode of Node's own modules, so none is set at the start or without need. */
+function setFlag(flag: string): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString(flag);
 }
