@@ -1,6 +1,6 @@
 const MEGABYTE = 1024 * 1024;
 /** Garbage is collected before the heap passes this size, unless what is in use needs more. Bodies count towards it. */
-const CEILING_BYTES = 128 * MEGABYTE;
+const CEILING_BYTES = 84 * MEGABYTE;
 /** By how much the heap may grow between two collections. V8 by itself allows the most. */
 const GROWTH_PERCENT = { least: 30, most: 300, step: 10 };
 /** A limit counts only from the next collection on, so it must be set soon. */
