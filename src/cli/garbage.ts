@@ -1,6 +1,8 @@
 const MEGABYTE = 1024 * 1024;
 /** Garbage is collected before the heap passes this size, unless what is in use needs more. Bodies count towards it. */
 const CEILING_BYTES = 84 * MEGABYTE;
+/** A heap of this size may be growing towards a limit that V8 set while the heap was small. */
+const OVERSHOOT_BYTES = 1.5 * CEILING_BYTES;
 /** By how much the heap may grow between two collections. V8 by itself allows the most. */
 const GROWTH_PERCENT = { least: 30, most: 300, step: 10 };
 /** A limit counts only from the next collection on, so it must be set soon. */
@@ -22,15 +24,26 @@ export function tuneGarbageCollector(): void {
 function limitHeapGrowth(): void {
   const { least, most, step } = GROWTH_PERCENT;
   let current = most;
+  let mayHaveLooseLimit = true;
   let peakBytes = 0;
   setInterval(() => {
-    peakBytes = Math.max(peakBytes * PEAK_KEPT, process.memoryUsage().heapUsed);
+    const { heapUsed } = process.memoryUsage();
+    peakBytes = Math.max(peakBytes * PEAK_KEPT, heapUsed);
     const room = 100 * (CEILING_BYTES / peakBytes - 1);
     const percent = Math.max(least, Math.min(most, Math.floor(room / step) * step));
-    if (percent === current) return;
+    if (percent !== current) setFlag(`--heap-growing-percent=${percent}`);
     current = percent;
-    setFlag(`--heap-growing-percent=${percent}`);
+    if (percent > least) mayHaveLooseLimit = true;
+    else if (mayHaveLooseLimit && heapUsed > OVERSHOOT_BYTES) {
+      collectGarbage();
+      mayHaveLooseLimit = false;
+    }
   }, CHECK_EVERY_MS).unref();
+}
+
+function collectGarbage(): void {
+  setFlag("--expose-gc");
+  process.getBuiltinModule("node:vm").runInNewContext("gc()");
 }
 
 /** Any flag voids the bytecode of Node's own modules, so none is set at the start or without need. */
